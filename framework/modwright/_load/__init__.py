@@ -1,0 +1,1 @@
+"""The load pipeline, a module a stage."""

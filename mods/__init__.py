@@ -1,0 +1,1 @@
+"""The bundled mods, installed as `modwright_mods`."""

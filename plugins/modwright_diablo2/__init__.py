@@ -1,0 +1,1 @@
+"""The Diablo II item system."""

@@ -1,0 +1,1 @@
+"""Attunement items and their red lines."""

@@ -1,0 +1,1 @@
+"""The generated JSON Schemas, installed as `modwright_schemas`."""
