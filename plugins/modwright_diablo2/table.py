@@ -1,0 +1,139 @@
+"""One of the game's tab-separated tables, kept so that every byte can be written back."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from .columns import RESURRECTED_NAMES
+
+# Every byte is one character in Latin-1, so a table survives a rewrite whatever its code page.
+ENCODING = "latin-1"
+_BYTE_ORDER_MARK = codecs.BOM_UTF8.decode(ENCODING)
+_WHOLE_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,10}\s*")
+
+
+def unquote(cell: str) -> str:
+    """Drop the quotes that a spreadsheet puts round a cell with a comma in it."""
+    return cell[1:-1] if len(cell) > 1 and cell[0] == '"' == cell[-1] else cell
+
+
+def as_code(text: str) -> str:
+    """An item or type code as the game holds it: four characters at most, its padding aside."""
+    return text[:4].rstrip(" ")
+
+
+def as_number(text: str) -> int | None:
+    """The number in a cell: 0 for a blank one, None for text."""
+    if _WHOLE_NUMBER.fullmatch(text):
+        return int(text)
+    return None if text.strip() else 0
+
+
+def divide(dividend: int, divisor: int) -> int:
+    """The game's integer division, which rounds toward zero."""
+    quotient = abs(dividend) // abs(divisor)
+    return quotient if (dividend < 0) == (divisor < 0) else -quotient
+
+
+class Row:
+    """A table's row. Columns go by their 1.13c names in any case; a missing one reads as blank."""
+
+    __slots__ = ("_cells", "index", "line", "table")
+
+    def __init__(self, table: "Table", index: int, line: int) -> None:
+        self.table = table
+        self.index = index
+        """The row's identity in the game, from 0."""
+        self.line = line
+        """Its line in the file, from 1."""
+        self._cells: list[str] | None = None
+
+    def __repr__(self) -> str:
+        return f"<{self.table.name} row {self.index}: {self.cells[0]!r}>"
+
+    @property
+    def cells(self) -> list[str]:
+        if self._cells is None:
+            self._cells = self.table.lines[self.line - 1].rstrip("\r\n").split("\t")
+        return self._cells
+
+    def text(self, column: str) -> str:
+        """The cell without a spreadsheet's quotes. Spaces stay, for they are part of string keys."""
+        position = self.table.position(column)
+        cells = self._cells or self.cells
+        if position is None or position >= len(cells):
+            return ""
+        cell = cells[position]
+        return unquote(cell) if cell[:1] == '"' else cell
+
+    def number(self, column: str) -> int:
+        """The cell's number; 0 if it is blank or holds text, which `d2 check` reports."""
+        text = self.text(column)
+        return (as_number(text) or 0) if text else 0
+
+    def flag(self, column: str) -> bool:
+        return self.number(column) != 0
+
+    def code(self, column: str) -> str:
+        return as_code(self.text(column))
+
+    def series(self, prefix: str) -> list[str]:
+        """The cells of columns `prefix`1, `prefix`2 and so on, up to the first blank."""
+        cells: list[str] = []
+        while (cell := self.text(f"{prefix}{len(cells) + 1}")).strip():
+            cells.append(cell)
+        return cells
+
+
+class Table:
+    """A sequence of rows, by the index that the game gives them."""
+
+    def __init__(self, name: str, path: str, data: bytes) -> None:
+        self.name = name
+        self.path = path
+        self.data = data
+        # Split as bytes: str.splitlines would also break at 0x85, an ellipsis in Windows-1252.
+        self.lines = [line.decode(ENCODING) for line in data.splitlines(keepends=True)]
+        first = self.lines[0].removeprefix(_BYTE_ORDER_MARK) if self.lines else ""
+        self.header = [unquote(cell).strip() for cell in first.rstrip("\r\n").split("\t")]
+        self._first = {name.lower(): at for at, name in reversed(list(enumerate(self.header)))}
+        self._positions: dict[str, int | None] = {}
+        self._indexes: dict[str, dict[str, Row]] = {}
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        numbers = (
+            number
+            for number, line in enumerate(self.lines[1:], start=2)
+            if line[:10].rstrip("\t\r\n") != "Expansion"
+        )
+        return [Row(self, index, number) for index, number in enumerate(numbers)]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, index: int) -> Row:
+        return self.rows[index]
+
+    def position(self, column: str) -> int | None:
+        """Where a column stands, under its 1.13c name or the one that Resurrected gave it."""
+        try:
+            return self._positions[column]
+        except KeyError:
+            name = column.lower()
+            names = (name, RESURRECTED_NAMES.get(self.name, {}).get(name, name))
+            found = next((self._first[each] for each in names if each in self._first), None)
+            return self._positions.setdefault(column, found)
+
+    def has(self, column: str) -> bool:
+        return self.position(column) is not None
+
+    def find(self, column: str, name: str) -> Row | None:
+        """The first row whose cell in `column` is `name`, ignoring case."""
+        if column not in self._indexes:
+            self._indexes[column] = {row.text(column).lower(): row for row in reversed(self.rows)}
+        return self._indexes[column].get(name.lower()) if name else None
