@@ -1,0 +1,1 @@
+"""Finished items: their quality, affixes, stats, names and save records."""

@@ -1,0 +1,195 @@
+"""The game's texts: chains of `.tbl` files, and Resurrected's JSON lists."""
+
+import json
+import re
+import struct
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from importlib.resources.abc import Traversable
+from os import PathLike
+from pathlib import Path
+
+from .table import ENCODING
+
+# In look-up order, each with the number that its ids start from.
+_CHAIN = {"patchstring.tbl": 10000, "expansionstring.tbl": 20000, "string.tbl": 0}
+
+# By language: the folder of its .tbl files, and its JSON fields, best first.
+_LANGUAGES = {
+    "en": ("eng", ("enUS",)),
+    "zh-cn": ("chi", ("zhCN", "zhTW")),
+    "zh-tw": ("chi", ("zhTW", "zhCN")),
+}
+_LANGUAGE_FOLDERS = {folder for folder, _ in _LANGUAGES.values()}
+_FOLDERS_ON_THE_WAY = {"data", "local", "lng", "tbl", "strings", *_LANGUAGE_FOLDERS}
+
+_HEADER = struct.Struct("<HHIBIII")
+_SLOT = struct.Struct("<BHIIIH")
+# A file that is not UTF-8 shows its colour codes with a replacement character.
+_COLOUR = re.compile("[ÿ\ufffd]c.")
+_GENDER = re.compile(r"\[(?:[mfn][spl]|pl)\]")
+
+
+def key_hash(key: bytes) -> int:
+    value = 0
+    for byte in key:
+        value = (value * 16 + byte) & 0xFFFFFFFF
+        if top := value & 0xF0000000:
+            value = (value ^ (top >> 24)) & 0x0FFFFFFF
+    return value
+
+
+class TblFile:
+    """A `.tbl` file, searched through its own hash table as the game searches it."""
+
+    def __init__(self, file: Traversable, first_id: int = 0) -> None:
+        self._file = file
+        self._first_id = first_id
+
+    def find(self, key: str) -> tuple[int, str] | None:
+        """The id and the raw text of a key."""
+        data, slots_at, slots, probes = self._layout
+        wanted = key.encode(ENCODING, "replace")
+        home = key_hash(wanted)
+        for probe in range(min(probes, slots)):
+            used, entry, _, key_at, text_at, _ = _SLOT.unpack_from(
+                data, slots_at + (home + probe) % slots * _SLOT.size
+            )
+            if used and data.startswith(wanted + b"\0", key_at):
+                text = data[text_at : data.find(b"\0", text_at)]
+                return self._first_id + entry, text.decode("utf-8", "replace")
+        return None
+
+    @cached_property
+    def _layout(self) -> tuple[bytes, int, int, int]:
+        data = self._file.read_bytes()
+        if len(data) >= _HEADER.size:
+            _, entries, slots, version, _, probes, size = _HEADER.unpack_from(data)
+            slots_at = _HEADER.size + 2 * entries
+            if version <= 1 and slots_at + slots * _SLOT.size <= size <= len(data):
+                return data, slots_at, slots, probes
+        raise ValueError(self._file)
+
+
+class JsonFile:
+    """One of Resurrected's string lists, in one language."""
+
+    def __init__(self, file: Traversable) -> None:
+        self._file = file
+
+    def find(self, key: str, fields: tuple[str, ...]) -> tuple[int | None, str] | None:
+        entry = self._entries.get(key, {})
+        number = entry.get("id")
+        for field in fields:
+            if (text := entry.get(field)) and isinstance(text, str):
+                return (number if isinstance(number, int) else None), text
+        return None
+
+    @cached_property
+    def _entries(self) -> dict[str, dict[str, object]]:
+        listed = json.loads(self._file.read_bytes())
+        return {
+            # Tables are read a byte to a character, so their keys are too.
+            entry["Key"].encode("utf-8", "replace").decode(ENCODING): entry
+            for entry in reversed(listed if isinstance(listed, list) else [])
+            if isinstance(entry, dict) and isinstance(entry.get("Key"), str)
+        }
+
+
+class Strings:
+    """Texts by key in one language, falling back to English. Files are read when first searched."""
+
+    def __init__(self, folders: Iterable[Traversable] = (), lang: str = "en") -> None:
+        self.lang = lang
+        self._folders = tuple(folders)
+        self._language = _LANGUAGES.get(lang.lower().replace("_", "-"), _LANGUAGES["en"])
+        self._texts: dict[str, str | None] = {}
+
+    @classmethod
+    def open(cls, folders: Iterable[str | PathLike[str] | Traversable], lang: str = "en") -> "Strings":
+        """Search the folders, and the game's usual places below them. A later file replaces its namesake."""
+        return cls((Path(each) if isinstance(each, str | PathLike) else each for each in folders), lang)
+
+    def __bool__(self) -> bool:
+        return bool(self._tbl_files or self._json_files)
+
+    def get(self, key: str) -> str | None:
+        """The text as it is read: top line first, without colour codes or gender tags."""
+        if key not in self._texts:
+            found = self._find(key, self._language) or self._find(key, _LANGUAGES["en"])
+            self._texts[key] = _as_read(found[1]) if found else None
+        return self._texts[key]
+
+    def name(self, key: str) -> str:
+        """The text on one line, or the key itself if it has none."""
+        text = self.get(key) or key.encode(ENCODING, "replace").decode("utf-8", "replace")
+        return " ".join(text.split())
+
+    def id(self, key: str) -> int | None:
+        """The number by which saves refer to a text."""
+        found = self._find(key, _LANGUAGES["en"]) or self._find(key, self._language)
+        return found[0] if found else None
+
+    def _find(self, key: str, language: tuple[str, tuple[str, ...]]) -> tuple[int | None, str] | None:
+        folder, fields = language
+        if not key:
+            return None
+        for listed in self._json_files:
+            if found := listed.find(key, fields):
+                return found
+        for name in _CHAIN:
+            if (table := self._tbl_files.get((folder, name))) and (found := table.find(key)):
+                return found
+        return None
+
+    @cached_property
+    def _files(self) -> list[tuple[str, Traversable]]:
+        """Each candidate file, lowest first, with its language's folder name."""
+        wanted = self._language[0]
+        # A folder that the user points at is in the language that they want, unless another one is named so.
+        by_name = any(folder.name.lower() == wanted for folder in self._folders)
+        files: list[tuple[str, Traversable]] = []
+        for folder in self._folders:
+            name = folder.name.lower()
+            for start in (*_beside_excel(folder), folder):
+                files += _walk(start, name if by_name and name in _LANGUAGE_FOLDERS else wanted)
+        return files
+
+    @cached_property
+    def _tbl_files(self) -> dict[tuple[str, str], TblFile]:
+        return {
+            (language, name): TblFile(file, _CHAIN[name])
+            for language, file in self._files
+            if (name := file.name.lower()) in _CHAIN
+        }
+
+    @cached_property
+    def _json_files(self) -> list[JsonFile]:
+        latest = {file.name.lower(): at for at, (_, file) in enumerate(self._files)}
+        kept = sorted((at for name, at in latest.items() if name.endswith(".json")), reverse=True)
+        return [JsonFile(self._files[at][1]) for at in kept]
+
+
+def _walk(folder: Traversable, language: str, depth: int = 4) -> Iterator[tuple[str, Traversable]]:
+    for child in sorted(folder.iterdir(), key=lambda child: child.name) if folder.is_dir() else ():
+        name = child.name.lower()
+        if name in _FOLDERS_ON_THE_WAY and depth:
+            yield from _walk(child, name if name in _LANGUAGE_FOLDERS else language, depth - 1)
+        elif name.endswith((".tbl", ".json")) and child.is_file():
+            yield language, child
+
+
+def _beside_excel(folder: Traversable) -> list[Path]:
+    """The game keeps its tables in data/global/excel and its texts in data/local."""
+    if not isinstance(folder, Path):
+        return []
+    excel = folder.absolute()
+    if (excel.parent.name.lower(), excel.name.lower()) != ("global", "excel"):
+        return []
+    return [child for child in excel.parent.parent.iterdir() if child.name.lower() == "local"]
+
+
+def _as_read(stored: str) -> str:
+    forms = _GENDER.split(_COLOUR.sub("", stored))
+    text = next(filter(None, forms), "")
+    return "\n".join(reversed(text.strip("\n").split("\n")))
