@@ -1,1 +1,22 @@
-"""The command line."""
+"""The command line, and what plugins need to add commands that behave like the rest."""
+
+from ._main import main
+from ._options import LoadRequest, format_option, lang_option, language, load_options
+from ._output import inert, print_csv, print_json, print_table, progress, say
+from ._report import print_diagnostics
+
+__all__ = [
+    "LoadRequest",
+    "format_option",
+    "inert",
+    "lang_option",
+    "language",
+    "load_options",
+    "main",
+    "print_csv",
+    "print_diagnostics",
+    "print_json",
+    "print_table",
+    "progress",
+    "say",
+]

@@ -1,0 +1,315 @@
+"""Loaded content: what a game reads, and what red lines judge."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
+
+from ._findings import Diagnostic, Refusal
+from ._messages import messages
+from ._source import Place
+from ._toml_spans import KeyPath
+from ._vocabulary import LARGEST_NUMBER, Vocabulary
+
+if TYPE_CHECKING:
+    from ._load.declare import Declarations
+    from ._load.files import ModPath
+    from ._load.history import Write
+    from ._load.manifest import Manifest
+    from ._load.merge import Merged
+    from ._load.translate import Translations
+    from ._plugins import Plugins
+    from ._registry import Imported
+
+T_co = TypeVar("T_co", covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Mod:
+    """A loaded mod."""
+
+    id: str
+    version: str
+    manifest: Manifest = field(repr=False)
+    root: ModPath = field(repr=False)
+    place: Place = field(repr=False)
+    """Its manifest."""
+    rank: int
+    """Its place in the load order, from 0."""
+    declares: frozenset[str]
+    """The mods it may refer to, present or not."""
+    _closure: int = field(repr=False)
+
+    def builds_on(self, other: Mod) -> bool:
+        """Whether `other` is this mod or one it loads after by its own choice, directly or not."""
+        return bool(self._closure >> other.rank & 1)
+
+
+class Entry(Generic[T_co]):
+    """One piece of merged content, with the record of who wrote what."""
+
+    __slots__ = ("_merged", "faults", "id", "kind", "value")
+
+    value: T_co
+    """The validated model."""
+    faults: frozenset[str]
+    """The top-level keys that could not be read. Empty, except in `Content.damaged`."""
+
+    def __init__(self, kind: str, entry_id: str, merged: Merged) -> None:
+        self.kind, self.id, self._merged = kind, entry_id, merged
+
+    def __repr__(self) -> str:
+        return f"<Entry {self.kind} {self.id}>"
+
+    @property
+    def mod(self) -> Mod:
+        """The mod that defines it."""
+        return self._merged.declared.mod
+
+    @property
+    def parent(self) -> str | None:
+        """The entry that it extends."""
+        return self._merged.parent
+
+    @property
+    def patched(self) -> bool:
+        """Whether `extends` or a patch had a part in it."""
+        return self._merged.history is not None
+
+    def as_written(self) -> dict[str, Any]:
+        """The merged entry, shaped like its TOML, without the defaults."""
+        dumped: dict[str, Any] = self.value.model_dump(mode="json", by_alias=True, exclude_unset=True)  # type: ignore[attr-defined]
+        return dumped
+
+    def place(self, *path: str | int) -> Place:
+        """Where the value at a path was last written. With no path, the entry's own header."""
+        if not path or not self.patched:
+            return self._merged.declared.place.inside(*path)
+        history = self._merged.full_history()
+        place = self._merged.declared.place.inside(*path)
+        for depth, step in enumerate(path, 1):
+            history = history.child(step)
+            # A table that a patch created on the way to a deeper key has only its parts' writes.
+            write = history.writes[-1] if history.writes else next(history.current(), None)
+            if write is None:
+                break
+            place = (
+                write.place
+                if write.value is None or not history.writes
+                else write.place.inside(*path[depth:])
+            )
+        return place
+
+    def blame(self, *paths: KeyPath) -> Place:
+        """For a fault that takes several values: the place of the one written last, else of the first."""
+        if not self.patched:
+            return self.place(*paths[0])
+        history = self._merged.full_history()
+        writes = [write for path in paths for write in history.at(path).current()]
+        return max(writes, key=lambda write: write.order).place if writes else self.place()
+
+    def authors(self, *keys: str) -> frozenset[str]:
+        """The defining mod, and every mod whose writing still shapes these keys."""
+        if not self.patched:
+            return frozenset((self.mod.id,))
+        history = self._merged.full_history()
+        return frozenset(
+            (self.mod.id, *(write.mod for key in keys for write in history.child(key).standing()))
+        )
+
+    def history(self) -> dict[str, tuple[Write, ...]]:
+        """Every write to each field, by dotted path, oldest first. Removed fields are included."""
+        return dict(_histories(self._merged.data, self._merged.full_history(), ""))
+
+
+def _histories(data: Any, history: Any, prefix: str) -> Iterator[tuple[str, tuple[Write, ...]]]:
+    steps = dict.fromkeys((*data, *history.parts)) if isinstance(data, dict) else range(len(data))
+    for step in steps:
+        part, value = history.child(step), data.get(step) if isinstance(data, dict) else data[step]
+        is_list = isinstance(value, list) and bool(value) and (bool(part.parts) or isinstance(value[0], dict))
+        is_table = isinstance(value, dict) and bool(value)
+        resized = any(write.operation in ("append", "remove") for write in part.writes)
+        if part.writes and (resized or not (is_list or is_table)):
+            yield f"{prefix}{step}", part.writes
+        if is_list or is_table:
+            yield from _histories(value, part, f"{prefix}{step}.")
+
+
+class Content:
+    """The merged, validated, read-only result of a load."""
+
+    diagnostics: tuple[Diagnostic, ...] = ()
+    """The warnings, and the errors of the mods that were skipped."""
+    allowed: tuple[Diagnostic, ...] = ()
+    """The warnings that their mods allow."""
+    skipped: tuple[str, ...] = ()
+    """The ids of the mods that were set aside."""
+    lang: str = "en"
+
+    def __init__(
+        self,
+        declarations: Declarations,
+        entries: Mapping[str, Mapping[str, Entry[Any]]],
+        damaged: Mapping[str, Mapping[str, Entry[Any]]],
+        disabled: Mapping[tuple[str, str], Place],
+        translations: Translations,
+    ) -> None:
+        self._declarations, self._entries, self._damaged = declarations, entries, damaged
+        self._disabled, self._translations = disabled, translations
+        self._values: dict[str, Mapping[str, Any]] = {}
+        self.plugins: Plugins = declarations.plugins
+        self.vocabulary: Vocabulary = self.plugins.vocabulary
+        self.mods: Mapping[str, Mod] = MappingProxyType(declarations.mods)
+        """By id, in load order."""
+        game = self.mods["base"].manifest if "base" in self.mods else None
+        self.ranges: Mapping[str, tuple[int, ...]] = game.ranges if game else {}
+        self.limits: Mapping[str, int] = game.limits if game else {}
+        self.choices: Mapping[str, tuple[str, ...]] = game.choices if game else {}
+
+    def _finish(
+        self,
+        lang: str,
+        diagnostics: Sequence[Diagnostic],
+        allowed: Sequence[Diagnostic],
+        skipped: Sequence[str],
+    ) -> Content:
+        self.lang, self.diagnostics, self.allowed = lang, tuple(diagnostics), tuple(allowed)
+        self.skipped = tuple(sorted(skipped))
+        return self
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """The content kinds of the loaded plugins."""
+        return tuple(sorted(self._entries))
+
+    def get(self, kind: str, entry_id: str) -> Any:
+        """The model of an entry, or None. A bare id means base's; an old id finds the renamed entry."""
+        entry = self.entries(kind).get(self.current_id(kind, entry_id))
+        return entry.value if entry else None
+
+    def all(self, kind: str) -> Mapping[str, Any]:
+        """Every model of a kind by full id: in load order, then by id (imported ones in source order)."""
+        if kind not in self._values:
+            self._values[kind] = MappingProxyType({name: e.value for name, e in self.entries(kind).items()})
+        return self._values[kind]
+
+    def entries(self, kind: str) -> Mapping[str, Entry[Any]]:
+        """Like `all`, with each entry's history."""
+        return MappingProxyType(self._entries.get(kind, {}))
+
+    def find(self, kind: str, name: str) -> Entry[Any]:
+        """The entry meant by a full id, or by a bare one that only one mod has. Raises Refusal."""
+        if kind not in self._entries:
+            raise Refusal(
+                messages.finding("unknown-kind", None, name=kind, valid=self.kinds, near=self.kinds)
+            )
+        entries = self._entries[kind]
+        full_id = self.current_id(kind, name)
+        found = [full_id] if full_id in entries else [e for e in entries if e.partition(":")[2] == name]
+        if len(found) > 1:
+            raise Refusal(messages.finding("unknown-id.ambiguous", None, name=name, matches=found[:10]))
+        if found:
+            return entries[found[0]]
+        if place := self._disabled.get((kind, full_id)):
+            raise Refusal(messages.finding("unknown-id.disabled", place, name=full_id))
+        raise Refusal(messages.finding("unknown-id", None, kind=kind, name=name, near=entries))
+
+    def current_id(self, kind: str, entry_id: str) -> str:
+        """The full id that an id has today, following `renamed_from`."""
+        full_id = entry_id if ":" in entry_id else f"base:{entry_id}"
+        return self.renames(kind).get(full_id, full_id)
+
+    def renames(self, kind: str) -> Mapping[str, str]:
+        """Old full ids, each with the present one."""
+        return MappingProxyType(self._declarations.renames.get(kind, {}))
+
+    def text(self, kind: str, entry_id: str, field: str = "name", lang: str | None = None) -> str:
+        """`name`, `desc` or a nested one such as `a.name`, translated where a translation exists."""
+        entry = self.entries(kind)[self.current_id(kind, entry_id)]
+        for texts in self._languages(lang or self.lang):
+            source: Entry[Any] | None = entry
+            while source:
+                if (text := texts.get((kind, source.id, field))) is not None:
+                    return text
+                # Inherited text keeps its translation.
+                parent = self._entries[kind].get(source.parent or "")
+                source = (
+                    parent if parent and _field(parent.value, field) == _field(entry.value, field) else None
+                )
+        return _field(entry.value, field) or entry.id.partition(":")[2]
+
+    def _languages(self, lang: str) -> list[Mapping[tuple[str, str, str], str]]:
+        from ._load.translate import language_tag
+
+        tag = language_tag(lang)
+        family = sorted(t for t in self._translations if t.partition("-")[0] == tag.partition("-")[0])
+        return [self._translations[t] for t in sorted(family, key=lambda t: (t != tag, "-" in t))]
+
+    @property
+    def translations(self) -> Mapping[str, Mapping[tuple[str, str, str], str]]:
+        """By language tag, then by (kind, full id, field)."""
+        return MappingProxyType({tag: MappingProxyType(texts) for tag, texts in self._translations.items()})
+
+    def imports(self, loader: str) -> Sequence[Imported]:
+        """What a loader read, in load order."""
+        return tuple(self._declarations.imports.get(loader, ()))
+
+    def range(self, name: str, default: tuple[int, int] = (1, LARGEST_NUMBER)) -> tuple[int, int]:
+        """The game's lowest and highest value for a number."""
+        low, high = self.ranges.get(name, default)
+        return low, high
+
+    def to_data(self) -> dict[str, dict[str, Any]]:
+        """Every entry as plain JSON data with its defaults filled in, by kind and full id."""
+        return {
+            kind: {
+                name: v.model_dump(mode="json", by_alias=True, exclude_none=True)
+                for name, v in self.all(kind).items()
+            }
+            for kind in self.kinds
+            if self._entries[kind]
+        }
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A SHA-256 of the merged content and the game's limits, the same on every machine."""
+        import hashlib
+
+        def in_order(kind: str, name: str) -> bool:
+            return self._entries[kind][name]._merged.declared.imported
+
+        data = self.to_data()
+        imported = {
+            kind: [name for name in entries if in_order(kind, name)] for kind, entries in data.items()
+        }
+        canonical = [data, imported, dict(self.ranges), dict(self.limits), dict(self.choices)]
+        return hashlib.sha256(
+            json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode()
+        ).hexdigest()
+
+    def has(self, kind: str) -> bool:
+        """Whether any mod defines an entry of this kind, even a faulty or disabled one."""
+        return bool(self._declarations.entries.get(kind))
+
+    def damaged(self, kind: str) -> Mapping[str, Entry[Any]]:
+        """For `check_content`: entries that failed validation. Their models lack the keys in `faults`."""
+        return MappingProxyType(self._damaged.get(kind, {}))
+
+    def disabled(self, kind: str) -> Mapping[str, Place]:
+        """The entries that were taken out of the game, and where."""
+        return {name: place for (of_kind, name), place in self._disabled.items() if of_kind == kind}
+
+    def is_complete(self, kind: str) -> bool:
+        """For `check_content`: False if a fault may be hiding entries of this kind."""
+        hidden = any(of_kind == kind for of_kind, _ in self._declarations.reported)
+        return not (hidden or self._damaged.get(kind) or self._declarations.ordered.unreadable)
+
+
+def _field(value: Any, dotted: str) -> str | None:
+    for name in dotted.split("."):
+        value = getattr(value, name, None)
+    return value if isinstance(value, str) else None

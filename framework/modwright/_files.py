@@ -1,0 +1,60 @@
+"""Writing files safely."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from ._findings import Refusal
+from ._messages import messages
+
+
+def write_atomic(
+    path: str | os.PathLike[str],
+    data: bytes | str | Callable[[BinaryIO], object],
+    *,
+    verify: Callable[[Path], object] | None = None,
+) -> None:
+    """Replace a file whole or not at all, whatever happens to the process or the disk.
+
+    `data` is the content (text is saved as UTF-8) or a function that writes it. `verify` gets the
+    finished temporary file, and may raise to keep the old one. Raises Refusal if the disk refuses.
+    """
+    target = Path(os.path.realpath(path))
+    temporary = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.tmp")
+    try:
+        with temporary.open("x+b") as stream:
+            if callable(data):
+                data(stream)
+            else:
+                stream.write(data.encode() if isinstance(data, str) else data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            temporary.chmod(target.stat().st_mode)
+        if verify:
+            verify(temporary)
+        temporary.replace(target)
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise Refusal(messages.text("cannot_write", path=os.fspath(path), cause=cause)) from None
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    """Rows as CSV in which no text can become a spreadsheet formula."""
+    import csv
+
+    def inert(cell: object) -> object:
+        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if risky else cell
+
+    out = io.StringIO()
+    csv.writer(out, lineterminator="\n").writerows(map(inert, row) for row in rows)
+    return out.getvalue()

@@ -1,0 +1,61 @@
+"""One pass through the stages, from parsed mods to judged content."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from .._content import Content, Entry
+from .._findings import Finding
+from .._plugins import Plugins, failure
+from .._source import Place
+from .declare import declare
+from .link import link
+from .merge import Merger
+from .operations import collect
+from .order import order
+from .parse import ParsedMod
+from .shape import shape_of
+from .translate import read_translations
+from .validate import read_model
+
+
+def assemble(
+    mods: Mapping[str, ParsedMod], plugins: Plugins, options: Mapping[str, Any], quiet_base: bool
+) -> tuple[Content, list[Finding]]:
+    findings: list[Finding] = []
+    declarations = declare(order(mods, plugins, findings), plugins, options, quiet_base, findings)
+    operations = collect(declarations)
+    entries: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
+    damaged: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
+    disabled: dict[tuple[str, str], Place] = {}
+    for kind in [kind for kind, declared in declarations.entries.items() if declared]:
+        if not (model := plugins.model(kind)):
+            continue
+        try:
+            for entry_id, merged in Merger(declarations, kind, model, operations):
+                if merged.disabled_at:
+                    disabled[kind, entry_id] = merged.disabled_at
+                    continue
+                entry: Entry[Any] = Entry(kind, entry_id, merged)
+                name = entry_id.partition(":")[2]
+                data = {"name": name, "desc": name, **merged.data}
+                entry.value, entry.faults = read_model(model, data, entry.place, findings)
+                if merged.failed_keys:
+                    entry.faults |= merged.failed_keys
+                (damaged if entry.faults else entries)[kind][entry_id] = entry
+        except Exception as error:
+            # A model's validators are the plugin's code.
+            findings.append(failure(plugins._owners["register_content_kinds", kind], kind, error))
+    for kind in entries:
+        if (entries[kind] or damaged[kind]) and (model := plugins.model(kind)) and shape_of(model).has_refs:
+            for entry in (*entries[kind].values(), *damaged[kind].values()):
+                link(declarations, entry, shape_of(model), disabled)
+    content = Content(declarations, entries, damaged, disabled, read_translations(declarations, quiet_base))
+    known = len(plugins.findings)
+    for plugin, finding in plugins._call("check_content", content=content):
+        wrong = TypeError(f"{finding!r} is not a Finding")
+        findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))
+    findings += plugins.findings[known:]
+    del plugins.findings[known:]
+    return content, findings

@@ -1,0 +1,126 @@
+"""Stage 1: from the paths that a user gave to the root of each mod."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import importlib_resources
+
+from .._findings import Finding, Refusal
+from .._messages import messages
+from .._source import SourceFile
+from .files import ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
+
+MANIFEST = "mod.toml"
+_SEARCH_DEPTH = 3
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar.gz", ".tgz")
+_TOOL_FILES = {
+    *("pyproject.toml", "taplo.toml", "ruff.toml", "uv.toml", "poetry.toml", "cargo.toml", "mise.toml"),
+    *("typos.toml", "_typos.toml", "book.toml", "tombi.toml", "pixi.toml", "cliff.toml", "reuse.toml"),
+}
+
+StrPath = str | os.PathLike[str]
+
+
+@dataclass
+class Candidate:
+    """Something that is, or was meant to be, a mod."""
+
+    path: str
+    root: ModPath | None = None
+    findings: list[Finding] = field(default_factory=list)
+
+
+def bundled_mods() -> Path:
+    """The folder of the mods that ship with Modwright: `base` and the examples."""
+    return Path(str(importlib_resources.files("modwright_mods")))
+
+
+def is_content_name(name: str) -> bool:
+    return is_toml(name) and name.lower() not in _TOOL_FILES
+
+
+def discover(paths: Iterable[StrPath]) -> list[Candidate]:
+    """Every mod under the paths, once each, in an order that does not depend on theirs."""
+    found: dict[str, Candidate] = {}
+    for path in sorted(map(Path, paths)):
+        for candidate in _given(path):
+            found.setdefault(os.path.realpath(candidate.path), candidate)
+    return list(found.values())
+
+
+def _given(path: Path) -> list[Candidate]:
+    try:
+        if path.name.lower() == MANIFEST and path.is_file():
+            path = path.parent
+        if not path.exists():
+            siblings = [p.as_posix() for p in path.parent.iterdir()] if path.parent.is_dir() else []
+            return [_fault(path.as_posix(), "path-not-found", near=siblings)]
+        if not path.is_dir():
+            return _in_file(path) or [_fault(path.as_posix(), "no-mod-found.file")]
+        return _in_folder(path, 0) or [_fault(path.as_posix(), "no-mod-found")]
+    except (OSError, ValueError) as error:
+        return [Candidate(path.as_posix(), None, [unreadable(path.as_posix(), error)])]
+
+
+def _in_folder(folder: Path, depth: int) -> list[Candidate]:
+    label = folder.as_posix()
+    try:
+        children = sorted(child for child in folder.iterdir() if not is_clutter(child.name))
+        if any(child.name.lower() == MANIFEST for child in children):
+            candidate = Candidate(label)
+            candidate.root = index_folder(folder, candidate.findings)
+            return [candidate]
+        found: list[Candidate] = []
+        for child in children if depth < _SEARCH_DEPTH else ():
+            found += _in_folder(child, depth + 1) if child.is_dir() else _in_file(child)
+    except Refusal as refusal:
+        return [Candidate(label, None, refusal.findings)]
+    except OSError as error:
+        return [Candidate(label, None, [unreadable(label, error)])]
+    names = [child.name for child in children]
+    has_content = any(is_content_name(name) or is_hidden_txt(name) for name in names)
+    if has_content and all(f.code == "missing-manifest" for c in found for f in c.findings if not c.root):
+        return found if any(candidate.root for candidate in found) else [_no_manifest(label, names)]
+    return found
+
+
+def _in_file(file: Path) -> list[Candidate]:
+    label = file.as_posix()
+    if label.lower().endswith(_OTHER_ARCHIVES):
+        return [_fault(label, "bad-zip.other")]
+    if not label.lower().endswith(".zip") or not file.is_file():
+        return []
+    try:
+        root = index_zip(file)
+    except Refusal as refusal:
+        return [Candidate(label, None, refusal.findings)]
+    mods = [Candidate(str(folder), folder) for folder in _mods_below(root, 0)]
+    return mods or [_no_manifest(label, [path.name for path in root.walk()])]
+
+
+def _mods_below(folder: ModPath, depth: int) -> Iterator[ModPath]:
+    if (folder / MANIFEST).is_file():
+        yield folder
+    elif depth < _SEARCH_DEPTH:
+        for child in folder.iterdir():
+            yield from _mods_below(child, depth + 1)
+
+
+def is_hidden_txt(name: str) -> bool:
+    """Notepad adds `.txt`, and Explorer hides it."""
+    return name.lower().endswith(".toml.txt")
+
+
+def _no_manifest(label: str, names: list[str]) -> Candidate:
+    misnamed = any(name.lower() in ("mod.toml.txt", "mod.toml.toml") for name in names)
+    return _fault(label, "missing-manifest.txt" if misnamed else "missing-manifest")
+
+
+def _fault(label: str, key: str, near: Iterable[str] = ()) -> Candidate:
+    return Candidate(
+        label, None, [messages.finding(key, SourceFile(label).whole(), name=label, near=list(near))]
+    )

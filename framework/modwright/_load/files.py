@@ -1,0 +1,255 @@
+"""A mod's files. Everything is read through an index that was vetted first, so nothing outside is."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import stat
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from .._findings import Finding, Refusal
+from .._messages import messages
+from .._source import SourceFile
+from .._toml import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
+
+MAX_FILES = 20_000
+MAX_FOLDER_DEPTH = 32
+MAX_UNPACKED_BYTES = 512 * 2**20
+MAX_TOML_BYTES = 64 * 2**20
+
+Parts = tuple[str, ...]
+_CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
+
+
+def is_clutter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
+def is_toml(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+@dataclass(eq=False)
+class _Index:
+    label: str
+    folder: Path | None = None
+    archive: Path | None = None
+    sizes: dict[Parts, int] = field(default_factory=dict)
+    members: dict[Parts, ZipInfo] = field(default_factory=dict)
+    unpacked: dict[Parts, bytes] = field(default_factory=dict)
+
+    @cached_property
+    def children(self) -> dict[Parts, dict[str, None]]:
+        children: dict[Parts, dict[str, None]] = {(): {}}
+        for parts in sorted(self.sizes):
+            for depth, name in enumerate(parts):
+                children.setdefault(parts[:depth], {})[name] = None
+        return children
+
+
+@dataclass(frozen=True)
+class ModPath:
+    """A file or folder inside a mod, zipped or not. It reads like a `pathlib.Path`, ignoring letter case."""
+
+    _index: _Index = field(repr=False)
+    parts: Parts = ()
+
+    def __str__(self) -> str:
+        return "/".join((self._index.label, *self.parts)).removeprefix("./")
+
+    @property
+    def name(self) -> str:
+        """The last part of the path."""
+        return self.parts[-1] if self.parts else Path(self._index.label).resolve().name
+
+    @property
+    def disk(self) -> Path | None:
+        """The real path; None inside a zip."""
+        return self._index.folder.joinpath(*self.parts) if self._index.folder else None
+
+    @property
+    def archive(self) -> Path | None:
+        """The zip that holds it, if any."""
+        return self._index.archive
+
+    @property
+    def size(self) -> int:
+        """A file's length in bytes."""
+        return self._index.sizes[self.parts]
+
+    @property
+    def parent(self) -> ModPath:
+        """The folder that holds it."""
+        return ModPath(self._index, self.parts[:-1])
+
+    def joinpath(self, *paths: str) -> ModPath:
+        """A path below this one. Either slash separates."""
+        parts = self.parts
+        for name in (name for path in paths for name in re.split(r"[/\\]", path) if name not in ("", ".")):
+            names = self._index.children.get(parts, {})
+            spelled = name if name in names else next((n for n in names if n.lower() == name.lower()), name)
+            parts = (*parts, spelled)
+        return ModPath(self._index, parts)
+
+    __truediv__ = joinpath
+
+    def is_file(self) -> bool:
+        return self.parts in self._index.sizes
+
+    def is_dir(self) -> bool:
+        return self.parts in self._index.children
+
+    def exists(self) -> bool:
+        return self.is_file() or self.is_dir()
+
+    def iterdir(self) -> Iterator[ModPath]:
+        """What a folder holds, by name."""
+        return (ModPath(self._index, (*self.parts, n)) for n in self._index.children.get(self.parts, ()))
+
+    def walk(self) -> Iterator[ModPath]:
+        """Every file below a folder, by path."""
+        for child in self.iterdir():
+            yield from child.walk() if child.is_dir() else (child,)
+
+    def read_bytes(self) -> bytes:
+        """A file's content. Raises Refusal if it cannot be read."""
+        with self.open("rb") as stream:
+            return bytes(stream.read())
+
+    def read_text(self, encoding: str | None = "utf-8-sig") -> str:
+        return self.read_bytes().decode(encoding or "utf-8-sig")
+
+    def open(self, mode: str = "rb", encoding: str = "utf-8-sig") -> IO[Any]:
+        """Open a file for reading."""
+        if mode != "rb":
+            return io.StringIO(self.read_text(encoding))
+        if not self.is_file():
+            raise Refusal(messages.finding("path-not-found", SourceFile(str(self)).whole(), name=str(self)))
+        if disk := self.disk:
+            try:
+                return disk.open("rb")
+            except OSError as error:
+                raise Refusal(unreadable(str(self), error)) from None
+        if self.parts not in self._index.unpacked:
+            return io.BytesIO(_unpack(self._index, [self.parts])[self.parts])
+        return io.BytesIO(self._index.unpacked[self.parts])
+
+
+def unreadable(path: str, error: Exception) -> Finding:
+    cause = getattr(error, "strerror", None) or str(error)
+    return messages.finding("unreadable", SourceFile(path).whole(), cause=cause)
+
+
+def index_folder(folder: Path, findings: list[Finding]) -> ModPath:
+    """List a mod folder. Links that leave it go to `findings`; passing a limit raises Refusal."""
+    index = _Index(folder.as_posix(), folder=folder)
+    real_root = Path(os.path.realpath(folder))
+    pending: list[Parts] = [()]
+    seen = 0
+    while pending:
+        parts = pending.pop()
+        try:
+            with os.scandir(folder.joinpath(*parts)) as entries:
+                for entry in entries:
+                    if is_clutter(entry.name):
+                        continue
+                    seen += 1
+                    path = (*parts, entry.name)
+                    _check_counts(index.label, seen, len(path))
+                    if _is_link(entry) and not Path(os.path.realpath(entry)).is_relative_to(real_root):
+                        where = SourceFile(str(ModPath(index, path))).whole()
+                        findings.append(messages.finding("path-escape.link", where, name="/".join(path)))
+                    elif entry.is_file():
+                        index.sizes[path] = entry.stat().st_size
+                    elif entry.is_dir() and not _is_link(entry):
+                        pending.append(path)
+        except OSError as error:
+            findings.append(unreadable(str(ModPath(index, parts)), error))
+    _check_toml_total(index)
+    return ModPath(index)
+
+
+def index_zip(archive: Path) -> ModPath:
+    """List a zip, or raise Refusal."""
+    import zipfile
+
+    index = _Index(archive.as_posix(), archive=archive)
+    whole = SourceFile(index.label).whole()
+    try:
+        with zipfile.ZipFile(archive) as opened:
+            members = opened.infolist()
+    except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise Refusal(messages.finding("bad-zip", whole, cause=str(error))) from None
+    for member in members:
+        # Windows PowerShell writes backslashes.
+        name = member.filename.replace("\\", "/")
+        parts = tuple(part for part in name.split("/") if part not in ("", "."))
+        _check_counts(index.label, len(members), len(parts))
+        if leaves_root(name) or stat.S_ISLNK(member.external_attr >> 16):
+            raise Refusal(messages.finding("path-escape.zip", whole, name=name))
+        if name.endswith("/") or not parts or any(map(is_clutter, parts)):
+            continue
+        if member.flag_bits & 1:
+            raise Refusal(messages.finding("bad-zip.password", whole))
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # The other methods cannot be stopped part-way, so a small file could fill the memory.
+            raise Refusal(messages.finding("bad-zip.method", whole, name=name))
+        if parts in index.members:
+            raise Refusal(messages.finding("bad-zip.twice", whole, name=name))
+        index.members[parts] = member
+        index.sizes[parts] = member.file_size
+    if twice := next((parts for parts in index.sizes if parts in index.children), None):
+        raise Refusal(messages.finding("bad-zip.twice", whole, name="/".join(twice)))
+    if sum(index.sizes.values()) > MAX_UNPACKED_BYTES:
+        raise Refusal(messages.finding("limit-exceeded.unpacked", whole, limit=MAX_UNPACKED_BYTES // 2**20))
+    _check_toml_total(index)
+    index.unpacked = _unpack(
+        index, [p for p, n in index.sizes.items() if is_toml(p[-1]) and n <= MAX_FILE_BYTES]
+    )
+    return ModPath(index)
+
+
+def leaves_root(path: str) -> bool:
+    return bool(re.match(r"[/\\]|[A-Za-z]:", path)) or ".." in re.split(r"[/\\]", path)
+
+
+def _is_link(entry: os.DirEntry[str]) -> bool:
+    # A Windows junction is not a symlink to Python, but it leads elsewhere all the same.
+    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0)
+    return entry.is_symlink() or tag == 0xA0000003
+
+
+def _unpack(index: _Index, wanted: list[Parts]) -> dict[Parts, bytes]:
+    import zipfile
+    import zlib
+
+    assert index.archive
+    try:
+        with zipfile.ZipFile(index.archive) as opened:
+            # Asking for one byte more than declared checks the CRC, and no more is inflated.
+            return {p: opened.open(index.members[p]).read(index.sizes[p] + 1) for p in wanted}
+    except (OSError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
+        raise Refusal(
+            messages.finding("bad-zip", SourceFile(index.label).whole(), cause=str(error))
+        ) from None
+
+
+def _check_counts(label: str, files: int, depth: int) -> None:
+    for name, count, limit in (("files", files, MAX_FILES), ("folders", depth, MAX_FOLDER_DEPTH)):
+        if count > limit:
+            raise Refusal(messages.finding(f"limit-exceeded.{name}", SourceFile(label).whole(), limit=limit))
+
+
+def _check_toml_total(index: _Index) -> None:
+    sizes = (n for parts, n in index.sizes.items() if is_toml(parts[-1]) and n <= MAX_FILE_BYTES)
+    if sum(sizes) > MAX_TOML_BYTES:
+        whole = SourceFile(index.label).whole()
+        raise Refusal(messages.finding("limit-exceeded.toml", whole, limit=MAX_TOML_BYTES // 2**20))

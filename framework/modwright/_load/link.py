@@ -1,0 +1,33 @@
+"""Stage 7: every reference must lead to an entry that is in the game."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from .._content import Entry
+from .._findings import Note
+from .._messages import messages
+from .._source import Place
+from .declare import Declarations
+from .shape import Shape
+
+
+def link(
+    declarations: Declarations, entry: Entry[object], shape: Shape, disabled: Mapping[tuple[str, str], Place]
+) -> None:
+    for ref, target, path in shape.references(entry._merged.data):
+        switch = disabled.get((ref.kind, target))
+        if not ref.required or (target in declarations.entries.get(ref.kind, ()) and not switch):
+            continue
+        place = entry.place(*path)
+        if path[-1] == target:
+            place = place.key()
+        if not switch:
+            declarations.dangling(ref.kind, target, place)
+            continue
+        ranks = [declarations.mods[str(at.file.mod)].rank for at in (place, switch)]
+        if ranks[1] > ranks[0]:
+            key, place, note = "dangling-reference.disables", switch, Note(messages.text("used_here"), place)
+        else:
+            key, note = "dangling-reference.disabled", Note(messages.text("disabled_here"), switch)
+        declarations.findings.append(messages.finding(key, place, notes=[note], name=target, id=entry.id))

@@ -1,0 +1,81 @@
+"""The models of `mod.toml` and of `[[patch]]`."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from .._model import FrozenDict, Many, Model, Table
+
+FORMAT = 1
+ID_PATTERN = r"[a-z][a-z0-9_]*"
+MAX_ID_LENGTH = 100
+BASE = "base"
+
+
+class Import(Model):
+    """Outside tables that become entries of this mod."""
+
+    loader: str
+    """The loader that reads them, such as `d2-tables`."""
+    path: str
+    """A file or folder inside the mod."""
+
+
+class Manifest(Model):
+    """A mod's `mod.toml`."""
+
+    id: Annotated[str, Field(pattern=f"^{ID_PATTERN}$", max_length=MAX_ID_LENGTH)]
+    """The mod's name in references: lower-case letters, digits and `_`."""
+    version: Annotated[str, Field(min_length=1, max_length=100)]
+    """Such as "1.2.0"."""
+    format: Annotated[int, Field(ge=1)] = FORMAT
+    """The version of the mod format."""
+    name: str | None = None
+    """What players see."""
+    description: str | None = None
+    authors: Many[str] = ()
+    license: str | None = None
+    depends: Table[str] = FrozenDict()
+    """Mods that must be present, each with a version range such as ">=1.1,<2" or "*"."""
+    optional: Table[str] = FrozenDict()
+    """Mods to load after, when they are present."""
+    conflicts: Table[str] = FrozenDict()
+    """Mods that must not be present."""
+    plugins: Table[str] = FrozenDict()
+    """Plugins that must be installed."""
+    imports: Many[Import] = Field((), alias="import")
+    allow: Table[str] = FrozenDict()
+    """Warnings to accept in this mod: the code, and your reason."""
+    ranges: Table[Annotated[Many[int], Field(min_length=2, max_length=2)]] = FrozenDict()
+    """Base only: the lowest and highest value of each number."""
+    limits: Table[Annotated[int, Field(ge=0)]] = FrozenDict()
+    """Base only: the game's limits."""
+    choices: Table[Many[str]] = FrozenDict()
+    """Base only: the game's closed lists, such as its reward types."""
+
+
+class Patch(Model):
+    """A change to an entry of this or another mod. Operations apply in the order listed here."""
+
+    kind: str
+    """The entry's content kind, such as `treasure`."""
+    id: str
+    """The entry, such as `base:sky_eye`."""
+    if_mod: Annotated[str, Field(pattern=f"^{ID_PATTERN}$")] | None = None
+    """Apply only when this mod is loaded."""
+    unset: Many[str] = ()
+    """Paths to remove."""
+    remove: dict[str, Any] = FrozenDict()
+    """path = [values]: list elements to remove; a table matches on the keys given."""
+    set: dict[str, Any] = FrozenDict()
+    """path = value."""
+    append: dict[str, Any] = FrozenDict()
+    """path = [values]: list elements to add."""
+    add: dict[str, Any] = FrozenDict()
+    """path = number to add."""
+    multiply: dict[str, Any] = FrozenDict()
+    """path = whole percent; the result is rounded down."""
+    disable: bool | None = None
+    """Take the entry out of the game."""

@@ -1,0 +1,181 @@
+"""Stage 5: each entry becomes its parent's final value, then its own fields, then its patches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+from .._findings import Note, Refusal
+from .._messages import messages
+from .._model import Definition, Ref
+from .._source import Place
+from .declare import Declarations, Declared
+from .history import History, Write
+from .operations import Operation
+from .patch import Patcher
+from .shape import shape_of
+from .validate import MERGE_KEYS, wrong_type
+
+MAX_EXTENDS_DEPTH = 2000
+_MERGE_KEYS = frozenset(MERGE_KEYS)
+
+
+@dataclass(slots=True)
+class Merged:
+    declared: Declared
+    data: dict[str, Any]
+    history: History | None = None
+    """None while the entry is exactly as declared, which most are."""
+    parent: str | None = None
+    depth: int = 0
+    disabled_at: Place | None = None
+    failed_keys: frozenset[str] = frozenset()
+    """Keys that a refused patch meant to change; judging them as they stand would mislead."""
+
+    def full_history(self) -> History:
+        declared = self.declared
+        return self.history or History((Write("define", declared.place, self.data, (declared.mod.rank, 0)),))
+
+
+class Merger:
+    """Merges the entries of one kind."""
+
+    def __init__(
+        self,
+        declarations: Declarations,
+        kind: str,
+        model: type[Definition],
+        operations: Mapping[tuple[str, str], Sequence[Operation]],
+    ) -> None:
+        self.declarations, self.kind, self.model, self.operations = declarations, kind, model, operations
+        self.declared = declarations.entries[kind]
+        self.findings = declarations.findings
+        self.shape = shape_of(model)
+        self.steps = count(1)
+        self.done: dict[str, Merged | None] = {}
+
+    def __iter__(self) -> Iterator[tuple[str, Merged]]:
+        for entry_id, declared in self.declared.items():
+            if entry_id not in self.done:
+                if "extends" in declared.data:
+                    self._merge_with_ancestors(entry_id)
+                else:
+                    self.done[entry_id] = self._merge(entry_id, None)
+            if merged := self.done[entry_id]:
+                yield entry_id, merged
+            else:
+                self.declarations.reported.add((self.kind, entry_id))
+
+    def _merge_with_ancestors(self, entry_id: str) -> None:
+        # A loop, not recursion: a chain can be longer than Python's stack.
+        chain: dict[str, str | None] = {}
+        current: str | None = entry_id
+        while current in self.declared and current not in self.done and current not in chain:
+            chain[current] = self._parent(current)
+            current = chain[current]
+        if current in chain:
+            self._report_cycle(list(chain)[list(chain).index(current) :])
+        for child, parent in reversed(chain.items()):
+            sound = parent is None or self.done.get(parent)
+            self.done[child] = self._merge(child, parent) if sound else None
+
+    def _parent(self, entry_id: str) -> str | None:
+        """The parent's full id; "" if `extends` is at fault."""
+        declared = self.declared[entry_id]
+        if (written := declared.data.get("extends")) is None:
+            return None
+        place = declared.place.inside("extends")
+        if not isinstance(written, str):
+            self.findings.append(wrong_type(place, "extends", "string", written))
+            return ""
+        parent = self.declarations.resolve(Ref(self.kind), written, place)
+        if parent not in self.declared:
+            self.declarations.dangling(self.kind, parent, place)
+        return parent
+
+    def _report_cycle(self, loop: list[str]) -> None:
+        start = loop.index(max(loop, key=lambda entry_id: (self.declared[entry_id].mod.rank, entry_id)))
+        loop = [*loop[start:], *loop[: start + 1]]
+        place = self.declared[loop[0]].place.inside("extends")
+        self.findings.append(messages.finding("cycle.extends", place, loop=" → ".join(loop)))
+
+    def _merge(self, entry_id: str, parent_id: str | None) -> Merged | None:
+        declared = self.declared[entry_id]
+        merged = Merged(declared, declared.data)
+        if not _MERGE_KEYS.isdisjoint(declared.data):
+            merged.data = {key: value for key, value in declared.data.items() if key not in _MERGE_KEYS}
+            disable, place = declared.data.get("disable", False), declared.place.inside("disable")
+            if not isinstance(disable, bool):
+                self.findings.append(wrong_type(place, "disable", "boolean", disable))
+            merged.disabled_at = place if disable is True else None
+        if self.shape.has_refs:
+            merged.data = self.shape.qualify(merged.data, declared.place, self.declarations.resolve)
+        if parent_id and (parent := self.done[parent_id]):
+            if parent.depth == MAX_EXTENDS_DEPTH:
+                place = declared.place.inside("extends")
+                self.findings.append(
+                    messages.finding("limit-exceeded.extends", place, limit=MAX_EXTENDS_DEPTH)
+                )
+                return None
+            write = Write("define", declared.place, merged.data, (declared.mod.rank, next(self.steps)))
+            merged.data, merged.history = _laid_over(
+                parent.data, parent.full_history(), write, self.model.replaced_whole
+            )
+            merged.parent, merged.depth, merged.failed_keys = parent_id, parent.depth + 1, parent.failed_keys
+        if operations := self.operations.get((self.kind, entry_id)):
+            self._patch(entry_id, merged, operations)
+        return merged
+
+    def _patch(self, entry_id: str, merged: Merged, operations: Sequence[Operation]) -> None:
+        history, inherited = merged.full_history(), next(self.steps)
+        switched: Operation | None = None
+        for operation in operations:
+            if operation.name == "disable":
+                if (
+                    switched
+                    and switched.value != operation.value
+                    and not operation.mod.builds_on(switched.mod)
+                ):
+                    note = Note(messages.text("overridden_here"), switched.place)
+                    who: dict[str, Any] = {
+                        "winner": operation.mod.id,
+                        "loser": switched.mod.id,
+                        "entry": entry_id,
+                    }
+                    self.findings.append(
+                        messages.finding(
+                            "patch-conflict", operation.place, notes=[note], path="disable", **who
+                        )
+                    )
+                switched = operation
+                merged.disabled_at = operation.place if operation.value else None
+            elif operation.path[0] in _MERGE_KEYS:
+                self.findings.append(
+                    messages.finding("patch-path.fixed", operation.place.key(), path=operation.path[0])
+                )
+            else:
+                patcher = Patcher(
+                    self.declarations, entry_id, operation, (operation.mod.rank, next(self.steps)), inherited
+                )
+                try:
+                    merged.data, history = patcher.apply(merged.data, history, self.shape, operation.path)
+                except Refusal as refusal:
+                    self.findings += refusal.findings
+                    merged.failed_keys |= {str(operation.path[0])}
+        merged.history = history
+
+
+def _laid_over(
+    data: dict[str, Any], history: History, write: Write, whole: frozenset[str] = frozenset()
+) -> tuple[dict[str, Any], History]:
+    """Tables merge; anything else is replaced."""
+    data, parts = dict(data), dict(history.parts)
+    for key, value in write.value.items():
+        if isinstance(value, dict) and isinstance(data.get(key), dict) and key not in whole:
+            data[key], parts[key] = _laid_over(data[key], history.child(key), write._inside(key))
+        else:
+            data[key], parts[key] = value, history.child(key).replaced(write._inside(key))
+    earlier = tuple(w for w in history.writes if w.operation != "extend")
+    return data, History((*earlier, Write("extend", write.place, data, write.order)), parts)

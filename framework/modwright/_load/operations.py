@@ -1,0 +1,116 @@
+"""From `[[patch]]` tables to single operations, in the order in which they apply."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .._content import Mod
+from .._findings import Finding, Note
+from .._messages import messages
+from .._model import Ref
+from .._source import Place
+from .declare import Declarations, unknown_kind
+from .manifest import Patch
+from .paths import Steps, parse_path, show_path
+from .validate import wrong_type
+
+_ORDER = ("unset", "remove", "set", "append", "add", "multiply", "disable")
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    name: str
+    path: Steps
+    value: Any
+    place: Place
+    mod: Mod
+
+
+def collect(declarations: Declarations) -> dict[tuple[str, str], list[Operation]]:
+    """The operations on each (kind, full id)."""
+    findings = declarations.findings
+    operations: dict[tuple[str, str], list[Operation]] = {}
+    for mod, parsed in declarations.ordered.mods:
+        own: dict[tuple[str, str], list[tuple[Place, Patch]]] = {}
+        for place, patch in parsed.patches:
+            if patch.if_mod and patch.if_mod not in declarations.mods:
+                continue
+            if patch.kind not in declarations.plugins.kinds:
+                findings.append(unknown_kind(declarations.plugins, patch.kind, place.inside("kind")))
+                continue
+            target = declarations.resolve(Ref(patch.kind), patch.id, place.inside("id"))
+            if target in declarations.entries.get(patch.kind, ()):
+                own.setdefault((patch.kind, target), []).append((place, patch))
+            else:
+                declarations.dangling(patch.kind, target, place.inside("id"))
+        for key, patches in own.items():
+            operations.setdefault(key, []).extend(_in_order(mod, patches, findings))
+    return operations
+
+
+def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Finding]) -> Iterator[Operation]:
+    """A file's patches apply top to bottom. Files have no order, so they take turns."""
+    turns: Counter[object] = Counter()
+    keyed = []
+    for place, patch in patches:
+        turns[place.file] += 1
+        tie = repr(patch) if len(patches) > 1 else ""
+        for operation in _operations(mod, place, patch, findings):
+            keyed.append(((turns[place.file], _ORDER.index(operation.name), tie), operation))
+    setters: dict[Steps, Operation] = {}
+    enclosing: dict[Steps, Operation] = {}
+    for _, operation in sorted(keyed, key=lambda pair: pair[0]):
+        if operation.name in ("set", "unset", "disable") and len(turns) > 1:
+            path = operation.path or ("disable",)
+            prefixes = [path[: n + 1] for n in range(len(path))]
+            rivals = [enclosing.get(path), *(setters.get(prefix) for prefix in prefixes)]
+            if rival := next((r for r in rivals if r and r.place.file is not operation.place.file), None):
+                note = Note(messages.text("also_set_here"), rival.place.key())
+                findings.append(
+                    messages.finding(
+                        "patch-duplicate", operation.place.key(), notes=[note], path=show_path(path)
+                    )
+                )
+                continue
+            setters[path] = operation
+            enclosing |= dict.fromkeys(prefixes, operation)
+        yield operation
+
+
+def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -> Iterator[Operation]:
+    for index, text in enumerate(patch.unset):
+        if path := parse_path(text):
+            yield Operation("unset", path, None, place.inside("unset", index), mod)
+        else:
+            findings.append(messages.finding("patch-path.syntax", place.inside("unset", index), path=text))
+    for name in ("remove", "set", "append", "add", "multiply"):
+        for path, value, at in _flatten(name, getattr(patch, name), (), place.inside(name), findings):
+            if name in ("remove", "append") and not isinstance(value, list):
+                findings.append(wrong_type(at, name, "array", value))
+            elif name in ("add", "multiply") and type(value) is not int:
+                findings.append(wrong_type(at, name, "integer", value))
+            else:
+                yield Operation(name, path, value, at, mod)
+    if patch.disable is not None:
+        yield Operation("disable", (), patch.disable, place.inside("disable"), mod)
+
+
+def _flatten(
+    name: str, table: dict[str, Any], prefix: Steps, place: Place, findings: list[Finding]
+) -> Iterator[tuple[Steps, Any, Place]]:
+    for key, value in table.items():
+        at = place.inside(key)
+        if not (path := parse_path(key)):
+            findings.append(messages.finding("patch-path.syntax", at.key(), path=key))
+        # `a.b = 1` is a path, and `a = { b = 1 }` a value, though they parse alike.
+        elif (
+            isinstance(value, dict)
+            and value
+            and not (name in ("set", "append", "remove") and at._is_inline())
+        ):
+            yield from _flatten(name, value, prefix + path, at, findings)
+        else:
+            yield prefix + path, value, at

@@ -1,0 +1,144 @@
+"""Stage 2: read a mod's manifest and TOML files."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._findings import Finding, Refusal
+from .._messages import messages
+from .._source import Place, SourceFile
+from .._toml import MAX_FILE_BYTES, decode, parse, too_large
+from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
+from .files import ModPath
+from .manifest import FORMAT, ID_PATTERN, Manifest, Patch
+from .validate import read_model, wrong_type
+
+Document = tuple[SourceFile, dict[str, Any]]
+
+
+@dataclass(eq=False)
+class ParsedMod:
+    """A mod as written, before it meets any other."""
+
+    id: str
+    path: str
+    root: ModPath | None = None
+    manifest: Manifest | None = None
+    place: Place | None = None
+    documents: list[Document] = field(default_factory=list)
+    patches: list[tuple[Place, Patch]] = field(default_factory=list)
+    locales: list[tuple[str, Document]] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    incomplete: bool = False
+    """Part of it could not be read, so what seems to be missing from it may not be."""
+    sound_manifest: bool = False
+
+
+def parse_mod(candidate: Candidate) -> ParsedMod:
+    name = candidate.path.rpartition("/")[2].removesuffix(".zip")
+    mod = ParsedMod(name, candidate.path, candidate.root, findings=list(candidate.findings))
+    mod.incomplete = bool(mod.findings)
+    if mod.root:
+        _read_manifest(mod, mod.root / MANIFEST)
+        if mod.manifest:
+            _read_files(mod, mod.root)
+    # Discovery's findings were made before the mod had a name.
+    for finding in mod.findings:
+        if finding.place and finding.code not in ("path-not-found", "no-mod-found"):
+            finding.place.file.mod = mod.id
+    return mod
+
+
+def _read(mod: ParsedMod, path: ModPath) -> tuple[SourceFile, dict[str, Any] | None]:
+    file = SourceFile(str(path), mod=mod.id)
+    try:
+        if path.size > MAX_FILE_BYTES:
+            raise Refusal(too_large(file))
+        file = decode(path.read_bytes(), file.path, mod.id, path.disk)
+        return file, parse(file)
+    except Refusal as refusal:
+        mod.findings += refusal.findings
+        mod.incomplete = True
+        return file, None
+
+
+def _read_manifest(mod: ParsedMod, path: ModPath) -> None:
+    if not path.is_file():
+        if not mod.findings:
+            mod.findings.append(
+                messages.finding("missing-manifest", SourceFile(mod.path).whole(), name=mod.path)
+            )
+        return
+    file, data = _read(mod, path)
+    mod.place = file.toml() if data is not None else file.whole()
+    # Even a broken manifest should not make its dependents report a missing mod.
+    if written := re.search(rf"""^id\s*=\s*["']({ID_PATTERN})["']""", file.text, re.MULTILINE):
+        mod.id = written[1]
+    sound: dict[str, Any] = {}
+    if data is not None:
+        if type(data.get("format")) is int and data["format"] > FORMAT:
+            mod.findings.append(messages.finding("newer-format", file.toml("format"), known=FORMAT))
+            return
+        misplaced = [key for key, value in data.items() if _looks_like_content(key, value)]
+        mod.findings += [
+            messages.finding("unknown-key.manifest", file.toml(k).key(), name=k) for k in misplaced
+        ]
+        data = {key: value for key, value in data.items() if key not in misplaced}
+        manifest, faults = read_model(Manifest, data, file.toml, mod.findings)
+        sound = dict(vars(manifest))
+        mod.sound_manifest = not faults & {"depends", "optional", "plugins"}
+        mod.incomplete |= bool(misplaced) or "import" in faults
+    mod.manifest = Manifest.model_construct(**{"id": mod.id, "version": "", **sound})
+    mod.id = file.mod = mod.manifest.id
+
+
+def _looks_like_content(key: str, value: object) -> bool:
+    if key in Manifest.model_fields or not isinstance(value, dict) or not value:
+        return key == "patch"
+    return all(isinstance(entry, dict) for entry in value.values())
+
+
+def _read_files(mod: ParsedMod, root: ModPath) -> None:
+    files = [(path.parts[len(root.parts) :], path) for path in root.walk()]
+    files = [(parts, path) for parts, path in files if len(parts) == 1 or parts[0].lower() != "tests"]
+    nested = [parts[:-1] for parts, _ in files if len(parts) > 1 and parts[-1].lower() == MANIFEST]
+    for parts, path in files:
+        name = parts[-1].lower()
+        if name == MANIFEST:
+            if len(parts) > 1:
+                mod.findings.append(
+                    messages.finding("nested-mod", SourceFile(str(path)).whole(), outer=mod.id)
+                )
+        elif any(parts[: len(folder)] == folder for folder in nested):
+            continue
+        elif is_hidden_txt(name):
+            mod.findings.append(
+                messages.finding("ignored-file", SourceFile(str(path)).whole(), name=path.name)
+            )
+        elif is_content_name(name):
+            file, data = _read(mod, path)
+            if data is None:
+                continue
+            if len(parts) > 1 and parts[0].lower() == "locale":
+                mod.locales.append((parts[1] if len(parts) > 2 else parts[1][: -len(".toml")], (file, data)))
+            else:
+                _take_patches(mod, file, data.pop("patch", []))
+                mod.documents.append((file, data))
+
+
+def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:
+    if not isinstance(tables, list):
+        mod.findings.append(messages.finding("wrong-type.table_array", file.toml("patch"), name="patch"))
+        return
+    for index, table in enumerate(tables):
+        place = file.toml("patch", index)
+        if not isinstance(table, dict):
+            mod.findings.append(wrong_type(place, "patch", "table", table))
+            continue
+        patch, faults = read_model(Patch, table, place.inside, mod.findings)
+        if not faults & {"kind", "id", "if_mod"}:
+            mod.patches.append((place, patch))
+        if not faults and not patch.model_fields_set - {"kind", "id", "if_mod"}:
+            mod.findings.append(messages.finding("patch-no-effect.empty", place))

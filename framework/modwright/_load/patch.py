@@ -1,0 +1,212 @@
+"""Applying one patch operation. Nothing is changed in place: entries share data with their parents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .._findings import Note, Refusal
+from .._messages import messages
+from .._text import as_toml
+from .declare import Declarations
+from .history import History, Write, child_value
+from .operations import Operation
+from .paths import Selector, Steps, show_path
+from .shape import Shape
+
+_LARGEST_RESULT = 2**63 - 1
+Node = tuple[Any, History]
+
+
+@dataclass
+class Patcher:
+    declarations: Declarations
+    entry_id: str
+    operation: Operation
+    order: tuple[int, int]
+    inherited: int
+    """The merge step at which this entry's own patches began."""
+
+    def apply(self, data: Any, history: History, shape: Shape, steps: Steps) -> Node:
+        """The container after the operation at `steps` below it. Raises Refusal."""
+        step = self._step(data, history, shape, steps[0])
+        old, part, inner = child_value(data, step), history.child(step), shape.child(step)
+        name = self.operation.name
+        if old is None and shape.fields and step not in shape.fields and name != "set":
+            raise self._refusal("key", name=step, near=shape.fields)
+        if old is None and name == "unset":
+            if not part.writes:
+                self._warn("patch-no-effect.unset")
+            return data, history
+        if old is None:
+            old = shape.defaults.get(str(step))
+        if len(steps) > 1:
+            is_list = isinstance(steps[1], Selector) or (steps[1].isdecimal() and not inner.fields)
+            new, part = self.apply(([] if is_list else {}) if old is None else old, part, inner, steps[1:])
+        elif name == "unset" and isinstance(data, list):
+            return self._keep(data, history, [index for index in range(len(data)) if index != step])
+        else:
+            new, part = getattr(self, f"_{name}")(old, part, inner)
+        data = data.copy()
+        if new is None:
+            del data[step]
+        else:
+            data[step] = new
+        return data, history.with_part(step, part)
+
+    def _step(self, data: Any, history: History, shape: Shape, step: str | Selector) -> str | int:
+        resolve, place = self.declarations.resolve, self.operation.place
+        if isinstance(data, dict) and isinstance(step, str):
+            return shape.qualify_key(step, place, resolve)
+        if not isinstance(data, list):
+            raise self._refusal("not_inside", step=show_path((step,)), value=as_toml(data))
+        if isinstance(step, Selector):
+            wanted = shape.child(0).child(step.key).qualify(step.value, place, resolve)
+            default = shape.child(0).defaults.get(step.key)
+            values = [item.get(step.key, default) if isinstance(item, dict) else None for item in data]
+            shown = [value if isinstance(value, str) or value is None else as_toml(value) for value in values]
+            if (count := shown.count(wanted)) != 1:
+                near = [text for text in shown if text]
+                raise self._refusal(
+                    "many" if count else "selector", key=step.key, name=step.value, count=count, near=near
+                )
+            return shown.index(wanted)
+        if not (step.isascii() and step.isdecimal() and len(step) < 10):
+            raise self._refusal("list", step=step)
+        if mover := next((write for write in _reshaping(history) if self._unrelated(write)), None):
+            note = Note(messages.text("list_changed_here"), mover.place)
+            raise self._refusal("moved", other=mover.mod, notes=[note])
+        if int(step) >= len(data):
+            raise self._refusal("index", index=step, count=len(data))
+        origin = history.child(int(step)).writes[:1]
+        if origin and origin[0].operation == "set" and self._unrelated(origin[0]):
+            note = Note(messages.text("list_changed_here"), origin[0].place)
+            raise self._refusal("moved", other=origin[0].mod, notes=[note])
+        return int(step)
+
+    def _write(self, value: Any, operation: str | None = None) -> Write:
+        return Write(operation or self.operation.name, self.operation.place, value, self.order)
+
+    def _qualified(self, shape: Shape) -> Any:
+        return shape.qualify(self.operation.value, self.operation.place, self.declarations.resolve)
+
+    def _unset(self, old: Any, history: History, shape: Shape) -> Node:
+        self._report_conflicts(old, None, history)
+        return None, history.replaced(self._write(None))
+
+    def _set(self, old: Any, history: History, shape: Shape) -> Node:
+        new = self._qualified(shape)
+        self._report_conflicts(old, new, history)
+        return new, history.replaced(self._write(new))
+
+    def _append(self, old: Any, history: History, shape: Shape) -> Node:
+        old = self._list([] if old is None else old)
+        added = self._qualified(shape)
+        place = self.operation.place
+        parts: dict[str | int, History] = {
+            len(old) + i: History((Write("set", place.inside(i), v, self.order),))
+            for i, v in enumerate(added)
+        }
+        return old + added, History((*history.writes, self._write(old + added)), {**history.parts, **parts})
+
+    def _remove(self, old: Any, history: History, shape: Shape) -> Node:
+        old = self._list([] if old is None else old)
+        patterns, defaults = self._qualified(shape), shape.child(0).defaults
+        for pattern in patterns:
+            # If another mod took it out first, the author got what they asked for.
+            was_there = [
+                *old,
+                *(item for w in history.writes if isinstance(w.value, list) for item in w.value),
+            ]
+            if not any(_matches(pattern, item, defaults) for item in was_there):
+                self._warn("patch-no-effect", value=as_toml(pattern))
+        kept = [i for i, item in enumerate(old) if not any(_matches(p, item, defaults) for p in patterns)]
+        return (old, history) if len(kept) == len(old) else self._keep(old, history, kept)
+
+    def _keep(self, old: list[Any], history: History, kept: list[int]) -> Node:
+        new = [old[index] for index in kept]
+        parts: dict[str | int, History] = {index: History() for index in range(len(old))}
+        parts |= {index: history.child(source) for index, source in enumerate(kept)}
+        return new, History((*history.writes, self._write(new, "remove")), parts)
+
+    def _add(self, old: Any, history: History, shape: Shape) -> Node:
+        return self._computed(self._number(old) + self.operation.value, history)
+
+    def _multiply(self, old: Any, history: History, shape: Shape) -> Node:
+        return self._computed(self._number(old) * self.operation.value // 100, history)
+
+    def _computed(self, new: int, history: History) -> Node:
+        if abs(new) > _LARGEST_RESULT:
+            raise self._refusal("overflow")
+        return new, History((*history.writes, self._write(new)))
+
+    def _number(self, old: Any) -> int:
+        if type(old) is not int:
+            raise self._refusal("absent") if old is None else self._refusal("not_number", value=as_toml(old))
+        return old
+
+    def _list(self, old: Any) -> list[Any]:
+        if not isinstance(old, list):
+            raise self._refusal("not_list", value=as_toml(old))
+        return old
+
+    def _unrelated(self, write: Write) -> bool:
+        """Whether it is a patch by a mod that this one could not know of."""
+        is_patch = (
+            write.operation not in ("define", "extend")
+            and write.place.path
+            and write.place.path[0] == "patch"
+        )
+        return bool(is_patch) and not self.operation.mod.builds_on(self.declarations.mods[write.mod])
+
+    def _report_conflicts(self, old: Any, new: Any, history: History) -> None:
+        if _same(old, new):
+            return
+        for write in history.writes[::-1]:
+            if write.order[1] > self.inherited and self._unrelated(write):
+                note = Note(messages.text("overridden_here"), write.place)
+                self._warn(
+                    "patch-conflict",
+                    notes=[note],
+                    winner=self.operation.mod.id,
+                    loser=write.mod,
+                    entry=self.entry_id,
+                )
+                return
+            if write.operation in ("define", "set", "unset"):
+                break
+        for step, part in history.parts.items():
+            self._report_conflicts(child_value(old, step), child_value(new, step), part)
+
+    def _warn(self, key: str, **values: Any) -> None:
+        finding = messages.finding(key, self.operation.place, path=show_path(self.operation.path), **values)
+        self.declarations.findings.append(finding)
+
+    def _refusal(self, variant: str, /, **values: Any) -> Refusal:
+        operation = self.operation
+        values |= {"path": show_path(operation.path), "id": self.entry_id, "operation": operation.name}
+        return Refusal(messages.finding(f"patch-path.{variant}", operation.place.key(), **values))
+
+
+def _reshaping(history: History) -> Iterator[Write]:
+    """The writes that shortened or reordered a list, back to the last one that defined it anew."""
+    writes = history.writes
+    for index in range(len(writes) - 1, -1, -1):
+        write, before = writes[index], writes[index - 1].value if index else None
+        old, new = (value if isinstance(value, list) else [] for value in (before, write.value))
+        moved = write.operation == "set" and any(a != b and a in new for a, b in zip(old, new, strict=False))
+        if moved or write.operation == "remove" or len(new) < len(old):
+            yield write
+        if write.operation in ("define", "set"):
+            return
+
+
+def _same(a: Any, b: Any) -> bool:
+    return type(a) is type(b) and a == b
+
+
+def _matches(pattern: Any, item: Any, defaults: dict[str, Any]) -> bool:
+    if isinstance(pattern, dict) and isinstance(item, dict):
+        return all(_matches(value, item.get(key, defaults.get(key)), {}) for key, value in pattern.items())
+    return _same(pattern, item)

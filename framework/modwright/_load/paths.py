@@ -1,0 +1,38 @@
+"""Patch paths: `rules.0.do.0.amount`, `entries[item=ruby].weight`."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from .._toml import MAX_NESTING
+
+_STEP = r"""(?:^|(?<=.)\.)([^.\[\]]+)|(?<=.)\[\s*(\d+)\s*\]|(?<=.)\[([^=\]]+)=([^\]]*)\]"""
+
+
+class Selector(NamedTuple):
+    """Chooses the list element whose `key` has `value`."""
+
+    key: str
+    value: str
+
+
+Steps = tuple[str | Selector, ...]
+
+
+def parse_path(text: str) -> Steps | None:
+    """None if the text is not a path."""
+    steps: list[str | Selector] = []
+    end = 0
+    for match in re.finditer(_STEP, text):
+        if match.start() != end or len(steps) == MAX_NESTING:
+            return None
+        end = match.end()
+        name, index, key, value = match.groups()
+        steps.append(Selector(key.strip(), value.strip().strip("\"'")) if key else (name or index).strip())
+    return tuple(steps) if steps and end == len(text) else None
+
+
+def show_path(steps: tuple[str | int | Selector, ...]) -> str:
+    shown = (f"[{s.key}={s.value}]" if isinstance(s, Selector) else f".{s}" for s in steps)
+    return "".join(shown).removeprefix(".")

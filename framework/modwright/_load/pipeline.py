@@ -1,0 +1,148 @@
+"""`modwright.load`."""
+
+from __future__ import annotations
+
+import gc
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, Literal
+
+from .._content import Content
+from .._findings import Diagnostic, Finding, LoadError, diagnose
+from .._messages import messages
+from .._plugins import Plugins
+from .assemble import assemble
+from .discover import StrPath, bundled_mods, discover
+from .manifest import BASE
+from .order import choose
+from .parse import ParsedMod, parse_mod
+
+
+def load(
+    paths: Iterable[StrPath] | StrPath = (),
+    *,
+    on_error: Literal["raise", "skip"] = "raise",
+    base: StrPath | bool | None = True,
+    plugins: Iterable[object] | Plugins | None = None,
+    lang: str = "en",
+    options: Mapping[str, Any] | None = None,
+) -> Content:
+    """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
+
+    Raises LoadError with every fault. With `on_error="skip"` it sets aside broken mods and those that
+    depend on them instead, and raises only for a fault in base or in a plugin.
+
+    `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
+    `plugins` names the plugins to use (default: all installed). `lang` is the language of diagnostics
+    and of `Content.text`. `options` go to table loaders.
+    """
+    if on_error not in ("raise", "skip"):
+        raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
+    plugin_set = plugins if isinstance(plugins, Plugins) else Plugins(plugins)
+    if plugin_set.findings:
+        raise LoadError(diagnose(plugin_set.findings, lang))
+    quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
+    with _collector_paused():
+        past: list[Finding] = []
+        parsed = [
+            parse_mod(found) for found in discover([paths] if isinstance(paths, str | os.PathLike) else paths)
+        ]
+        mods = choose(parsed, _base(base, lang), past)
+        everyone = dict(mods)
+        skipped: list[str] = []
+        while True:
+            content, findings = assemble(mods, plugin_set, options or {}, quiet_base)
+            findings += plugin_set.findings
+            errors = [finding for finding in findings if finding.severity == "error"]
+            blamed = _blamed(errors, mods, content) if on_error == "skip" else []
+            if not blamed:
+                break
+            past += [finding for finding in errors if finding.mod in blamed]
+            skipped += _set_aside(blamed, mods, past)
+        diagnostics, allowed = _sort_out(diagnose([*past, *findings], lang), everyone)
+    if errors or (on_error == "raise" and past):
+        raise LoadError(diagnostics, allowed)
+    return content._finish(lang, diagnostics, allowed, skipped)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A load makes many objects and frees few; looking for cycles among them would double its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _base(base: StrPath | bool | None, lang: str) -> ParsedMod | None:
+    if base is None or base is False:
+        return None
+    mods = [parse_mod(found) for found in discover([bundled_mods() / BASE if base is True else base])]
+    if len(mods) == 1 and mods[0].id == BASE and mods[0].manifest:
+        return mods[0]
+    faults = [finding for mod in mods for finding in mod.findings if not mod.manifest]
+    place = mods[0].place.inside("id") if len(mods) == 1 and mods[0].place else None
+    raise LoadError(diagnose(faults or [messages.finding("no-mod-found.base", place, name=str(base))], lang))
+
+
+def _blamed(errors: list[Finding], mods: Mapping[str, ParsedMod], content: Content) -> list[str]:
+    """The mods to set aside now. One whose fault another broken mod may have caused gets a second try."""
+    witnesses: dict[str, set[str | None]] = {}
+    for error in errors:
+        if error.mod and error.mod in mods and error.mod != BASE:
+            witnesses.setdefault(error.mod, set()).update(n.place.file.mod for n in error.notes if n.place)
+    ranked = sorted(
+        witnesses, key=lambda name: (content.mods[name].rank if name in content.mods else -1, name)
+    )
+    blamed: list[str] = []
+    earlier: set[str] = set()
+    patched = False
+    for name in ranked:
+        mod = content.mods.get(name)
+        touches = {*witnesses[name], *(mod.declares if mod else ()), *(mod.manifest.conflicts if mod else ())}
+        if not (mod and (patched or touches & earlier)):
+            blamed.append(name)
+        earlier.add(name)
+        patched |= bool(mod and mods[name].patches)
+    return blamed
+
+
+def _set_aside(blamed: list[str], mods: dict[str, ParsedMod], findings: list[Finding]) -> list[str]:
+    dependents: dict[str, list[str]] = {}
+    for name in sorted(mods):
+        manifest = mods[name].manifest
+        for dependency in manifest.depends if manifest else ():
+            dependents.setdefault(dependency, []).append(name)
+    gone = list(blamed)
+    for name in blamed:
+        del mods[name]
+    for name in gone:
+        for dependent in dependents.get(name, ()):
+            if dependent != BASE and (mod := mods.pop(dependent, None)) and mod.place:
+                place = mod.place.inside("depends", name).key()
+                findings.append(messages.finding("dependency-skipped", place, mod=dependent, name=name))
+                gone.append(dependent)
+    return gone
+
+
+def _sort_out(
+    diagnostics: list[Diagnostic], mods: Mapping[str, ParsedMod]
+) -> tuple[list[Diagnostic], list[Diagnostic]]:
+    """Separate the warnings that their mod allows."""
+    kept, allowed = [], []
+    for diagnostic in diagnostics:
+        manifest = mods[diagnostic.mod].manifest if diagnostic.mod and diagnostic.mod in mods else None
+        if (
+            diagnostic.severity == "warning"
+            and manifest
+            and (reason := manifest.allow.get(diagnostic.code, "").strip())
+        ):
+            allowed.append(replace(diagnostic, allowed=reason))
+        else:
+            kept.append(diagnostic)
+    return kept, allowed

@@ -1,0 +1,109 @@
+"""What the kernel needs to know of a model before there is an instance: keys, defaults, references."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, get_args, get_origin
+
+from pydantic import BaseModel
+from pydantic_core import to_jsonable_python
+
+from .._model import Ref
+from .._source import Place
+from .._toml_spans import KeyPath
+
+Resolver = Callable[[Ref, str, Place], str]
+
+
+@dataclass(eq=False)
+class Shape:
+    fields: dict[str, Shape] = field(default_factory=dict)
+    defaults: dict[str, Any] = field(default_factory=dict)
+    element: Shape | None = None
+    """Of an array's elements or a free table's values."""
+    ref: Ref | None = None
+    """On a string, or on a free table's keys."""
+    has_refs: bool = False
+
+    def child(self, step: str | int) -> Shape:
+        return (self.fields.get(step) if isinstance(step, str) else None) or self.element or ANYTHING
+
+    def at(self, path: KeyPath) -> Shape:
+        return self.child(path[0]).at(path[1:]) if path else self
+
+    def qualify(self, data: Any, place: Place, resolve: Resolver) -> Any:
+        """A copy of the data with every reference as a full id."""
+        if not self.has_refs:
+            return data
+        if isinstance(data, str):
+            return resolve(self.ref, data, place) if self.ref and not self.element else data
+        if isinstance(data, list):
+            return [self.child(i).qualify(item, place.inside(i), resolve) for i, item in enumerate(data)]
+        if isinstance(data, dict):
+            return {
+                self.qualify_key(key, place.inside(key), resolve): (
+                    child.qualify(item, place.inside(key), resolve)
+                    if (child := self.child(key)).has_refs
+                    else item
+                )
+                for key, item in data.items()
+            }
+        return data
+
+    def qualify_key(self, key: str, place: Place, resolve: Resolver) -> str:
+        return resolve(self.ref, key, place.key()) if self.ref and self.element else key
+
+    def references(self, data: Any, path: KeyPath = ()) -> Iterator[tuple[Ref, str, KeyPath]]:
+        """Every reference in the data. One that is a key ends its own path."""
+        if isinstance(data, str) and self.ref and not self.element:
+            yield self.ref, data, path
+        elif isinstance(data, list | dict):
+            for step, item in data.items() if isinstance(data, dict) else enumerate(data):
+                if self.ref and self.element and isinstance(step, str):
+                    yield self.ref, step, (*path, step)
+                if (child := self.child(step)).has_refs:
+                    yield from child.references(item, (*path, step))
+
+
+ANYTHING = Shape()
+
+
+@cache
+def shape_of(model: type[BaseModel]) -> Shape:
+    return _shape(model, (), {})
+
+
+def _shape(annotation: Any, marks: tuple[Any, ...], open_models: dict[type, Shape]) -> Shape:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return _shape(arguments[0], (*marks, *arguments[1:]), open_models)
+    ref = next((mark for mark in marks if isinstance(mark, Ref)), None)
+    if origin is None and isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return open_models.get(annotation) or _model_shape(annotation, open_models)
+    if origin in (tuple, list, dict, Mapping):
+        element = _shape(arguments[1 if origin in (dict, Mapping) else 0], (), open_models)
+        return Shape(element=element, ref=ref, has_refs=bool(ref) or element.has_refs)
+    union = Shape(ref=ref, has_refs=bool(ref))
+    for branch in (
+        _shape(argument, marks, open_models) for argument in arguments if argument is not type(None)
+    ):
+        union.fields |= branch.fields
+        union.defaults |= branch.defaults
+        union.element = union.element or branch.element
+        union.ref = union.ref or branch.ref
+        union.has_refs |= branch.has_refs
+    return union
+
+
+def _model_shape(model: type[BaseModel], open_models: dict[type, Shape]) -> Shape:
+    # A model that contains itself is assumed to hold references until that is known.
+    shape = open_models[model] = Shape(has_refs=True)
+    for name, info in model.model_fields.items():
+        key = info.alias or name
+        shape.fields[key] = _shape(info.annotation, tuple(info.metadata), open_models)
+        if not info.is_required() and (default := info.get_default(call_default_factory=True)) is not None:
+            shape.defaults[key] = to_jsonable_python(default, by_alias=True, exclude_none=True)
+    shape.has_refs = any(child.has_refs for child in shape.fields.values())
+    return shape

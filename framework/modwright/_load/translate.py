@@ -1,0 +1,90 @@
+"""`locale/` files: translations of the entries' names and descriptions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from .._messages import messages
+from .._model import Ref
+from .._source import Place
+from .declare import Declarations, unknown_kind
+from .manifest import BASE
+from .shape import Shape, shape_of
+from .validate import wrong_type
+
+Translations = dict[str, dict[tuple[str, str, str], str]]
+"""By language tag, then by (kind, full id, dotted field)."""
+
+_TEXT_KEYS = ("name", "desc")
+
+
+def language_tag(text: str) -> str:
+    """`zh_cn` as `zh-CN`."""
+    first, *rest = re.split(r"[-_]", text)
+    return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
+
+
+def read_translations(declarations: Declarations, quiet_base: bool) -> Translations:
+    """Later mods win. Text for an entry that is not there harms nobody, so it is only a warning."""
+    plugins, findings = declarations.plugins, declarations.findings
+    translations: Translations = {}
+    for mod, parsed in declarations.ordered.mods:
+        for language, (file, document) in parsed.locales:
+            if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", language):
+                findings.append(messages.finding("ignored-file.language", file.whole(), name=language))
+                continue
+            texts = translations.setdefault(language_tag(language), {})
+            for kind, table in document.items():
+                if kind not in plugins.kinds:
+                    if not (quiet_base and mod.id == BASE):
+                        findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))
+                elif not isinstance(table, dict):
+                    findings.append(messages.finding("wrong-type.entry", file.toml(kind).key(), kind=kind))
+                elif model := plugins.model(kind):
+                    for name, fields in table.items():
+                        place = file.toml(kind, name)
+                        if entry_id := _entry(declarations, kind, name, place):
+                            for field, text in _texts(declarations, fields, shape_of(model), place, name):
+                                texts[kind, entry_id, field] = text
+    return translations
+
+
+def _entry(declarations: Declarations, kind: str, name: str, place: Place) -> str | None:
+    entry_id = declarations.resolve(Ref(kind), name, place.key())
+    if entry_id in declarations.entries.get(kind, ()):
+        return entry_id
+    known = len(declarations.findings)
+    declarations.dangling(kind, entry_id, place.key())
+    declarations.findings[known:] = [
+        replace(messages.finding("unused-translation", place.key(), kind=kind, name=name), near=finding.near)
+        for finding in declarations.findings[known:]
+        if finding.variant != "dangling-reference.optional"
+    ]
+    return None
+
+
+def _texts(
+    declarations: Declarations, table: Any, shape: Shape, place: Place, name: str
+) -> Iterator[tuple[str, str]]:
+    if not isinstance(table, dict):
+        declarations.findings.append(wrong_type(place, name, "table", table))
+        return
+    valid = [key for key, inner in shape.fields.items() if key in _TEXT_KEYS or "name" in inner.fields]
+    for key, value in table.items():
+        at = place.inside(key)
+        if key not in valid:
+            declarations.findings.append(
+                messages.finding("unknown-key", at.key(), name=key, valid=valid, near=valid)
+            )
+        elif key not in _TEXT_KEYS:
+            yield from (
+                (f"{key}.{field}", text)
+                for field, text in _texts(declarations, value, shape.child(key), at, key)
+            )
+        elif isinstance(value, str):
+            yield key, value
+        else:
+            declarations.findings.append(wrong_type(at, key, "string", value))

@@ -1,0 +1,207 @@
+"""Stage 6: validate data against its model, and say what is wrong in a modder's words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic_core import ErrorDetails
+
+from .._findings import Finding, Fix
+from .._messages import messages
+from .._model import Definition, Model
+from .._source import Place
+from .._suggest import certain, nearest
+from .._text import Text, as_toml
+from .._toml_spans import KeyPath
+from .shape import Shape, shape_of
+
+M = TypeVar("M", bound=Model)
+Locator = Callable[..., Place]
+
+MERGE_KEYS = ("extends", "renamed_from", "disable")
+_EXPECTED = {
+    **dict.fromkeys(("int_type", "int_from_float", "int_parsing"), "integer"),
+    **dict.fromkeys(("tuple_type", "list_type"), "array"),
+    **dict.fromkeys(("dict_type", "model_type", "model_attributes_type"), "table"),
+    "string_type": "string",
+    "bool_type": "boolean",
+    "float_type": "number",
+}
+_BOUNDS = {
+    "greater_than_equal": ("low", "ge", 0),
+    "greater_than": ("low", "gt", 1),
+    "less_than_equal": ("high", "le", 0),
+    "less_than": ("high", "lt", -1),
+    "too_short": ("short", "min_length", 0),
+    "too_long": ("long", "max_length", 0),
+    "string_too_short": ("short_text", "min_length", 0),
+    "string_too_long": ("long_text", "max_length", 0),
+}
+_SPELLED_BOOLEANS = {"true": True, "false": False}
+
+
+def read_model(
+    model: type[M], data: dict[str, Any], locate: Locator, findings: list[Finding]
+) -> tuple[M, frozenset[str]]:
+    """Validate a table, adding its faults to `findings`. `locate(*path)` gives a value's place.
+
+    Returns the model and the top-level keys at fault. If there are any, the model holds only the others,
+    so that further checks can still run on them.
+    """
+    try:
+        return model.__pydantic_validator__.validate_python(data), frozenset()
+    except ValidationError as failure:
+        errors = failure.errors(include_url=False)
+    faults: set[str] = set()
+    findings += _explain(model, data, errors, locate, faults)
+    sound = {}
+    for name, info in model.model_fields.items():
+        if (key := info.alias or name) in data and key not in faults:
+            with suppress(ValidationError):
+                sound[name] = _field_adapter(model, name).validate_python(data[key])
+    return model.model_construct(**sound), frozenset(faults)
+
+
+@cache
+def _field_adapter(model: type[Model], name: str) -> TypeAdapter[Any]:
+    info = model.model_fields[name]
+    annotation: Any = info.annotation
+    return TypeAdapter(Annotated[annotation, *info.metadata] if info.metadata else annotation)
+
+
+def _explain(
+    model: type[Model], data: dict[str, Any], errors: list[ErrorDetails], locate: Locator, faults: set[str]
+) -> Iterator[Finding]:
+    shape = shape_of(model)
+    by_path: dict[KeyPath, list[ErrorDetails]] = {}
+    for error in errors:
+        by_path.setdefault(_data_path(data, error), []).append(error)
+    meant: set[KeyPath] = set()
+    for path in [path for path, found in by_path.items() if found[0]["type"] == "extra_forbidden"]:
+        del by_path[path]
+        place, name = locate(*path).key(), str(path[-1])
+        valid = [
+            *shape.at(path[:-1]).fields,
+            *(MERGE_KEYS if issubclass(model, Definition) and len(path) == 1 else ()),
+        ]
+        guess = nearest(name, valid)
+        refusal = model.refuse_key(path, place) if issubclass(model, Definition) else None
+        if guess and not refusal:
+            meant.add((*path[:-1], guess))
+        yield refusal or _unknown_key(model, shape, path, place, valid, _value_at(data, path[:-1]))
+        faults.add(guess if len(path) == 1 and guess and not refusal else str(path[0]))
+    # Of a union's branches, the one that got furthest is the one that was meant.
+    entered = {path[:depth] for path in by_path for depth in range(len(path))}
+    for path, found in by_path.items():
+        faults.add(str(path[0]) if path else "")
+        if path not in meant and (path not in entered or found[0]["type"] not in _EXPECTED):
+            yield _finding(path, found, locate)
+
+
+def _unknown_key(
+    model: type[Model], shape: Shape, path: KeyPath, place: Place, valid: list[str], siblings: Any
+) -> Finding:
+    name = str(path[-1])
+    if len(path) > 1 and name in shape.fields and not nearest(name, valid):
+        return messages.finding("unknown-key.below_header", place, name=name)
+    sure = certain(name, valid)
+    fix = Fix(sure) if sure and sure not in siblings else None
+    return messages.finding("unknown-key", place, name=name, valid=valid, near=valid, fix=fix)
+
+
+def _value_at(data: Any, path: KeyPath) -> Any:
+    return _value_at(data[path[0]], path[1:]) if path else data
+
+
+def _data_path(data: Any, error: ErrorDetails) -> KeyPath:
+    """An error's location without the labels that pydantic gives to the branches of a union."""
+    path: list[str | int] = []
+    for step in error["loc"]:
+        in_list = isinstance(data, list) and isinstance(step, int) and step < len(data)
+        if in_list or (isinstance(data, dict) and step in data):
+            data = data[step]
+            path.append(step)
+    return (*path, error["loc"][-1]) if error["type"] == "missing" else tuple(path)
+
+
+def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator) -> Finding:
+    error = next((error for error in errors if error["type"] not in _EXPECTED), errors[0])
+    kind, value, context = error["type"], error["input"], error.get("ctx", {})
+    name = next((step for step in reversed(path) if isinstance(step, str)), "")
+    place = locate(*path)
+    if kind == "missing":
+        return messages.finding("missing-key", place, name=name)
+    if kind in _EXPECTED:
+        return wrong_type(place, name, list(dict.fromkeys(_EXPECTED[e["type"]] for e in errors)), value)
+    if kind in _BOUNDS:
+        variant, bound, offset = _BOUNDS[kind]
+        limit = context[bound] + offset
+        return messages.finding(
+            f"out-of-range.{variant}", place, name=name, value=as_toml(value), limit=limit
+        )
+    if kind in ("literal_error", "enum") and (choices := re.findall(r"'([^']*)'", context["expected"])):
+        if error["loc"][-1] == "[key]":
+            place = place.key()
+        elif not isinstance(value, str):
+            return wrong_type(place, name, "string", value)
+        return unknown_word(place, value, choices, "choice")
+    if kind == "string_pattern_mismatch" and name in ("id", "if_mod"):
+        return invalid_id(place, value)
+    cause = context["error"].args[0] if kind == "value_error" and context["error"].args else None
+    if isinstance(cause, Text | str):
+        return messages.finding("invalid-value.because", place, name=name, cause=cause)
+    return messages.finding("invalid-value", place, name=name, value=as_toml(value))
+
+
+def wrong_type(place: Place, name: str, expected: str | list[str], value: object) -> Finding:
+    """A value is not an `integer`, `number`, `string`, `boolean`, `array` or `table`."""
+    wanted = [expected] if isinstance(expected, str) else expected
+    fix = None
+    if (wanted == ["integer"] and isinstance(value, str) and re.fullmatch(r"-?\d{1,18}", value.strip())) or (
+        wanted == ["integer"]
+        and isinstance(value, float)
+        and value.is_integer()
+        and not name.endswith("_mult")
+    ):
+        fix = Fix(int(value))
+    elif wanted == ["boolean"] and isinstance(value, str) and value.lower() in _SPELLED_BOOLEANS:
+        fix = Fix(_SPELLED_BOOLEANS[value.lower()])
+    elif wanted == ["array"] and isinstance(value, dict) and not place._is_inline():
+        return messages.finding("wrong-type.table_array", place, name=name)
+    variant = ".mend" if fix else ".percent" if isinstance(value, float) and name.endswith("_mult") else ""
+    return messages.finding(
+        f"wrong-type{variant}",
+        place,
+        name=name,
+        expected=[messages.text(f"types.{kind}") for kind in wanted],
+        example=messages.text(f"examples.{wanted[0]}"),
+        value=as_toml(value),
+        mended=as_toml(fix.value) if fix else "",
+        fix=fix,
+    )
+
+
+def unknown_word(place: Place, word: str, valid: Collection[str], what: str = "choice") -> Finding:
+    """A word is outside a closed list: a `choice`, `event`, `fact`, `operator` or `effect`."""
+    noun = messages.text(f"nouns.{what}")
+    if (
+        what != "choice"
+        and ":" in word
+        and not any(v.startswith(word.partition(":")[0] + ":") for v in valid)
+    ):
+        return messages.finding(
+            "unknown-term.plugin", place, name=word, noun=noun, plugin=word.partition(":")[0]
+        )
+    fix = Fix(sure) if (sure := certain(word, valid)) else None
+    return messages.finding(
+        "unknown-term", place, name=word, noun=noun, valid=list(valid), near=valid, fix=fix
+    )
+
+
+def invalid_id(place: Place, name: str) -> Finding:
+    return messages.finding("invalid-id", place, name=name)

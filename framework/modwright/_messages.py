@@ -1,0 +1,102 @@
+"""Wording: each package keeps its English and Chinese text in `messages/<language>.toml`."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import importlib_resources
+import toml_rs
+
+from ._findings import Finding, Fix, Note
+from ._source import Place
+from ._text import Text
+
+
+class Messages:
+    """A package's catalogue of diagnostic codes and other text, read on first use.
+
+    Give the name of a package that holds `messages/en.toml`, or the tables themselves by language.
+    """
+
+    def __init__(self, source: str | Mapping[str, Mapping[str, Any]] | None) -> None:
+        self._package = source if isinstance(source, str) else None
+        self._tables = dict(source) if isinstance(source, Mapping) else {}
+
+    def text(self, key: str, /, **values: object) -> Text:
+        """A string of the `[text]` table, to be rendered in the reader's language."""
+        return Text(lambda lang: self._wording(lang, ("text", *key.split("."))), values)
+
+    def finding(
+        self,
+        key: str,
+        place: Place | None,
+        /,
+        *,
+        near: Collection[str] = (),
+        notes: Collection[Note] = (),
+        fix: Fix | None = None,
+        **values: object,
+    ) -> Finding:
+        """Report `key`, a code or `code.variant`, at a place.
+
+        `near` are the valid spellings of the value `name`, for "did you mean". Name the entry `id`:
+        findings that differ only in it are one fault that several entries inherited.
+        """
+        code, *variant = key.split(".")
+        declared = self._find("en", (code, *variant, "severity")) or self.severity(code)
+
+        def part(name: str) -> Text:
+            return Text(lambda lang: self._wording(lang, (code, *variant, name), (code, name)), values)
+
+        return Finding(
+            code=code,
+            severity="warning" if declared == "warning" else "error",
+            message=part("message"),
+            help=part("help"),
+            place=place,
+            notes=tuple(notes),
+            fix=fix,
+            near=near,
+            variant=key,
+        )
+
+    def codes(self) -> list[str]:
+        """The codes that this catalogue declares."""
+        return [code for code, table in self._table("en").items() if code != "text" and "severity" in table]
+
+    def severity(self, code: str) -> str:
+        """`error`, `warning` or `red-line`."""
+        return self._wording("en", (code, "severity"))
+
+    def explanation(self, code: str) -> Text:
+        """What a code means, why it exists and how to mend it."""
+        return Text(lambda lang: self._wording(lang, (code, "explain")).strip(), None)
+
+    def _wording(self, lang: str, *paths: tuple[str, ...]) -> str:
+        for catalogue in (self, messages):
+            for path in paths:
+                if (found := catalogue._find(lang, path) or catalogue._find("en", path)) is not None:
+                    return found
+        if paths[0][-1] == "help":
+            return ""
+        raise LookupError(f"the catalogue of {self._package} has no {'.'.join(paths[0])}")
+
+    def _find(self, lang: str, path: tuple[str, ...]) -> str | None:
+        node: Any = self._table(lang)
+        for index, step in enumerate(path):
+            if not isinstance(node, Mapping):
+                return None
+            if (rest := ".".join(path[index:])) in node:
+                return node[rest] if isinstance(node[rest], str) else None
+            node = node.get(step)
+        return None
+
+    def _table(self, lang: str) -> Mapping[str, Any]:
+        if lang not in self._tables and self._package:
+            file = importlib_resources.files(self._package) / "messages" / f"{lang}.toml"
+            self._tables[lang] = toml_rs.loads(file.read_text("utf-8-sig")) if file.is_file() else {}
+        return self._tables.get(lang, {})
+
+
+messages = Messages(__package__)

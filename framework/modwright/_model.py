@@ -1,0 +1,90 @@
+"""The building blocks of content models."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NoReturn, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Strict
+
+from ._findings import Finding
+from ._source import Place
+from ._toml_spans import KeyPath
+
+T = TypeVar("T")
+
+
+class FrozenDict(dict[str, T]):
+    """A table of loaded content, which nothing may change."""
+
+    def _refuse(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise TypeError("loaded content is read-only")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def freeze(value: Any) -> Any:
+    """A read-only copy of parsed TOML."""
+    if type(value) is dict:
+        return FrozenDict({key: freeze(item) for key, item in value.items()})
+    return tuple(map(freeze, value)) if type(value) is list else value
+
+
+def _freeze_table(table: dict[str, Any]) -> dict[str, Any]:
+    return FrozenDict({key: freeze(table[key]) for key in sorted(table)})
+
+
+Many = Annotated[tuple[T, ...], Strict(False)]
+"""A TOML array, kept as a tuple."""
+
+Table = Annotated[dict[str, T], AfterValidator(_freeze_table)]
+"""A TOML table with free keys, kept read-only and sorted."""
+
+
+@dataclass(frozen=True)
+class Ref:
+    """Marks a reference to an entry: `Annotated[str, Ref("talent")]`, or on a `Table` for its keys.
+
+    The kernel turns it into a full id, resolved in the mod that wrote it. One that is not `required`
+    stays as written when nothing has that id.
+    """
+
+    kind: str
+    required: bool = True
+
+
+class Model(BaseModel):
+    """A table in content: frozen, strictly typed, and with no unknown keys."""
+
+    model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
+        from ._schema import describe_fields
+
+        schema = handler(core_schema)
+        describe_fields(cls, handler.resolve_ref_schema(schema))
+        return schema
+
+
+class Definition(Model):
+    """The model of a content kind."""
+
+    replaced_whole: ClassVar[frozenset[str]] = frozenset()
+    """Tables that `extends` replaces rather than merges."""
+
+    name: str | None = None
+    """What players see; the id if left out."""
+    desc: str | None = None
+    """The text on its card; the id if left out."""
+
+    @classmethod
+    def refuse_key(cls, path: KeyPath, place: Place) -> Finding | None:
+        """A better finding than `unknown-key` for a key that the model lacks, such as a red line."""
+        return None

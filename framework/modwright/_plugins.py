@@ -1,0 +1,168 @@
+"""Finding plugins, and collecting what they register."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any
+
+import pluggy
+
+from . import hookspecs
+from ._findings import Finding, Refusal
+from ._messages import Messages, messages
+from ._model import Definition
+from ._registry import ContentKind, Loader, resolve
+from ._vocabulary import Vocabulary, seal
+
+KERNEL = "modwright"
+
+
+@dataclass(frozen=True)
+class PluginInfo:
+    """A plugin, by its entry point's name."""
+
+    name: str
+    _entry_point: EntryPoint | None = None
+
+    @property
+    def package(self) -> str | None:
+        """The installed distribution that provides it."""
+        return self._entry_point.dist.name if self._entry_point and self._entry_point.dist else None
+
+    @property
+    def version(self) -> str | None:
+        """That distribution's version."""
+        return self._entry_point.dist.version if self._entry_point and self._entry_point.dist else None
+
+
+class Plugins:
+    """A set of plugins with its sealed vocabulary. Sets share nothing with each other.
+
+    `chosen` holds entry-point names, or plugin objects (modules or instances); None means all installed.
+    """
+
+    def __init__(self, chosen: Iterable[object] | None = None) -> None:
+        self.findings: list[Finding] = []
+        """What went wrong while loading or calling plugins."""
+        self.loaded: dict[str, PluginInfo] = {}
+        self._manager = pluggy.PluginManager(KERNEL)
+        self._manager.add_hookspecs(hookspecs)
+        self._owners: dict[tuple[str, str], str] = {}
+        self._models: dict[str, type[Definition] | None] = {}
+        points = sorted(entry_points(group=KERNEL), key=lambda point: (point.name, point.value))
+        self._installed = {point.name for point in points}
+        wanted = list(self._installed if chosen is None else [chosen] if isinstance(chosen, str) else chosen)
+        for point in points:
+            if point.name in wanted:
+                with self.blaming(point.name, "import"):
+                    self._register(PluginInfo(point.name, point), point.load())
+        for plugin in wanted:
+            if not isinstance(plugin, str):
+                name = getattr(plugin, "__name__", type(plugin).__name__)
+                with self.blaming(name, "import"):
+                    self._register(PluginInfo(name), plugin)
+            elif plugin not in self._installed:
+                self.findings.append(
+                    messages.finding("missing-plugin.chosen", None, name=plugin, near=self._installed)
+                )
+        for name, specs in self._call("register_hookspecs"):
+            with self.blaming(name, "register_hookspecs"):
+                self._manager.add_hookspecs(specs)
+        self._refuse_unknown_hooks()
+        self.vocabulary: Vocabulary = seal(self._call("register_terms"), self.findings)
+        self.kinds: Mapping[str, ContentKind] = self.claim("register_content_kinds", reserved=["patch"])
+        self.loaders: Mapping[str, Loader] = self.claim("register_loaders")
+
+    def gather(self, hook: str, /, **arguments: object) -> list[Any]:
+        """Call a hook in every plugin, and return all that they return or yield.
+
+        Raises Refusal, naming the plugin, if one fails.
+        """
+        known = len(self.findings)
+        results = [result for _, result in self._call(hook, **arguments)]
+        if failures := self.findings[known:]:
+            del self.findings[known:]
+            raise Refusal(*failures)
+        return results
+
+    def claim(self, hook: str, reserved: Iterable[str] = ()) -> dict[str, Any]:
+        """Gather things by their `name`. Failures and names claimed twice go to `findings`."""
+        claimed: dict[str, Any] = {}
+        owners = dict.fromkeys(reserved, KERNEL)
+        for plugin, thing in self._call(hook):
+            with self.blaming(plugin, hook):
+                if thing.name in owners:
+                    both = [owners[thing.name], plugin]
+                    self.findings.append(
+                        messages.finding("plugin-conflict", None, name=thing.name, both=both)
+                    )
+                else:
+                    claimed[thing.name] = thing
+                    owners[thing.name] = self._owners[hook, thing.name] = plugin
+        return claimed
+
+    def model(self, kind: str) -> type[Definition] | None:
+        """A content kind's model; None if its plugin cannot provide it."""
+        if kind not in self._models:
+            self._models[kind] = None
+            with self.blaming(self._owners["register_content_kinds", kind], "import"):
+                model = resolve(self.kinds[kind].model)
+                if not issubclass(model, Definition):
+                    raise TypeError(f"the model of {kind} does not derive from modwright.Definition")
+                model.model_rebuild()
+                self._models[kind] = model
+        return self._models[kind]
+
+    @cached_property
+    def codes(self) -> Mapping[str, Messages]:
+        """Every diagnostic code, with the catalogue that explains it."""
+        codes = dict.fromkeys(messages.codes(), messages)
+        for plugin, catalogue in self._call("register_messages"):
+            with self.blaming(plugin, "register_messages"):
+                codes = dict.fromkeys(catalogue.codes(), catalogue) | codes
+        return dict(sorted(codes.items()))
+
+    @contextmanager
+    def blaming(self, plugin: str, during: str) -> Iterator[None]:
+        """Turn an exception in a plugin's code into a finding that names it."""
+        try:
+            yield
+        except (Exception, SystemExit) as error:
+            self.findings.append(failure(plugin, during, error))
+
+    def _register(self, info: PluginInfo, plugin: object) -> None:
+        self._manager.register(plugin, info.name)
+        self.loaded[info.name] = info
+
+    def _call(self, hook: str, **arguments: object) -> list[tuple[str, Any]]:
+        # One at a time, so that a failure names its plugin and the others still run.
+        caller = getattr(self._manager.hook, hook, None)
+        results: list[tuple[str, Any]] = []
+        for impl in sorted(caller.get_hookimpls() if caller else (), key=lambda impl: impl.plugin_name):
+            with self.blaming(impl.plugin_name, hook):
+                result = impl.function(*(arguments[name] for name in impl.argnames))
+                several = result if isinstance(result, list | tuple | Iterator) else [result]
+                results += [(impl.plugin_name, item) for item in several if item is not None]
+        return results
+
+    def _refuse_unknown_hooks(self) -> None:
+        callers = vars(self._manager.hook)
+        known = [name for name, caller in callers.items() if caller.has_spec()]
+        self.findings += [
+            messages.finding("plugin-failed.hook", None, plugin=impl.plugin_name, name=name, near=known)
+            for name, caller in callers.items()
+            for impl in caller.get_hookimpls()
+            if name not in known and not impl.optionalhook
+        ]
+
+
+def failure(plugin: str, during: str, error: BaseException) -> Finding:
+    if os.environ.get("MODWRIGHT_DEBUG"):
+        raise error
+    cause = f"{type(error).__name__}: {error}"
+    return messages.finding("plugin-failed", None, plugin=plugin, during=during, cause=cause)

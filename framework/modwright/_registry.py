@@ -1,0 +1,108 @@
+"""What plugins hand to the kernel, other than terms.
+
+Wherever a class or function is expected, `"package.module:name"` delays its import until it is used.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from ._findings import Finding
+from ._model import Definition
+from ._source import Place
+from ._text import Text
+from ._toml_spans import KeyPath
+
+if TYPE_CHECKING:
+    import click
+
+    from ._load.files import ModPath
+    from ._plugins import Plugins
+
+T = TypeVar("T")
+
+
+def resolve(target: T | str) -> T:
+    if not isinstance(target, str):
+        return target
+    module, _, name = target.partition(":")
+    return cast(T, getattr(import_module(module), name))
+
+
+def lazy_exports(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
+    """A package `__getattr__` that imports each name from its module on first use."""
+
+    def fetch(name: str) -> Any:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        value = getattr(import_module(homes[name], package), name)
+        setattr(sys.modules[package], name, value)
+        return value
+
+    return fetch
+
+
+@dataclass(frozen=True)
+class ContentKind:
+    """A top-level table that mods may write, and the model of its entries."""
+
+    name: str
+    model: type[Definition] | str
+
+
+@dataclass(frozen=True)
+class Subcommand:
+    """A command of `modwright`: a click command or group."""
+
+    name: str
+    command: click.Command | str
+    summary: Text | str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedEntry:
+    """An entry made from an outside table. `id` has no mod prefix; `data` is shaped like its TOML."""
+
+    kind: str
+    id: str
+    data: dict[str, Any]
+    place: Place
+    locate: Callable[[KeyPath], Place | None] | None = None
+    """Finds the cell behind a path in `data`, for findings that are finer than the row."""
+
+
+@dataclass(frozen=True)
+class Imported:
+    """What a loader read. `data` is its own, and comes back from `Content.imports`."""
+
+    entries: Sequence[ImportedEntry] = ()
+    findings: Sequence[Finding] = ()
+    data: Any = None
+    mod: str = ""
+    """Filled in by the kernel."""
+
+
+@dataclass(frozen=True)
+class ImportRequest:
+    """One `[[import]]` of a manifest."""
+
+    mod: str
+    path: ModPath
+    place: Place
+    plugins: Plugins
+    below: Sequence[Imported] = ()
+    """This loader's earlier imports in the mod and its dependencies, in load order."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """What the host passed as `load(options=…)`, such as the user's `--tables`."""
+
+
+@dataclass(frozen=True)
+class Loader:
+    """Turns a file or folder inside a mod into entries."""
+
+    name: str
+    load: Callable[[ImportRequest], Imported] | str

@@ -1,0 +1,179 @@
+"""JSON Schemas for editors, made from the models and the vocabularies."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import textwrap
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from pydantic import BaseModel
+from pydantic.json_schema import GenerateJsonSchema, models_json_schema
+
+from ._load.manifest import ID_PATTERN, Manifest, Patch
+from ._load.shape import Shape, shape_of
+from ._terms import UNLOCK_COUNTERS
+from ._text import render
+from ._vocabulary import EffectKind
+
+if TYPE_CHECKING:
+    from ._content import Content
+
+# The newest draft that taplo, and so Even Better TOML, understands.
+_DRAFT = "http://json-schema.org/draft-07/schema#"
+_MERGE_PROPERTIES = {
+    "extends": {"type": "string", "description": "Copy this entry, then lay these fields over it."},
+    "renamed_from": {
+        "type": "array",
+        "items": {"type": "string"},
+        "description": "This entry's earlier ids.",
+    },
+    "disable": {"type": "boolean", "description": "Keep the entry out of the game, as a template."},
+}
+
+
+class _ForToml(GenerateJsonSchema):
+    """TOML has no null, and editors show a title in place of the key."""
+
+    def nullable_schema(self, schema: Any) -> Any:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> Any:
+        generated = super().default_schema(schema)
+        return {
+            key: value for key, value in generated.items() if key != "default" or value not in (None, [], {})
+        }
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def describe_fields(model: type[BaseModel], schema: dict[str, Any]) -> None:
+    """Copy each field's docstring into its schema. Pydantic's option for this would slow every start-up."""
+    for owner in model.__mro__:
+        try:
+            source = (
+                inspect.getsource(owner) if owner is not BaseModel and issubclass(owner, BaseModel) else ""
+            )
+            body = ast.parse(textwrap.dedent(source)).body[0].body if source else []  # type: ignore[attr-defined]
+        except (OSError, TypeError, SyntaxError):
+            continue
+        for node, after in pairwise(body):
+            match node, after:
+                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
+                    key = (model.model_fields[name].alias or name) if name in model.model_fields else name
+                    schema.get("properties", {}).get(key, {}).setdefault(
+                        "description", inspect.cleandoc(text)
+                    )
+
+
+def schemas(content: Content) -> dict[str, dict[str, Any]]:
+    """The schemas `mod`, `content` and `locale` for these plugins and this game, and any that plugins add."""
+    plugins = content.plugins
+    models = {kind: model for kind in content.kinds if (model := plugins.model(kind))}
+    roots, definitions = _generate([*models.values(), Patch], content)
+    entries = {}
+    for kind, model in models.items():
+        entry = definitions[roots[model]["$ref"].rpartition("/")[2]]
+        entry["properties"] |= _MERGE_PROPERTIES
+        entries[kind] = _by_id(roots[model], f"^{ID_PATTERN}$") | {
+            "description": entry.get("description", "")
+        }
+    patch = definitions["Patch"]
+    patch["properties"]["kind"]["enum"] = list(models)
+    _loosen(definitions, [roots[model] for model in models.values()])
+    tables = {**entries, "patch": {"type": "array", "items": roots[Patch]}}
+    _, manifest = _generate([Manifest], content)
+    manifest["Import"]["properties"]["loader"]["enum"] = sorted(plugins.loaders)
+    texts = {kind: _by_id(_texts(shape_of(model)), ".") for kind, model in models.items()}
+    made = {
+        "mod": {**manifest.pop("Manifest"), "title": "Modwright manifest", "definitions": manifest},
+        "content": {"title": "Modwright content", **_table(tables), "definitions": definitions},
+        "locale": {"title": "Modwright translations", **_table(texts)},
+    }
+    for added in plugins.gather("register_schemas", content=content):
+        made |= added
+    return {name: {"$schema": _DRAFT, **schema} for name, schema in made.items()}
+
+
+def model_schema(model: type[BaseModel], content: Content) -> dict[str, Any]:
+    """The schema of one model, with this content's vocabularies filled in."""
+    roots, definitions = _generate([model], content)
+    return {**definitions[roots[model]["$ref"].rpartition("/")[2]], "definitions": definitions}
+
+
+def _generate(models: list[Any], content: Content) -> tuple[dict[Any, Any], dict[str, Any]]:
+    roots, top = models_json_schema(
+        [(model, "validation") for model in models],
+        ref_template="#/definitions/{model}",
+        schema_generator=_ForToml,
+    )
+    definitions = top["$defs"]
+    _fill(definitions, content)
+    return {model: root for (model, _), root in roots.items()}, definitions
+
+
+def _loosen(definitions: dict[str, Any], roots: list[Any]) -> None:
+    """An entry may inherit any key, also within its tables, so those are required only without `extends`."""
+    for root in roots:
+        entry = definitions[root["$ref"].rpartition("/")[2]]
+        if required := entry.pop("required", None):
+            entry |= {
+                "if": {"anyOf": [{"required": ["extends"]}, {"required": ["disable"]}]},
+                "else": {"required": required},
+            }
+        for field in entry["properties"].values():
+            if "$ref" in field:
+                definitions[field["$ref"].rpartition("/")[2]].pop("required", None)
+
+
+def _fill(node: Any, content: Content) -> None:
+    for child in list(node.values() if isinstance(node, dict) else node if isinstance(node, list) else ()):
+        _fill(child, content)
+    if not isinstance(node, dict):
+        return
+    if node.get("title") == "Effect":
+        arguments = {name for kind in content.vocabulary.effects.values() for name in kind.args}
+        node["properties"] |= {name: {"type": "integer"} for name in sorted(arguments)}
+        node["additionalProperties"] = False
+    if not (which := node.pop("x-vocabulary", None)):
+        return
+    if which == "counters":
+        node |= _table({name: {"type": "integer", "minimum": 1} for name in UNLOCK_COUNTERS})
+        return
+    effects = {
+        n: kind for n, kind in content.vocabulary.effects.items() if set(which.split()) & set(kind.used_in)
+    }
+    terms = getattr(content.vocabulary, which, effects)
+    if node["type"] == "string":
+        summaries = [render(term.summary) for term in terms.values()]
+        node |= {"enum": list(terms), "x-taplo": {"docs": {"enumValues": summaries}}}
+    else:
+        node |= _table({name: _value(kind, content) for name, kind in terms.items()})
+
+
+def _value(kind: EffectKind, content: Content) -> dict[str, Any]:
+    low, high = content.range(kind.name, kind.range)
+    value: dict[str, Any] = {"type": "integer", "minimum": low, "maximum": high}
+    if kind.value == "switch":
+        value = {"type": "boolean"}
+    elif kind.value == "percent_table":
+        keys = content.choices.get(kind.name)
+        value = (
+            _table(dict.fromkeys(keys, value)) if keys else {"type": "object", "additionalProperties": value}
+        )
+    return {**value, "description": render(kind.summary)}
+
+
+def _table(properties: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _by_id(entry: dict[str, Any], pattern: str) -> dict[str, Any]:
+    return {"type": "object", "propertyNames": {"pattern": pattern}, "additionalProperties": entry}
+
+
+def _texts(shape: Shape) -> dict[str, Any]:
+    own: dict[str, Any] = {key: {"type": "string"} for key in ("name", "desc") if key in shape.fields}
+    return _table(own | {key: _texts(inner) for key, inner in shape.fields.items() if "name" in inner.fields})

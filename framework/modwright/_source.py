@@ -1,0 +1,117 @@
+"""Files, and places in them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from ._toml_spans import KeyPath, Span, scan
+
+
+class Position(NamedTuple):
+    """A stretch of one line, counted in characters from 1."""
+
+    line: int
+    column: int
+    length: int
+
+
+@dataclass(eq=False)
+class SourceFile:
+    """A file that findings can point into."""
+
+    path: str
+    """The path as its reader knows it; a file in a zip is `pack.zip/items.toml`."""
+    text: str = field(default="", repr=False)
+    mod: str | None = None
+    disk: Path | None = None
+    """Where the file can be rewritten; None inside a zip."""
+
+    def whole(self) -> Place:
+        """The file itself, with no line."""
+        return Place(self)
+
+    def at(self, line: int, column: int = 1, length: int = 1) -> Place:
+        """A place in any text file."""
+        return Place(self, position=Position(line, column, length))
+
+    def toml(self, *path: str | int) -> Place:
+        """The value at a key path in a TOML file."""
+        return Place(self, path)
+
+    def line(self, number: int) -> str:
+        """One line of the text, without its ending."""
+        return self._lines[number - 1].rstrip("\r") if 0 < number <= len(self._lines) else ""
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._lines)]
+
+    @cached_property
+    def _spans(self) -> dict[KeyPath, Span]:
+        return scan(self.text)
+
+    def _position(self, start: int, end: int) -> Position:
+        line = bisect_right(self._line_starts, start)
+        end = min(end, self._line_starts[line] - 1)
+        return Position(line, start - self._line_starts[line - 1] + 1, max(end - start, 1))
+
+    def _written_path(self, path: KeyPath) -> KeyPath:
+        """The longest part of `path` that the file holds."""
+        found: KeyPath = ()
+        for step in path:
+            # A key that is a reference gains its mod's name on loading.
+            spellings = (step, step.partition(":")[2]) if isinstance(step, str) else (step,)
+            longer = next((p for s in spellings if (p := (*found, s)) in self._spans), None)
+            if longer is None:
+                break
+            found = longer
+        return found
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Where something was written. Its line is looked up only if it is reported."""
+
+    file: SourceFile
+    path: KeyPath | None = None
+    on_key: bool = False
+    position: Position | None = None
+    finder: Callable[[KeyPath], Place | None] | None = field(default=None, compare=False, repr=False)
+
+    def inside(self, *steps: str | int) -> Place:
+        """The place of a value within this one."""
+        if self.path is None or not steps:
+            return self
+        return Place(self.file, (*self.path, *steps), False, self.position, self.finder)
+
+    def key(self) -> Place:
+        """The key that this value was written under."""
+        return replace(self, on_key=True)
+
+    def locate(self) -> Position | None:
+        """The line and column, or None for a whole file."""
+        if self.finder and self.path and (found := self.finder(self.path)):
+            return found.locate()
+        if self.position or self.path is None:
+            return self.position
+        written = self.file._written_path(self.path)
+        if not written:
+            return Position(1, 1, 1)
+        span = self.file._spans[written]
+        exact = len(written) == len(self.path)
+        return self.file._position(*(span.value if span.value and exact and not self.on_key else span.key))
+
+    def _is_inline(self) -> bool:
+        """Whether the value stands after an `=`, rather than under a header or dotted keys."""
+        span = self.file._spans.get(self.path or ())
+        return span is not None and span.value is not None

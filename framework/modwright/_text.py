@@ -1,0 +1,78 @@
+"""Text that waits for its reader's language."""
+
+from __future__ import annotations
+
+import json
+import locale
+import os
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+LANGUAGES = ("en", "zh-CN")
+_LONGEST_VALUE = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A template and its values. Lists among the values are shown as `a`, `b`, `c`."""
+
+    template: Callable[[str], str]
+    values: Mapping[str, object] | None
+
+    def render(self, lang: str = "en") -> str:
+        """The text in a language, or in English where it has no translation."""
+        lang = message_language(lang)
+        if self.values is None:
+            return self.template(lang)
+        return self.template(lang).format_map({k: _shown(v, lang) for k, v in self.values.items()})
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def render(text: object, lang: str = "en") -> str:
+    """Any value as a string; a Text in the given language."""
+    return text.render(lang) if isinstance(text, Text) else str(text)
+
+
+def _shown(value: object, lang: str) -> object:
+    if isinstance(value, Text):
+        return value.render(lang)
+    if isinstance(value, list | tuple):
+        parts = (v.render(lang) if isinstance(v, Text) else f"`{_shown(v, lang)}`" for v in value)
+        return ("、" if lang == "zh-CN" else ", ").join(parts)
+    if isinstance(value, str) and len(value) > _LONGEST_VALUE:
+        return value[:_LONGEST_VALUE] + "…"
+    return value
+
+
+def as_toml(value: object) -> str:
+    """A value on one line, the way a modder would write it."""
+    if isinstance(value, Mapping):
+        pairs = (f"{k if k.isidentifier() else as_toml(k)} = {as_toml(v)}" for k, v in value.items())
+        return "{ " + ", ".join(pairs) + " }" if value else "{}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(as_toml, value)) + "]"
+    if isinstance(value, int) and value.bit_length() > 256:
+        return "…"  # Python refuses to print a huge number, and nobody would read it.
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+
+
+def message_language(tag: str) -> str:
+    """The language of ours that serves a tag such as `zh_CN.UTF-8`."""
+    return "zh-CN" if tag.lower().startswith(("zh", "chinese")) else "en"
+
+
+def system_language() -> str:
+    """The user's language tag: `MODWRIGHT_LANG`, else the system's."""
+    for variable in ("MODWRIGHT_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        if value := os.environ.get(variable):
+            return value.split(":")[0].split(".")[0].replace("_", "-")
+    if sys.platform == "win32":
+        import ctypes
+
+        tag = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    else:
+        tag = locale.getlocale()[0]
+    return (tag or "en").replace("_", "-")

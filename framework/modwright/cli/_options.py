@@ -1,0 +1,121 @@
+"""Flags that mean the same on every command."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+import click
+
+from .._content import Content
+from .._load.discover import StrPath
+from .._load.pipeline import load
+from .._plugins import Plugins
+from .._text import system_language
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def shared_state() -> dict[str, Any]:
+    context = click.get_current_context(silent=True)
+    state: dict[str, Any] = context.meta.setdefault("modwright", {}) if context else {}
+    return state
+
+
+def installed_plugins() -> Plugins:
+    state = shared_state()
+    plugins: Plugins = state.get("plugins") or state.setdefault("plugins", Plugins())
+    return plugins
+
+
+def language() -> str:
+    """The language tag of this run: `--lang`, else the system's."""
+    return str(shared_state().get("lang") or system_language())
+
+
+def _remember(key: str) -> Callable[[click.Context, click.Parameter, Any], Any]:
+    def callback(context: click.Context, _: click.Parameter, value: Any) -> Any:
+        if value is not None:
+            context.meta.setdefault("modwright", {})[key] = value
+        return value
+
+    return callback
+
+
+def lang_option(command: F) -> F:
+    """Add `--lang`; read it with `language()`. The other options here include it."""
+    if any(param.name == "lang" for param in getattr(command, "__click_params__", ())):
+        return command
+    summary = "Language of messages and names, such as en or zh-CN.  [default: the system's]"
+    options: dict[str, Any] = {"expose_value": False, "is_eager": True, "callback": _remember("lang")}
+    return click.option("--lang", metavar="TAG", help=summary, **options)(command)
+
+
+def format_option(*formats: str) -> Callable[[F], F]:
+    """Add `--format`, passed as `output_format`. The first is the default; with none given, text and json."""
+    choices = formats or ("text", "json")
+    option = click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(choices, case_sensitive=False),
+        default=choices[0],
+        show_default=True,
+        is_eager=True,
+        callback=_remember("format"),
+        help="How to print the result.",
+    )
+    return lambda command: option(lang_option(command))
+
+
+@dataclass(frozen=True)
+class LoadRequest:
+    """What the user asked to load. It can be sent to another process."""
+
+    mods: tuple[str, ...] = ()
+    base: str | bool = True
+    plugin_names: tuple[str, ...] | None = None
+
+    def plugins(self) -> Plugins:
+        """The chosen plugins."""
+        return installed_plugins() if self.plugin_names is None else Plugins(self.plugin_names)
+
+    def load(
+        self,
+        more: Iterable[StrPath] = (),
+        *,
+        on_error: Literal["raise", "skip"] = "raise",
+        options: Mapping[str, Any] | None = None,
+    ) -> Content:
+        """Load `--mods` and any further paths. A LoadError that escapes a command is printed, with exit 1."""
+        paths = [*self.mods, *more]
+        return load(
+            paths, on_error=on_error, base=self.base, plugins=self.plugins(), lang=language(), options=options
+        )
+
+
+def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Add `--mods`, `--base`, `--no-base` and `--plugin`, passed together as `request`."""
+
+    @click.option(
+        "--mods", multiple=True, metavar="PATH", help="A mod folder, a zip, or a folder of those. Repeatable."
+    )
+    @click.option("--base", metavar="PATH", help="Use this mod as base, in place of the bundled one.")
+    @click.option("--no-base", is_flag=True, help="Load no base.")
+    @click.option("--plugin", multiple=True, metavar="NAME", help="Use only these plugins. Repeatable.")
+    @lang_option
+    @functools.wraps(command)
+    def with_request(
+        *args: Any,
+        mods: tuple[str, ...],
+        base: str | None,
+        no_base: bool,
+        plugin: tuple[str, ...],
+        **kwargs: Any,
+    ) -> Any:
+        if base and no_base:
+            raise click.UsageError("--base and --no-base exclude each other.")
+        return command(*args, request=LoadRequest(mods, base or not no_base, plugin or None), **kwargs)
+
+    return with_request

@@ -1,0 +1,106 @@
+"""Printing. What a mod wrote is shown as text, never obeyed by the terminal or by a CI runner."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from .._files import csv_text
+from .._text import render
+from ._options import language
+
+_CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+_NUMBER = r"[-+±]?[\d.,]+(e[-+]?\d+)?[%‰×]?|-"
+
+
+def inert(text: object) -> str:
+    """One line in the user's language, with control characters spelled out."""
+    line = render(text, language())
+    if not line.isprintable():
+        line = re.sub(_CONTROLS, lambda match: match[0].encode("unicode_escape").decode(), line)
+    # CI runners obey `##[` anywhere in a line.
+    return line.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
+def echo(text: str, *, err: bool = False) -> None:
+    """Print text that is already inert."""
+    # GitHub's runner obeys a line that starts with `::`.
+    click.echo(re.sub(r"(?m)^(\s*)::", r"\1\\::", text) if "::" in text else text, err=err)
+
+
+def styled(text: str, **style: Any) -> str:
+    return text if os.environ.get("NO_COLOR") or not style else click.style(text, **style)
+
+
+def say(text: object = "", *, err: bool = False, **style: Any) -> None:
+    """Print a Text or a string, of one line or several. `style` is as for `click.style`."""
+    echo(styled("\n".join(map(inert, render(text, language()).split("\n"))), **style), err=err)
+
+
+def print_json(data: object) -> None:
+    """Print JSON that reads the same whatever the console's encoding."""
+    utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=lambda value: render(value, language()))
+    click.echo(re.sub("[\x7f-\x9f]|#(?=#(?:vso)?\\[)", lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def print_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
+    """Print CSV in which no cell can become a formula."""
+    cells = (
+        [cell if isinstance(cell, int | float | None) else inert(cell) for cell in row]
+        for row in (header, *rows)
+    )
+    click.echo(csv_text(cells), nl=False)
+
+
+def width(text: str) -> int:
+    """The columns that text takes in a terminal, where a Chinese character takes two."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def print_table(
+    header: Sequence[object], rows: Iterable[Sequence[object]], *, right: Iterable[int] = ()
+) -> None:
+    """Print aligned columns. Those that hold numbers, or are listed in `right`, align right."""
+    body = [["" if cell is None else inert(cell) for cell in row] for row in rows]
+    table = [list(map(inert, header)), *body] if header else body
+    widths = [max(map(width, column)) for column in zip(*table, strict=True)]
+    numeric = [
+        all(not cell or re.fullmatch(_NUMBER, cell) for cell in column) for column in zip(*body, strict=True)
+    ]
+    flush_right = {*right, *(index for index, is_number in enumerate(numeric) if is_number)}
+    lines = []
+    for row in table:
+        gaps = [" " * (size - width(cell)) for cell, size in zip(row, widths, strict=True)]
+        cells = (gaps[i] + cell if i in flush_right else cell + gaps[i] for i, cell in enumerate(row))
+        lines.append("  ".join(cells).rstrip())
+    if header:
+        lines[0] = styled(lines[0], bold=True)
+    if lines:
+        echo("\n".join(lines))
+
+
+@contextmanager
+def progress(label: object, total: int | None) -> Iterator[Callable[[int], None]]:
+    """A progress bar on stderr, if that is a terminal. Call what it yields with the work just done."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(escape(inert(label)), total=total)
+        yield lambda done: bar.advance(task, done)

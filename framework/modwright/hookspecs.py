@@ -1,0 +1,74 @@
+"""The kernel's hooks. Each docstring is the hook's contract.
+
+Implement a hook with `@modwright.hookimpl` in the module that the `modwright` entry point names. Plugins
+are called in the order of their names. One that raises is reported as `plugin-failed`, and nothing loads.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+if TYPE_CHECKING:
+    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand, Term
+
+hookspec = pluggy.HookspecMarker("modwright")
+hookimpl = pluggy.HookimplMarker("modwright")
+
+
+@hookspec
+def register_hookspecs() -> ModuleType | None:
+    """Return a module of `@hookspec` functions that other plugins may implement.
+
+    Called first. They use `@hookimpl(optionalhook=True)`, and you collect them with `Plugins.gather`.
+    """
+
+
+@hookspec
+def register_messages() -> Messages | Iterable[Messages] | None:
+    """Return the catalogue of your diagnostic codes, for `explain` and `[allow]`."""
+
+
+@hookspec
+def register_terms() -> Iterable[Term] | None:
+    """Return new events, facts, operators, effect kinds and resources.
+
+    Called once, before any mod is read; then the vocabularies are sealed. Every name is namespaced
+    (`acme:grant_torch`), and two plugins may not claim the same one.
+    """
+
+
+@hookspec
+def register_content_kinds() -> Iterable[ContentKind] | None:
+    """Return the top-level tables that mods may write.
+
+    Each gains `extends`, patches, translations, history and a JSON Schema from the kernel.
+    """
+
+
+@hookspec
+def register_loaders() -> Iterable[Loader] | None:
+    """Return the loaders that a manifest's `[[import]]` may name."""
+
+
+@hookspec
+def register_commands() -> Iterable[Subcommand] | None:
+    """Return commands to add to `modwright`. Called only by the command line."""
+
+
+@hookspec
+def register_schemas(content: Content) -> dict[str, dict[str, Any]] | None:
+    """Return JSON Schemas by name, for file formats of your own. Content kinds need none."""
+
+
+@hookspec
+def check_content(content: Content) -> Iterable[Finding] | None:
+    """Judge the merged content: red lines, and any rule that a model cannot state.
+
+    Called last in every load, also when earlier stages found faults. `content.entries` holds the entries
+    whose model validated, and `content.damaged` what could be read of the rest. Nothing may be changed.
+    Start with `content.has(kind)`, so that your imports cost nothing to those who don't use your kind.
+    """
