@@ -21,6 +21,7 @@ from ._plugins import Plugins
 from ._registry import ContentKind, Imported, ImportedEntry, ImportRequest, Loader, Subcommand, lazy_exports
 from ._rules import Charges, Condition, Effect, Rule, completes
 from ._source import Place, SourceFile
+from ._suspects import suspected
 from ._term_checks import Judge, TermChecker
 from ._terms import UNLOCK_COUNTERS
 from ._text import Text, as_toml, render, system_language
@@ -113,6 +114,7 @@ __all__ = [
     "region",
     "render",
     "schemas",
+    "suspected",
     "system_language",
     "union",
     "unknown_word",

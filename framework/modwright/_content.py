@@ -76,6 +76,21 @@ class Entry(Generic[T_co]):
         return self._merged.parent
 
     @property
+    def imported(self) -> bool:
+        """Whether a loader made it."""
+        return self._merged.declared.imported
+
+    @property
+    def declared(self) -> Mapping[str, Any]:
+        """The table that its own mod wrote, unmerged and unchecked."""
+        return MappingProxyType(self._merged.declared.data)
+
+    @property
+    def disabled_at(self) -> Place | None:
+        """Where it was taken out of the game, for an entry of `Content.disabled`."""
+        return self._merged.disabled_at
+
+    @property
     def patched(self) -> bool:
         """Whether `extends` or a patch had a part in it."""
         return self._merged.history is not None
@@ -155,7 +170,7 @@ class Content:
         declarations: Declarations,
         entries: Mapping[str, Mapping[str, Entry[Any]]],
         damaged: Mapping[str, Mapping[str, Entry[Any]]],
-        disabled: Mapping[tuple[str, str], Place],
+        disabled: Mapping[str, Mapping[str, Entry[Any]]],
         translations: Translations,
     ) -> None:
         self._declarations, self._entries, self._damaged = declarations, entries, damaged
@@ -214,8 +229,8 @@ class Content:
             raise Refusal(messages.finding("unknown-id.ambiguous", None, name=name, matches=found[:10]))
         if found:
             return entries[found[0]]
-        if place := self._disabled.get((kind, full_id)):
-            raise Refusal(messages.finding("unknown-id.disabled", place, name=full_id))
+        if gone := self.disabled(kind).get(full_id):
+            raise Refusal(messages.finding("unknown-id.disabled", gone.disabled_at, name=full_id))
         raise Refusal(messages.finding("unknown-id", None, kind=kind, name=name, near=entries))
 
     def current_id(self, kind: str, entry_id: str) -> str:
@@ -279,13 +294,8 @@ class Content:
         """A SHA-256 of the merged content and the game's limits, the same on every machine."""
         import hashlib
 
-        def in_order(kind: str, name: str) -> bool:
-            return self._entries[kind][name]._merged.declared.imported
-
         data = self.to_data()
-        imported = {
-            kind: [name for name in entries if in_order(kind, name)] for kind, entries in data.items()
-        }
+        imported = {kind: [e.id for e in self._entries[kind].values() if e.imported] for kind in data}
         canonical = [data, imported, dict(self.ranges), dict(self.limits), dict(self.choices)]
         return hashlib.sha256(
             json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode()
@@ -299,9 +309,9 @@ class Content:
         """For `check_content`: entries that failed validation. Their models lack the keys in `faults`."""
         return MappingProxyType(self._damaged.get(kind, {}))
 
-    def disabled(self, kind: str) -> Mapping[str, Place]:
-        """The entries that were taken out of the game, and where."""
-        return {name: place for (of_kind, name), place in self._disabled.items() if of_kind == kind}
+    def disabled(self, kind: str) -> Mapping[str, Entry[Any]]:
+        """The entries that were taken out of the game. They are not validated, and have no `value`."""
+        return MappingProxyType(self._disabled.get(kind, {}))
 
     def is_complete(self, kind: str) -> bool:
         """For `check_content`: False if a fault may be hiding entries of this kind."""

@@ -40,10 +40,8 @@ class _ForToml(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])
 
     def default_schema(self, schema: Any) -> Any:
-        generated = super().default_schema(schema)
-        return {
-            key: value for key, value in generated.items() if key != "default" or value not in (None, [], {})
-        }
+        empty = schema.get("default") in (None, (), {})
+        return self.generate_inner(schema["schema"]) if empty else super().default_schema(schema)
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False

@@ -14,15 +14,17 @@ from ._messages import messages
 from ._rules import Condition, Effect, Rule
 from ._source import Place
 from ._suggest import certain, nearest
+from ._suspects import suspected
 from ._text import as_toml
 from ._toml_spans import KeyPath
 from ._vocabulary import LARGEST_NUMBER, Category, EffectKind, Event, Fact, Use
 
-Judge = Callable[[str, frozenset[Category] | None], Callable[[Place], Finding] | None]
-"""A content kind's red lines. It gets a word and the categories that it writes (None if it is no
-effect kind), and answers None or a function that reports the word at a place."""
+Judge = Callable[[str, frozenset[Category]], Callable[[Place], Finding] | None]
+"""A content kind's red lines. It gets a word and the categories that it writes, or seems meant to, and
+answers None or a function that reports the word at a place."""
 
 _MOST_VALUES = 100
+_NEVER_READ = {Category.RANDOMNESS, Category.DELAY}
 
 
 class TermChecker:
@@ -123,8 +125,9 @@ class TermChecker:
         return self.number(entry, path, value, kind.name, kind.range) and key in valid
 
     def _unknown(self, place: Place, word: str, valid: Any, what: str) -> bool:
-        # `max_hp` is a real word with a red line; `grant_app` is only a slip.
-        refuse = None if certain(word, valid) else self.judge(word, None)
+        # Reading `hp` is fine and only misspelt; a slip such as `grant_app` crosses no line either.
+        suspicion = suspected(word) if what == "effect" else suspected(word) & _NEVER_READ
+        refuse = None if ":" in word or certain(word, valid) else self.judge(word, suspicion)
         return self._report(refuse(place) if refuse else unknown_word(place, word, valid, what))
 
     def _kind(self, entry: Entry[Any], path: KeyPath, name: str, use: Use) -> EffectKind | None:
@@ -163,7 +166,7 @@ class TermChecker:
             if kind and name in kind.args:
                 label = kind.name if name == "amount" else f"{kind.name}.{name}"
                 sound &= self.number(entry, (*path, name), value, label, kind.args[name])
-            elif refuse := self.judge(name, None):
+            elif refuse := self.judge(name, suspected(name)):
                 sound = self._report(refuse(entry.place(*path, name).key()))
             elif kind:
                 valid = ["effect", *kind.args]

@@ -97,7 +97,7 @@ BUILT_IN: tuple[Term, ...] = (
     _effect("reveal_tiles", ("vision",), spatial=True, handler=_reveal),
     _effect("safe_dig", ("dig",), spatial=True, handler=_dig_safe_tiles),
     _effect("mine_count_preview", ("hazard_count",), needs_board=True, handler=_count_hazards),
-    _effect("preview_rewards", ("reward_preview",), spatial=True, handler=_preview_rewards),
+    _effect("preview_rewards", ("reward_preview",), spatial=True, needs_board=True, handler=_preview_rewards),
     _effect("grant_refresh", ("refresh",), args=_AMOUNT),
     _effect("grant_charge", ("charge",), args=_AMOUNT),
     _param("light_radius_bonus", ("light_radius",)),

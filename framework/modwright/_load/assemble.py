@@ -8,7 +8,6 @@ from typing import Any
 from .._content import Content, Entry
 from .._findings import Finding
 from .._plugins import Plugins, failure
-from .._source import Place
 from .declare import declare
 from .link import link
 from .merge import Merger
@@ -28,16 +27,16 @@ def assemble(
     operations = collect(declarations)
     entries: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
     damaged: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
-    disabled: dict[tuple[str, str], Place] = {}
+    disabled: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
     for kind in [kind for kind, declared in declarations.entries.items() if declared]:
         if not (model := plugins.model(kind)):
             continue
         try:
             for entry_id, merged in Merger(declarations, kind, model, operations):
-                if merged.disabled_at:
-                    disabled[kind, entry_id] = merged.disabled_at
-                    continue
                 entry: Entry[Any] = Entry(kind, entry_id, merged)
+                if merged.disabled_at:
+                    disabled[kind][entry_id] = entry
+                    continue
                 name = entry_id.partition(":")[2]
                 data = {"name": name, "desc": name, **merged.data}
                 entry.value, entry.faults = read_model(model, data, entry.place, findings)

@@ -7,16 +7,19 @@ from collections.abc import Mapping
 from .._content import Entry
 from .._findings import Note
 from .._messages import messages
-from .._source import Place
 from .declare import Declarations
 from .shape import Shape
 
 
 def link(
-    declarations: Declarations, entry: Entry[object], shape: Shape, disabled: Mapping[tuple[str, str], Place]
+    declarations: Declarations,
+    entry: Entry[object],
+    shape: Shape,
+    disabled: Mapping[str, Mapping[str, Entry[object]]],
 ) -> None:
     for ref, target, path in shape.references(entry._merged.data):
-        switch = disabled.get((ref.kind, target))
+        gone = disabled.get(ref.kind, {}).get(target)
+        switch = gone.disabled_at if gone else None
         if not ref.required or (target in declarations.entries.get(ref.kind, ()) and not switch):
             continue
         place = entry.place(*path)

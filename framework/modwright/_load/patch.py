@@ -66,6 +66,9 @@ class Patcher:
             default = shape.child(0).defaults.get(step.key)
             values = [item.get(step.key, default) if isinstance(item, dict) else None for item in data]
             shown = [value if isinstance(value, str) or value is None else as_toml(value) for value in values]
+            if wanted not in shown and shape.child(0).child(step.key).ref:
+                # A bare name that is neither the patcher's nor base's still picks out an element.
+                shown, wanted = [text and text.partition(":")[2] for text in shown], step.value
             if (count := shown.count(wanted)) != 1:
                 near = [text for text in shown if text]
                 raise self._refusal(
