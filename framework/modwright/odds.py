@@ -2,12 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-__all__ = ["ObservedRow", "OddsRow", "Tally", "compare", "ranked"]
+from ._messages import messages
+from ._text import Text
+
+__all__ = ["ObservedRow", "OddsRow", "Tally", "compare", "print_observed", "print_odds", "ranked"]
 
 _Z_95 = 1.959963984540054
+_CONFIDENCES = (50, 90)
 
 
 @dataclass(frozen=True)
@@ -134,3 +138,106 @@ def compare(
     return [
         ObservedRow(row, tally.kills, tally.hits[item], tally.counts[item]) for item, row in exact.items()
     ]
+
+
+def print_odds(
+    rows: Iterable[OddsRow], output_format: str, about: Mapping[str, object] | None = None
+) -> None:
+    """Print the rows that have a chance as `text`, `json` or `csv`. `about` adds keys to the JSON."""
+    rows = ranked(rows)
+    if output_format != "text":
+        _print_data([row.as_dict() for row in rows], OddsRow("", "", 0, 0).as_dict(), output_format, about)
+        return
+    header = [
+        *map(_heading, ("chance", "one_in", "expected")),
+        *(messages.text("odds_kills_for", percent=percent) for percent in _CONFIDENCES),
+    ]
+    figures = [
+        [
+            _percent(row.chance),
+            messages.text("odds_one_in_value", n=_decimal(row.one_in, 3)),
+            _decimal(row.expected),
+            *(f"{row.kills_for(percent / 100):,}" for percent in _CONFIDENCES),
+        ]
+        for row in rows
+    ]
+    _print_text(rows, header, figures)
+
+
+def print_observed(
+    rows: Iterable[ObservedRow], output_format: str, about: Mapping[str, object] | None = None
+) -> None:
+    """Print sampled odds beside exact ones as `text`, `json` or `csv`. `about` adds keys to the JSON."""
+    from .cli import say
+
+    rows = list(rows)
+    if output_format != "text":
+        blank = ObservedRow(OddsRow("", "", 0, 0), 1, 0, 0).as_dict()
+        _print_data([row.as_dict() for row in rows], blank, output_format, about)
+        return
+    header = [_heading(key) for key in ("exact", "observed", "interval", "exact_mean", "observed_mean")]
+    figures = [
+        [
+            _percent(row.exact.chance),
+            _percent(row.observed_chance),
+            " - ".join(map(_percent, row.interval)) + ("  " if row.agrees else " *"),
+            _decimal(row.exact.expected),
+            _decimal(row.observed_mean),
+        ]
+        for row in rows
+    ]
+    _print_text([row.exact for row in rows], header, figures)
+    if not all(row.agrees for row in rows):
+        say(messages.text("odds_outside"))
+
+
+def _print_data(
+    rows: Sequence[Mapping[str, object]],
+    blank: Mapping[str, object],
+    output_format: str,
+    about: Mapping[str, object] | None,
+) -> None:
+    # Imported here, so that a game which only computes odds never loads the command line.
+    from .cli import print_csv, print_json
+
+    if output_format == "json":
+        print_json({**(about or {}), "rows": rows})
+    else:
+        columns = list(dict.fromkeys(key for row in rows or [blank] for key in row))
+        print_csv(columns, ([row.get(key) for key in columns] for row in rows))
+
+
+def _print_text(rows: Sequence[OddsRow], header: Sequence[Text], figures: Sequence[Sequence[object]]) -> None:
+    from .cli import print_table, say
+
+    if not rows:
+        say(messages.text("odds_nothing"))
+        return
+    headings: list[object] = [_heading("item")]
+    labels: list[list[object]] = [[row.item for row in rows]]
+    if any(row.name and row.name != str(row.item) for row in rows):
+        headings.append(_heading("name"))
+        labels.append([row.name for row in rows])
+    for key in dict.fromkeys(
+        key for row in rows for key, value in row.extra.items() if value not in (None, "")
+    ):
+        headings.append(key.replace("_", " "))
+        labels.append([row.extra.get(key) for row in rows])
+    body = ([*(column[at] for column in labels), *numbers] for at, numbers in enumerate(figures))
+    print_table([*headings, *header], body, right=range(len(headings), len(headings) + len(header)))
+
+
+def _heading(key: str) -> Text:
+    return messages.text(f"odds_{key}")
+
+
+def _percent(chance: float) -> str:
+    shown = _decimal(chance * 100)
+    return ">99.99%" if shown == "100" and chance < 1 - 1e-12 else f"{shown}%"
+
+
+def _decimal(number: float, digits: int = 4) -> str:
+    """At least so many significant digits, and never an exponent."""
+    places = max(0, digits - 1 - math.floor(math.log10(number))) if number > 0 else 0
+    shown = f"{number:,.{places}f}"
+    return shown.rstrip("0").rstrip(".") if places else shown
