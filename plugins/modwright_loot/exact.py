@@ -1,0 +1,143 @@
+"""Exact odds, the item cap included.
+
+A kill is a run of items, of which the cap keeps the first few. So it is enough to know, for any part of
+the tree, how long its run is and where in it the wanted items fall. Parts that follow one another combine
+by convolution, and alternatives by a weighted sum. No result is taken from 1, so tiny odds stay sharp.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .graph import children_first
+from .plan import Choice
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(slots=True)
+class _Single:
+    """A part that makes one item at most."""
+
+    nothing: float
+    something: float
+    wanted: Floats | None
+    """For each question, the chance of an item that answers it; None if there is none for any."""
+
+
+@dataclass(slots=True)
+class _Run:
+    """A part that may make several items. Both arrays are indexed [position, measure, question].
+
+    Measure 0 gives the chance: `passed[n]` is that of exactly n items with none wanted, and `found[n]`
+    that the first wanted one comes after n others. Measure 1 gives the mean count: `passed[n]` is the chance
+    of exactly n items, and `found[n]` that the one after the first n is wanted.
+    """
+
+    passed: Floats
+    found: Floats
+
+    def then(self, other: "_Run") -> "_Run":
+        passed, found = np.zeros_like(self.passed), self.found.copy()
+        for made in range(len(passed)):
+            room = len(passed) - made
+            passed[made:] += self.passed[made] * other.passed[:room]
+            found[made:] += self.passed[made] * other.found[:room]
+        return _Run(passed, found)
+
+    def repeated(self, times: int) -> "_Run":
+        if times == 1:
+            return self
+        half = self.repeated(times // 2)
+        whole = half.then(half)
+        return whole.then(self) if times % 2 else whole
+
+
+class ExactOdds:
+    """Answers many questions about a kill at once, and shares the work between the plans that it is given.
+
+    `wanted(item)` maps the number of each question to the chance that this item counts for it.
+    """
+
+    def __init__(self, wanted: Callable[[Any], Mapping[int, float]], questions: int, cap: int | None) -> None:
+        self._wanted = wanted
+        self._questions = questions
+        self._cap = cap
+        self._parts: dict[Choice, _Single | _Run] = {}
+        self._items: dict[Hashable, Mapping[int, float]] = {}
+
+    def of(self, plan: Choice) -> tuple[Floats, Floats]:
+        """For each question, the chance of at least one such item and their mean count."""
+        if not plan.picks:
+            return np.zeros(self._questions), np.zeros(self._questions)
+        for choice in children_first([plan], Choice.children, self._parts):
+            self._parts[choice] = self._solve(choice)
+        chance, expected = self._as_run(self._parts[plan]).found.sum(axis=0)
+        return chance, expected
+
+    def _solve(self, choice: Choice) -> _Single | _Run:
+        entries = list(zip(choice.targets, choice.weights, strict=True))
+        if choice.picks == 1:
+            # A class that picks itself only rolls again.
+            return self._pick([entry for entry in entries if entry[0] is not choice])
+        if not choice.in_order:
+            return self._as_run(self._pick(entries)).repeated(choice.picks)
+        run, *rest = (self._as_run(self._pick([(target, 1)])).repeated(count) for target, count in entries)
+        for following in rest:
+            run = run.then(following)
+        return run
+
+    def _pick(self, entries: list[tuple[Hashable, int]]) -> _Single | _Run:
+        total = sum(weight for _, weight in entries)
+        single = _Single(0.0, 0.0, None)
+        runs: list[tuple[_Run, float]] = []
+        for target, weight in entries:
+            share = weight / total
+            if target is None:
+                single.nothing += share
+            elif not isinstance(target, Choice):
+                self._add_item(single, target, share)
+            elif isinstance(part := self._parts[target], _Run):
+                runs.append((part, share))
+            else:
+                single.nothing += share * part.nothing
+                single.something += share * part.something
+                if part.wanted is not None:
+                    scaled = share * part.wanted
+                    single.wanted = scaled if single.wanted is None else single.wanted + scaled
+        if not runs:
+            return single
+        mixed = self._as_run(single)
+        for run, share in runs:
+            mixed.passed += share * run.passed
+            mixed.found += share * run.found
+        return mixed
+
+    def _add_item(self, single: _Single, item: Hashable, share: float) -> None:
+        single.something += share
+        answers = self._items.get(item)
+        if answers is None:
+            answers = self._items[item] = self._wanted(item)
+        if answers:
+            if single.wanted is None:
+                single.wanted = np.zeros(self._questions)
+            for question, chance in answers.items():
+                single.wanted[question] += share * chance
+
+    def _as_run(self, part: _Single | _Run) -> _Run:
+        if isinstance(part, _Run):
+            return part
+        # With no cap, positions do not matter, and all of them fold into one.
+        shape = (self._cap or 1, 2, self._questions)
+        run = _Run(np.zeros(shape), np.zeros(shape))
+        wanted = 0.0 if part.wanted is None else part.wanted
+        run.found[0] = wanted
+        run.passed[0] = part.nothing
+        if self._cap != 1:
+            after_one = run.passed[1 if self._cap else 0]
+            after_one += part.something
+            after_one[0] -= wanted
+        return run

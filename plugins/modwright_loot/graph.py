@@ -1,0 +1,102 @@
+"""Treasure classes as the engine sees them, whether TOML or a game's table defined them."""
+
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+FACTOR_SCALE = 1024
+
+T = TypeVar("T")
+
+
+class Factors(NamedTuple):
+    """Quality factors and upgrade chances, each out of 1024."""
+
+    unique: int = 0
+    set: int = 0
+    rare: int = 0
+    magic: int = 0
+    exceptional: int = 0
+    elite: int = 0
+
+    def raised_by(self, other: "Factors") -> "Factors":
+        """A class's factors reach everything below it, and the highest of each wins."""
+        return Factors(*map(max, self, other)) if any(other) else self
+
+
+@dataclass(eq=False, repr=False)
+class ClassNode:
+    """A treasure class with its references followed."""
+
+    name: str
+    picks: int = 1
+    no_drop: int = 0
+    entries: list[tuple[Hashable, int]] = field(default_factory=list)
+    """Each target, a `ClassNode` or any value that stands for an item, with its weight above 0."""
+    factors: Factors = field(default_factory=Factors)
+    level: int = 0
+    next_in_group: "ClassNode | None" = None
+
+    def __repr__(self) -> str:
+        return f"<ClassNode {self.name!r}>"
+
+    @property
+    def total(self) -> int:
+        return sum(weight for _, weight in self.entries)
+
+    def children(self) -> list["ClassNode"]:
+        return [target for target, _ in self.entries if isinstance(target, ClassNode)]
+
+    def turns(self) -> list[int]:
+        """With negative picks: how many times each entry is taken before the picks run out."""
+        left = -self.picks
+        turns = []
+        for _, count in self.entries:
+            turns.append(min(count, left))
+            left -= turns[-1]
+        return turns
+
+    def at_level(self, level: int) -> "ClassNode":
+        """The group upgrade: the last of the group's later classes that a monster of this level reaches."""
+        node = self
+        while node.next_in_group and node.next_in_group.level <= level:
+            node = node.next_in_group
+        return node
+
+    def no_drop_for(self, players: int, party: int) -> int:
+        """The NoDrop weight once more players have shrunk it. Those outside the party count half."""
+        total, count = self.total, party + (players - party) // 2
+        if self.picks < 0:
+            return 0
+        if count <= 1 or not self.no_drop or not total:
+            return self.no_drop
+        # In doubles and in this order, since the result is truncated.
+        share = self.no_drop / (self.no_drop + total)
+        all_miss = 1.0
+        for _ in range(count):
+            all_miss *= share
+        some_drop = 1 - all_miss
+        return int(total * (1 - some_drop) / some_drop)
+
+
+def children_first(
+    roots: Iterable[T], children: Callable[[T], Iterable[T]], done: Container[T] = ()
+) -> Iterator[T]:
+    """Each node below the roots once, after its children, leaving out those that are `done`.
+
+    It keeps its own stack, because imported classes can chain deeper than Python recurses.
+    """
+    seen: set[T] = set()
+    path: list[T] = []
+    waiting = [iter(roots)]
+    while waiting:
+        for node in waiting[-1]:
+            if node not in seen and node not in done:
+                seen.add(node)
+                path.append(node)
+                waiting.append(iter(children(node)))
+                break
+        else:
+            waiting.pop()
+            if path:
+                yield path.pop()

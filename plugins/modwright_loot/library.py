@@ -1,0 +1,80 @@
+"""Loaded content, turned into the engine's class tree."""
+
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from modwright import Content, Entry, Place
+
+from .graph import ClassNode, Factors
+from .model import TreasureClass
+
+
+class Picked(NamedTuple):
+    """An item, as an entry names it."""
+
+    item: str
+    mul: int | None = None
+
+
+class Library:
+    """Every treasure class of a load. What is faulty is left out, for the load reports it."""
+
+    def __init__(self, content: Content) -> None:
+        entries = content.entries("treasure_class")
+        self.nodes = {name: _node(name, entry.value) for name, entry in entries.items()}
+        self.entries: dict[ClassNode, Entry[TreasureClass]] = {
+            node: entries[name] for name, node in self.nodes.items()
+        }
+        self._imported = {
+            f"{layer.mod}:{row.id}"
+            for loader in content.plugins.loaders
+            for layer in content.imports(loader)
+            for row in layer.entries
+            if row.kind == "treasure_class"
+        }
+        self._numbers: dict[ClassNode, list[int]] = defaultdict(list)
+        for node, entry in self.entries.items():
+            for number, part in enumerate(entry.value.entries):
+                target = Picked(part.item, part.mul) if part.item else self.nodes.get(part.class_ or "")
+                if target and part.weight:
+                    node.entries.append((target, part.weight))
+                    self._numbers[node].append(number)
+        self._link_groups()
+
+    def is_authored(self, node: ClassNode) -> bool:
+        """Whether TOML defined it, and no loader."""
+        return node.name not in self._imported
+
+    def place(self, node: ClassNode, part: int | str) -> Place:
+        entry = self.entries[node]
+        if isinstance(part, str):
+            return entry.place(part)
+        return entry.place("entries", self._numbers[node][part])
+
+    def _link_groups(self) -> None:
+        """A table's group is a run of its rows. Authored classes have no order, so theirs goes by level."""
+        authored: dict[tuple[str, int], list[ClassNode]] = defaultdict(list)
+        for node, entry in self.entries.items():
+            if entry.value.group and self.is_authored(node):
+                authored[_group(entry)].append(node)
+        runs = [sorted(group, key=lambda node: node.level) for group in authored.values()]
+        runs.append([node for node in self.entries if not self.is_authored(node)])
+        for run in runs:
+            for lower, higher in pairwise(run):
+                if self.entries[lower].value.group and _group(self.entries[lower]) == _group(
+                    self.entries[higher]
+                ):
+                    lower.next_in_group = higher
+
+
+def _group(entry: Entry[TreasureClass]) -> tuple[str, int]:
+    return entry.mod.id, entry.value.group
+
+
+def _node(name: str, model: TreasureClass) -> ClassNode:
+    quality, upgrade = model.quality, model.upgrade
+    factors = Factors(
+        quality.unique, quality.set, quality.rare, quality.magic, upgrade.exceptional, upgrade.elite
+    )
+    return ClassNode(name, model.picks or 1, model.no_drop, [], factors, model.level)
