@@ -65,6 +65,13 @@ class Bases:
         """The type itself, and all that its `Equiv1` and `Equiv2` reach."""
         return self._ancestry.get(type_code, frozenset())
 
+    def tiers(self, base: Base) -> tuple[Base | None, Base | None]:
+        """The exceptional and elite forms of a base, where they are above its own tier."""
+        exceptional, elite = (self.get(base.row.code(column)) for column in ("ubercode", "ultracode"))
+        if base is elite:
+            return None, None
+        return (None if base is exceptional else exceptional), elite
+
     def _climb(self, code: str) -> frozenset[str]:
         reached: set[str] = set()
         waiting = [code]

@@ -1,1 +1,31 @@
-"""What this plugin registers with the kernel."""
+"""What the Diablo II plugin registers."""
+
+from collections.abc import Iterable
+
+from modwright import Content, Finding, Loader, Messages, Subcommand, hookimpl
+
+from .wording import messages
+
+
+@hookimpl
+def register_messages() -> list[Messages]:
+    return [messages, Messages(f"{__package__}.items")]
+
+
+@hookimpl
+def register_loaders() -> list[Loader]:
+    return [Loader("d2-tables", "modwright_diablo2.importer:load")]
+
+
+@hookimpl
+def register_commands() -> list[Subcommand]:
+    return [Subcommand("d2", "modwright_diablo2.cli.group:d2", messages.text("summary"))]
+
+
+@hookimpl
+def check_content(content: Content) -> Iterable[Finding]:
+    if not content.imports("d2-tables"):
+        return ()
+    from .patches import apply_patches
+
+    return apply_patches(content).findings

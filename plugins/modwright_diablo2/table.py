@@ -1,16 +1,16 @@
 """One of the game's tab-separated tables, kept so that every byte can be written back."""
 
 import codecs
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
+
+from modwright import Place, SourceFile
 
 from .columns import RESURRECTED_NAMES
 
 # Every byte is one character in Latin-1, so a table survives a rewrite whatever its code page.
 ENCODING = "latin-1"
 _BYTE_ORDER_MARK = codecs.BOM_UTF8.decode(ENCODING)
-_WHOLE_NUMBER = re.compile(r"\s*[-+]?[0-9]{1,10}\s*")
 
 
 def unquote(cell: str) -> str:
@@ -23,11 +23,19 @@ def as_code(text: str) -> str:
     return text[:4].rstrip(" ")
 
 
-def as_number(text: str) -> int | None:
-    """The number in a cell: 0 for a blank one, None for text."""
-    if _WHOLE_NUMBER.fullmatch(text):
+def is_number(text: str) -> bool:
+    digits = text.removeprefix("-")
+    return digits.isascii() and digits.isdigit() and len(digits) <= 10 and abs(int(text)) < 2**31
+
+
+def as_number(text: str) -> int:
+    """A cell as the game reads it. It takes every character for a digit, so `5 ` is 34 and `x` is 72."""
+    if is_number(text):
         return int(text)
-    return None if text.strip() else 0
+    value = 0
+    for character in text.removeprefix("-"):
+        value = (value * 10 + ord(character) - ord("0")) % 2**32
+    return ((-value if text.startswith("-") else value) + 2**31) % 2**32 - 2**31
 
 
 def divide(dividend: int, divisor: int) -> int:
@@ -68,9 +76,9 @@ class Row:
         return unquote(cell) if cell[:1] == '"' else cell
 
     def number(self, column: str) -> int:
-        """The cell's number; 0 if it is blank or holds text, which `d2 check` reports."""
+        """The cell's number, 0 if it is blank. `d2 check` reports one that holds text."""
         text = self.text(column)
-        return (as_number(text) or 0) if text else 0
+        return as_number(text) if text else 0
 
     def flag(self, column: str) -> bool:
         return self.number(column) != 0
@@ -85,14 +93,23 @@ class Row:
             cells.append(cell)
         return cells
 
+    def place(self, column: str = "") -> Place:
+        """The cell, for a finding; the row's first if the table has no such column."""
+        if origin := self.table.origins.get(self.line):
+            return origin(self, column)
+        position = min(self.table.position(column) or 0, len(self.cells) - 1) if column else 0
+        start = sum(len(cell) + 1 for cell in self.cells[:position])
+        return self.table.source.at(self.line, start + 1, max(1, len(self.cells[position])))
+
 
 class Table:
     """A sequence of rows, by the index that the game gives them."""
 
-    def __init__(self, name: str, path: str, data: bytes) -> None:
+    def __init__(self, name: str, path: str, data: bytes, mod: str | None = None) -> None:
         self.name = name
         self.path = path
         self.data = data
+        self.mod = mod
         # Split as bytes: str.splitlines would also break at 0x85, an ellipsis in Windows-1252.
         self.lines = [line.decode(ENCODING) for line in data.splitlines(keepends=True)]
         first = self.lines[0].removeprefix(_BYTE_ORDER_MARK) if self.lines else ""
@@ -100,6 +117,8 @@ class Table:
         self._first = {name.lower(): at for at, name in reversed(list(enumerate(self.header)))}
         self._positions: dict[str, int | None] = {}
         self._indexes: dict[str, dict[str, Row]] = {}
+        self.origins: dict[int, Callable[[Row, str], Place]] = {}
+        """In a table that patches rewrote: for each line, what finds the place where a cell was written."""
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -109,6 +128,11 @@ class Table:
             if line[:10].rstrip("\t\r\n") != "Expansion"
         )
         return [Row(self, index, number) for index, number in enumerate(numbers)]
+
+    @cached_property
+    def source(self) -> SourceFile:
+        text = "\n".join(line.rstrip("\r\n") for line in self.lines)
+        return SourceFile(self.path, text.removeprefix(_BYTE_ORDER_MARK), self.mod)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -131,6 +155,18 @@ class Table:
 
     def has(self, column: str) -> bool:
         return self.position(column) is not None
+
+    def heading(self, column: str) -> str:
+        """A column's name as this file spells it."""
+        position = self.position(column)
+        return column if position is None else self.header[position]
+
+    def place(self, column: str = "") -> Place:
+        """A cell of the header, for a finding."""
+        position = (self.position(column) or 0) if column else 0
+        cells = self.source.line(1).split("\t")
+        start = sum(len(cell) + 1 for cell in cells[:position])
+        return self.source.at(1, start + 1, max(1, len(cells[position])))
 
     def find(self, column: str, name: str) -> Row | None:
         """The first row whose cell in `column` is `name`, ignoring case."""

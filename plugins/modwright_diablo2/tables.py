@@ -1,46 +1,149 @@
 """A set of tables: folders laid one over another."""
 
-from collections.abc import Iterable, Mapping
-from importlib.resources.abc import Traversable
+import codecs
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any, Protocol
 
-from .columns import KEY_COLUMNS
+from modwright import Finding, Refusal, SourceFile
+
+from .columns import NEEDED_COLUMNS
 from .table import Table
+from .wording import messages
 
-_NAMES = {f"{name.lower()}.txt": name for name in KEY_COLUMNS}
+_NAMES = {f"{name.lower()}.txt": name for name in NEEDED_COLUMNS}
+_WAY_TO_TABLES = ("data", "global", "excel")
+
+
+class Location(Protocol):
+    """A file or folder, on disk or inside a mod's zip."""
+
+    @property
+    def name(self) -> str: ...
+    def is_dir(self) -> bool: ...
+    def iterdir(self) -> Iterable[Any]: ...
+    def read_bytes(self) -> bytes: ...
+
+
+@dataclass(frozen=True)
+class _File:
+    location: Location
+    mod: str | None
 
 
 class Tables:
     """The game's tables by name. Each is read when it is first asked for."""
 
-    def __init__(self, files: Mapping[str, Traversable | Table], folders: Iterable[Traversable] = ()) -> None:
-        self._files = dict(files)
+    def __init__(
+        self,
+        files: Mapping[str, _File | Table] | None = None,
+        folders: Iterable[Location] = (),
+        findings: Iterable[Finding] = (),
+        paths: Iterable[str] = (),
+    ) -> None:
+        self._files = dict(files or {})
         self.folders = tuple(folders)
         """Where the tables came from, lowest first."""
+        self.findings = tuple(findings)
+        """Warnings about those folders."""
+        self.paths = tuple(paths)
+        """Every table file in them, replaced ones too."""
 
     @classmethod
     def open(cls, folders: Iterable[str | PathLike[str]]) -> "Tables":
         """A later folder's files replace an earlier one's."""
-        paths = [Path(folder) for folder in folders]
-        files: dict[str, Traversable | Table] = {
-            _NAMES[file.name.lower()]: file
-            for path in paths
-            for file in sorted(path.iterdir())
-            if file.name.lower() in _NAMES
-        }
-        return cls(files, paths)
+        tables = cls()
+        for folder in folders:
+            tables = tables.under(cls.of_folder(Path(folder)))
+        return tables
+
+    @classmethod
+    def of_folder(cls, folder: Location, mod: str | None = None) -> "Tables":
+        """The tables in a folder, or in the `data/global/excel` below it; or one table's file."""
+        whole = SourceFile(str(folder), mod=mod).whole()
+        try:
+            found = _table_files(folder)
+        except OSError as error:
+            raise Refusal(messages.finding("unreadable-table", whole, cause=error.strerror)) from None
+        files: dict[str, _File | Table] = {}
+        for file in found:
+            name = _NAMES[file.name.lower()]
+            if name in files:
+                twins = [each.name for each in found if each.name.lower() == file.name.lower()]
+                raise Refusal(messages.finding("unreadable-table.twins", whole, names=twins))
+            files[name] = _File(file, mod)
+        findings = [] if files else [messages.finding("missing-table.none", whole)]
+        return cls(files, [folder], findings, map(str, found))
+
+    def under(self, upper: "Tables") -> "Tables":
+        """These tables, with `upper`'s laid over them."""
+        return Tables(
+            self._files | upper._files,
+            self.folders + upper.folders,
+            self.findings + upper.findings,
+            self.paths + upper.paths,
+        )
+
+    def replacing(self, table: Table) -> "Tables":
+        return self.under(Tables({table.name: table}))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._files))
 
     def __contains__(self, name: str) -> bool:
         return name in self._files
 
     def __getitem__(self, name: str) -> Table:
-        """A table that the work cannot do without."""
+        """A table that the work cannot do without. Raises Refusal if it is missing or is no table."""
+        self.require(name)
         file = self._files[name]
-        if not isinstance(file, Table):
-            file = self._files[name] = Table(name, str(file), file.read_bytes())
+        if isinstance(file, _File):
+            file = self._files[name] = _read(name, file)
         return file
 
     def optional(self, name: str) -> Table:
         """A table, or one with no rows if no folder has it."""
         return self[name] if name in self else Table(name, f"{name}.txt", b"")
+
+    def require(self, *names: str) -> None:
+        if missing := [f"{name}.txt" for name in names if name not in self]:
+            place = SourceFile(str(self.folders[-1])).whole() if self.folders else None
+            raise Refusal(messages.finding("missing-table", place, names=missing))
+
+
+def _table_files(folder: Location) -> list[Location]:
+    if not folder.is_dir() and folder.name.lower() in _NAMES:
+        return [folder]
+    children = sorted(folder.iterdir(), key=lambda child: child.name)
+    if files := [child for child in children if child.name.lower() in _NAMES]:
+        return files
+    own = _WAY_TO_TABLES.index(folder.name.lower()) if folder.name.lower() in _WAY_TO_TABLES else -1
+    deeper = (child for child in children if child.name.lower() in _WAY_TO_TABLES[own + 1 :])
+    return next((files for child in deeper if child.is_dir() and (files := _table_files(child))), [])
+
+
+def _read(name: str, file: _File) -> Table:
+    whole = SourceFile(str(file.location), mod=file.mod).whole()
+    try:
+        data = file.location.read_bytes()
+    except OSError as error:
+        raise Refusal(messages.finding("unreadable-table", whole, cause=error.strerror)) from None
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]:
+        raise Refusal(messages.finding("unreadable-table.wide", whole))
+    table = Table(name, str(file.location), data, file.mod)
+    if missing := [column for column in NEEDED_COLUMNS[name] if not table.has(column)]:
+        raise Refusal(_why_no_header(table, missing))
+    return table
+
+
+def _why_no_header(table: Table, missing: list[str]) -> Finding:
+    if not table.data.strip():
+        return messages.finding("unreadable-table.empty", table.source.whole())
+    if len(table.header) == 1 and missing[0].lower() in table.header[0].lower() and len(missing) > 1:
+        return messages.finding("unreadable-table.separator", table.place())
+    for row in table.rows[:20]:
+        if {column.lower() for column in missing[:1]} <= {cell.lower() for cell in row.cells}:
+            return messages.finding("unreadable-table.title", table.place(), line=row.line)
+    return messages.finding("unreadable-table.columns", table.place(), names=missing)

@@ -1,0 +1,99 @@
+"""What a picked item turns out to be, as chances: the quality ladder, the choice of row, the fall-backs."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from modwright_loot import Factors, Found
+
+from .bases import Base
+from .classes import ItemEntry
+from .items.outcomes import Outcomes
+from .items.quality import Ladder, Quality
+from .table import Row
+
+SUCCESS_BELOW = 128
+"""A rung of the ladder succeeds on a roll under this."""
+
+NAMED = (Quality.UNIQUE, Quality.SET)
+
+
+class Result(NamedTuple):
+    """What a row of odds counts."""
+
+    base: Base
+    quality: Quality | None = None
+    """None for any."""
+    row: Row | None = None
+    """The UniqueItems or SetItems row."""
+
+
+@dataclass(frozen=True)
+class Appraisal:
+    """The conditions under which drops are judged, and the quality that is being counted."""
+
+    ladder: Ladder
+    outcomes: Outcomes
+    level: int
+    magic_find: int
+    monster: int | None
+    quality: Quality | None
+    finished: bool
+
+    def chances(self, found: Found) -> dict[Result, float]:
+        """What one such drop ends as if it is the game's first. Results that cannot matter may be absent."""
+        entry: ItemEntry = found.item
+        if self.quality is None:
+            return {Result(entry.base): 1.0}
+        chances: dict[Result, float] = defaultdict(float)
+        untried = 1.0
+        for quality, sides in self.rungs(entry, found.factors):
+            success = SUCCESS_BELOW / max(sides, SUCCESS_BELOW)
+            if untried and self.may_count(quality):
+                if rows := self.rows(entry, quality):
+                    total = sum(weight for _, weight in rows)
+                    for row, weight in rows:
+                        chances[Result(entry.base, quality, row)] += untried * success * weight / total
+                else:
+                    for heads in (True, False):
+                        if result := self.without_row(entry.base, quality, heads):
+                            chances[result] += untried * success / 2
+            untried *= 1 - success
+        return chances
+
+    def rungs(self, entry: ItemEntry, factors: Factors) -> tuple[tuple[Quality, int], ...]:
+        """The ladder's tries. An entry that names a unique or a set item has only the one, which is sure."""
+        if entry.requested:
+            return ((Quality.UNIQUE if entry.requested.table.name == "UniqueItems" else Quality.SET, 0),)
+        return self.ladder.rungs(entry.base, self.level, self.magic_find, factors[:4])
+
+    def may_count(self, verdict: Quality) -> bool:
+        """Whether this verdict of the ladder can end in the quality that is counted."""
+        return verdict is self.quality or (self.finished and self.quality not in NAMED)
+
+    def rows(self, entry: ItemEntry, verdict: Quality) -> list[tuple[Row, int]]:
+        """The unique or set rows that the item's own stream chooses among."""
+        if verdict not in NAMED:
+            return []
+        rows = self.outcomes.candidates(entry.base, self.level, verdict, self.monster)
+        if entry.requested and any(row is entry.requested for row, _ in rows):
+            return [(entry.requested, 1)]
+        return rows
+
+    def without_row(self, base: Base, verdict: Quality, heads: bool = True) -> Result | None:
+        if self.quality in NAMED:
+            stays = verdict is Quality.UNIQUE and base.row.flag("unique")
+            return Result(base, verdict) if stays else None
+        if not self.finished:
+            return Result(base, verdict)
+        return Result(base, self.outcomes.settle(base, self.level, verdict, heads=heads))
+
+    def is_limited(self, result: Result) -> bool:
+        """Whether a second one in the kill fails."""
+        if not self.finished or result.quality is not Quality.UNIQUE or result.row is None:
+            return False
+        return self.outcomes.once_a_game(result.base, result.row)
+
+    def repeat(self, base: Base, heads: bool = True) -> Result | None:
+        """What a unique that has already dropped becomes."""
+        return self.without_row(base, Quality.RARE, heads)

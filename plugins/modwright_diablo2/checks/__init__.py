@@ -1,0 +1,1 @@
+"""What `d2 check` reports. A fault that the game tolerates is a warning."""

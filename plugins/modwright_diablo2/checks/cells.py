@@ -1,0 +1,89 @@
+"""Faults that show in one table alone."""
+
+import re
+from collections.abc import Iterator
+
+from modwright import Finding
+
+from ..table import Table, as_number, is_number
+from ..wording import messages
+
+_MODS = r"(mod\d|\w+mod\d)(min|max)"
+_BASE = (
+    r"level|levelreq|rarity|spawnable|quest|unique|magic lvl|auto prefix|(no)?durability|(min|max)ac"
+    r"|(2hand)?(min|max)dam|(min|max)misdam|req(str|dex)|stackable|(min|max|spawn)stack|hasinv|gemsockets"
+    r"|gemapplytype|inv(width|height)|compactsave"
+)
+_AFFIX = rf"spawnable|rare|level|maxlevel|levelreq|classlevelreq|frequency|group|{_MODS}"
+_NAMED = r"enabled|spawnable|disabled|ladder|rarity|nolimit|lvl|lvl req|add func|a?(min|max)\d+[ab]?"
+
+# The number columns that bear on drops, by table.
+_NUMBER_COLUMNS = {
+    "Armor": _BASE,
+    "AutoMagic": _AFFIX,
+    "Gems": _MODS,
+    "ItemRatio": r"version|uber|class specific|(unique|set|rare|magic|hiquality|normal)(divisor|min)?",
+    "ItemStatCost": r"valshift|save (bits|add|param bits)",
+    "ItemTypes": r"magic|rare|normal|throwable|treasureclass|rarity|maxsock\w+|varinvgfx",
+    "Levels": r"monlvl\d?ex(\([nh]\))?",
+    "MagicPrefix": _AFFIX,
+    "MagicSuffix": _AFFIX,
+    "Misc": _BASE,
+    "MonStats": r"level(\([nh]\))?|boss|noratio|tcquestid",
+    "Properties": r"(func|set|val)\d",
+    "QualityItems": _MODS,
+    "Runes": r"complete|server|t1(min|max)\d",
+    "SetItems": _NAMED,
+    "Sets": r"[pf](min|max)\d[ab]?",
+    "TreasureClassEx": r"group|level|picks|unique|set|rare|magic|nodrop|prob([1-9]|10)",
+    "UniqueItems": _NAMED,
+    "Weapons": _BASE,
+}
+
+# Columns that change drops in ways for which no rule is known, in whichever table they stand.
+_TERROR = re.compile(r"desecrated|herald")
+_CONDITIONS = re.compile(r"(drop)?conditioncalc|(first|last)ladderseason|noalwaysspawn|diablocloneweight")
+
+# Every column of these two tables is about drops, so any that is not known here may change them.
+_KNOWN_COLUMNS = {
+    "TreasureClassEx": r"treasure class|item([1-9]|10)|sumitems|totalprob|dropchance|term|eol",
+    "ItemRatio": r"function|eol",
+}
+
+
+def cell_faults(table: Table) -> Iterator[Finding]:
+    """Text in number columns, and rows that are longer than the header."""
+    pattern = _NUMBER_COLUMNS.get(table.name)
+    columns = [name for name in table.header if pattern and re.fullmatch(pattern, name.lower())]
+    for row in table:
+        for column in dict.fromkeys(columns):
+            if (text := row.text(column)) and not is_number(text):
+                place = row.place(column)
+                yield messages.finding("not-a-number", place, text=text, column=column, value=as_number(text))
+        if any(row.cells[len(table.header) :]):
+            cells, width = len(row.cells), len(table.header)
+            yield messages.finding("ignored-cells.long_row", row.place(), cells=cells, columns=width)
+
+
+def unmodelled_columns(table: Table, *, ordinary_kills: bool = False) -> Iterator[Finding]:
+    """One warning for each column that is in use and whose meaning is not modelled.
+
+    `ordinary_kills` leaves out the columns of terror zones, which no other kill reads.
+    """
+    known = _KNOWN_COLUMNS.get(table.name)
+    for column in dict.fromkeys(table.header):
+        name = column.lower()
+        if not name or name.startswith("*"):
+            continue
+        if _TERROR.search(name):
+            variant = None if ordinary_kills else "unmodelled-column.terror"
+        elif _CONDITIONS.fullmatch(name) or (
+            known and not re.fullmatch(f"{known}|{_NUMBER_COLUMNS[table.name]}", name)
+        ):
+            variant = "unmodelled-column"
+        else:
+            continue
+        rows = [row for row in table if row.text(column).strip() not in ("", "0")]
+        if variant and rows:
+            place = table.place(column)
+            yield messages.finding(variant, place, column=column, count=len(rows), line=rows[0].line)

@@ -1,0 +1,36 @@
+"""Every check, run together."""
+
+from collections.abc import Callable, Iterable
+
+from modwright import Finding, Refusal
+
+from ..game import KILL_TABLES, Game
+from ..items.checks import check_items
+from .cells import cell_faults, unmodelled_columns
+from .drops import class_table_faults, reach_faults
+from .names import duplicate_names, unknown_names
+
+
+def check_game(game: Game) -> list[Finding]:
+    """A table that cannot be read stops only the checks that need it."""
+    tables = game.tables
+    findings = list(tables.findings)
+
+    def run(check: Callable[..., Iterable[Finding]], *arguments: object) -> None:
+        try:
+            findings.extend(check(*arguments))
+        except Refusal as refusal:
+            if not refusal.findings:
+                raise
+            findings.extend(refusal.findings)
+
+    for name in tables:
+        run(lambda name: [*cell_faults(tables[name]), *unmodelled_columns(tables[name])], name)
+    try:
+        tables.require(*KILL_TABLES)
+    except Refusal as refusal:
+        return findings + refusal.findings
+    for check in (class_table_faults, reach_faults, duplicate_names, unknown_names):
+        run(check, game)
+    run(lambda: check_items(tables, game.bases))
+    return findings

@@ -1,0 +1,167 @@
+"""The game's treasure classes: those that it generates from item types, and those of TreasureClassEx."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from modwright import Finding, Note, Place
+from modwright_loot import ClassNode, Factors
+
+from .bases import Base, Bases
+from .table import Row, as_code, as_number
+from .tables import Tables
+from .wording import messages
+
+ITEM_CAP = 6
+ENTRY_COLUMNS = 10
+NAME_COLUMN = "Treasure Class"
+FACTOR_COLUMNS = ("Unique", "Set", "Rare", "Magic")
+FIELD_COLUMNS = {"picks": "Picks", "no_drop": "NoDrop", "group": "group", "level": "level"}
+
+_LEVEL_STEP = 3
+_TOP_LEVEL = 96
+
+
+class ItemEntry(NamedTuple):
+    """An item, as a class names it."""
+
+    base: Base
+    requested: Row | None = None
+    """The UniqueItems or SetItems row, if it names one of those."""
+    gold_mul: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """One `ItemN` and `ProbN` pair of a row."""
+
+    number: int
+    name: str
+    """The text before any comma."""
+    options: tuple[str, ...]
+    weight: int
+    target: ClassNode | ItemEntry | None = None
+    """None if the game cannot resolve the name."""
+
+    @property
+    def mul(self) -> int:
+        given = (option.removeprefix("mul=") for option in self.options if option.startswith("mul="))
+        return max(0, as_number(next(given, "")))
+
+
+def read_slots(row: Row) -> Iterator[Slot]:
+    """A row's entries, unresolved, up to the first blank one."""
+    for number in range(1, ENTRY_COLUMNS + 1):
+        if not (text := row.text(f"Item{number}")):
+            return
+        name, *options = text.split(",")
+        yield Slot(number, name, tuple(options), row.number(f"Prob{number}"))
+
+
+def class_rows(tables: Tables) -> Iterator[Row]:
+    """The rows that the game reads: it stops at the first without a name."""
+    for row in tables["TreasureClassEx"]:
+        if not row.text(NAME_COLUMN):
+            return
+        yield row
+
+
+class Classes:
+    """Every class in the order that the game defines them, and by name in any case."""
+
+    def __init__(self, tables: Tables, bases: Bases) -> None:
+        self._tables = tables
+        self._bases = bases
+        self._by_name: dict[str, ClassNode] = {}
+        self.generated = list(_generate(bases))
+        for node in self.generated:
+            self._by_name.setdefault(node.name.lower(), node)
+        self.rows: dict[ClassNode, Row] = {}
+        """The classes of the file, each with its row."""
+        self.slots: dict[ClassNode, list[Slot]] = {}
+        previous, previous_group = None, 0
+        for row in class_rows(tables):
+            node = self._define(row)
+            group = row.number("group")
+            if previous and group and group == previous_group:
+                previous.next_in_group = node
+            previous, previous_group = node, group
+
+    def __iter__(self) -> Iterator[ClassNode]:
+        return iter([*self.generated, *self.rows])
+
+    def get(self, name: str) -> ClassNode | None:
+        return self._by_name.get(name.lower())
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [node.name for node in self]
+
+    def place(self, node: ClassNode, part: int | str = "") -> Place:
+        """The cell of a class's entry, by its position in `entries`, or of a field, by its TOML name."""
+        if node not in self.rows:
+            return self._tables["ItemTypes"].place("TreasureClass")
+        if isinstance(part, str):
+            return self.rows[node].place(FIELD_COLUMNS.get(part, ""))
+        live = [slot for slot in self.slots[node] if slot.target and slot.weight > 0]
+        return self.rows[node].place(f"Item{live[part].number}")
+
+    def lost_entries(self) -> Iterator[Finding]:
+        """The entries that the game drops in silence, with their weights, because it cannot resolve them."""
+        for node, slots in self.slots.items():
+            for slot in slots:
+                if slot.target is not None:
+                    continue
+                column = f"Item{slot.number}"
+                place = self.rows[node].place(column)
+                facts: dict[str, Any] = {"name": slot.name, "column": column, "owner": node.name}
+                if later := self.get(slot.name):
+                    note = Note(messages.text("defined_here"), self.rows[later].place())
+                    yield messages.finding("forward-reference", place, notes=[note], **facts)
+                else:
+                    yield messages.finding("unknown-name.entry", place, near=self._entry_names, **facts)
+
+    @cached_property
+    def _entry_names(self) -> list[str]:
+        named = (row.text("index") for name in ("UniqueItems", "SetItems") for row in self._tables[name])
+        return [*self.names, *(base.code for base in self._bases), *named]
+
+    def _define(self, row: Row) -> ClassNode:
+        factors = Factors(*(max(0, row.number(column)) for column in FACTOR_COLUMNS))
+        picks, no_drop = row.number("Picks") or 1, max(0, row.number("NoDrop"))
+        node = ClassNode(row.text(NAME_COLUMN), picks, no_drop, [], factors, row.number("level"))
+        self._by_name.setdefault(node.name.lower(), node)
+        self.rows[node] = row
+        self.slots[node] = slots = [
+            Slot(slot.number, slot.name, slot.options, slot.weight, self._resolve(slot))
+            for slot in read_slots(row)
+        ]
+        node.entries = [(slot.target, slot.weight) for slot in slots if slot.target and slot.weight > 0]
+        return node
+
+    def _resolve(self, slot: Slot) -> ClassNode | ItemEntry | None:
+        # Only a text that could be a whole code is tried as one, or `ring of fire` would be cut to `ring`.
+        if len(slot.name) <= 4 and (base := self._bases.get(as_code(slot.name))):
+            return ItemEntry(base, None, slot.mul if slot.options else 0)
+        if node := self.get(slot.name):
+            return node
+        for table, column in (("UniqueItems", "code"), ("SetItems", "item")):
+            row = self._tables[table].find("index", slot.name)
+            if row and (base := self._bases.get(row.code(column))):
+                return ItemEntry(base, row)
+        return None
+
+
+def _generate(bases: Bases) -> Iterator[ClassNode]:
+    for code, type_row in bases.types.items():
+        if not type_row.flag("TreasureClass"):
+            continue
+        bands = {top: ClassNode(f"{code}{top}") for top in range(_LEVEL_STEP, _TOP_LEVEL + 1, _LEVEL_STEP)}
+        for base in bases:
+            if not base.is_a(code) or not base.row.flag("spawnable") or base.row.flag("quest"):
+                continue
+            node = bands.get(base.level + -base.level % _LEVEL_STEP)
+            if node and (code == "tpot" or not base.is_a("tpot")):
+                node.entries.append((ItemEntry(base), max(1, base.type_row.number("Rarity"))))
+        yield from bands.values()

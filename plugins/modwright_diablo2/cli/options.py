@@ -1,0 +1,157 @@
+"""The flags that the `d2` commands share."""
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import click
+
+from modwright import Content, Refusal
+from modwright.cli import LoadRequest, language, load_options
+
+from ..game import SAMPLES, Game
+from ..kill import MAX_PLAYERS, QUALITIES, Killer
+from ..monsters import DIFFICULTIES, KINDS
+from ..tables import Tables
+from ..wording import messages
+from .views import warn_of_faults
+
+Command = Callable[..., None]
+
+DIFFICULTY = click.Choice(DIFFICULTIES, case_sensitive=False)
+KIND = click.Choice([*KINDS, "boss"], case_sensitive=False)
+QUALITY = click.Choice(QUALITIES, case_sensitive=False)
+
+
+@dataclass(frozen=True)
+class GameRequest:
+    """Where the user said that the tables are."""
+
+    tables: tuple[str, ...]
+    strings: tuple[str, ...]
+    mods: LoadRequest
+    homes: Mapping[str, str] = field(default_factory=dict)
+
+    def content(self) -> Content | None:
+        if not self.mods.mods and not isinstance(self.mods.base, str):
+            return None
+        return self.mods.load(options={"d2-tables": self.tables})
+
+    def game(self, content: Content | None) -> Game:
+        if content:
+            from ..loading import load_game
+
+            return load_game(content, self.strings, self.homes)
+        if not self.tables:
+            raise click.UsageError(messages.text("no_tables").render(language()))
+        return Game(Tables.open(self.tables), self.strings, language(), homes=self.homes)
+
+    def open(self) -> Game:
+        return self.game(self.content())
+
+
+def request_options(command: Command) -> Command:
+    """Add the flags that say where the tables are, passed together as `wanted`."""
+
+    @click.option(
+        "--tables",
+        multiple=True,
+        metavar="DIR",
+        help="A folder of .txt tables. Repeatable: a later folder's files replace an earlier one's.",
+    )
+    @click.option("--sample", is_flag=True, help="Start from a small made-up game that needs no files.")
+    @click.option(
+        "--strings", multiple=True, metavar="DIR", help="A folder of .tbl or .json names. Repeatable."
+    )
+    @load_options
+    @functools.wraps(command)
+    def with_request(
+        tables: tuple[str, ...], sample: bool, strings: tuple[str, ...], request: LoadRequest, **others: Any
+    ) -> None:
+        for folder in strings:
+            if not Path(folder).is_dir():
+                raise Refusal(messages.text("no_strings", path=folder))
+        folders = (str(SAMPLES), *tables) if sample else tables
+        command(wanted=GameRequest(folders, strings, request, others.pop("homes", {})), **others)
+
+    return with_request
+
+
+def game_options(command: Command) -> Command:
+    """Add the flags that say where the tables are, and pass the opened `game`."""
+
+    @request_options
+    @functools.wraps(command)
+    def with_game(wanted: GameRequest, **others: Any) -> None:
+        command(game=wanted.open(), **others)
+
+    return with_game
+
+
+def killer_options(command: Command) -> Command:
+    """Add `--players`, `--party` and `--mf`, passed together as `killer`."""
+    count = click.IntRange(1, MAX_PLAYERS)
+
+    @click.option("--players", type=count, help="Players in the game, or /players.  [default: the party]")
+    @click.option("--party", type=count, default=1, help="Party members in the area, the killer included.")
+    @click.option("--mf", type=click.IntRange(-1000, 100_000), default=0, help="Magic find, in percent.")
+    @functools.wraps(command)
+    def with_killer(players: int | None, party: int, mf: int, **others: Any) -> None:
+        command(killer=Killer(players or party, party, mf), **others)
+
+    return with_killer
+
+
+def kill_options(command: Command) -> Command:
+    """Below `game_options`: add the flags that describe one kill, and pass `kill` in place of `game`."""
+
+    @click.option("--monster", required=True, metavar="ID", help="A MonStats Id, a superunique, or a name.")
+    @click.option("--kind", type=KIND, help="[default: superunique if the name is one's, else regular]")
+    @click.option("--difficulty", type=DIFFICULTY, default="normal", show_default=True)
+    @click.option(
+        "--area", metavar="NAME", help="Where it dies. Beyond Normal this sets most monsters' level."
+    )
+    @killer_options
+    @functools.wraps(command)
+    def with_kill(
+        game: Game,
+        monster: str,
+        kind: str | None,
+        difficulty: str,
+        area: str | None,
+        killer: Killer,
+        **others: Any,
+    ) -> None:
+        warn_of_faults(game)
+        command(kill=game.kill(monster, kind, difficulty, area, killer), **others)
+
+    return with_kill
+
+
+def quality_options(command: Command) -> Command:
+    """Add `--quality` and `--before-fallback`."""
+    command = click.option(
+        "--before-fallback", is_flag=True, help="Count the quality ladder's result, not the finished item."
+    )(command)
+    return click.option(
+        "--quality", type=QUALITY, default="any", show_default=True, help="Count only these."
+    )(command)
+
+
+def _homes(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    if not all(monster and area for monster, _, area in pairs):
+        raise click.BadParameter('write it as "Pindleskin=Act 5 - Temple Entrance"')
+    return {monster: area for monster, _, area in pairs}
+
+
+home_option = click.option(
+    "--home",
+    "homes",
+    multiple=True,
+    metavar="MONSTER=AREA",
+    callback=_homes,
+    help="Where a superunique or a boss lives, which no table says. Repeatable.",
+)

@@ -1,0 +1,77 @@
+"""The commands about the tables themselves."""
+
+import click
+
+from modwright import Content, Diagnostic, LoadError, Refusal, diagnose
+from modwright.cli import format_option, language, print_diagnostics, print_json, say
+
+from ..export import export_tables
+from ..game import Game
+from ..wording import messages
+from .options import GameRequest, game_options, request_options
+from .views import warn_of_faults
+
+
+@click.command()
+@request_options
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@format_option("text", "json")
+def check(wanted: GameRequest, strict: bool, output_format: str) -> None:
+    """Report the tables' faults. One that the game tolerates is a warning."""
+    diagnostics, tables = _diagnose(wanted)
+    ok = print_diagnostics(diagnostics, output_format, strict=strict)
+    if output_format == "text":
+        errors = sum(each.severity == "error" for each in diagnostics)
+        summary = messages.text("checked", tables=tables, errors=errors, warnings=len(diagnostics) - errors)
+        say(summary, fg="green" if ok else "red")
+    raise click.exceptions.Exit(0 if ok else 1)
+
+
+def _diagnose(wanted: GameRequest) -> tuple[list[Diagnostic], int]:
+    try:
+        content = wanted.content()
+        game = wanted.game(content)
+    except LoadError as error:
+        return list(error.diagnostics), 0
+    except Refusal as refusal:
+        return refusal.diagnostics(language()), 0
+    found = diagnose(game.check(), language())
+    if content:
+        # The load has already reported some faults, and their mods may have allowed them.
+        said = {(each.code, each.file, each.line) for each in (*content.diagnostics, *content.allowed)}
+        fresh = [
+            each
+            for each in found
+            if (each.code, each.file, each.line) not in said and not _is_allowed(each, content)
+        ]
+        found = [*content.diagnostics, *fresh]
+    return found, len(list(game.tables))
+
+
+def _is_allowed(diagnostic: Diagnostic, content: Content) -> bool:
+    mod = content.mods.get(diagnostic.mod or "")
+    return diagnostic.severity == "warning" and bool(mod and mod.manifest.allow.get(diagnostic.code))
+
+
+@click.command()
+@game_options
+@click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write into.")
+@click.option("--all", "everything", is_flag=True, help="Write the unchanged --tables too.")
+@format_option("text", "json")
+def export(game: Game, output: str, everything: bool, output_format: str) -> None:
+    """Write the mods' tables for the game, with the patches in them.
+
+    Every cell that no patch changed keeps its bytes. With no --mods, all the tables are written.
+    """
+    from_mods = any(game.tables[name].mod or game.tables[name].origins for name in game.tables)
+    paths = export_tables(game, output, everything=everything or not from_mods)
+    if game.is_whole:
+        warn_of_faults(game)
+    if game.upgrades:
+        lost = messages.finding("cannot-export.upgrade", None, names=list(game.upgrades))
+        print_diagnostics(diagnose([lost], language()), err=True)
+    if output_format == "json":
+        print_json({"files": [path.as_posix() for path in paths]})
+    else:
+        for path in paths:
+            say(messages.text("wrote", path=str(path)))

@@ -1,0 +1,33 @@
+"""Writing tables back out, for the game."""
+
+from os import PathLike
+from pathlib import Path
+
+from modwright import Refusal, write_atomic
+
+from .game import Game
+from .wording import messages
+
+
+def export_tables(game: Game, folder: str | PathLike[str], *, everything: bool = False) -> list[Path]:
+    """Write the tables that mods brought or patched, or else `everything`, each under its own file name.
+
+    Raises Refusal, and writes nothing, if that would replace a table that was read.
+    """
+    target = Path(folder)
+    tables = [game.tables[name] for name in game.tables]
+    chosen = [table for table in tables if everything or table.mod or table.origins]
+    # On a disk that heeds letter case, another spelling would leave the game two files for one table.
+    present = {file.name.lower(): file for file in target.iterdir()} if target.is_dir() else {}
+    names = (Path(table.path).name for table in chosen)
+    paths = [present.get(name.lower(), target / name) for name in names]
+    for path in paths:
+        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in game.tables.paths):
+            raise Refusal(messages.text("overwrites_input", path=str(path)))
+    try:
+        target.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise Refusal(messages.text("cannot_make_folder", path=str(target), cause=error.strerror)) from None
+    for table, path in zip(chosen, paths, strict=True):
+        write_atomic(path, table.data)
+    return paths

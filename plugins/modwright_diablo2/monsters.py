@@ -1,0 +1,278 @@
+"""Who can be killed where, and which class and level that kill rolls with."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from modwright import Refusal
+from modwright_loot import ClassNode
+
+from .classes import Classes
+from .columns import DIFFICULTY_SUFFIXES
+from .homes import HOMES
+from .table import Row
+from .tables import Tables
+from .wording import messages
+
+DIFFICULTIES = tuple(DIFFICULTY_SUFFIXES)
+
+# For each kind: the number of its MonStats `TreasureClass` column, and its level bonus.
+KINDS = {
+    "regular": (1, 0),
+    "minion": (1, 3),
+    "champion": (2, 2),
+    "berserker": (2, 3),
+    "unique": (3, 3),
+    "superunique": (0, 3),
+    "quest": (4, 0),
+}
+_AREA_LEVELS = {"nightmare": "MonLvl2Ex", "hell": "MonLvl3Ex"}
+_LIST_COLUMNS = 25
+
+
+class Source(NamedTuple):
+    """One kind of kill."""
+
+    monster: str
+    """The MonStats `Id`, or the SuperUniques key."""
+    name: str
+    kind: str
+    difficulty: str
+    area: str | None
+    """The Levels `Name`, if it is known."""
+    area_name: str | None
+    level: int
+    treasure_class: ClassNode
+    """After the group upgrade."""
+    stats_row: int
+
+    def as_dict(self) -> dict[str, object]:
+        return {
+            "monster": self.monster,
+            "monster_name": self.name,
+            "kind": self.kind,
+            "difficulty": self.difficulty,
+            "area": self.area,
+            "area_name": self.area_name,
+            "monster_level": self.level,
+            "treasure_class": self.treasure_class.name,
+        }
+
+
+class Monster(NamedTuple):
+    """A row of MonStats, or a superunique with the row that it is built on."""
+
+    stats: Row
+    superunique: Row | None = None
+
+    @property
+    def key(self) -> str:
+        return self.superunique.text("Superunique") if self.superunique else self.stats.text("Id")
+
+    @property
+    def name_key(self) -> str:
+        return (self.superunique.text("Name") if self.superunique else self.stats.text("NameStr")) or self.key
+
+    def class_cell(self, kind: str, difficulty: str) -> tuple[Row, str]:
+        suffix = DIFFICULTY_SUFFIXES[difficulty]
+        if self.superunique:
+            return self.superunique, f"TC{suffix}"
+        return self.stats, f"TreasureClass{KINDS[kind][0]}{suffix}"
+
+    def scales(self, difficulty: str) -> bool:
+        """Whether the area, and not its own row, gives its level."""
+        return difficulty in _AREA_LEVELS and not self.stats.flag("boss") and not self.stats.flag("noRatio")
+
+
+def listed(area: Row, prefix: str) -> Iterator[tuple[str, str]]:
+    """The column and the id of each monster in one of an area's lists."""
+    for number in range(1, _LIST_COLUMNS + 1):
+        if name := area.text(column := f"{prefix}{number}"):
+            yield column, name
+
+
+class Monsters:
+    """MonStats, SuperUniques and Levels, read together.
+
+    `homes` maps superuniques and bosses to areas, over those known from the unmodified game.
+    """
+
+    def __init__(
+        self, tables: Tables, classes: Classes, display: Callable[[str], str], homes: Mapping[str, str]
+    ) -> None:
+        self._stats = tables["MonStats"]
+        self._superuniques = tables.optional("SuperUniques")
+        self._levels = tables.optional("Levels")
+        self._classes = classes
+        self._display = display
+        self._homes = {
+            self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()
+        }
+
+    @cached_property
+    def superuniques(self) -> list[Monster]:
+        pairs = ((self._stats.find("Id", row.text("Class")), row) for row in self._superuniques)
+        return [Monster(stats, row) for stats, row in pairs if stats]
+
+    def find(self, name: str, kind: str | None = None) -> list[Monster]:
+        """The monster with this id or key; failing that, all that have this display name."""
+        specials = self.superuniques if kind in (None, "superunique") else []
+        plain = [] if kind == "superunique" else [Monster(row) for row in self._stats if row.text("Id")]
+        pool = [*specials, *plain]
+        wanted = name.strip().casefold()
+        found = (
+            [each for each in pool if each.key == name][:1]
+            or [each for each in pool if each.key.casefold() == wanted][:1]
+            or [each for each in pool if self._is_called(each.name_key, wanted)]
+        )
+        if found:
+            return found
+        if kind:
+            other = self.find(name)[0]
+            variant = "is_superunique" if other.superunique else "is_no_superunique"
+            raise Refusal(messages.text(variant, name=name))
+        near = [text for each in pool for text in (each.key, self._display(each.name_key))]
+        raise Refusal(messages.finding("no-such-name.monster", None, name=name, near=near))
+
+    def areas(self, name: str) -> list[Row]:
+        """The area with this Levels `Name`; failing that, all that have this display name."""
+        if row := self._levels.find("Name", name.strip()):
+            return [row]
+        wanted = name.strip().casefold()
+        if rows := [row for row in self._levels if wanted and self._is_called(row.text("LevelName"), wanted)]:
+            return rows
+        near = [text for row in self._levels for text in (row.text("Name"), self._area_name(row))]
+        raise Refusal(messages.finding("no-such-name.area", None, name=name, near=near))
+
+    def source(self, name: str, kind: str | None, difficulty: str, area: str | None = None) -> Source:
+        """The one kill that these words describe. Raises Refusal if there is none, or if several differ."""
+        found = self.find(name, kind)
+        if found[0].superunique:
+            found = [each for each in found if each.superunique]
+        kind = kind or ("superunique" if found[0].superunique else "regular")
+        given = self.areas(area) if area else []
+        found = [each for each in found if self._root(each, kind, difficulty)] or found[:1]
+        if len(found) > 1:
+            found = self._narrow(found, kind, difficulty, given)
+        sources = []
+        for monster in found:
+            self._require_class(monster, kind, difficulty)
+            places = self._places(monster, kind, difficulty, given)
+            sources += [self._source(monster, kind, difficulty, place) for place in places]
+        if len({(each.treasure_class, each.level) for each in sources}) == 1:
+            return sources[0]
+        if len(found) > 1:
+            raise Refusal(messages.text("which_monster", name=name, keys=[each.key for each in found]))
+        choices = [f"{each.area} ({each.area_name}, {each.level})" for each in sources]
+        raise Refusal(messages.text("which_area", name=name, areas=choices))
+
+    def sources(self, difficulty: str) -> list[Source]:
+        """Every kill of a difficulty that has a class and whose level is known."""
+        return [
+            self._source(monster, kind, difficulty, area)
+            for monster, kind, area in self._spawns(difficulty)
+            if self._root(monster, kind, difficulty) and (area or not monster.scales(difficulty))
+        ]
+
+    def homeless(self, difficulty: str) -> list[str]:
+        """The superuniques that `sources` leaves out, because their level rests on an unknown area."""
+        return [
+            each.key
+            for each in self.superuniques
+            if each.scales(difficulty)
+            and not self._home(each)
+            and self._root(each, "superunique", difficulty)
+        ]
+
+    def _is_called(self, key: str, wanted: str) -> bool:
+        return wanted in (key.strip().casefold(), self._display(key).strip().casefold())
+
+    def _area_name(self, area: Row) -> str:
+        return self._display(area.text("LevelName")).strip() or area.text("Name")
+
+    def _home(self, monster: Monster) -> Row | None:
+        key = monster.key.lower()
+        return self._homes.get(key) or self._levels.find("Name", HOMES.get(key, ""))
+
+    def _root(self, monster: Monster, kind: str, difficulty: str) -> ClassNode | None:
+        row, column = monster.class_cell(kind, difficulty)
+        if kind == "quest" and not row.flag("TCQuestId"):
+            return None
+        return self._classes.get(row.text(column))
+
+    def _require_class(self, monster: Monster, kind: str, difficulty: str) -> None:
+        if self._root(monster, kind, difficulty):
+            return
+        row, column = monster.class_cell(kind, difficulty)
+        name = row.text(column)
+        if name and not self._classes.get(name):
+            variant = "unknown_class"
+        else:
+            variant, column = "no_class", "TCQuestId" if name else column
+        facts = {"monster": monster.key, "column": row.table.heading(column), "file": row.table.path}
+        raise Refusal(messages.text(variant, name=name, line=row.line, **facts))
+
+    def _narrow(self, found: list[Monster], kind: str, difficulty: str, given: list[Row]) -> list[Monster]:
+        """Of several monsters with one name, those that live in the given area, or else anywhere."""
+        spawns = self._spawns(difficulty)
+        living = {monster for monster, _, area in spawns if area and (not given or area in given)}
+        return [each for each in found if each in living] or found
+
+    def _places(self, monster: Monster, kind: str, difficulty: str, given: list[Row]) -> list[Row | None]:
+        if len(given) == 1:
+            return [*given]
+        if not given and ((home := self._home(monster)) or not monster.scales(difficulty)):
+            return [home]
+        haunts = dict.fromkeys(area for each, _, area in self._spawns(difficulty) if each == monster and area)
+        if places := [area for area in haunts if not given or area in given] or given:
+            return [*places]
+        raise Refusal(messages.text("needs_area", name=monster.key))
+
+    def _source(self, monster: Monster, kind: str, difficulty: str, area: Row | None) -> Source:
+        root = self._root(monster, kind, difficulty)
+        assert root
+        level = KINDS[kind][1]
+        if area and monster.scales(difficulty):
+            if not area.table.has(column := _AREA_LEVELS[difficulty]):
+                raise Refusal(
+                    messages.finding("unreadable-table.columns", area.table.place(), names=[column])
+                )
+            level += area.number(column)
+            root = root.at_level(level)
+        else:
+            level += monster.stats.number(f"Level{DIFFICULTY_SUFFIXES[difficulty]}")
+        key, shown = (area.text("Name"), self._area_name(area)) if area else (None, None)
+        name = self._display(monster.name_key)
+        return Source(
+            monster.key, name, kind, difficulty, key, shown, max(1, level), root, monster.stats.index
+        )
+
+    def _spawns(self, difficulty: str) -> list[tuple[Monster, str, Row | None]]:
+        spawns: list[tuple[Monster, str, Row | None]] = []
+        packs, leaders = ("mon", "umon") if difficulty == "normal" else ("nmon", "nmon")
+        for area in self._levels:
+            for monster in self._listed(area, packs):
+                spawns += [(each, "regular", area) for each in (monster, *self._followers(monster))]
+            for monster in self._listed(area, leaders):
+                spawns += [(monster, "champion", area), (monster, "unique", area)]
+                spawns += [(each, "minion", area) for each in self._followers(monster) or [monster]]
+        placed = {monster.stats for monster, _, _ in spawns}
+        for monster in self.superuniques:
+            placed.add(monster.stats)
+            home = self._home(monster)
+            spawns.append((monster, "superunique", home))
+            if home and monster.superunique and monster.superunique.flag("MaxGrp"):
+                followers = self._followers(monster) or [Monster(monster.stats)]
+                spawns += [(each, "minion", home) for each in followers]
+        for row in self._stats:
+            monster = Monster(row)
+            if row not in placed and (row.flag("boss") or (self._homes and self._home(monster))):
+                spawns += [(monster, kind, self._home(monster)) for kind in ("regular", "quest")]
+        return list(dict.fromkeys(spawns))
+
+    def _listed(self, area: Row, prefix: str) -> list[Monster]:
+        return [Monster(row) for _, name in listed(area, prefix) if (row := self._stats.find("Id", name))]
+
+    def _followers(self, monster: Monster) -> list[Monster]:
+        rows = (self._stats.find("Id", monster.stats.text(column)) for column in ("minion1", "minion2"))
+        return [Monster(row) for row in rows if row]
