@@ -16,7 +16,7 @@ from ._load.history import Write
 from ._load.pipeline import load
 from ._load.validate import read_model, unknown_word, wrong_type
 from ._messages import Messages
-from ._model import Definition, Many, Model, Ref, Table
+from ._model import Definition, Many, Model, Ref, Table, empty_table
 from ._plugins import Plugins
 from ._registry import ContentKind, Imported, ImportedEntry, ImportRequest, Loader, Subcommand, lazy_exports
 from ._rules import Charges, Condition, Effect, Rule, completes
@@ -27,6 +27,7 @@ from ._terms import UNLOCK_COUNTERS
 from ._text import Text, as_toml, render, system_language
 from ._toml import read_toml
 from ._vocabulary import (
+    LARGEST_NUMBER,
     Category,
     EffectKind,
     Event,
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
 __getattr__ = lazy_exports(__name__, {"model_schema": "._schema", "schemas": "._schema"})
 
 __all__ = [
+    "LARGEST_NUMBER",
     "UNLOCK_COUNTERS",
     "Board",
     "Category",
@@ -104,6 +106,7 @@ __all__ = [
     "csv_text",
     "diagnose",
     "domain",
+    "empty_table",
     "hookimpl",
     "hookspec",
     "lazy_exports",

@@ -121,8 +121,6 @@ class Entry(Generic[T_co]):
 
     def blame(self, *paths: KeyPath) -> Place:
         """For a fault that takes several values: the place of the one written last, else of the first."""
-        if not self.patched:
-            return self.place(*paths[0])
         history = self._merged.full_history()
         writes = [write for path in paths for write in history.at(path).current()]
         return max(writes, key=lambda write: write.order).place if writes else self.place()

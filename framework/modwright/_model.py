@@ -47,6 +47,10 @@ Table = Annotated[dict[str, T], AfterValidator(_freeze_table)]
 """A TOML table with free keys, kept read-only and sorted."""
 
 
+empty_table: dict[str, Any] = FrozenDict()
+"""The default of a `Table` field."""
+
+
 @dataclass(frozen=True)
 class Ref:
     """Marks a reference to an entry: `Annotated[str, Ref("talent")]`, or on a `Table` for its keys.

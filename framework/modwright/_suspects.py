@@ -11,8 +11,8 @@ from ._vocabulary import Category
 
 _CHANGE = "add|remove|move|clear|destroy|delete|place|spawn|swap|shift|set|change|reduce|exclude|ban|convert"
 _PATTERNS = {
-    Category.RANDOMNESS: "chance|random\\w*|roll|dice|rng|prob\\w*|odds|luck|proc|.*(概率|几率|随机).*",
-    Category.DELAY: "delay\\w*|wait|sleep|timer|timeout|async|await|after|defer\\w*|later|seconds|ms|.*延迟.*",
+    Category.RANDOMNESS: r"chance|random\w*|roll|dice|rng|prob\w*|odds|luck|proc|.*(概率|几率|随机).*",
+    Category.DELAY: r"delay\w*|wait|sleep|timer|async|await|after|defer\w*|later|seconds|ms|.*延迟.*",
     Category.BOARD_FACT: (
         f"({_CHANGE}|shuffle|neutrali[sz]e) (\\w+ )*(mines?|hazards?|bombs?|numbers?|board|tiles?)"
         "|(mines?|hazards?) (remov\\w+|count (bonus|mult))|defuse|disarm|detonate"
@@ -22,7 +22,9 @@ _PATTERNS = {
     Category.COMBAT_STAT: (
         "atk|attack|armou?r|ac|def|defen[cs]e|hp|health|heal|hit|accuracy|strength|stats?|.*(攻击|护甲|生命).*"
     ),
-    Category.COMBAT_RESOLUTION: "damage|dmg|crit\\w*|dodge|evasion|shield|block|lifesteal|stun|.*(伤害|暴击).*",
+    Category.COMBAT_RESOLUTION: (
+        r"damage|dmg|crit\w*|dodge|evasion|shield|block|lifesteal|stun|.*(伤害|暴击).*"
+    ),
 }
 
 

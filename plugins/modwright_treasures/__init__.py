@@ -1,1 +1,17 @@
-"""Attunement items and their red lines."""
+"""Attunement items: their model, their red lines, and their life in an adventure."""
+
+from typing import TYPE_CHECKING
+
+from modwright import lazy_exports
+
+if TYPE_CHECKING:
+    from .categories import red_line, unlimited_vision
+    from .model import SLOT_TIERS, TIERS, Tier, Treasure, directions, window
+
+_HOMES = {
+    ".categories": ("red_line", "unlimited_vision"),
+    ".model": ("SLOT_TIERS", "TIERS", "Tier", "Treasure", "directions", "window"),
+}
+__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+
+__all__ = ["SLOT_TIERS", "TIERS", "Tier", "Treasure", "directions", "red_line", "unlimited_vision", "window"]

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from .._model import FrozenDict, Many, Model, Table
+from .._model import Many, Model, Table, empty_table
 
 FORMAT = 1
 ID_PATTERN = r"[a-z][a-z0-9_]*"
@@ -37,22 +37,22 @@ class Manifest(Model):
     description: str | None = None
     authors: Many[str] = ()
     license: str | None = None
-    depends: Table[str] = FrozenDict()
+    depends: Table[str] = empty_table
     """Mods that must be present, each with a version range such as ">=1.1,<2" or "*"."""
-    optional: Table[str] = FrozenDict()
+    optional: Table[str] = empty_table
     """Mods to load after, when they are present."""
-    conflicts: Table[str] = FrozenDict()
+    conflicts: Table[str] = empty_table
     """Mods that must not be present."""
-    plugins: Table[str] = FrozenDict()
+    plugins: Table[str] = empty_table
     """Plugins that must be installed."""
     imports: Many[Import] = Field((), alias="import")
-    allow: Table[str] = FrozenDict()
+    allow: Table[str] = empty_table
     """Warnings to accept in this mod: the code, and your reason."""
-    ranges: Table[Annotated[Many[int], Field(min_length=2, max_length=2)]] = FrozenDict()
+    ranges: Table[Annotated[Many[int], Field(min_length=2, max_length=2)]] = empty_table
     """Base only: the lowest and highest value of each number."""
-    limits: Table[Annotated[int, Field(ge=0)]] = FrozenDict()
+    limits: Table[Annotated[int, Field(ge=0)]] = empty_table
     """Base only: the game's limits."""
-    choices: Table[Many[str]] = FrozenDict()
+    choices: Table[Many[str]] = empty_table
     """Base only: the game's closed lists, such as its reward types."""
 
 
@@ -67,15 +67,15 @@ class Patch(Model):
     """Apply only when this mod is loaded."""
     unset: Many[str] = ()
     """Paths to remove."""
-    remove: dict[str, Any] = FrozenDict()
+    remove: dict[str, Any] = empty_table
     """path = [values]: list elements to remove; a table matches on the keys given."""
-    set: dict[str, Any] = FrozenDict()
+    set: dict[str, Any] = empty_table
     """path = value."""
-    append: dict[str, Any] = FrozenDict()
+    append: dict[str, Any] = empty_table
     """path = [values]: list elements to add."""
-    add: dict[str, Any] = FrozenDict()
+    add: dict[str, Any] = empty_table
     """path = number to add."""
-    multiply: dict[str, Any] = FrozenDict()
+    multiply: dict[str, Any] = empty_table
     """path = whole percent; the result is rounded down."""
     disable: bool | None = None
     """Take the entry out of the game."""

@@ -1,0 +1,74 @@
+"""The red line on rules that pay for themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+from modwright import Entry, Finding, Vocabulary
+
+from .behaviour import Payout, cases
+from .model import Treasure
+from .wording import messages
+
+
+def check_ap_loop(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> Iterator[Finding]:
+    events = vocabulary.events
+    # Correct flags are as few as a board's hazards, which is a limit.
+    repeatable = [
+        payout
+        for payout in payouts
+        if (events[payout.event].ap_cost or payout.event == "item_used")
+        and payout.region.get("flag_correct") != ((1, 1),)
+    ]
+    paying = [payout for payout in repeatable if "ap" in payout.kind.writes]
+    if not paying:
+        return
+    limited = entry.value.charges is not None
+    refills = [payout for payout in repeatable if "charge" in payout.kind.writes]
+    if limited and not refills:
+        return
+    # One action is `ap_spent` and one other event, and using an item costs nothing.
+    for action in sorted({payout.event for payout in repeatable}):
+        involved = [p for p in (*paying, *refills) if p.event in (action, "ap_spent", "item_used")]
+        for case in cases([payout.region for payout in involved], vocabulary) or {-1}:
+            together = [payout for index, payout in enumerate(involved) if case >> index & 1]
+            if _pays_for_itself(together, max(events[action].ap_cost, 1), limited):
+                yield _finding(entry, together, limited)
+                return
+
+
+def _pays_for_itself(payouts: list[Payout], cost: int, limited: bool) -> bool:
+    def rate(resource: str, by_use: bool) -> Fraction:
+        chosen = (p for p in payouts if resource in p.kind.writes and (p.event == "item_used") == by_use)
+        return sum(
+            (Fraction(p.amount * (cost if p.event == "ap_spent" else 1), p.every) for p in chosen), Fraction()
+        )
+
+    each_use, each_action = rate("ap", True), rate("ap", False)
+    if not limited:
+        return each_use > 0 or each_action >= cost
+    if each_use and rate("charge", True) >= 1:
+        return True
+    # Charges are the only limit, so spend each on the rule that pays most for it.
+    charges = rate("charge", False)
+    by_rule: dict[int, int] = {}
+    for payout in payouts:
+        if "ap" in payout.kind.writes and payout.event != "item_used":
+            by_rule[payout.rule] = by_rule.get(payout.rule, 0) + payout.amount
+    passive = min(each_action, charges * max(by_rule.values(), default=0))
+    used = charges * each_use / (1 - rate("charge", True)) if each_use else 0
+    return max(passive, used) >= cost
+
+
+def _finding(entry: Entry[Treasure], payouts: list[Payout], limited: bool) -> Finding:
+    paths: list[tuple[Any, ...]] = [
+        ("rules", payout.rule, *part)
+        for payout in payouts
+        for part in (("do", payout.position, "amount"), ("every",), ("on",), ("when",))
+    ]
+    by_use = any(payout.event == "item_used" for payout in payouts)
+    key = "ap-loop.refilled" if limited else "ap-loop.use" if by_use else "ap-loop"
+    events = list(dict.fromkeys(payout.event for payout in payouts))
+    return messages.finding(key, entry.blame(*paths, ("charges",)), events=events)

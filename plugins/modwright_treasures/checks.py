@@ -1,0 +1,124 @@
+"""Judging every treasure: first each alone, then the set."""
+
+from __future__ import annotations
+
+from modwright import (
+    LARGEST_NUMBER,
+    UNLOCK_COUNTERS,
+    Category,
+    Content,
+    Entry,
+    Finding,
+    TermChecker,
+    unknown_word,
+)
+
+from .ap_loop import check_ap_loop
+from .behaviour import Payout
+from .categories import red_line, unlimited_vision
+from .coverage import check_coverage
+from .dominance import check_dominance
+from .model import SLOT_TIERS, Treasure
+from .vision import check_vision
+from .wording import messages
+
+
+def check_treasures(content: Content) -> list[Finding]:
+    checker = TermChecker(content, red_line)
+    findings = checker.findings
+    vision = {name for name, written in content.vocabulary.categories.items() if Category.VISION in written}
+    legal: list[tuple[Entry[Treasure], list[Payout]]] = []
+    complete = content.is_complete("treasure")
+    for entry in (*content.entries("treasure").values(), *content.damaged("treasure").values()):
+        known = len(findings)
+        payouts = _check_item(entry, checker, vision)
+        if not entry.faults and (
+            len(findings) == known or all(f.severity != "error" for f in findings[known:])
+        ):
+            legal.append((entry, payouts))
+        else:
+            complete = False
+    # An item that is refused already takes no part in judging the set, or one fault would give two messages.
+    findings += check_dominance(legal, content)
+    if complete:
+        findings += check_coverage(content)
+    return findings
+
+
+def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) -> list[Payout]:
+    item, findings, effects = entry.value, checker.findings, checker.vocabulary.effects
+    if "tier" not in entry.faults and item.tier not in SLOT_TIERS:
+        findings.append(messages.finding("no-slot", entry.place("tier"), id=entry.id))
+    if "unlock" not in entry.faults:
+        _check_unlock(entry, checker)
+    if item.params:
+        checker.keyed(entry, ("params",), item.params, "params")
+        constant = (name for name in item.params if name in vision and "params" in effects[name].used_in)
+        findings += (unlimited_vision(name, entry.place("params", name).key()) for name in constant)
+    known = len(findings)
+    payouts = []
+    for index, rule in enumerate(item.rules):
+        if (region := checker.rule(entry, ("rules", index), rule)) is not None:
+            for position, effect in enumerate(rule.do):
+                kind = effects[effect.effect]
+                others = (
+                    tuple(sorted((k, v) for k, v in effect.args.items() if k != "amount"))
+                    if len(kind.args) > ("amount" in kind.args)
+                    else ()
+                )
+                payouts.append(
+                    Payout(rule.on, kind, others, effect.amount, rule.every, region, index, position)
+                )
+    all_rules_known = len(findings) == known and "rules" not in entry.faults
+    charges_known = "charges" not in entry.faults
+    if item.charges:
+        charges_known = checker.number(entry, ("charges", "count"), item.charges.count, "charges.count")
+    seeing = any(effect.effect in vision for rule in item.rules for effect in rule.do)
+    if seeing:
+        findings += check_vision(entry, payouts, checker.content, charges_known)
+    for side, size in item.target or ():
+        # Past the vision line, the range would be a second message about the same number.
+        if not seeing or size < 1:
+            checker.number(entry, ("target", side), size, f"target.{side}")
+    if payouts and charges_known:
+        findings += check_ap_loop(entry, payouts, checker.vocabulary)
+    if all_rules_known and not entry.faults:
+        _check_unused(entry, payouts, findings, seeing)
+    return payouts
+
+
+def _check_unlock(entry: Entry[Treasure], checker: TermChecker) -> None:
+    unlock = entry.value.unlock
+    if (unlock.keystones is None) == (not unlock.requires):
+        place = entry.blame(("unlock",), ("unlock", "keystones"), ("unlock", "requires"))
+        checker.findings.append(
+            messages.finding("invalid-unlock.both" if unlock.requires else "invalid-unlock", place)
+        )
+    elif unlock.keystones is not None:
+        checker.number(
+            entry, ("unlock", "keystones"), unlock.keystones, "unlock.keystones", (0, LARGEST_NUMBER)
+        )
+    for counter, needed in (unlock.requires or {}).items():
+        path = ("unlock", "requires", counter)
+        if counter not in UNLOCK_COUNTERS:
+            checker.findings.append(unknown_word(entry.place(*path).key(), counter, UNLOCK_COUNTERS))
+        checker.number(entry, path, needed, "unlock.requires")
+
+
+def _check_unused(
+    entry: Entry[Treasure], payouts: list[Payout], findings: list[Finding], seeing: bool
+) -> None:
+    item = entry.value
+    if not item.rules and not item.params:
+        findings.append(messages.finding("no-effect", entry.blame(("rules",), ("params",)), id=entry.id))
+    elif item.charges and not item.rules:
+        findings.append(messages.finding("no-effect.charges", entry.blame(("charges",), ("rules",))))
+    if item.target and not seeing and not any(p.kind.spatial and p.event == "item_used" for p in payouts):
+        counts = any("hazard_count" in payout.kind.writes for payout in payouts)
+        key = "invalid-value.count_target" if counts else "no-effect.target"
+        findings.append(messages.finding(key, entry.blame(("target",), ("rules",))))
+    if not item.charges:
+        for payout in payouts:
+            if "charge" in payout.kind.writes and not seeing:
+                place = entry.blame(("rules", payout.rule, "do", payout.position, "effect"), ("charges",))
+                findings.append(messages.finding("missing-key.charges", place, name=payout.kind.name))

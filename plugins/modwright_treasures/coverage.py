@@ -1,0 +1,55 @@
+"""The red line that keeps an item in each of the three directions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from modwright import Content, Finding, Place
+
+from .model import DIRECTIONS, SLOT_TIERS, directions
+from .wording import messages
+
+
+def check_coverage(content: Content) -> Iterator[Finding]:
+    live, disabled = content.entries("treasure"), content.disabled("treasure")
+    if not any(entry.mod.id == "base" for entries in (live, disabled) for entry in entries.values()):
+        return
+    missing = dict.fromkeys(DIRECTIONS.values())
+    for entry in live.values():
+        for direction in (
+            directions(entry.value, content.vocabulary) if entry.value.tier in SLOT_TIERS else ()
+        ):
+            missing.pop(direction, None)
+        if not missing:
+            return
+    for direction in missing:
+        # The change that took away the last such item is the one to undo.
+        changes = [(entry, entry.disabled_at) for entry in disabled.values()]
+        changes += [(e, e.blame(("tier",), ("rules",), ("params",))) for e in live.values() if e.patched]
+        places = [place for entry, place in changes if place and _serves(entry.declared, direction, content)]
+        last = max(
+            reversed(places), key=lambda place: _rank(place, content), default=content.mods["base"].place
+        )
+        yield messages.finding("coverage-gap", last, direction=messages.text(f"directions.{direction}"))
+
+
+def _rank(place: Place, content: Content) -> int:
+    return content.mods[str(place.file.mod)].rank
+
+
+def _serves(written: Any, direction: str, content: Content) -> bool:
+    """Whether an unchecked table names an effect of this direction anywhere."""
+    if isinstance(written, str):
+        return any(
+            DIRECTIONS.get(category) == direction
+            for category in content.vocabulary.categories.get(written, ())
+        )
+    parts = (
+        [*written, *written.values()]
+        if isinstance(written, Mapping)
+        else written
+        if isinstance(written, list)
+        else ()
+    )
+    return any(_serves(part, direction, content) for part in parts)

@@ -1,0 +1,77 @@
+"""Sets of items as the bits of one integer, so that thousands are compared in one step."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from operator import or_, xor
+
+from modwright import Spans
+
+
+def bits(members: Iterable[int]) -> int:
+    """The set of these members."""
+    mask = 0
+    for member in members:
+        mask |= 1 << member
+    return mask
+
+
+def members(mask: int) -> Iterator[int]:
+    """A set's members, lowest first."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+class Ladder:
+    """Items by a number."""
+
+    def __init__(self, by_value: Mapping[int, list[int]]) -> None:
+        self.values = sorted(by_value)
+        self._from = [
+            *accumulate((bits(by_value[value]) for value in reversed(self.values)), or_, initial=0)
+        ][::-1]
+
+    def at_least(self, value: int) -> int:
+        return self._from[bisect_left(self.values, value)]
+
+    def below(self, value: int) -> int:
+        return self._from[0] ^ self.at_least(value)
+
+
+class Coverage:
+    """Items by the values of one fact for which they fire."""
+
+    def __init__(self, by_spans: Mapping[Spans, list[int]], everyone: int) -> None:
+        toggles: dict[int, int] = {}
+        constrained = 0
+        for spans, items in by_spans.items():
+            mask = bits(items)
+            constrained |= mask
+            for low, high in spans:
+                toggles[low] = toggles.get(low, 0) ^ mask
+                toggles[high + 1] = toggles.get(high + 1, 0) ^ mask
+        self.unconstrained = everyone & ~constrained
+        self._edges = sorted(toggles)
+        # A segment tree: each level holds the items that cover twice as many segments whole.
+        self._levels = [list(accumulate((toggles[edge] for edge in self._edges), xor))]
+        while len(level := self._levels[-1]) > 1:
+            self._levels.append([a & b for a, b in zip(level[::2], level[1::2], strict=False)])
+
+    def covering(self, spans: Spans) -> int:
+        """The items that fire for all of these values, which are some item's own."""
+        found = -1
+        for low, high in spans:
+            start, end = bisect_right(self._edges, low) - 1, bisect_right(self._edges, high)
+            for level in self._levels:
+                if start >= end:
+                    break
+                if start & 1:
+                    found &= level[start]
+                if end & 1:
+                    found &= level[end - 1]
+                start, end = (start + 1) >> 1, end >> 1
+        return found | self.unconstrained

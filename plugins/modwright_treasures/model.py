@@ -1,0 +1,99 @@
+"""A treasure, as a mod writes it."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar, Literal, get_args
+
+from pydantic import Field
+
+from modwright import (
+    Category,
+    Charges,
+    Definition,
+    Finding,
+    Many,
+    Model,
+    Place,
+    Rule,
+    Table,
+    Vocabulary,
+    completes,
+    empty_table,
+    suspected,
+)
+
+from .categories import red_line
+
+Tier = Literal["common", "fine", "rare", "legendary"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+SLOT_TIERS = TIERS[:3]
+MAX_RULES = 32
+
+DIRECTIONS = {
+    Category.INFORMATION: "information",
+    Category.VISION: "information",
+    Category.ACTION_RESOURCE: "action_resource",
+    Category.OPERATING_ABILITY: "operating_ability",
+}
+
+
+class Unlock(Model):
+    """How a player gets the item: `keystones` or `requires`."""
+
+    keystones: int | None = None
+    """Its price in the casket."""
+    requires: Annotated[Table[int], completes("counters")] | None = None
+    """Career counters that must all be reached."""
+
+
+class Target(Model):
+    """The window round the chosen tile. An even size has its extra row below, or column to the right."""
+
+    width: int = 1
+    height: int = 1
+
+
+class Treasure(Definition):
+    """An attunement item. It widens what a player can see and do, and never touches combat."""
+
+    replaced_whole: ClassVar[frozenset[str]] = frozenset({"unlock"})
+
+    tier: Tier
+    """A slot takes items of its own tier or lower. No slot takes `legendary`."""
+    unlock: Unlock
+    charges: Charges | None = None
+    target: Target | None = None
+    params: Annotated[Table[Any], completes("params")] = empty_table
+    """Effects that hold for as long as it is equipped."""
+    rules: Annotated[Many[Rule], Field(max_length=MAX_RULES)] = ()
+    """What it does on events. A rule on `item_used` makes it an active item."""
+
+    @classmethod
+    def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:
+        refuse = red_line(str(path[-1]), suspected(str(path[-1])))
+        return refuse(place) if refuse else None
+
+
+def categories(treasure: Treasure, vocabulary: Vocabulary) -> frozenset[Category]:
+    """Everything that the item writes."""
+    names = [*treasure.params, *(effect.effect for rule in treasure.rules for effect in rule.do)]
+    return frozenset().union(*(vocabulary.categories.get(name, ()) for name in names))
+
+
+def directions(treasure: Treasure, vocabulary: Vocabulary) -> list[str]:
+    """Which of `information`, `action_resource` and `operating_ability` the item serves."""
+    written = categories(treasure, vocabulary)
+    return list(dict.fromkeys(name for category, name in DIRECTIONS.items() if category in written))
+
+
+def window(treasure: Treasure, vocabulary: Vocabulary) -> tuple[int, int] | None:
+    """The width and height that a use covers; None if the player chooses no tile."""
+    used = [e.effect for rule in treasure.rules if rule.on == "item_used" for e in rule.do]
+    spatial = [name for name in used if name in vocabulary.effects and vocabulary.effects[name].spatial]
+    if spatial and treasure.target:
+        return treasure.target.width, treasure.target.height
+    return (
+        (1, 1)
+        if any(Category.VISION in vocabulary.categories[name] for name in used if name in vocabulary.effects)
+        else None
+    )

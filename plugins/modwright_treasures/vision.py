@@ -1,0 +1,89 @@
+"""The two red lines on effects that tell hazard from safe."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from modwright import Category, Content, Entry, Finding, as_toml
+
+from .behaviour import Payout
+from .model import Target, Treasure
+from .wording import messages
+
+WIDEST_VISION = 3
+TILE_LIMIT = "vision_tiles_per_battle"
+
+
+def check_vision(
+    entry: Entry[Treasure], payouts: list[Payout], content: Content, charges_known: bool
+) -> Iterator[Finding]:
+    item = entry.value
+    # From the rules as written: one that is faulty or can never fire is still judged.
+    seeing = [
+        (index, ("rules", index, "do", position, "effect"), effect.effect)
+        for index, rule in enumerate(item.rules)
+        for position, effect in enumerate(rule.do)
+        if Category.VISION in content.vocabulary.categories.get(effect.effect, ())
+    ]
+    _, effect_path, name = seeing[0]
+    target = item.target or Target()
+    size = f"{as_toml(target.width)}×{as_toml(target.height)}"
+    too_wide = [("target", side) for side, length in target if length > WIDEST_VISION]
+    if too_wide:
+        place = entry.blame(*too_wide, effect_path)
+        yield messages.finding("vision-too-wide", place, name=name, limit=WIDEST_VISION, size=size)
+    passive = {i: (path, name) for i, path, name in reversed(seeing) if item.rules[i].on != "item_used"}
+    for index, (path, effect) in passive.items():
+        if (event := item.rules[index].on) in content.vocabulary.events:
+            yield messages.finding(
+                "vision-unlimited.event", entry.blame(("rules", index, "on"), path), name=effect, event=event
+            )
+    if passive or not charges_known:
+        return
+    if item.charges is None:
+        yield messages.finding("vision-unlimited", entry.blame(effect_path, ("charges",)), name=name)
+    elif not too_wide and "target" not in entry.faults:
+        yield from _check_total(entry, payouts, content, target.width * target.height, effect_path)
+
+
+def _check_total(
+    entry: Entry[Treasure],
+    payouts: list[Payout],
+    content: Content,
+    tiles: int,
+    effect_path: tuple[str | int, ...],
+) -> Iterator[Finding]:
+    assert entry.value.charges
+    uses = entry.value.charges.count
+    causes: list[tuple[str | int, ...]] = []
+    for payout in payouts:
+        if "charge" not in payout.kind.writes or not _during_battle(payout.event, content):
+            continue
+        rule = ("rules", payout.rule)
+        causes += [(*rule, "every"), (*rule, "do", payout.position), (*rule, "on"), (*rule, "when")]
+        if (events := _events_in_a_battle(payout, content)) is None:
+            yield messages.finding(
+                "vision-unlimited.refill", entry.blame(*causes[-2:], *causes[-4:-2]), event=payout.event
+            )
+            return
+        uses += events // payout.every * min(payout.amount, entry.value.charges.count)
+    limit = content.limits.get(TILE_LIMIT)
+    if limit is not None and tiles * uses > limit:
+        earned = uses - entry.value.charges.count
+        place = entry.blame(*(causes if earned else ()), ("charges", "count"), ("target",), effect_path)
+        key = "vision-unlimited.earned" if earned else "vision-unlimited.total"
+        yield messages.finding(
+            key, place, tiles=tiles, uses=uses, earned=earned, total=tiles * uses, limit=limit
+        )
+
+
+def _during_battle(event: str, content: Content) -> bool:
+    """A refill at a battle's edge or outside one only restores the count that the battle starts with."""
+    return content.vocabulary.events[event].in_battle and event not in ("battle_start", "battle_end")
+
+
+def _events_in_a_battle(payout: Payout, content: Content) -> int | None:
+    usual = content.limits.get(f"per_battle.{payout.event}")
+    if usual is not None and payout.event in ("round_start", "round_end") and "round" in payout.region:
+        return min(usual, sum(high - low + 1 for low, high in payout.region["round"]))
+    return usual
