@@ -141,9 +141,16 @@ def compare(
 
 
 def print_odds(
-    rows: Iterable[OddsRow], output_format: str, about: Mapping[str, object] | None = None
+    rows: Iterable[OddsRow],
+    output_format: str,
+    about: Mapping[str, object] | None = None,
+    *,
+    headings: Mapping[str, Text] | None = None,
 ) -> None:
-    """Print the rows that have a chance as `text`, `json` or `csv`. `about` adds keys to the JSON."""
+    """Print the rows that have a chance as `text`, `json` or `csv`.
+
+    `about` adds keys to the JSON, and `headings` words the text's columns for the keys of `extra`.
+    """
     rows = ranked(rows)
     if output_format != "text":
         _print_data([row.as_dict() for row in rows], OddsRow("", "", 0, 0).as_dict(), output_format, about)
@@ -161,7 +168,7 @@ def print_odds(
         ]
         for row in rows
     ]
-    _print_text(rows, header, figures)
+    _print_text(rows, header, figures, headings or {})
 
 
 def print_observed(
@@ -186,7 +193,7 @@ def print_observed(
         ]
         for row in rows
     ]
-    _print_text([row.exact for row in rows], header, figures)
+    _print_text([row.exact for row in rows], header, figures, {})
     if not all(row.agrees for row in rows):
         say(messages.text("odds_outside"))
 
@@ -207,7 +214,12 @@ def _print_data(
         print_csv(columns, ([row.get(key) for key in columns] for row in rows))
 
 
-def _print_text(rows: Sequence[OddsRow], header: Sequence[Text], figures: Sequence[Sequence[object]]) -> None:
+def _print_text(
+    rows: Sequence[OddsRow],
+    header: Sequence[Text],
+    figures: Sequence[Sequence[object]],
+    worded: Mapping[str, Text],
+) -> None:
     from .cli import print_table, say
 
     if not rows:
@@ -221,7 +233,7 @@ def _print_text(rows: Sequence[OddsRow], header: Sequence[Text], figures: Sequen
     for key in dict.fromkeys(
         key for row in rows for key, value in row.extra.items() if value not in (None, "")
     ):
-        headings.append(key.replace("_", " "))
+        headings.append(worded.get(key, key.replace("_", " ")))
         labels.append([row.extra.get(key) for row in rows])
     body = ([*(column[at] for column in labels), *numbers] for at, numbers in enumerate(figures))
     print_table([*headings, *header], body, right=range(len(headings), len(headings) + len(header)))

@@ -1,0 +1,1 @@
+"""Dungeon & Fighter's files: text scripts, the drop table and the classic archive."""

@@ -1,0 +1,104 @@
+"""The table, its index and its shared lists, read together."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from modwright import Finding, Refusal, SourceFile
+
+from ..modes import Modes
+from ..records import Pair, Record, SharedList
+from ..wording import messages
+from .script import Script
+from .store import Store
+from .table import list_tag, parse_table, read_index, read_pairs, resolve_path
+
+_INDEX_NAME = "independentdrop.lst"
+
+
+@dataclass
+class ListFile:
+    """An entry of the index, and the file behind it if there is one."""
+
+    path: str
+    token: int
+    script: Script | None = None
+    entries: tuple[Pair, ...] | None = None
+
+
+class DropFiles:
+    """Raises Refusal with every fault that keeps the files from being read."""
+
+    def __init__(self, store: Store, read: Callable[[str], str | None], modes: Modes) -> None:
+        self._store, self._read, self.modes = store, read, modes
+        script = self._script(store.table_path)
+        if script is None:
+            raise Refusal(messages.finding("no-drop-table", SourceFile(store.name).whole()))
+        self.table = parse_table(script, modes)
+        self.records = self.table.records
+        self.index_path, self.list_folder = find_index(store, read)
+        self.index: Script | None = None
+        self.lists: dict[int, ListFile] = {}
+        self.repeated_ids: list[int] = []
+        """The index's tokens that register an id again."""
+        faults = list(self.table.faults)
+        try:
+            faults += self._read_lists()
+        except Refusal as refusal:
+            raise Refusal(*faults, *refusal.reasons) from None
+        if faults:
+            raise Refusal(*faults)
+
+    def _script(self, path: str) -> Script | None:
+        text = self._read(path)
+        return None if text is None else Script(self._store.label(path), text)
+
+    def _read_lists(self) -> Iterator[Finding]:
+        self.index = self._script(self.index_path)
+        if self.index is None:
+            return
+        for number, written, token in read_index(self.index):
+            path = resolve_path(self.list_folder, written)
+            if path is None:
+                yield self.index.finding("drop-path-escapes", token + 1)
+            elif number in self.lists:
+                self.repeated_ids.append(token)
+            else:
+                file = self.lists[number] = ListFile(path.lower(), token)
+                try:
+                    file.script = self._script(file.path)
+                    if file.script is not None:
+                        file.entries = read_pairs(file.script, list_tag(file.script))
+                except Refusal as refusal:
+                    if not refusal.findings:
+                        raise
+                    yield from refusal.findings
+
+    def pool(self, record: Record) -> tuple[Pair, ...]:
+        """A record's inline list, or what can be read of its shared ones."""
+        files = (self.lists[number] for number in record.lists if number in self.lists)
+        return record.entries + tuple(pair for file in files for pair in file.entries or ())
+
+    @cached_property
+    def shared_lists(self) -> dict[int, SharedList]:
+        # Two ids may register one file, and then an edit through either affects the users of both.
+        users: defaultdict[str, dict[int, None]] = defaultdict(dict)
+        for record in self.records:
+            for number in record.lists:
+                if number in self.lists:
+                    users[self.lists[number].path][record.index] = None
+        return {
+            number: SharedList(number, file.path, file.entries, tuple(users[file.path]))
+            for number, file in self.lists.items()
+        }
+
+
+def find_index(store: Store, read: Callable[[str], str | None]) -> tuple[str, str]:
+    """The index's path, and the folder that its paths start from. Later clients keep it in `list/`."""
+    folder = posixpath.dirname(store.table_path)
+    beside = posixpath.join(folder, _INDEX_NAME)
+    if read(beside) is None and read(f"list/{_INDEX_NAME}") is not None:
+        return f"list/{_INDEX_NAME}", ""
+    return beside, folder

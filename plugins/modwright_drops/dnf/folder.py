@@ -1,0 +1,147 @@
+"""A text export: a folder of scripts, or a table on its own."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from modwright import Refusal, SourceFile
+
+from ..wording import messages
+from .store import (
+    TABLE_NAME,
+    TABLE_PATH,
+    Location,
+    Saved,
+    WritableStore,
+    changed_on_disk,
+    reading,
+    replace_file,
+    replace_files,
+)
+
+_BYTE_ORDER_MARK = "\ufeff"
+_COMPILED_SCRIPT = b"\xb0\xd0"
+
+
+class FolderStore(WritableStore):
+    """Names are matched without regard to case, as the game does."""
+
+    def __init__(
+        self, root: Location, encoding: str | None, table: Location | None = None, *, in_etc: bool = False
+    ) -> None:
+        super().__init__(str(root), encoding or "utf-8")
+        self._root = root
+        self._listings: dict[str, dict[str, Location]] = {}
+        self._files: dict[str, Location | None] = {}
+        self._stored: dict[str, bytes] = {}
+        self._forms: dict[str, tuple[str, str]] = {}
+        """For each file read, its byte order mark and the codec that gives its bytes back."""
+        if table is not None:
+            self.table_path = f"{'etc/' if in_etc else ''}{table.name.lower()}"
+            self._files[self.table_path] = table
+        elif not self._find(TABLE_PATH) and self._find(TABLE_NAME):
+            self.table_path = TABLE_NAME
+
+    def label(self, path: str) -> str:
+        return str(self._find(path) or self._root / path)
+
+    def _find(self, path: str) -> Location | None:
+        if path not in self._files:
+            folder, _, name = path.rpartition("/")
+            file = self._listing(folder).get(name)
+            self._files[path] = file if file is not None and file.is_file() else None
+        return self._files[path]
+
+    def _listing(self, path: str) -> dict[str, Location]:
+        if path not in self._listings:
+            folder = self._folder(path)
+            with reading(folder):
+                children: list[Location] = list(folder.iterdir()) if folder.is_dir() else []
+            self._listings[path] = {child.name.lower(): child for child in sorted(children, key=str)}
+        return self._listings[path]
+
+    def _folder(self, path: str) -> Location:
+        folder, walked = self._root, ""
+        for name in path.split("/") if path else ():
+            known = self._listings.get(walked) or (self._listing(walked) if folder.is_dir() else {})
+            folder, walked = known.get(name) or folder / name, f"{walked}/{name}".lstrip("/")
+        return folder
+
+    def read(self, path: str) -> str | None:
+        with reading(self.name):
+            file = self._find(path)
+        if file is None:
+            return None
+        place = SourceFile(str(file)).whole()
+        with reading(file):
+            if path != self.table_path and self._leaves_root(file):
+                raise Refusal(messages.finding("drop-path-escapes.link", place))
+            stored = self._stored[path] = file.read_bytes()
+        if stored.startswith(_COMPILED_SCRIPT) and b"\0" in stored:
+            raise Refusal(messages.finding("no-drop-table.compiled", place))
+        codec = self.encoding
+        try:
+            text = stored.decode(codec, "surrogateescape")
+            faithful = text.encode(codec, "surrogateescape") == stored
+        except UnicodeError:
+            faithful = False
+        if not faithful:
+            # Code page 950 has characters with two spellings. Ids are ASCII, so the rest can stay as bytes.
+            codec = "ascii"
+            text = stored.decode(codec, "surrogateescape")
+        mark = next((mark for mark in (_BYTE_ORDER_MARK, "\udcef\udcbb\udcbf") if text.startswith(mark)), "")
+        self._forms[path] = mark, codec
+        return text.removeprefix(mark)
+
+    def _leaves_root(self, file: Location) -> bool:
+        root = self._root
+        return (
+            isinstance(file, Path)
+            and isinstance(root, Path)
+            and not file.resolve().is_relative_to(root.resolve())
+        )
+
+    def _encode(self, path: str, text: str) -> bytes:
+        mark, codec = self._forms.get(path, ("", self.encoding))
+        try:
+            return (mark + text).encode(codec, "surrogateescape")
+        except UnicodeEncodeError as error:
+            place = SourceFile(self.label(path), text).at(text.count("\n", 0, error.start - len(mark)) + 1)
+            token = ascii(error.object[error.start : error.end])
+            raise Refusal(
+                messages.finding("undecodable-name.write", place, token=token, encoding=codec)
+            ) from None
+
+    def save(self, changes: Mapping[str, str]) -> Saved:
+        encoded = {path: self._encode(path, text) for path, text in changes.items()}
+        targets = {path: self._target(path) for path in changes}
+        for path, target in targets.items():
+            with reading(target):
+                if (target.read_bytes() if target.exists() else None) != self._stored.get(path):
+                    raise changed_on_disk(str(target))
+                if path != self.table_path and self._leaves_root(target):
+                    raise Refusal(messages.finding("drop-path-escapes.link", SourceFile(str(target)).whole()))
+        saved = replace_files({targets[path]: encoded[path] for path in changes})
+        self._stored |= encoded
+        self._files |= targets
+        return saved
+
+    def _target(self, path: str) -> Path:
+        folder, _, name = path.rpartition("/")
+        return Path(str(self._find(path) or self._folder(folder) / name))
+
+    def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
+        if output.suffix.lower() == ".pvf":
+            raise Refusal(messages.text("text_to_archive", path=output))
+        if output.is_dir() or not output.suffix:
+            files = {**others, **changes}
+            prefix = "" if "/" in self.table_path else "etc/"
+            names = {path: TABLE_PATH if path == self.table_path else prefix + path for path in files}
+            return replace_files({output / names[path]: self._encode(path, files[path]) for path in files})
+        if len(changes) > 1:
+            raise Refusal(messages.text("several_files", count=len(changes), path=output))
+        [(path, text)] = changes.items() or [(self.table_path, others[self.table_path])]
+        if output.resolve() == self._target(path).resolve():
+            return self.save(changes)
+        if output.resolve() in (self._target(other).resolve() for other in others):
+            raise Refusal(messages.text("other_drop_file", changed=self.label(path), path=output))
+        return replace_file(output, self._encode(path, text))

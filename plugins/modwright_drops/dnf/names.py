@@ -1,0 +1,118 @@
+"""The names of items and monsters. A name that cannot be found is empty, and never an error."""
+
+import csv
+from pathlib import Path
+
+from modwright import Finding, Refusal, SourceFile
+
+from ..wording import messages
+from .script import Script
+from .store import Store, reading
+from .table import read_index, resolve_path
+
+_INDEXES = {"item": ("stackable", "equipment"), "monster": ("monster",), "apc": ("aicharacter",)}
+
+
+class Names:
+    """Reads each index and script the first time a name needs it."""
+
+    def __init__(self, store: Store, sheet: Path | None = None) -> None:
+        self._store = store
+        self._names = _read_sheet(sheet) if sheet else {}
+        self._indexes: dict[str, dict[int, str]] = {}
+        self._texts: dict[int, dict[str, str]] = {}
+        self.findings: list[Finding] = []
+        """A warning, once a name was met that the chosen encoding cannot decode."""
+
+    def get(self, kind: str, number: int) -> str:
+        """The name of an `item`, a `monster` or an `apc`."""
+        if (kind, number) not in self._names:
+            self._names[kind, number] = self._look_up(kind, number)
+        return self._names[kind, number]
+
+    def _look_up(self, kind: str, number: int) -> str:
+        for name in _INDEXES.get(kind, ()):
+            path = self._index(f"{name}/{name}.lst", name).get(number)
+            path = path or self._index(f"list/{name}.lst", "").get(number)
+            if path:
+                return self._decodable(self._name_in(path), path)
+        return ""
+
+    def _text(self, path: str) -> str:
+        try:
+            return self._store.read(path) or ""
+        except Refusal:
+            return ""
+
+    def _index(self, path: str, folder: str) -> dict[int, str]:
+        if path not in self._indexes:
+            index = self._indexes[path] = {}
+            try:
+                for number, written, _ in read_index(Script(path, self._text(path))):
+                    index.setdefault(number, (resolve_path(folder, written) or "").lower())
+            except Refusal:
+                pass  # The entries before the fault still name things.
+        return self._indexes[path]
+
+    def _name_in(self, path: str) -> str:
+        text = self._text(path)
+        try:
+            script = Script(path, text)
+            token = script.texts.index("[name]") + 1
+            kind, name = script.kinds[token], script.texts[token]
+        except (Refusal, ValueError, IndexError):
+            # In the wrong encoding, half a character may pass for a backtick.
+            self._decodable(text, path)
+            return ""
+        if kind == "link":
+            target, _, cached = name[1:-1].partition("`")
+            table, key = target.split("::", 1)
+            return self._strings(int(table)).get(key) or cached[:-1] or key
+        return name[1:-1] if kind == "string" else ""
+
+    def _strings(self, table: int) -> dict[str, str]:
+        if table not in self._texts:
+            path = self._index("n_string.lst", "").get(table)
+            lines = self._text(path).split("\n") if path else []
+            pairs = (line.partition(">") for line in reversed(lines) if not line.startswith("//"))
+            self._texts[table] = {key.strip(): text.strip() for key, _, text in pairs}
+        return self._texts[table]
+
+    def _decodable(self, name: str, path: str) -> str:
+        if not any("\udc80" <= letter <= "\udcff" for letter in name):
+            return name
+        if not self.findings:
+            place = SourceFile(self._store.label(path)).whole()
+            self.findings.append(messages.finding("undecodable-name", place, encoding=self._store.encoding))
+        return ""
+
+
+def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
+    """Names from a CSV or TSV file with the columns `id` and `name`, and perhaps `kind`."""
+    with reading(path):
+        try:
+            lines = path.read_text("utf-8-sig").split("\n")
+            first, separator = next(
+                (number, separator)
+                for number, line in enumerate(lines)
+                for separator in "\t,;|"
+                if {"id", "name"} <= set(_cells(line.lower(), separator))
+            )
+            header = _cells(lines[first].lower(), separator)
+            rows = list(csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True))
+        except (UnicodeDecodeError, StopIteration, csv.Error):
+            raise Refusal(messages.text("bad_names", path=path)) from None
+    names: dict[tuple[str, int], str] = {}
+    for number, row in enumerate(rows, first + 2):
+        cells = dict(zip(header, map(str.strip, row), strict=False))
+        if not cells.get("id") or not cells.get("name") or cells["id"].lower() == "id":
+            continue
+        if not cells["id"].isdecimal() or len(cells["id"]) > 10:
+            raise Refusal(messages.text("bad_name_id", path=path, line=number, id=cells["id"]))
+        kind = cells.get("kind", "").lower()
+        names.setdefault((kind if kind in _INDEXES else "item", int(cells["id"])), cells["name"])
+    return names
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return [cell.strip(' "') for cell in line.split(separator)]

@@ -1,0 +1,36 @@
+"""Telling an archive, an export folder and a lone table apart."""
+
+from pathlib import Path
+
+from modwright import Refusal
+
+from ..wording import messages
+from .folder import FolderStore
+from .store import Location, WritableStore, reading
+
+_ARCHIVE_STARTS = (b"\x24\0\0\0", b"\x10\0\0\0", b"DNF_SCRIPT_PACK", b"\xa5\x2e\x97\xc3", b"\x22\x25\xe8\x33")
+
+
+def open_store(source: Location, encoding: str | None = None) -> WritableStore:
+    """The store behind a path. An archive is known by its first bytes too, since backups are renamed."""
+    with reading(source):
+        if source.is_dir():
+            return FolderStore(_root_above(source), encoding)
+        if not source.is_file():
+            raise Refusal(messages.text("no_such_source", path=source))
+        with source.open("rb") as stream:
+            is_archive = source.name.lower().endswith(".pvf") or stream.read(16).startswith(_ARCHIVE_STARTS)
+    if is_archive:
+        # Only archives need NumPy, which takes longer to import than a table does to read.
+        from .packed import ArchiveStore
+
+        return ArchiveStore(source, encoding)
+    root = _root_above(source.parent)
+    return FolderStore(root, encoding, table=source, in_etc=root != source.parent)
+
+
+def _root_above(folder: Location) -> Location:
+    """The game's root, if this is its `etc` folder."""
+    if isinstance(folder, Path) and folder.name in ("", "..") and folder.resolve().name.lower() == "etc":
+        return folder.resolve().parent
+    return folder.parent if folder.name.lower() == "etc" else folder

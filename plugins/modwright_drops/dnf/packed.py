@@ -1,0 +1,116 @@
+"""The drop files inside a classic archive."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+
+from modwright import Refusal
+
+from ..wording import messages
+from .binary import MARK, Compiler, StringTable
+from .pvf import Archive
+from .repack import Repack
+from .script import Script
+from .store import Location, Saved, WritableStore, changed_on_disk, reading, replace_file, replace_files
+
+_STRINGS = "stringtable.bin"
+
+
+class ArchiveStore(WritableStore):
+    """Scripts are read as text and compiled again on saving."""
+
+    def __init__(self, file: Location, encoding: str | None) -> None:
+        super().__init__(str(file), encoding or "cp950")
+        self._file = file
+        self._open()
+
+    def _open(self) -> None:
+        file = self._file
+        with reading(file):
+            self._stamp = self._stamp_now()
+            keyed = isinstance(file, Path) and file.with_name("sk.dat").exists()
+            self._archive = Archive(file, self.name, beside_key_file=keyed)
+
+    def _stamp_now(self) -> object:
+        if not isinstance(self._file, Path):
+            return None
+        status = self._file.stat()
+        with self._file.open("rb") as stream:
+            # The header holds the checksum of all the files' checksums, which a coarse clock cannot fool.
+            return status.st_size, status.st_mtime_ns, stream.read(56)
+
+    def _require_unchanged(self) -> None:
+        with reading(self.name):
+            if self._stamp_now() != self._stamp:
+                raise changed_on_disk(self.name)
+
+    def _key(self, path: str) -> bytes:
+        try:
+            return path.encode(self.encoding, "surrogateescape")
+        except UnicodeEncodeError:
+            return path.encode("cp949", "replace")
+
+    def _content(self, path: str) -> bytes | None:
+        try:
+            with reading(self.name):
+                return self._archive.read(self._key(path))
+        except Refusal:
+            self._require_unchanged()
+            raise
+
+    def _new_compiler(self) -> Compiler:
+        content = self._content(_STRINGS)
+        if content is None:
+            raise self._archive.fault("broken-archive.no_strings")
+        return Compiler(StringTable(content, self.label(_STRINGS)), self.encoding)
+
+    @cached_property
+    def _compiler(self) -> Compiler:
+        return self._new_compiler()
+
+    def read(self, path: str) -> str | None:
+        content = self._content(path)
+        if content is None:
+            return None
+        if content.startswith(MARK):
+            return self._compiler.to_text(content, self.label(path))
+        return content.decode(self.encoding, "surrogateescape")
+
+    def save(self, changes: Mapping[str, str]) -> Saved:
+        if not changes:
+            return Saved()
+        saved = self._write(changes, Path(self.name))
+        self._open()
+        self._compiler = self._new_compiler()
+        return saved
+
+    def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
+        if output.is_dir() or not output.suffix:
+            texts = {**others, **changes}
+            return replace_files({output / path: _exported(text) for path, text in texts.items()})
+        if output.suffix.lower() in (".etc", ".txt"):
+            raise Refusal(messages.text("archive_to_text", path=output))
+        return self._write(changes, output)
+
+    def _write(self, changes: Mapping[str, str], target: Path) -> Saved:
+        self._require_unchanged()
+        compiler, files = self._new_compiler(), {}
+        for path, text in changes.items():
+            old = self._content(path) or MARK
+            if old.startswith(MARK):
+                files[self._key(path)] = compiler.to_binary(Script(self.label(path), text), old)
+            else:
+                files[self._key(path)] = text.encode(self.encoding, "surrogateescape")
+        if compiler.strings.added:
+            files[_STRINGS.encode()] = compiler.strings.to_bytes()
+        repack = Repack(self._archive, files)
+
+        def verify(written: Path) -> None:
+            repack.verify(written)
+            self._require_unchanged()
+
+        return replace_file(target, repack.write, verify)
+
+
+def _exported(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")

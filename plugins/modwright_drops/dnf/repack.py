@@ -1,0 +1,103 @@
+"""Writing an archive again with some files changed, and proving the copy before it is used."""
+
+import struct
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import IO, NamedTuple
+
+import numpy as np
+
+from .pvf import Archive, name_hash, seal
+
+_CHUNK = 1 << 20
+
+
+class _Copy(NamedTuple):
+    """A stretch of the old archive."""
+
+    start: int
+    stop: int
+
+
+class Repack:
+    """An archive with some files replaced or added."""
+
+    def __init__(self, archive: Archive, files: Mapping[bytes, bytes]) -> None:
+        self._archive, self._files = archive, files
+        self._pieces = _plan(archive, files)
+
+    def write(self, new: IO[bytes]) -> None:
+        with self._archive.file.open("rb") as old:
+            new.writelines(_chunks(self._pieces, old))
+
+    def verify(self, written: Path) -> None:
+        """Compare every byte with what was meant, then find and decipher each changed file afresh."""
+        with self._archive.file.open("rb") as old, written.open("rb") as new:
+            same = all(new.read(len(chunk)) == chunk for chunk in _chunks(self._pieces, old))
+            same = same and not new.read(1)
+        reread = Archive(written, self._archive.label).read if same else None
+        if not reread or any(reread(path) != content for path, content in self._files.items()):
+            raise self._archive.fault("broken-archive.unverified")
+
+
+def _chunks(pieces: list[bytes | _Copy], old: IO[bytes]) -> Iterator[bytes]:
+    for piece in pieces:
+        if isinstance(piece, bytes):
+            yield piece
+            continue
+        old.seek(piece.start)
+        for at in range(piece.start, piece.stop, _CHUNK):
+            yield old.read(min(_CHUNK, piece.stop - at))
+
+
+def _plan(archive: Archive, files: Mapping[bytes, bytes]) -> list[bytes | _Copy]:
+    """The new archive in order. A changed file keeps its place, and what follows it moves along."""
+    tree = bytearray(archive.tree[: archive.bounds[-1]])
+    offsets = archive.offsets.copy()
+    sealed = {path: seal(content, name_hash(path)) for path, content in files.items()}
+    entries = {path: archive.find(path)[:1] for path in files}
+    in_place = [path for path in files if entries[path] and _owns_its_bytes(archive, entries[path][0])]
+
+    data: list[bytes | _Copy] = []
+    done = grown = 0
+    for path in sorted(in_place, key=lambda path: int(archive.offsets[entries[path][0]])):
+        [entry], (stored, _) = entries[path], sealed[path]
+        start, stop = int(archive.offsets[entry]), int(archive.ends[entry])
+        data += [_Copy(archive.data_start + done, archive.data_start + start), stored]
+        offsets[archive.offsets >= stop] += len(stored) - (stop - start)
+        done, grown = stop, grown + len(stored) - (stop - start)
+    data.append(_Copy(archive.data_start + done, archive.data_start + archive.data_length))
+
+    end, added = archive.data_length + grown, []
+    for path, content in files.items():
+        stored, checksum = sealed[path]
+        for entry in entries[path]:
+            struct.pack_into("<2I", tree, int(archive.bounds[entry + 1]) - 12, len(content), checksum)
+        if path in in_place:
+            continue
+        if entries[path]:
+            offsets[entries[path]] = end
+        else:
+            numbers = struct.pack("<3I", len(content), checksum, end & 0xFFFFFFFF)
+            added.append((name_hash(path), struct.pack("<2I", name_hash(path), len(path)) + path + numbers))
+        data.append(stored)
+        end += len(stored)
+    if end > 0xFFFFFFFF:
+        raise archive.fault("broken-archive.too_large")
+
+    for step in range(4):
+        np.frombuffer(tree, np.uint8)[archive.bounds[1:] - 4 + step] = (offsets >> 8 * step) & 0xFF
+    # The server finds files by binary search, so a new entry must stand in hash order.
+    for hashed, packed in sorted(added, reverse=True):
+        at = int(archive.bounds[np.searchsorted(archive.hashes, hashed, side="right")])
+        tree[at:at] = packed
+    count = archive.count + len(added)
+    stored, checksum = seal(bytes(tree) if added else bytes(tree) + archive.tree[len(tree) :], count)
+    header = archive.header[:-12] + struct.pack("<3I", len(stored), checksum, count)
+    return [header, stored, *data, _Copy(archive.data_start + archive.data_length, archive.size)]
+
+
+def _owns_its_bytes(archive: Archive, entry: int) -> bool:
+    """Whether a file can be replaced where it lies: a packer may store equal files once."""
+    overlapping = (archive.offsets < archive.ends[entry]) & (archive.ends > archive.offsets[entry])
+    return bool(archive.sizes[entry] > 0 and np.count_nonzero(overlapping & (archive.sizes > 0)) == 1)

@@ -1,0 +1,368 @@
+"""The editing model behind the command line and the workbench."""
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from modwright import Finding, Plugins, Refusal
+
+from .changes import Change, Filter, LockedRecords
+from .conversion import conversion
+from .dnf import rewrite
+from .dnf.checks import check_files
+from .dnf.entries import entries_of
+from .dnf.files import DropFiles, find_index
+from .dnf.names import Names
+from .dnf.opening import open_store
+from .dnf.store import Saved
+from .draft import Draft
+from .model import DropBalance, DropList, DropRule
+from .modes import DropMode, Item, gather_modes
+from .records import SOURCE_TYPES, Balance, Record, SharedList
+from .rolling import DropTable, Factor, Kill, Odds, Reading
+from .search import select_records
+from .wording import messages
+
+_StrPath = str | os.PathLike[str]
+
+
+class Editor:
+    """A draft of a game's drop files: a table, an export folder or a `.pvf` archive.
+
+    Records and text are two views of the one draft, with one history. An edit is made whole or raises
+    `Refusal`, and nothing reaches the disk before `save`. Give an edit the `revision` that your view was
+    read at, and it raises `StaleRevision` if the draft has moved on. While the text cannot be parsed,
+    `findings` says why and whatever needs records raises `Refusal`. Use an editor from one thread at a time.
+    """
+
+    def __init__(
+        self,
+        source: _StrPath,
+        *,
+        encoding: str | None = None,
+        names: _StrPath | None = None,
+        plugins: Plugins | None = None,
+    ) -> None:
+        """`names` is a CSV or TSV file of ids and names, for an export that lacks the item scripts."""
+        self.source = Path(source)
+        self._store = open_store(self.source, encoding)
+        self._modes = gather_modes(plugins)
+        self._names = Names(self._store, Path(names) if names else None)
+        self._draft = Draft(self._store)
+        self._parsed: tuple[object, DropFiles] | None = None
+        self._tables: dict[Reading | None, DropTable] = {}
+        if self._draft.read(self._store.table_path) is None:
+            self._parse(self._draft.read)
+
+    def _parse(self, read: Callable[[str], str | None]) -> DropFiles:
+        return DropFiles(self._store, read, self._modes)
+
+    @property
+    def _files(self) -> DropFiles:
+        if self._parsed is None or self._parsed[0] is not self._draft.state:
+            self._parsed, self._tables = (self._draft.state, self._parse(self._draft.read)), {}
+        return self._parsed[1]
+
+    # Reading
+
+    @property
+    def modes(self) -> Mapping[int, DropMode]:
+        """The modes that a record can be given, by number."""
+        return {key: mode for key, mode in self._modes.items() if isinstance(key, int)}
+
+    def mode(self, key: int | str) -> DropMode:
+        """One of `modes`, by number or by name."""
+        mode = self._modes.get(key)
+        if mode is None or mode.number is None:
+            raise Refusal(messages.text("mode_not_editable", mode=key))
+        return mode
+
+    def records(self, where: Filter | None = None) -> list[Record]:
+        """The records that a filter chooses, in file order."""
+        return select_records(self._files, self.name, where or Filter())
+
+    def shared_lists(self) -> Mapping[int, SharedList]:
+        """The lists of the index, by id."""
+        return dict(self._files.shared_lists)
+
+    def balance(self) -> list[Balance]:
+        """The triples of the balance section."""
+        return list(self._files.table.balance)
+
+    def name(self, kind: str, id: Item) -> str:
+        """The name of an `item`, a `monster` or an `apc`; empty if it is unknown."""
+        return self._names.get(kind, id) if isinstance(id, int) else ""
+
+    @property
+    def name_warnings(self) -> list[Finding]:
+        """A warning, once a name was asked for that the encoding cannot decode."""
+        return list(self._names.findings)
+
+    def findings(self) -> list[Finding]:
+        """What would break the game's loader, and warnings."""
+        try:
+            return list(check_files(self._files))
+        except Refusal as refusal:
+            if len(refusal.findings) < len(refusal.reasons):
+                raise
+            return refusal.findings
+
+    def table(self, reading: Reading | None = None) -> DropTable:
+        """The draft as rules, for odds and rolls."""
+        files = self._files
+        if reading not in self._tables:
+            if negative := [found for found in check_files(files) if found.variant == "out-of-range.weight"]:
+                raise Refusal(*negative)
+            data: dict[str, dict[str, object]] = {"drop_rule": {}, "drop_list": {}, "drop_balance": {}}
+            for entry in entries_of(files):
+                data[entry.kind][entry.id] = entry.data
+            self._tables[reading] = DropTable(
+                {id: DropRule.model_validate(rule) for id, rule in data["drop_rule"].items()},
+                {id: DropList.model_validate(pool) for id, pool in data["drop_list"].items()},
+                map(DropBalance.model_validate, data["drop_balance"].values()),
+                self._modes,
+                self.name,
+                reading,
+            )
+        return self._tables[reading]
+
+    def record_odds(
+        self,
+        index: int,
+        difficulty: int = 0,
+        party: int = 1,
+        multiplier: Factor = 1,
+        reading: Reading | None = None,
+    ) -> Odds:
+        """What one record alone drops, when its gates let it roll."""
+        [record] = self.records(Filter(indexes=[index]))
+        kill = Kill(record.source_id, difficulty, party, SOURCE_TYPES.get(record.source_type, ""))
+        return self.table(reading).odds(kill, multiplier, rule=record.id)
+
+    # The text view
+
+    def paths(self) -> list[str]:
+        """The files of the draft: the table first, then the index and the shared lists."""
+        paths = [self._store.table_path, find_index(self._store, self._draft.read)[0]]
+        try:
+            paths += [file.path for file in self._files.lists.values()]
+        except Refusal:
+            # The file to mend may be a list, and the index may be past reading.
+            paths += self._draft.files_read()
+        return [path for path in dict.fromkeys(paths) if self._draft.read(path) is not None]
+
+    def text(self, path: str | None = None) -> str:
+        """One of `paths` as text; the table unless another is named."""
+        return self._draft.read(self._own_path(path)) or ""
+
+    def set_text(self, text: str, path: str | None = None, *, revision: int | None = None) -> None:
+        """Replace a file's text, even by text that cannot be parsed yet.
+
+        A browser's text box turns CRLF into LF; a file that had only CRLF gets it back.
+        """
+        old = self.text(path)
+        if "\r" not in text and old.count("\r\n") == old.count("\n") > 0:
+            text = text.replace("\n", "\r\n")
+        with self.step(revision):
+            self._draft.write(self._own_path(path), text)
+
+    def _own_path(self, path: str | None) -> str:
+        if path is not None and path not in self.paths():
+            raise Refusal(messages.text("no_such_file", path=path))
+        return path or self._store.table_path
+
+    # Editing
+
+    def update(
+        self, where: Filter, change: Change | Callable[[Record], Change], *, revision: int | None = None
+    ) -> list[int]:
+        """Change the chosen records, alike or each in its own way. Returns their indexes."""
+        with self.step(revision):
+            records = self._chosen(where)
+            changes = {record.index: change(record) if callable(change) else change for record in records}
+            _require_editable(where, records, lambda record: changes[record.index].parts())
+            self._write_table(rewrite.update_records(self._files, changes))
+        return list(changes)
+
+    def add(self, *records: Change, revision: int | None = None) -> list[int]:
+        """Add records, each with a source and an item, entries or lists. Returns their indexes."""
+        with self.step(revision):
+            first = len(self._files.records)
+            if records:
+                self._write_table(rewrite.add_records(self._files, records))
+        return list(range(first, first + len(records)))
+
+    def copy(self, where: Filter, change: Change | None = None, *, revision: int | None = None) -> list[int]:
+        """Put a copy after each chosen record, and change the copies. Returns their indexes."""
+        with self.step(revision):
+            records = self._chosen(where)
+            _require_editable(where, records, lambda _: {"structure", *(change or Change()).parts()})
+            self._write_table(rewrite.copy_records(self._files, [record.index for record in records]))
+            copies = [record.index + earlier for earlier, record in enumerate(records, 1)]
+            if change is not None and change.parts():
+                self.update(Filter(indexes=copies), change)
+        return copies
+
+    def remove(self, where: Filter, *, revision: int | None = None) -> list[int]:
+        """Remove the chosen records. Returns the indexes that they had."""
+        with self.step(revision):
+            records = self._chosen(where)
+            _require_editable(where, records, lambda _: {"structure"})
+            self._write_table(rewrite.remove_records(self._files, [record.index for record in records]))
+        return [record.index for record in records]
+
+    def convert(
+        self,
+        where: Filter,
+        mode: int | str,
+        *,
+        item: int | None = None,
+        lists: Sequence[int] | None = None,
+        revision: int | None = None,
+    ) -> list[int]:
+        """Give records another mode, by name or number. They drop what they did, unless told otherwise.
+
+        A list of several items needs `item` to become direct. Without `lists`, becoming shared makes a new
+        list of what each record dropped. Returns the indexes of the records chosen.
+        """
+        with self.step(revision):
+            files, records, target = self._files, self._chosen(where), self.mode(mode)
+            if "mode" not in target.editable:
+                raise Refusal(messages.text("mode_not_editable", mode=mode))
+            for key, given in (("item", item), ("lists", lists)):
+                if given is not None and target.reads != key:
+                    raise Refusal(messages.text(f"mode_has_no_{key}", mode=target.name))
+            _require_editable(where, records, lambda _: {"mode"})
+            share = cache(self.add_shared_list)
+            changes = {
+                record.index: conversion(files, record, target, item, lists, share)
+                for record in records
+                if record.mode != target.number or item is not None or lists is not None
+            }
+            self._write_table(rewrite.update_records(self._files, changes))
+        return [record.index for record in records]
+
+    def set_shared_list(
+        self, id: int, entries: Sequence[tuple[int, int]], *, revision: int | None = None
+    ) -> list[int]:
+        """Replace a shared list's entries, making its file if that is missing.
+
+        Returns the indexes of the records that this affects.
+        """
+        with self.step(revision):
+            files = self._files
+            if id not in files.lists:
+                raise Refusal(messages.text("no_such_list", list=id))
+            path, script = files.lists[id].path, files.lists[id].script
+            if script is None:
+                self._draft.write(path, rewrite.new_list(entries, files.table.script.newline))
+            else:
+                self._draft.write(path, rewrite.set_list(script, entries))
+        return list(files.shared_lists[id].used_by)
+
+    def add_shared_list(
+        self, entries: Sequence[tuple[int, int]], name: str = "list", *, revision: int | None = None
+    ) -> int:
+        """Make a list's file and register it. Returns its id, which no record names yet."""
+        if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", name):
+            raise Refusal(messages.text("bad_list_name", name=name))
+        with self.step(revision):
+            files, folder = self._files, posixpath.dirname(self._store.table_path)
+            id = max([0, *files.lists, *(number for record in files.records for number in record.lists)]) + 1
+            while self._draft.read(
+                path := posixpath.join(folder, f"independentdrop/{id}_{name.lower()}.etc")
+            ):
+                id += 1
+            newline = (files.index or files.table.script).newline
+            written = posixpath.relpath(f"/{path}", f"/{files.list_folder}")
+            self._draft.write(path, rewrite.new_list(entries, newline))
+            self._draft.write(files.index_path, rewrite.register_list(files.index, id, written, newline))
+        return id
+
+    def set_balance(self, rows: Sequence[tuple[int, int, int]], *, revision: int | None = None) -> None:
+        """Replace the balance section's triples, adding the section if there is none."""
+        with self.step(revision):
+            self._write_table(rewrite.set_balance(self._files, rows))
+
+    def _chosen(self, where: Filter) -> list[Record]:
+        records = self.records(where)
+        if not records:
+            raise Refusal(messages.text("nothing_matches", filter=str(where)), *self._names.findings)
+        return records
+
+    def _write_table(self, text: str) -> None:
+        self._draft.write(self._store.table_path, text)
+
+    # History
+
+    @property
+    def revision(self) -> int:
+        """Rises with every edit, undo and redo. Two editors do not share numbers."""
+        return self._draft.revision
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._draft.past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._draft.future)
+
+    def step(self, revision: int | None = None) -> AbstractContextManager[None]:
+        """`with editor.step():` makes several edits one step of the history, and all or nothing."""
+        return self._draft.step(revision)
+
+    def undo(self, *, revision: int | None = None) -> bool:
+        """Go back a step, also past a save. Returns whether there was one."""
+        return self._draft.travel(self._draft.past, self._draft.future, revision)
+
+    def redo(self, *, revision: int | None = None) -> bool:
+        """Make the last undone step again. Returns whether there was one."""
+        return self._draft.travel(self._draft.future, self._draft.past, revision)
+
+    # Saving
+
+    def changed(self) -> list[str]:
+        """The paths whose text differs from what is saved."""
+        return list(self._draft.changes())
+
+    def diff(self) -> str:
+        """What `save` would change, as a unified diff."""
+        return self._draft.diff()
+
+    def save(self, output: _StrPath | None = None, *, revision: int | None = None) -> Saved:
+        """Write the draft over its source, or as a copy to `output`. Every file replaced is backed up.
+
+        Refused if the source changed on disk, or if the draft has an error that the saved files lack.
+        An `output` that is a folder or has no suffix gets a text export of all the drop files.
+        """
+        self._draft.require(revision)
+        if errors := self._errors(self._files):
+            try:
+                known = self._errors(self._parse(self._draft.read_saved))
+            except Refusal:
+                known = errors
+            if new := Counter(error.variant for error in errors) - Counter(error.variant for error in known):
+                raise Refusal(*(error for error in errors if error.variant in new))
+        if output is None or os.path.realpath(output) == os.path.realpath(self.source):
+            return self._draft.save()
+        return self._draft.save_as(self.paths(), Path(output))
+
+    @staticmethod
+    def _errors(files: DropFiles) -> list[Finding]:
+        return [finding for finding in check_files(files) if finding.severity == "error"]
+
+
+def _require_editable(
+    where: Filter, records: Sequence[Record], parts: Callable[[Record], set[str] | frozenset[str]]
+) -> None:
+    locked = {record.index: record.mode for record in records if not parts(record) <= record.editable}
+    if locked:
+        modes = sorted({record.mode for record in records} - set(locked.values()))
+        raise LockedRecords(locked, replace(where, modes=modes) if modes else None)

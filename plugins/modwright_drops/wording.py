@@ -1,0 +1,5 @@
+"""The plugin's message catalogue."""
+
+from modwright import Messages
+
+messages = Messages("modwright_drops")
