@@ -118,9 +118,9 @@ class Classes:
                 facts: dict[str, Any] = {"name": slot.name, "column": column, "owner": node.name}
                 if later := self.get(slot.name):
                     note = Note(messages.text("defined_here"), self.rows[later].place())
-                    yield messages.finding("forward-reference", place, notes=[note], **facts)
+                    yield messages.finding("d2-forward-reference", place, notes=[note], **facts)
                 else:
-                    yield messages.finding("unknown-name.entry", place, near=self._entry_names, **facts)
+                    yield messages.finding("d2-unknown-name.entry", place, near=self._entry_names, **facts)
 
     @cached_property
     def _entry_names(self) -> list[str]:

@@ -71,10 +71,10 @@ def load(request: ImportRequest) -> Imported:
         classes = list(_classes(game, imported, entries if missing else None))
     if "TreasureClassEx" in own:
         faults = class_table_faults(game)
-        findings += [fault for fault in faults if not missing or fault.code != "unknown-name"]
+        findings += [fault for fault in faults if not missing or fault.code != "d2-unknown-name"]
         if missing:
             names = [f"{name}.txt" for name in missing]
-            findings.append(messages.finding("missing-table.partial", request.place, names=names))
+            findings.append(messages.finding("d2-missing-table.partial", request.place, names=names))
     elif not imported.classes:
         findings += own.findings
     return Imported([*entries.values(), *classes], findings, imported)

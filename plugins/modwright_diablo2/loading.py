@@ -25,7 +25,7 @@ def load_game(
     fatal = [
         replace(finding, severity="error")
         for finding in patched.findings
-        if finding.code == "cannot-export" and finding.variant != "cannot-export.replaced"
+        if finding.code == "d2-cannot-export" and finding.variant != "d2-cannot-export.replaced"
     ]
     if fatal:
         raise Refusal(*fatal)

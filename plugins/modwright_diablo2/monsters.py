@@ -132,7 +132,7 @@ class Monsters:
             variant = "is_superunique" if other.superunique else "is_no_superunique"
             raise Refusal(messages.text(variant, name=name))
         near = [text for each in pool for text in (each.key, self._display(each.name_key))]
-        raise Refusal(messages.finding("no-such-name.monster", None, name=name, near=near))
+        raise Refusal(messages.finding("d2-no-such-name.monster", None, name=name, near=near))
 
     def areas(self, name: str) -> list[Row]:
         """The area with this Levels `Name`; failing that, all that have this display name."""
@@ -142,7 +142,7 @@ class Monsters:
         if rows := [row for row in self._levels if wanted and self._is_called(row.text("LevelName"), wanted)]:
             return rows
         near = [text for row in self._levels for text in (row.text("Name"), self._area_name(row))]
-        raise Refusal(messages.finding("no-such-name.area", None, name=name, near=near))
+        raise Refusal(messages.finding("d2-no-such-name.area", None, name=name, near=near))
 
     def source(self, name: str, kind: str | None, difficulty: str, area: str | None = None) -> Source:
         """The one kill that these words describe. Raises Refusal if there is none, or if several differ."""
@@ -235,7 +235,7 @@ class Monsters:
         if area and monster.scales(difficulty):
             if not area.table.has(column := _AREA_LEVELS[difficulty]):
                 raise Refusal(
-                    messages.finding("unreadable-table.columns", area.table.place(), names=[column])
+                    messages.finding("d2-unreadable-table.columns", area.table.place(), names=[column])
                 )
             level += area.number(column)
             root = root.at_level(level)

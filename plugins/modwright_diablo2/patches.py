@@ -64,7 +64,7 @@ def _without_effect(content: Content, mod: str, ids: Iterable[str], why: str, pa
     for name in ids:
         if (entry := entries.get(f"{mod}:{name}")) and entry.patched:
             place = entry.blame(*((key,) for key in TreasureClass.model_fields))
-            yield messages.finding(f"cannot-export.{why}", place, name=entry.id, path=path)
+            yield messages.finding(f"d2-cannot-export.{why}", place, name=entry.id, path=path)
 
 
 class _Writer:
@@ -73,9 +73,6 @@ class _Writer:
         self._entries: Mapping[str, ClassEntry] = content.entries("treasure_class")
         self._damaged = content.damaged("treasure_class")
         self._items = content.entries("item")
-        self._imported = {
-            (row.kind, f"{layer.mod}:{row.id}") for layer in content.imports(LOADER) for row in layer.entries
-        }
         self._changed: dict[int, tuple[str, ClassEntry] | None] = {}
         """By line: its new text and the class behind it, or None if it goes."""
         self._inserted: dict[int, list[tuple[str, ClassEntry]]] = defaultdict(list)
@@ -120,15 +117,16 @@ class _Writer:
         for name in children_first(self._authored_below(entry.id), self._authored_below, self._added):
             self._added[name] = None
             added, bare = self._entries[name], _bare(name)
-            if bare in self._lines_of or any(_bare(full_id) == bare for _, full_id in self._imported):
-                self._report("cannot-export.taken", added, name=bare)
+            others = (*self._items.values(), *self._entries.values())
+            if bare in self._lines_of or any(each.imported and _bare(each.id) == bare for each in others):
+                self._report("d2-cannot-export.taken", added, name=bare)
             cells = self._cells(added, bare, None, row.line)
             self._lines_of[bare] = 0
             self._inserted[row.line].append(("\t".join(cells) + _ending(self._table.lines[0]), added))
 
     def _authored_below(self, name: str) -> list[str]:
         below = (self._entries.get(part.class_ or "") for part in self._entries[name].value.entries)
-        return [entry.id for entry in below if entry and (entry.kind, entry.id) not in self._imported]
+        return [entry.id for entry in below if entry and not entry.imported]
 
     def _cells(self, entry: ClassEntry, name: str, old: ImportedClass | None, line: int) -> list[str]:
         model = entry.value
@@ -136,7 +134,7 @@ class _Writer:
 
         def put(column: str, text: str, *path: str) -> None:
             if (position := self._table.position(column)) is None:
-                self._report("cannot-export.column", entry, *path, name=column)
+                self._report("d2-cannot-export.column", entry, *path, name=column)
             elif position < len(cells) or text:
                 cells.extend([""] * (position + 1 - len(cells)))
                 cells[position] = text
@@ -160,7 +158,7 @@ class _Writer:
             self._patched.upgrades[name] = model.upgrade.exceptional, model.upgrade.elite
         pairs = self._pairs(entry, old, line)
         if len(pairs) > self._capacity:
-            self._report("cannot-export.entries", entry, "entries", count=len(pairs), limit=self._capacity)
+            self._report("d2-cannot-export.entries", entry, "entries", count=len(pairs), limit=self._capacity)
         used = len(old.slots) if old else 0
         # The cell after the last entry must be blank, or stray cells beyond it would come to life.
         for number in range(1, min(self._capacity, max(used, len(pairs) + 1)) + 1):
@@ -201,14 +199,14 @@ class _Writer:
         part = entry.value.entries[number]
         name = _bare(part.item or part.class_ or "")
         if part.item:
-            if part.item in self._items and ("item", part.item) not in self._imported:
-                self._report("cannot-export.item", entry, "entries", number, name=part.item)
+            if (item := self._items.get(part.item)) and not item.imported:
+                self._report("d2-cannot-export.item", entry, "entries", number, name=part.item)
             return f'"{name},mul={part.mul}"' if part.mul else name
         if "#" in name and name.lower() not in self._lines_of:
-            self._report("cannot-export.namesake", entry, "entries", number, name=name)
+            self._report("d2-cannot-export.namesake", entry, "entries", number, name=name)
         defined = self._lines_of.get(name.lower(), 0)
-        if defined > line or (defined == line and (entry.kind, entry.id) not in self._imported):
-            self._report("forward-reference.patch", entry, "entries", number, name=name, line=defined)
+        if defined > line or (defined == line and not entry.imported):
+            self._report("d2-forward-reference.patch", entry, "entries", number, name=name, line=defined)
         return name
 
     def _report(self, key: str, entry: ClassEntry, *path: str | int, **values: Any) -> None:

@@ -66,15 +66,15 @@ class Tables:
         try:
             found = _table_files(folder)
         except OSError as error:
-            raise Refusal(messages.finding("unreadable-table", whole, cause=error.strerror)) from None
+            raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
         files: dict[str, _File | Table] = {}
         for file in found:
             name = _NAMES[file.name.lower()]
             if name in files:
                 twins = [each.name for each in found if each.name.lower() == file.name.lower()]
-                raise Refusal(messages.finding("unreadable-table.twins", whole, names=twins))
+                raise Refusal(messages.finding("d2-unreadable-table.twins", whole, names=twins))
             files[name] = _File(file, mod)
-        findings = [] if files else [messages.finding("missing-table.none", whole)]
+        findings = [] if files else [messages.finding("d2-missing-table.none", whole)]
         return cls(files, [folder], findings, map(str, found))
 
     def under(self, upper: "Tables") -> "Tables":
@@ -110,7 +110,7 @@ class Tables:
     def require(self, *names: str) -> None:
         if missing := [f"{name}.txt" for name in names if name not in self]:
             place = SourceFile(str(self.folders[-1])).whole() if self.folders else None
-            raise Refusal(messages.finding("missing-table", place, names=missing))
+            raise Refusal(messages.finding("d2-missing-table", place, names=missing))
 
 
 def _table_files(folder: Location) -> list[Location]:
@@ -129,9 +129,9 @@ def _read(name: str, file: _File) -> Table:
     try:
         data = file.location.read_bytes()
     except OSError as error:
-        raise Refusal(messages.finding("unreadable-table", whole, cause=error.strerror)) from None
+        raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]:
-        raise Refusal(messages.finding("unreadable-table.wide", whole))
+        raise Refusal(messages.finding("d2-unreadable-table.wide", whole))
     table = Table(name, str(file.location), data, file.mod)
     if missing := [column for column in NEEDED_COLUMNS[name] if not table.has(column)]:
         raise Refusal(_why_no_header(table, missing))
@@ -140,10 +140,10 @@ def _read(name: str, file: _File) -> Table:
 
 def _why_no_header(table: Table, missing: list[str]) -> Finding:
     if not table.data.strip():
-        return messages.finding("unreadable-table.empty", table.source.whole())
+        return messages.finding("d2-unreadable-table.empty", table.source.whole())
     if len(table.header) == 1 and missing[0].lower() in table.header[0].lower() and len(missing) > 1:
-        return messages.finding("unreadable-table.separator", table.place())
+        return messages.finding("d2-unreadable-table.separator", table.place())
     for row in table.rows[:20]:
         if {column.lower() for column in missing[:1]} <= {cell.lower() for cell in row.cells}:
-            return messages.finding("unreadable-table.title", table.place(), line=row.line)
-    return messages.finding("unreadable-table.columns", table.place(), names=missing)
+            return messages.finding("d2-unreadable-table.title", table.place(), line=row.line)
+    return messages.finding("d2-unreadable-table.columns", table.place(), names=missing)

@@ -40,7 +40,7 @@ def find_item(game: "Game", name: str, quality: str = "any") -> list[Result]:
     )
     if not found:
         near = [text for each in everything for text in (_key(each), game.name_of(each))]
-        raise Refusal(messages.finding("no-such-name.item", None, name=name, near=near))
+        raise Refusal(messages.finding("d2-no-such-name.item", None, name=name, near=near))
     first = found[0]
     if first.quality:
         if quality not in ("any", first.quality.name.lower()):

@@ -25,10 +25,14 @@ def _own_faults(entry: Entry[TreasureClass]) -> Iterator[Finding]:
     if not model.picks:
         yield messages.finding("out-of-range.no_picks", entry.place("picks"))
     if model.picks < 0 < model.no_drop:
-        yield messages.finding("unused-field.no_drop", entry.blame(("no_drop",), ("picks",)), id=entry.id)
+        yield messages.finding(
+            "loot-unused-field.no_drop", entry.blame(("no_drop",), ("picks",)), id=entry.id
+        )
     for number, part in enumerate(model.entries):
         if (part.item is None) == (part.class_ is None):
             variant = "missing-key.entry" if part.item is None else "unknown-key.item_and_class"
             yield messages.finding(variant, entry.place("entries", number))
         elif part.class_ and part.mul:
-            yield messages.finding("unused-field.mul", entry.place("entries", number, "mul"), id=entry.id)
+            yield messages.finding(
+                "loot-unused-field.mul", entry.place("entries", number, "mul"), id=entry.id
+            )

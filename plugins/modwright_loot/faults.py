@@ -36,7 +36,7 @@ def class_faults(
         if node.picks < 0 and 0 in (turns := node.turns()):
             for number in range(turns.index(0), len(turns)):
                 place = locate(node, number)
-                yield messages.finding("unreachable-entry", place, id=node.name, picks=-node.picks)
+                yield messages.finding("loot-unreachable-entry", place, id=node.name, picks=-node.picks)
 
 
 def _past_limits(

@@ -26,13 +26,6 @@ class Library:
         self.entries: dict[ClassNode, Entry[TreasureClass]] = {
             node: entries[name] for name, node in self.nodes.items()
         }
-        self._imported = {
-            f"{layer.mod}:{row.id}"
-            for loader in content.plugins.loaders
-            for layer in content.imports(loader)
-            for row in layer.entries
-            if row.kind == "treasure_class"
-        }
         self._numbers: dict[ClassNode, list[int]] = defaultdict(list)
         for node, entry in self.entries.items():
             for number, part in enumerate(entry.value.entries):
@@ -44,7 +37,7 @@ class Library:
 
     def is_authored(self, node: ClassNode) -> bool:
         """Whether TOML defined it, and no loader."""
-        return node.name not in self._imported
+        return not self.entries[node].imported
 
     def place(self, node: ClassNode, part: int | str) -> Place:
         entry = self.entries[node]

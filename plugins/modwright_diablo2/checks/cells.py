@@ -59,10 +59,12 @@ def cell_faults(table: Table) -> Iterator[Finding]:
         for column in dict.fromkeys(columns):
             if (text := row.text(column)) and not is_number(text):
                 place = row.place(column)
-                yield messages.finding("not-a-number", place, text=text, column=column, value=as_number(text))
+                yield messages.finding(
+                    "d2-not-a-number", place, text=text, column=column, value=as_number(text)
+                )
         if any(row.cells[len(table.header) :]):
             cells, width = len(row.cells), len(table.header)
-            yield messages.finding("ignored-cells.long_row", row.place(), cells=cells, columns=width)
+            yield messages.finding("d2-ignored-cells.long_row", row.place(), cells=cells, columns=width)
 
 
 def unmodelled_columns(table: Table, *, ordinary_kills: bool = False) -> Iterator[Finding]:
@@ -76,11 +78,11 @@ def unmodelled_columns(table: Table, *, ordinary_kills: bool = False) -> Iterato
         if not name or name.startswith("*"):
             continue
         if _TERROR.search(name):
-            variant = None if ordinary_kills else "unmodelled-column.terror"
+            variant = None if ordinary_kills else "d2-unmodelled-column.terror"
         elif _CONDITIONS.fullmatch(name) or (
             known and not re.fullmatch(f"{known}|{_NUMBER_COLUMNS[table.name]}", name)
         ):
-            variant = "unmodelled-column"
+            variant = "d2-unmodelled-column"
         else:
             continue
         rows = [row for row in table if row.text(column).strip() not in ("", "0")]

@@ -21,7 +21,7 @@ def class_table_faults(game: "Game") -> Iterator[Finding]:
     yield from classes.lost_entries()
     after = game.tables["TreasureClassEx"].rows[len(classes.rows) :]
     if lost := [row.text(NAME_COLUMN) for row in after if row.text(NAME_COLUMN)]:
-        yield messages.finding("ignored-cells.rows", after[0].place(), count=len(lost), name=lost[0])
+        yield messages.finding("d2-ignored-cells.rows", after[0].place(), count=len(lost), name=lost[0])
     for node, row in classes.rows.items():
         yield from _ignored_cells(classes, node, row)
 
@@ -31,16 +31,18 @@ def _ignored_cells(classes: Classes, node: ClassNode, row: Row) -> Iterator[Find
     for slot in slots:
         item, prob = f"Item{slot.number}", f"Prob{slot.number}"
         if slot.weight <= 0:
-            yield messages.finding("ignored-cells.no_weight", row.place(prob), name=slot.name, column=prob)
+            yield messages.finding("d2-ignored-cells.no_weight", row.place(prob), name=slot.name, column=prob)
         for option in slot.options:
             if not option.startswith("mul=") or not is_number(option.removeprefix("mul=")):
-                yield messages.finding("ignored-cells.option", row.place(item), option=option, column=item)
+                yield messages.finding("d2-ignored-cells.option", row.place(item), option=option, column=item)
     blank = f"Item{len(slots) + 1}"
     for number in range(len(slots) + 2, ENTRY_COLUMNS + 1):
         if name := row.text(item := f"Item{number}"):
-            yield messages.finding("ignored-cells.gap", row.place(item), name=name, column=item, blank=blank)
+            yield messages.finding(
+                "d2-ignored-cells.gap", row.place(item), name=name, column=item, blank=blank
+            )
     if row.number("NoDrop") < 0 or (node.picks < 0 < node.no_drop):
-        yield messages.finding("ignored-cells.no_drop", row.place("NoDrop"), name=node.name)
+        yield messages.finding("d2-ignored-cells.no_drop", row.place("NoDrop"), name=node.name)
 
 
 def reach_faults(game: "Game") -> Iterator[Finding]:
@@ -55,13 +57,13 @@ def reach_faults(game: "Game") -> Iterator[Finding]:
             if not shapes[node].most:
                 place, heading = row.place(column), row.table.heading(column)
                 yield messages.finding(
-                    "drops-nothing", place, id=row.cells[0], name=node.name, column=heading
+                    "d2-drops-nothing", place, id=row.cells[0], name=node.name, column=heading
                 )
     rolled |= {node.next_in_group for node in classes if node.next_in_group}
     for node, number in beyond_cap(shapes, rolled, ITEM_CAP):
         if node in classes.rows:
             place = classes.place(node, number)
-            yield messages.finding("unreachable-entry.cap", place, owner=node.name, cap=ITEM_CAP)
+            yield messages.finding("loot-unreachable-entry.cap", place, owner=node.name, cap=ITEM_CAP)
 
 
 def class_cells(game: "Game") -> Iterator[tuple[Row, str]]:

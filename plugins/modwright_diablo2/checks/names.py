@@ -29,9 +29,9 @@ def duplicate_names(game: "Game") -> Iterator[Finding]:
         yield from _repeats(((row, row.text(column).lower()) for row in tables.optional(name)), column)
     for node, row in classes.rows.items():
         if classes.get(node.name) not in classes.rows:
-            yield messages.finding("duplicate-name.generated", row.place(), name=node.name)
+            yield messages.finding("d2-duplicate-name.generated", row.place(), name=node.name)
         elif node.name in game.bases:
-            yield messages.finding("duplicate-name.item", row.place(), name=node.name)
+            yield messages.finding("d2-duplicate-name.item", row.place(), name=node.name)
     # Uniques may share a name, as the facets do. That bites only when a class asks for one by it.
     entries = (target for node in classes.rows for target, _ in node.entries)
     for asked in dict.fromkeys(each.requested for each in entries if isinstance(each, ItemEntry)):
@@ -46,7 +46,7 @@ def _repeats(keyed: Iterable[tuple[Row, str]], column: str) -> Iterator[Finding]
         if key and (first := firsts.setdefault(key, row)) is not row:
             note = Note(messages.text("first_here"), first.place(column))
             place, name = row.place(column), row.text(column)
-            yield messages.finding("duplicate-name", place, name=name, column=column, notes=[note])
+            yield messages.finding("d2-duplicate-name", place, name=name, column=column, notes=[note])
 
 
 def unknown_names(game: "Game") -> Iterator[Finding]:
@@ -80,4 +80,4 @@ def _unknown(
         name = row.code(column) if codes else row.text(column).lower()
         if name and name not in known:
             place, text, heading = row.place(column), row.text(column), row.table.heading(column)
-            yield messages.finding(f"unknown-name.{variant}", place, name=text, column=heading, near=names)
+            yield messages.finding(f"d2-unknown-name.{variant}", place, name=text, column=heading, near=names)

@@ -68,7 +68,7 @@ def export(game: Game, output: str, everything: bool, output_format: str) -> Non
     if game.is_whole:
         warn_of_faults(game)
     if game.upgrades:
-        lost = messages.finding("cannot-export.upgrade", None, names=list(game.upgrades))
+        lost = messages.finding("d2-cannot-export.upgrade", None, names=list(game.upgrades))
         print_diagnostics(diagnose([lost], language()), err=True)
     if output_format == "json":
         print_json({"files": [path.as_posix() for path in paths]})

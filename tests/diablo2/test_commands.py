@@ -1,0 +1,130 @@
+"""The `d2` commands, on the sample."""
+
+import csv
+import io
+
+import pytest
+
+from d2_tables import SAMPLE, edit, read, treasure_class, with_queen, write
+from kit import cli, cli_json
+from modwright_diablo2 import Game, Killer, compare_games
+
+
+def test_odds_json():
+    report = cli_json(
+        "d2", "odds", "--sample", "--monster", "Mud Crab", "--difficulty", "Hell", "--area", "salt marsh"
+    )
+    assert (report["treasure_class"], report["monster_level"]) == ("Mob Deep", 30)
+    [gold] = [row for row in report["rows"] if row["item"] == "gld"]
+    assert (gold["base"], gold["chance"], gold["expected"]) == (
+        "gld",
+        pytest.approx(22 / 150),
+        pytest.approx(22 / 150),
+    )
+
+
+def test_a_unique_row_has_its_index_and_its_base():
+    report = cli_json(
+        "d2", "odds", "--sample", "--monster", "queen", "--kind", "quest", "--quality", "unique"
+    )
+    first = report["rows"][0]
+    assert (first["item"], first["base"], first["chance"]) == ("Lamplighter", "swd", pytest.approx(1))
+
+
+@pytest.mark.parametrize(
+    ("flags", "told"),
+    [
+        (["--monster", "quen"], "`queen`"),
+        (["--monster", "wrecker", "--difficulty", "hell"], "Coast 2 (Salt Marsh, 30)"),
+        (["--monster", "wrecker", "--area", "Salt March"], "`Salt Marsh`"),
+        (["--monster", "wrecker", "--kind", "quest"], "TreasureClass4"),
+        (["--monster", "wrecker", "--kind", "superunique"], "no superunique"),
+        (["--monster", "Tollkeeper", "--kind", "champion"], "--kind superunique"),
+        (["--monster", "queen", "--players", "2", "--party", "3"], "party of 3"),
+        (["--monster", "queen", "--strings", "nowhere"], "not a folder"),
+    ],
+)
+def test_a_kill_that_cannot_be_says_why(flags, told):
+    assert told in cli("d2", "odds", "--sample", *flags, status=1).stderr
+
+
+@pytest.mark.parametrize(("item", "quality"), [("r03", "any"), ("Mossback", "unique"), ("rin", "rare")])
+def test_where_agrees_with_odds(item, quality):
+    game, killer = Game.sample(), Killer(3, 2, 150)
+    found = {
+        tuple(row.extra[key] for key in ("monster", "kind", "difficulty", "area")): (row.chance, row.expected)
+        for row in game.where(item, killer, quality=quality)
+    }
+    expected = {
+        asked: pytest.approx((row.chance, row.expected))
+        for source in game.sources()
+        for asked in [(source.monster, source.kind, source.difficulty, source.area)]
+        for row in game.kill(*asked, killer).odds(quality)
+        if row.item == item
+    }
+    assert found == expected != {}
+
+
+def test_where_as_text_and_csv():
+    assert "The Tollkeeper" in cli("d2", "where", "r03", "--sample").stdout
+    assert "超级暗金怪" in cli("d2", "where", "r03", "--sample", "--lang", "zh-CN").stdout
+    rows = list(csv.DictReader(io.StringIO(cli("d2", "where", "r03", "--sample", "--format", "csv").stdout)))
+    assert [row["monster"] for row in rows] == ["Tollkeeper"] * 3
+    assert "Lamplighter" in cli("d2", "where", "Lamplihgter", "--sample", status=1).stderr
+
+
+def test_a_superunique_without_a_known_home(tmp_path):
+    flags = ("--sample", "--tables", edit(tmp_path, "SuperUniques", "Tollkeeper", Class="wrecker"))
+    report = cli_json("d2", "where", "r03", *flags)
+    assert ([row["difficulty"] for row in report["rows"]], report["left_out"]) == (["normal"], ["Tollkeeper"])
+    placed = cli_json("d2", "where", "r03", *flags, "--home", "Tollkeeper=Salt Marsh")
+    assert sorted(row["monster_level"] for row in placed["rows"]) == [5 + 3, 19 + 3, 30 + 3]
+    assert (
+        "--area"
+        in cli("d2", "odds", *flags, "--monster", "Tollkeeper", "--difficulty", "hell", status=1).stderr
+    )
+
+
+def test_monsters_and_tree():
+    rows = cli_json("d2", "monsters", "salt", "--sample", "--difficulty", "hell", "--kind", "minion")["rows"]
+    assert {(row["monster"], row["monster_level"]) for row in rows} == {("wrecker", 33), ("mudcrab", 33)}
+    assert "Tollkeeper Runes (3 picks)" in cli("d2", "tree", "--sample", "--monster", "Tollkeeper").stdout
+
+
+def test_simulate_shows_observed_beside_exact():
+    flags = ("d2", "simulate", "--sample", "--monster", "Tollkeeper", "--kills", 20_000)
+    report = cli_json(*flags, "--seed", 4)
+    assert report == cli_json(*flags, "--seed", 4) != cli_json(*flags, "--seed", 5)
+    assert all(row["observed_chance"] == pytest.approx(row["chance"], abs=0.015) for row in report["rows"])
+
+
+def test_diff_names_who_moved_and_by_how_much(tmp_path):
+    edit(tmp_path, "TreasureClassEx", "Runes High", Prob1=7, Item3="key", Prob3=2)
+    report = cli_json("d2", "diff", SAMPLE, tmp_path, "--difficulty", "hell")
+    assert [source["monster"] for source in report["sources"]] == ["Tollkeeper"]
+    rows = {row["item"]: row for row in report["rows"]}
+    assert (list(rows)[:2], set(rows), report["total"]) == (["key", "r03"], {"key", "r01", "r02", "r03"}, 4)
+    assert (rows["key"]["old_chance"], rows["key"]["ratio"]) == (0, None)
+    assert rows["r03"]["expected"] / rows["r03"]["old_expected"] == pytest.approx(7 / 16 * 8)
+    assert "never" in cli("d2", "diff", SAMPLE, tmp_path).stdout
+    assert cli_json("d2", "diff", SAMPLE, tmp_path, "--monster", "queen")["rows"] == []
+
+
+def test_diff_sees_quality_and_is_not_fooled_by_moved_rows(tmp_path):
+    write(tmp_path, "UniqueItems", read("UniqueItems")[::-1])
+    assert "No odds moved" in cli("d2", "diff", SAMPLE, tmp_path).stdout
+    edit(tmp_path, "TreasureClassEx", "Drowned Queen", Unique=1000)
+    found = compare_games(Game.sample(), Game.open([SAMPLE, tmp_path]), top=3)
+    assert {source.monster for source, _ in found.sources} == {"queen"}
+    assert [(change.quality, change.ratio > 1.5) for change in found.changes] == [("unique", True)] * 3
+
+
+def test_a_large_mod(tmp_path):
+    chain = [treasure_class(f"C{n}", (f"C{n - 1}", 999), ("gld", 1)) for n in range(1, 1600)]
+    root = treasure_class("Root", ("C1599", 1), picks=150, NoDrop=99)
+    with_queen(tmp_path, treasure_class("C0", ("r03", 1)), *chain, root)
+    kill = Game.open([SAMPLE, tmp_path]).kill("queen")
+    means = {row.item: row.expected for row in kill.odds()}
+    assert means["r03"] / sum(means.values()) == pytest.approx(0.999**1599)
+    assert 1.49 < sum(means.values()) < 1.5
+    assert sum(row.count for row in kill.simulate(2)) == len(kill.drops(0, 0) + kill.drops(0, 1))
