@@ -114,7 +114,7 @@ def test_diff_sees_quality_and_is_not_fooled_by_moved_rows(tmp_path):
     write(tmp_path, "UniqueItems", read("UniqueItems")[::-1])
     assert "No odds moved" in cli("d2", "diff", SAMPLE, tmp_path).stdout
     edit(tmp_path, "TreasureClassEx", "Drowned Queen", Unique=1000)
-    found = compare_games(Game.sample(), Game.open([SAMPLE, tmp_path]), top=3)
+    found = compare_games(Game.sample(), Game.open([SAMPLE, tmp_path]), qualities=["unique"], top=3)
     assert {source.monster for source, _ in found.sources} == {"queen"}
     assert [(change.quality, change.ratio > 1.5) for change in found.changes] == [("unique", True)] * 3
 

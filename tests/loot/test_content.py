@@ -154,7 +154,7 @@ def test_tree():
 
 
 def test_refusals():
-    assert "barrow_loot:wight" in cli("loot", "odds", "wigt", "--mods", BARROW, status=1).stderr
+    assert "barrow_loot:wight" in cli("loot", "odds", "barrow_loot:wigt", "--mods", BARROW, status=1).stderr
     assert (
         "party of 3"
         in cli("loot", "odds", "wight", "--mods", BARROW, "--players", 2, "--party", 3, status=1).stderr
