@@ -61,7 +61,7 @@ class Editor:
             self._parse(self._draft.read)
 
     def _parse(self, read: Callable[[str], str | None]) -> DropFiles:
-        return DropFiles(self._store, read, self._modes)
+        return DropFiles(self._store, read, self._modes, self._parsed[1] if self._parsed else None)
 
     @property
     def _files(self) -> DropFiles:

@@ -151,7 +151,7 @@ def show_command(
             say()
             _print_entries(record.entries, editor)
         if record.raw:
-            say(f"\n{record.raw}".replace("\r", ""))
+            say("".join(f"\n{line.strip()}" for line in record.raw.splitlines()))
         say()
         if its_odds.not_simulated:
             report_left_out(its_odds)

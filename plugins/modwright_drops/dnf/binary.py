@@ -38,6 +38,7 @@ class StringTable:
         wrong = np.diff(self._offsets, prepend=4 * (count + 2)) < 0
         if (wrong := wrong | (self._offsets > len(content))).any():
             raise _fault("broken-archive.strings", label, 4 + 4 * int(wrong.argmax()))
+        self._lengths = np.diff(self._offsets)
         self.count = count
         self.added: dict[bytes, int] = {}
 
@@ -47,7 +48,7 @@ class StringTable:
     def index(self, string: bytes) -> int:
         """The number of a string, which is appended if it is new."""
         if string not in self.added:
-            for index in np.flatnonzero(np.diff(self._offsets) == len(string)).tolist():
+            for index in np.flatnonzero(self._lengths == len(string)).tolist():
                 if self[index] == string:
                     return int(index)
         return self.added.setdefault(string, self.count + len(self.added))

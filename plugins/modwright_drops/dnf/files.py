@@ -13,7 +13,7 @@ from ..records import Pair, Record, SharedList
 from ..wording import messages
 from .script import Script
 from .store import Store
-from .table import list_tag, parse_table, read_index, read_pairs, resolve_path
+from .table import Table, list_tag, parse_table, read_index, read_pairs, resolve_path
 
 _INDEX_NAME = "independentdrop.lst"
 
@@ -31,12 +31,27 @@ class ListFile:
 class DropFiles:
     """Raises Refusal with every fault that keeps the files from being read."""
 
-    def __init__(self, store: Store, read: Callable[[str], str | None], modes: Modes) -> None:
+    def __init__(
+        self,
+        store: Store,
+        read: Callable[[str], str | None],
+        modes: Modes,
+        earlier: "DropFiles | None" = None,
+    ) -> None:
+        """What was parsed for `earlier` is used again where the text is the same."""
         self._store, self._read, self.modes = store, read, modes
+        self._scripts: dict[str, Script] = dict(earlier._scripts) if earlier else {}
+        self._pairs: dict[Script, tuple[Pair, ...]] = {
+            file.script: file.entries or ()
+            for file in (earlier.lists.values() if earlier else ())
+            if file.script
+        }
         script = self._script(store.table_path)
         if script is None:
             raise Refusal(messages.finding("no-drop-table", SourceFile(store.name).whole()))
-        self.table = parse_table(script, modes)
+        self.table: Table = (
+            earlier.table if earlier and earlier.table.script is script else parse_table(script, modes)
+        )
         self.records = self.table.records
         self.index_path, self.list_folder = find_index(store, read)
         self.index: Script | None = None
@@ -53,7 +68,11 @@ class DropFiles:
 
     def _script(self, path: str) -> Script | None:
         text = self._read(path)
-        return None if text is None else Script(self._store.label(path), text)
+        if text is None:
+            return None
+        if path not in self._scripts or self._scripts[path].text != text:
+            self._scripts[path] = Script(self._store.label(path), text)
+        return self._scripts[path]
 
     def _read_lists(self) -> Iterator[Finding]:
         self.index = self._script(self.index_path)
@@ -70,7 +89,9 @@ class DropFiles:
                 try:
                     file.script = self._script(file.path)
                     if file.script is not None:
-                        file.entries = read_pairs(file.script, list_tag(file.script))
+                        file.entries = self._pairs.get(file.script) or read_pairs(
+                            file.script, list_tag(file.script)
+                        )
                 except Refusal as refusal:
                     if not refusal.findings:
                         raise

@@ -1,7 +1,6 @@
 """The drop files inside a classic archive."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 
 from modwright import Refusal
@@ -22,10 +21,7 @@ class ArchiveStore(WritableStore):
     def __init__(self, file: Location, encoding: str | None) -> None:
         super().__init__(str(file), encoding or "cp950")
         self._file = file
-        self._open()
-
-    def _open(self) -> None:
-        file = self._file
+        self._compiler: Compiler | None = None
         with reading(file):
             self._stamp = self._stamp_now()
             keyed = isinstance(file, Path) and file.with_name("sk.dat").exists()
@@ -64,24 +60,22 @@ class ArchiveStore(WritableStore):
             raise self._archive.fault("broken-archive.no_strings")
         return Compiler(StringTable(content, self.label(_STRINGS)), self.encoding)
 
-    @cached_property
-    def _compiler(self) -> Compiler:
-        return self._new_compiler()
-
     def read(self, path: str) -> str | None:
         content = self._content(path)
         if content is None:
             return None
         if content.startswith(MARK):
+            self._compiler = self._compiler or self._new_compiler()
             return self._compiler.to_text(content, self.label(path))
         return content.decode(self.encoding, "surrogateescape")
 
     def save(self, changes: Mapping[str, str]) -> Saved:
         if not changes:
             return Saved()
-        saved = self._write(changes, Path(self.name))
-        self._open()
-        self._compiler = self._new_compiler()
+        saved, self._archive = self._write(changes, Path(self.name))
+        self._archive.file, self._compiler = self._file, None
+        with reading(self.name):
+            self._stamp = self._stamp_now()
         return saved
 
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
@@ -90,9 +84,9 @@ class ArchiveStore(WritableStore):
             return replace_files({output / path: _exported(text) for path, text in texts.items()})
         if output.suffix.lower() in (".etc", ".txt"):
             raise Refusal(messages.text("archive_to_text", path=output))
-        return self._write(changes, output)
+        return self._write(changes, output)[0]
 
-    def _write(self, changes: Mapping[str, str], target: Path) -> Saved:
+    def _write(self, changes: Mapping[str, str], target: Path) -> tuple[Saved, Archive]:
         self._require_unchanged()
         compiler, files = self._new_compiler(), {}
         for path, text in changes.items():
@@ -103,13 +97,13 @@ class ArchiveStore(WritableStore):
                 files[self._key(path)] = text.encode(self.encoding, "surrogateescape")
         if compiler.strings.added:
             files[_STRINGS.encode()] = compiler.strings.to_bytes()
-        repack = Repack(self._archive, files)
+        repack, verified = Repack(self._archive, files), []
 
         def verify(written: Path) -> None:
-            repack.verify(written)
+            verified.append(repack.verify(written))
             self._require_unchanged()
 
-        return replace_file(target, repack.write, verify)
+        return replace_file(target, repack.write, verify), verified[0]
 
 
 def _exported(text: str) -> bytes:

@@ -49,6 +49,11 @@ def seal(plain: bytes, start: int) -> tuple[bytes, int]:
     return stored.astype("<u4", copy=False).tobytes(), checksum
 
 
+def word_at_each_byte(data: bytes | bytearray) -> NDArray[np.uint32]:
+    """A view whose element `i` is the word at byte `i`, since the tree's entries are not aligned."""
+    return np.ndarray((max(0, len(data) - 3),), "<u4", data, strides=(1,))
+
+
 class Archive:
     """The header and tree of an archive. The file is opened for each read, so it is never held locked."""
 
@@ -117,8 +122,7 @@ class Archive:
             raise self.fault("broken-archive.truncated", offset=end, size=self.size)
 
     def _words(self, positions: NDArray[np.int64]) -> NDArray[np.uint32]:
-        octets = np.frombuffer(self.tree, np.uint8)
-        return np.stack([octets[positions + step] for step in range(4)], axis=1).view("<u4").ravel()
+        return word_at_each_byte(self.tree)[positions]
 
     def path(self, entry: int) -> bytes:
         return self.tree[self.bounds[entry] + 8 : self.bounds[entry + 1] - 12]

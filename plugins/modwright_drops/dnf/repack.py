@@ -1,15 +1,18 @@
 """Writing an archive again with some files changed, and proving the copy before it is used."""
 
+import os
 import struct
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import IO, NamedTuple
 
 import numpy as np
 
-from .pvf import Archive, name_hash, seal
+from .pvf import Archive, name_hash, seal, word_at_each_byte
 
 _CHUNK = 1 << 20
+_CHUNKS_TO_A_FLUSH = 32
 
 
 class _Copy(NamedTuple):
@@ -27,17 +30,25 @@ class Repack:
         self._pieces = _plan(archive, files)
 
     def write(self, new: IO[bytes]) -> None:
-        with self._archive.file.open("rb") as old:
-            new.writelines(_chunks(self._pieces, old))
+        with self._archive.file.open("rb") as old, ThreadPoolExecutor(1) as disk:
+            # Flushing as it goes lets the disk work during the copy, and not only after it.
+            flushes = []
+            for count, chunk in enumerate(_chunks(self._pieces, old), 1):
+                new.write(chunk)
+                if count % _CHUNKS_TO_A_FLUSH == 0:
+                    flushes.append(disk.submit(os.fsync, new.fileno()))
+            for flush in flushes:
+                flush.result()
 
-    def verify(self, written: Path) -> None:
+    def verify(self, written: Path) -> Archive:
         """Compare every byte with what was meant, then find and decipher each changed file afresh."""
         with self._archive.file.open("rb") as old, written.open("rb") as new:
             same = all(new.read(len(chunk)) == chunk for chunk in _chunks(self._pieces, old))
             same = same and not new.read(1)
-        reread = Archive(written, self._archive.label).read if same else None
-        if not reread or any(reread(path) != content for path, content in self._files.items()):
+        reread = Archive(written, self._archive.label) if same else None
+        if not reread or any(reread.read(path) != content for path, content in self._files.items()):
             raise self._archive.fault("broken-archive.unverified")
+        return reread
 
 
 def _chunks(pieces: list[bytes | _Copy], old: IO[bytes]) -> Iterator[bytes]:
@@ -85,8 +96,7 @@ def _plan(archive: Archive, files: Mapping[bytes, bytes]) -> list[bytes | _Copy]
     if end > 0xFFFFFFFF:
         raise archive.fault("broken-archive.too_large")
 
-    for step in range(4):
-        np.frombuffer(tree, np.uint8)[archive.bounds[1:] - 4 + step] = (offsets >> 8 * step) & 0xFF
+    word_at_each_byte(tree)[archive.bounds[1:] - 4] = offsets & 0xFFFFFFFF
     # The server finds files by binary search, so a new entry must stand in hash order.
     for hashed, packed in sorted(added, reverse=True):
         at = int(archive.bounds[np.searchsorted(archive.hashes, hashed, side="right")])
