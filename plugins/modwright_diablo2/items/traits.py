@@ -46,3 +46,16 @@ def socket_allowance(base: Base, ilvl: int) -> int:
 def is_ladder_only(row: Row, column: str) -> bool:
     """Whether a unique or runeword needs a ladder game, by its 1.13c column or Resurrected's seasons."""
     return row.flag(column) or row.flag("firstLadderSeason")
+
+
+def keeps_difficulty(base: Base) -> bool:
+    return base.row.flag("quest") and base.row.flag("questdiffcheck")
+
+
+def plain_extra(base: Base) -> str | None:
+    """The one more field that an item of normal quality has, by its name in `Item`."""
+    if base.is_a("char"):
+        return "charm_affix"
+    if base.is_a("body") and not base.is_a("play"):
+        return "monster"
+    return "spell" if base.is_a("scro") or base.is_a("book") else None
