@@ -4,11 +4,15 @@ import json
 import re
 import struct
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources.abc import Traversable
 from os import PathLike
 from pathlib import Path
 
+from modwright import Refusal, SourceFile
+
+from .items.wording import messages
 from .table import ENCODING
 
 # In look-up order, each with the number that its ids start from.
@@ -62,13 +66,13 @@ class TblFile:
 
     @cached_property
     def _layout(self) -> tuple[bytes, int, int, int]:
-        data = self._file.read_bytes()
+        data = _read(self._file)
         if len(data) >= _HEADER.size:
             _, entries, slots, version, _, probes, size = _HEADER.unpack_from(data)
             slots_at = _HEADER.size + 2 * entries
             if version <= 1 and slots_at + slots * _SLOT.size <= size <= len(data):
                 return data, slots_at, slots, probes
-        raise ValueError(self._file)
+        raise Refusal(messages.finding("unreadable-strings", SourceFile(str(self._file)).whole()))
 
 
 class JsonFile:
@@ -87,7 +91,14 @@ class JsonFile:
 
     @cached_property
     def _entries(self) -> dict[str, dict[str, object]]:
-        listed = json.loads(self._file.read_bytes())
+        path = str(self._file)
+        try:
+            listed = json.loads(_read(self._file), strict=False)
+        except json.JSONDecodeError as error:
+            place = SourceFile(path, error.doc).at(error.lineno, error.colno, 1)
+            raise Refusal(messages.finding("unreadable-strings.json", place, cause=error.msg)) from None
+        except UnicodeDecodeError:
+            raise Refusal(messages.finding("unreadable-strings.encoding", SourceFile(path).whole())) from None
         return {
             # Tables are read a byte to a character, so their keys are too.
             entry["Key"].encode("utf-8", "replace").decode(ENCODING): entry
@@ -151,8 +162,9 @@ class Strings:
         files: list[tuple[str, Traversable]] = []
         for folder in self._folders:
             name = folder.name.lower()
-            for start in (*_beside_excel(folder), folder):
-                files += _walk(start, name if by_name and name in _LANGUAGE_FOLDERS else wanted)
+            with _reading(folder):
+                for start in (*_beside_excel(folder), folder):
+                    files += _walk(start, name if by_name and name in _LANGUAGE_FOLDERS else wanted)
         return files
 
     @cached_property
@@ -170,12 +182,27 @@ class Strings:
         return [JsonFile(self._files[at][1]) for at in kept]
 
 
+@contextmanager
+def _reading(location: Traversable) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        place = SourceFile(str(location)).whole()
+        raise Refusal(messages.finding("unreadable-strings.file", place, cause=error.strerror)) from None
+
+
+def _read(file: Traversable) -> bytes:
+    with _reading(file):
+        return file.read_bytes()
+
+
 def _walk(folder: Traversable, language: str, depth: int = 4) -> Iterator[tuple[str, Traversable]]:
-    for child in sorted(folder.iterdir(), key=lambda child: child.name) if folder.is_dir() else ():
+    """The string files in and below a folder; or the file itself, if that is what was given."""
+    for child in sorted(folder.iterdir(), key=lambda child: child.name) if folder.is_dir() else [folder]:
         name = child.name.lower()
-        if name in _FOLDERS_ON_THE_WAY and depth:
+        if name in _FOLDERS_ON_THE_WAY and depth and child.is_dir():
             yield from _walk(child, name if name in _LANGUAGE_FOLDERS else language, depth - 1)
-        elif name.endswith((".tbl", ".json")) and child.is_file():
+        elif name.endswith((".tbl", ".json")) and not child.is_dir():
             yield language, child
 
 

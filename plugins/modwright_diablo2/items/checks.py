@@ -1,0 +1,148 @@
+"""Faults in the tables that items are built from. The game tolerates them all, so all are warnings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from modwright import Finding, Note
+from modwright_loot import Stream
+
+from ..bases import Bases
+from ..table import Row
+from ..tables import Tables
+from . import mods
+from .draft import Draft
+from .mods import Columns, Mod, ModColumns
+from .properties import FUNCTIONS, FUNCTIONS_WITHOUT_STAT, Properties, slots
+from .sockets import runes_of
+from .stats import StatTable
+from .traits import socket_limit
+from .wording import messages
+
+_HIGHEST_LEVEL = 99
+_SKILL_FUNCTIONS = (11, 19, 22)
+
+
+def check_items(tables: Tables, bases: Bases) -> Iterator[Finding]:
+    if "Properties" in tables and "ItemStatCost" in tables and len(bases):
+        check = _ModCheck(tables, bases)
+        for row, columns, saved in _mod_lists(tables):
+            yield from check.of_list(row, columns, saved=saved)
+    yield from _runeword_faults(tables, bases)
+
+
+def _mod_lists(tables: Tables) -> Iterator[tuple[Row, ModColumns, bool]]:
+    """Every list of mods that can reach an item, and whether its stats go into a save."""
+    for name in ("MagicPrefix", "MagicSuffix", "AutoMagic"):
+        yield from ((row, mods.AFFIX, True) for row in tables.optional(name) if row.flag("frequency"))
+    yield from ((row, mods.AFFIX, True) for row in tables.optional("QualityItems"))
+    yield from ((row, mods.UNIQUE, True) for row in tables.optional("UniqueItems") if row.flag("enabled"))
+    yield from ((row, mods.RUNEWORD, True) for row in tables.optional("Runes") if row.flag("complete"))
+    for name, lists, saved in (
+        ("SetItems", (mods.SET_ITEM, *mods.SET_ITEM_BONUSES.values()), True),
+        ("Sets", (*mods.PARTIAL_SET.values(), mods.FULL_SET), False),
+        ("Gems", mods.GEM, False),
+    ):
+        yield from ((row, columns, saved) for row in tables.optional(name) for columns in lists)
+
+
+class _Extreme(Stream):
+    """Rolls the least every time, or the most."""
+
+    def __init__(self, *, most: bool) -> None:
+        super().__init__(0)
+        self._most = most
+
+    def roll(self, sides: int) -> int:
+        return max(sides - 1, 0) if self._most else 0
+
+
+class _ModCheck:
+    def __init__(self, tables: Tables, bases: Bases) -> None:
+        self._tables = tables
+        self._properties = Properties(tables)
+        self._stats = StatTable(tables["ItemStatCost"])
+        self._any_base = replace(next(iter(bases)), types=frozenset())
+        self._checked: set[Row] = set()
+
+    def of_list(self, row: Row, columns: ModColumns, *, saved: bool) -> Iterator[Finding]:
+        gap = None
+        for slot in columns.slots:
+            code = row.text(slot[0])
+            prop = self._properties.find(code)
+            if prop is None:
+                gap = gap or slot[0]
+                # A leading star is the custom for switching a property off.
+                if code.strip() and not code.startswith("*"):
+                    known = [each.text("code") for each in self._tables["Properties"]]
+                    place = row.place(slot[0])
+                    yield messages.finding("unknown-property", place, name=code, column=slot[0], near=known)
+            elif gap and columns.ends_at_gap:
+                yield messages.finding("property-after-gap", row.place(slot[0]), name=code, column=slot[0], gap=gap)
+            else:
+                yield from self._of_property(prop)
+                yield from self._of_mod(row, slot, prop, saved=saved)
+
+    def _of_property(self, prop: Row) -> Iterator[Finding]:
+        if prop in self._checked:
+            return
+        self._checked.add(prop)
+        for slot in slots(prop):
+            function, stat = prop.number(f"func{slot}"), prop.text(f"stat{slot}")
+            if function not in FUNCTIONS:
+                place = prop.place(f"func{slot}")
+                yield messages.finding("unknown-property.function", place, name=prop.text("code"), number=function)
+            elif function not in FUNCTIONS_WITHOUT_STAT and not self._stats.table.find("Stat", stat):
+                known = [row.text("Stat") for row in self._stats.table]
+                place = prop.place(f"stat{slot}")
+                yield messages.finding("unknown-stat.in_property", place, name=stat, near=known)
+
+    def _of_mod(self, row: Row, slot: Columns, prop: Row, *, saved: bool) -> Iterator[Finding]:
+        code, param_column, least, most = slot
+        param = self._properties.parameter(row.text(param_column))
+        if prop.number("func1") in _SKILL_FUNCTIONS and "Skills" in self._tables:
+            if param is None or not self._properties.skill(param):
+                known = [skill.text("skill") for skill in self._tables["Skills"]]
+                name, place = row.text(param_column), row.place(param_column)
+                yield messages.finding("unknown-skill", place, name=name, column=param_column, near=known)
+                return
+        if saved:
+            mod = Mod(prop, param or 0, row.number(least), row.number(most))
+            yield from self._overflow(mod, row, code)
+
+    def _overflow(self, mod: Mod, row: Row, column: str) -> Iterator[Finding]:
+        for most in (True, False):
+            draft = Draft(self._any_base, _HIGHEST_LEVEL, _Extreme(most=most))
+            for (stat, _), value in self._properties.roll([mod], draft, {}).items():
+                if stat >= len(self._stats.table):
+                    continue
+                low, high = self._stats.saved_range(stat)
+                if self._stats.width(stat) and low <= value <= high:
+                    continue
+                key = "stat-overflow" if self._stats.width(stat) else "stat-overflow.unsaved"
+                note = Note(messages.text("width_set_here"), self._stats[stat].place("Save Bits"))
+                values = {"name": self._stats.name(stat), "value": value, "least": low, "most": high}
+                yield messages.finding(key, row.place(column), notes=[note], column=column, **values)
+                return
+
+
+def _runeword_faults(tables: Tables, bases: Bases) -> Iterator[Finding]:
+    rooms = [(base, socket_limit(base, _HIGHEST_LEVEL)) for base in bases if base.row.flag("hasinv")]
+    fillers = [base.code for base in bases if base.is_a("sock")]
+    spellings: dict[tuple[str, ...], list[Row]] = {}
+    for row in tables.optional("Runes"):
+        if not row.flag("complete"):
+            continue
+        runes, name = runes_of(row), row.text("Rune Name") or row.text("Name")
+        earlier = spellings.setdefault(tuple(runes), [])
+        hosts = (base for base, room in rooms if 0 < len(runes) <= room and base.fits(row))
+        unclaimed = next((base for base in hosts if not any(map(base.fits, earlier))), None)
+        if strangers := [(at, rune) for at, rune in enumerate(runes, start=1) if rune not in fillers]:
+            at, rune = strangers[0]
+            place = row.place(f"Rune{at}")
+            yield messages.finding("impossible-runeword.rune", place, runeword=name, name=rune, near=fillers)
+        elif unclaimed is None and earlier and any(base.fits(row) for base, room in rooms if room >= len(runes)):
+            note = Note(messages.text("same_runes_here"), earlier[0].place("Rune1"))
+            yield messages.finding("impossible-runeword.shadowed", row.place("Rune1"), runeword=name, notes=[note])
+        elif unclaimed is None:
+            yield messages.finding("impossible-runeword", row.place("itype1"), runeword=name, count=len(runes))
+        earlier.append(row)
