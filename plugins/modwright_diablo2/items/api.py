@@ -16,7 +16,7 @@ from ..tables import Tables
 from . import sets, sockets
 from .decode import decode
 from .encode import Loss, encode, losses
-from .find import find_item, find_runeword
+from .find import find_filler, find_item, find_runeword
 from .generator import Generator, Order
 from .item import Item, Stat
 from .lookup import Lookup
@@ -85,13 +85,14 @@ class Items:
         word = None if runeword is None else find_runeword(lookup, runeword)
         if word and insert:
             raise Refusal(messages.text("runeword_and_insert"))
+        wanted = _runes(lookup, word) if word else [find_filler(lookup, each) for each in insert]
         fillers = [
-            self.make(each, level=level, seed=seed + at)
-            for at, each in enumerate(_runes(word) or insert, start=1)
+            self._make_to_order(_order(*found, level, kill_starts(seed, number)), 0)
+            for number, found in enumerate(wanted, start=1)
         ]
-        quality = quality or _usual_quality(base, row)
-        order = Order(base, level, quality, *kill_starts(seed, 0), requested=row, insist=row is not None)
-        item = self._make_to_order(replace(order, ethereal=ethereal, sockets=sockets), len(fillers))
+        order = _order(base, row, level, kill_starts(seed, 0))
+        order = replace(order, quality=quality or order.quality, ethereal=ethereal, sockets=sockets)
+        item = self._make_to_order(order, len(fillers))
         item = self.insert(item, fillers)
         if word and item.runeword_stats is None:
             raise Refusal(messages.text("runeword_unmade", runeword=runeword, name=self.name(item)))
@@ -179,8 +180,12 @@ def _fields(item: Item) -> dict[str, Any]:
     return fields | item.model_dump(mode="json", exclude_defaults=True)
 
 
-def _runes(word: Row | None) -> list[str]:
-    return sockets.runes_of(word) if word else []
+def _runes(lookup: Lookup, word: Row) -> list[tuple[Base, Row | None]]:
+    return [(lookup.base(code), None) for code in sockets.runes_of(word)]
+
+
+def _order(base: Base, row: Row | None, level: int, starts: tuple[int, int]) -> Order:
+    return Order(base, level, _usual_quality(base, row), *starts, requested=row, insist=row is not None)
 
 
 def _usual_quality(base: Base, row: Row | None) -> Quality:

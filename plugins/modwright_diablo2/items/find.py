@@ -8,7 +8,6 @@ from modwright import Refusal
 from ..bases import Base
 from ..table import Row
 from .lookup import Lookup
-from .sockets import gem_row
 from .wording import messages
 
 T = TypeVar("T")
@@ -19,6 +18,12 @@ def find_item(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
     if base := lookup.bases.get(name):
         return base, None
     return _first(name, "unknown-item-name", _item_names(lookup))
+
+
+def find_filler(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
+    """As `find_item`, except that `tal` is the rune, not the base with that code."""
+    runes = (base for letter, base in _rune_letters(lookup) if _folded(letter) == _folded(name))
+    return (rune, None) if (rune := next(runes, None)) else find_item(lookup, name)
 
 
 def find_runeword(lookup: Lookup, name: str) -> Row:
@@ -36,10 +41,15 @@ def _item_names(lookup: Lookup) -> Iterator[tuple[str, tuple[Base, Row | None]]]
             if base := lookup.bases.get(row.code(column)):
                 yield lookup.strings.name(row.text("index")), (base, row)
                 yield row.text("index"), (base, row)
-    for base in lookup.bases:
-        gem = gem_row(lookup, base.code) if base.is_a("rune") else None
-        names = (lookup.base_name(base), base.row.text("name"), base.code, gem.text("letter") if gem else "")
-        yield from ((name, (base, None)) for name in names)
+    yield from ((letter, (base, None)) for letter, base in _rune_letters(lookup))
+    yield from ((lookup.base_name(base), (base, None)) for base in lookup.bases)
+    yield from ((name, (base, None)) for base in lookup.bases for name in (base.row.text("name"), base.code))
+
+
+def _rune_letters(lookup: Lookup) -> Iterator[tuple[str, Base]]:
+    for gem in lookup.tables.optional("Gems"):
+        if gem.text("letter") and (base := lookup.bases.get(gem.code("code"))):
+            yield gem.text("letter"), base
 
 
 def _first(name: str, fault: str, named: Iterable[tuple[str, T]]) -> T:
