@@ -34,17 +34,8 @@ _COLOUR = re.compile("[ÿ\ufffd]c.")
 _GENDER = re.compile(r"\[(?:[mfn][spl]|pl)\]")
 
 
-def key_hash(key: bytes) -> int:
-    value = 0
-    for byte in key:
-        value = (value * 16 + byte) & 0xFFFFFFFF
-        if top := value & 0xF0000000:
-            value = (value ^ (top >> 24)) & 0x0FFFFFFF
-    return value
-
-
 class TblFile:
-    """A `.tbl` file, searched through its own hash table as the game searches it."""
+    """A `.tbl` file. Its hash table is full, so a miss would probe most of it: an index is quicker."""
 
     def __init__(self, file: Traversable, first_id: int = 0) -> None:
         self._file = file
@@ -52,27 +43,27 @@ class TblFile:
 
     def find(self, key: str) -> tuple[int, str] | None:
         """The id and the raw text of a key."""
-        data, slots_at, slots, probes = self._layout
-        wanted = key.encode(ENCODING, "replace")
-        home = key_hash(wanted)
-        for probe in range(min(probes, slots)):
-            used, entry, _, key_at, text_at, _ = _SLOT.unpack_from(
-                data, slots_at + (home + probe) % slots * _SLOT.size
-            )
-            if used and data.startswith(wanted + b"\0", key_at):
-                text = data[text_at : data.find(b"\0", text_at)]
-                return self._first_id + entry, text.decode("utf-8", "replace")
+        data, index = self._index
+        if found := index.get(key.encode(ENCODING, "replace")):
+            entry, text_at = found
+            return self._first_id + entry, data[text_at : data.find(0, text_at)].decode("utf-8", "replace")
         return None
 
     @cached_property
-    def _layout(self) -> tuple[bytes, int, int, int]:
+    def _index(self) -> tuple[bytes, dict[bytes, tuple[int, int]]]:
         data = _read(self._file)
-        if len(data) >= _HEADER.size:
-            _, entries, slots, version, _, probes, size = _HEADER.unpack_from(data)
-            slots_at = _HEADER.size + 2 * entries
-            if version <= 1 and slots_at + slots * _SLOT.size <= size <= len(data):
-                return data, slots_at, slots, probes
-        raise Refusal(messages.finding("unreadable-strings", SourceFile(str(self._file)).whole()))
+        _, entries, slots, version, _, _, size = _HEADER.unpack_from(data.ljust(_HEADER.size))
+        start = _HEADER.size + 2 * entries
+        end = start + slots * _SLOT.size
+        if version > 1 or not end <= size <= len(data):
+            raise Refusal(messages.finding("d2-unreadable-strings", SourceFile(str(self._file)).whole()))
+        # From the highest entry down, so that the lowest of a repeated key stays.
+        ordered = sorted(_SLOT.iter_unpack(data[start:end]), reverse=True)
+        return data, {
+            data[key_at : data.find(0, key_at)]: (entry, text_at)
+            for used, entry, _, key_at, text_at, _ in ordered
+            if used
+        }
 
 
 class JsonFile:
@@ -96,9 +87,11 @@ class JsonFile:
             listed = json.loads(_read(self._file), strict=False)
         except json.JSONDecodeError as error:
             place = SourceFile(path, error.doc).at(error.lineno, error.colno, 1)
-            raise Refusal(messages.finding("unreadable-strings.json", place, cause=error.msg)) from None
+            raise Refusal(messages.finding("d2-unreadable-strings.json", place, cause=error.msg)) from None
         except UnicodeDecodeError:
-            raise Refusal(messages.finding("unreadable-strings.encoding", SourceFile(path).whole())) from None
+            raise Refusal(
+                messages.finding("d2-unreadable-strings.encoding", SourceFile(path).whole())
+            ) from None
         return {
             # Tables are read a byte to a character, so their keys are too.
             entry["Key"].encode("utf-8", "replace").decode(ENCODING): entry
@@ -188,7 +181,7 @@ def _reading(location: Traversable) -> Iterator[None]:
         yield
     except OSError as error:
         place = SourceFile(str(location)).whole()
-        raise Refusal(messages.finding("unreadable-strings.file", place, cause=error.strerror)) from None
+        raise Refusal(messages.finding("d2-unreadable-strings.file", place, cause=error.strerror)) from None
 
 
 def _read(file: Traversable) -> bytes:

@@ -1,1 +1,40 @@
-"""Finished items: their quality, affixes, stats, names and save records."""
+"""Finished items: their quality, affixes, stats, names and save records. Start from `Game.items`."""
+
+from typing import TYPE_CHECKING
+
+import modwright
+
+if TYPE_CHECKING:
+    from .api import Items
+    from .encode import Loss
+    from .item import BonusList, Ear, Item, Position, Stat
+    from .quality import Quality
+    from .tooltip import Line, Role
+    from .totals import Totals, Wearer
+
+__all__ = [
+    "BonusList",
+    "Ear",
+    "Item",
+    "Items",
+    "Line",
+    "Loss",
+    "Position",
+    "Quality",
+    "Role",
+    "Stat",
+    "Totals",
+    "Wearer",
+]
+
+_MODULES = {
+    ".api": ("Items",),
+    ".encode": ("Loss",),
+    ".item": ("BonusList", "Ear", "Item", "Position", "Stat"),
+    ".quality": ("Quality",),
+    ".tooltip": ("Line", "Role"),
+    ".totals": ("Totals", "Wearer"),
+}
+__getattr__ = modwright.lazy_exports(
+    __name__, {name: module for module, names in _MODULES.items() for name in names}
+)

@@ -28,14 +28,11 @@ from .totals import Totals, Wearer, stat_lists, totals
 from .traits import socket_limit
 from .wording import messages
 
-DERIVED_KEYS = ("name", "tooltip", "totals", "record")
-"""What `Items.describe` adds to an item's own fields."""
-
 _ANYONE = Wearer()
 
 
 class Items:
-    """Makes, reads and writes the items of one set of tables. Whatever a user can get wrong raises Refusal."""
+    """The items of one set of tables. Whatever a user can get wrong raises Refusal."""
 
     def __init__(self, tables: Tables, bases: Bases, strings: Strings, *, ladder: bool = True) -> None:
         self._lookup = Lookup(tables, bases, strings)
@@ -131,7 +128,7 @@ class Items:
         return losses(self._lookup, item)
 
     def describe(self, item: Item, wearer: Wearer = _ANYONE) -> dict[str, Any]:
-        """Its fields as plain data, with its name, tooltip, totals and record (None if no save can hold it)."""
+        """Its fields as plain data, with its name, tooltip, totals and record (None if it has none)."""
         total = self.totals(item, wearer)
         try:
             record = self.encode(item).hex()
@@ -164,7 +161,9 @@ class Items:
             return self._make_to_order(replace(order, sockets=fillers), fillers)
         if order.sockets and order.sockets != item.sockets:
             base = order.base
-            most = socket_limit(base, order.level) * (base.row.flag("hasinv") and not base.row.flag("stackable"))
+            most = socket_limit(base, order.level) * (
+                base.row.flag("hasinv") and not base.row.flag("stackable")
+            )
             raise Refusal(messages.text("too_many_sockets", name=name, level=order.level, most=most))
         return item
 

@@ -75,9 +75,13 @@ class _ModCheck:
                 if code.strip() and not code.startswith("*"):
                     known = [each.text("code") for each in self._tables["Properties"]]
                     place = row.place(slot[0])
-                    yield messages.finding("unknown-property", place, name=code, column=slot[0], near=known)
+                    yield messages.finding(
+                        "d2-unknown-property", place, name=code, column=slot[0], near=known
+                    )
             elif gap and columns.ends_at_gap:
-                yield messages.finding("property-after-gap", row.place(slot[0]), name=code, column=slot[0], gap=gap)
+                yield messages.finding(
+                    "d2-property-after-gap", row.place(slot[0]), name=code, column=slot[0], gap=gap
+                )
             else:
                 yield from self._of_property(prop)
                 yield from self._of_mod(row, slot, prop, saved=saved)
@@ -90,22 +94,23 @@ class _ModCheck:
             function, stat = prop.number(f"func{slot}"), prop.text(f"stat{slot}")
             if function not in FUNCTIONS:
                 place = prop.place(f"func{slot}")
-                yield messages.finding("unknown-property.function", place, name=prop.text("code"), number=function)
+                yield messages.finding(
+                    "d2-unknown-property.function", place, name=prop.text("code"), number=function
+                )
             elif function not in FUNCTIONS_WITHOUT_STAT and not self._stats.table.find("Stat", stat):
                 known = [row.text("Stat") for row in self._stats.table]
                 place = prop.place(f"stat{slot}")
-                yield messages.finding("unknown-stat.in_property", place, name=stat, near=known)
+                yield messages.finding("d2-unknown-stat.in_property", place, name=stat, near=known)
 
     def _of_mod(self, row: Row, slot: Columns, prop: Row, *, saved: bool) -> Iterator[Finding]:
         code, param_column, least, most = slot
         param = self._properties.parameter(row.text(param_column))
-        if prop.number("func1") in _SKILL_FUNCTIONS and "Skills" in self._tables:
-            if param is None or not self._properties.skill(param):
-                known = [skill.text("skill") for skill in self._tables["Skills"]]
-                name, place = row.text(param_column), row.place(param_column)
-                yield messages.finding("unknown-skill", place, name=name, column=param_column, near=known)
-                return
-        if saved:
+        needs_skill = prop.number("func1") in _SKILL_FUNCTIONS and "Skills" in self._tables
+        if needs_skill and (param is None or not self._properties.skill(param)):
+            known = [skill.text("skill") for skill in self._tables["Skills"]]
+            name, place = row.text(param_column), row.place(param_column)
+            yield messages.finding("d2-unknown-skill", place, name=name, column=param_column, near=known)
+        elif saved:
             mod = Mod(prop, param or 0, row.number(least), row.number(most))
             yield from self._overflow(mod, row, code)
 
@@ -118,10 +123,12 @@ class _ModCheck:
                 low, high = self._stats.saved_range(stat)
                 if self._stats.width(stat) and low <= value <= high:
                     continue
-                key = "stat-overflow" if self._stats.width(stat) else "stat-overflow.unsaved"
+                key = "d2-stat-overflow" if self._stats.width(stat) else "d2-stat-overflow.unsaved"
                 note = Note(messages.text("width_set_here"), self._stats[stat].place("Save Bits"))
-                values = {"name": self._stats.name(stat), "value": value, "least": low, "most": high}
-                yield messages.finding(key, row.place(column), notes=[note], column=column, **values)
+                name, place = self._stats.name(stat), row.place(column)
+                yield messages.finding(
+                    key, place, notes=[note], column=column, name=name, value=value, least=low, most=high
+                )
                 return
 
 
@@ -139,10 +146,20 @@ def _runeword_faults(tables: Tables, bases: Bases) -> Iterator[Finding]:
         if strangers := [(at, rune) for at, rune in enumerate(runes, start=1) if rune not in fillers]:
             at, rune = strangers[0]
             place = row.place(f"Rune{at}")
-            yield messages.finding("impossible-runeword.rune", place, runeword=name, name=rune, near=fillers)
-        elif unclaimed is None and earlier and any(base.fits(row) for base, room in rooms if room >= len(runes)):
+            yield messages.finding(
+                "d2-impossible-runeword.rune", place, runeword=name, name=rune, near=fillers
+            )
+        elif (
+            unclaimed is None
+            and earlier
+            and any(base.fits(row) for base, room in rooms if room >= len(runes))
+        ):
             note = Note(messages.text("same_runes_here"), earlier[0].place("Rune1"))
-            yield messages.finding("impossible-runeword.shadowed", row.place("Rune1"), runeword=name, notes=[note])
+            yield messages.finding(
+                "d2-impossible-runeword.shadowed", row.place("Rune1"), runeword=name, notes=[note]
+            )
         elif unclaimed is None:
-            yield messages.finding("impossible-runeword", row.place("itype1"), runeword=name, count=len(runes))
+            yield messages.finding(
+                "d2-impossible-runeword", row.place("itype1"), runeword=name, count=len(runes)
+            )
         earlier.append(row)

@@ -25,7 +25,7 @@ class Loss(NamedTuple):
 
 
 def encode(lookup: Lookup, item: Item) -> bytes:
-    """The item's record, then those of the items in its sockets. Stats clamp to their width, as in the game."""
+    """The item's record, then those of the items in its sockets. Stats clamp, as in the game."""
     if any(filler.socketed for filler in item.socketed):
         raise Refusal(messages.text("nested_sockets"))
     if item.socketed and record.is_compact(item, lookup.base(item.code)):
@@ -176,7 +176,9 @@ class _Writer:
 
     def _stat_list(self, listed: Iterable[Stat]) -> None:
         stats = self._lookup.stats
-        values = {key: value for key, value in stats.numbered(listed).items() if value and stats.width(key[0])}
+        values = {
+            key: value for key, value in stats.numbered(listed).items() if value and stats.width(key[0])
+        }
         runs = {key: range(key[0], key[0] + 1 + record.FOLLOWERS.get(key[0], 0)) for key in values}
         followers = {(stat, param) for (_, param), run in runs.items() for stat in run[1:]}
         for (first, param), run in runs.items():

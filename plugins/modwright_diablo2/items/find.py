@@ -17,7 +17,7 @@ def find_item(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
     """A base by its code or name, or a unique's or set item's base and row."""
     if base := lookup.bases.get(name):
         return base, None
-    return _first(name, "unknown-item-name", _item_names(lookup))
+    return _first(name, "d2-unknown-item", _item_names(lookup))
 
 
 def find_filler(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
@@ -31,7 +31,7 @@ def find_runeword(lookup: Lookup, name: str) -> Row:
     # `Rune Name` is only a comment, and for some words it is another word's name.
     names = [(lookup.strings.name(row.text("Name")), row) for row in rows]
     names += [(row.text(column), row) for column in ("Name", "Rune Name") for row in rows]
-    return _first(name, "unknown-item-name.runeword", names)
+    return _first(name, "d2-unknown-item.runeword", names)
 
 
 def _item_names(lookup: Lookup) -> Iterator[tuple[str, tuple[Base, Row | None]]]:

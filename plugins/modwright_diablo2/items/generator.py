@@ -77,7 +77,9 @@ class Generator:
             self._apply_affix(draft.automagic, draft)
         return self._freeze(draft, order)
 
-    def _work_quality(self, draft: Draft, order: Order, base_stream: Stream, dropped: MutableSet[int]) -> bool:
+    def _work_quality(
+        self, draft: Draft, order: Order, base_stream: Stream, dropped: MutableSet[int]
+    ) -> bool:
         """Whether the quality took. One that fails leaves nothing on the draft."""
         match draft.quality:
             case Quality.UNIQUE:
@@ -128,7 +130,9 @@ class Generator:
         stream = draft.stream
         if not draft.base.type_row.flag("Rare"):
             return False
-        firsts, seconds = (self._outcomes.rare_names(name, draft.base) for name in ("RarePrefix", "RareSuffix"))
+        firsts, seconds = (
+            self._outcomes.rare_names(name, draft.base) for name in ("RarePrefix", "RareSuffix")
+        )
         if not firsts or not seconds:
             return False
         name = firsts[stream.roll(len(firsts))], seconds[stream.roll(len(seconds))]
@@ -204,7 +208,9 @@ class Generator:
                 if skill not in chosen and (not needed or draft.base.is_a(needed)):
                     break
             chosen.append(skill)
-            draft.stats[Known.CLASS_SKILL.value, skill] = 1 if low else 1 + _count_below(stream.roll(100), (59, 89))
+            draft.stats[Known.CLASS_SKILL.value, skill] = (
+                1 if low else 1 + _count_below(stream.roll(100), (59, 89))
+            )
 
     @cached_property
     def _automagic(self) -> Affixes:
@@ -212,7 +218,9 @@ class Generator:
 
     def _draw(self, affixes: Affixes, draft: Draft, *, forced: bool) -> Affix | None:
         rare = draft.quality is Quality.RARE
-        return affixes.draw(draft.stream, draft.base, draft.level, forced=forced, rare=rare, taken=draft.groups)
+        return affixes.draw(
+            draft.stream, draft.base, draft.level, forced=forced, rare=rare, taken=draft.groups
+        )
 
     def _apply_affix(self, affix: Affix | None, draft: Draft) -> None:
         if affix:
@@ -281,7 +289,11 @@ def _roll_base_values(draft: Draft, order: Order, stream: Stream) -> None:
 
 
 def _roll_ethereal(draft: Draft, order: Order) -> None:
-    if not draft.has_durability or draft.quality in (Quality.LOW, Quality.SET) or draft.base.row.flag("quest"):
+    if (
+        not draft.has_durability
+        or draft.quality in (Quality.LOW, Quality.SET)
+        or draft.base.row.flag("quest")
+    ):
         return
     lucky = draft.stream.roll(100) < 5
     if lucky if order.ethereal is None else order.ethereal:

@@ -75,7 +75,14 @@ class _Slot:
     """One function of a property, run once on an item."""
 
     def __init__(
-        self, owner: Properties, mod: Mod, slot: int, stat: Row | None, first: int, draft: Draft, into: StatList
+        self,
+        owner: Properties,
+        mod: Mod,
+        slot: int,
+        stat: Row | None,
+        first: int,
+        draft: Draft,
+        into: StatList,
     ) -> None:
         self._owner = owner
         self._mod = mod

@@ -11,7 +11,13 @@ MARK = int.from_bytes(b"JM", "little")
 PLACES: tuple[Where, ...] = get_args(Where)
 IN_THE_WORLD = ("ground", "falling")
 
-PLAIN_FLAGS = {"identified": 1 << 4, "broken": 1 << 8, "new": 1 << 13, "starter": 1 << 17, "ethereal": 1 << 22}
+PLAIN_FLAGS = {
+    "identified": 1 << 4,
+    "broken": 1 << 8,
+    "new": 1 << 13,
+    "starter": 1 << 17,
+    "ethereal": 1 << 22,
+}
 SOCKETED = 1 << 11
 EAR = 1 << 16
 COMPACT = 1 << 21

@@ -50,7 +50,9 @@ def shared_bonuses(lookup: Lookup, piece: Row) -> Iterator[tuple[int, StatList]]
 
 def active_bonuses(lookup: Lookup, worn: Sequence[Item]) -> Iterator[StatList]:
     """Every set bonus that wearing these items earns. A second copy of a piece is not a second piece."""
-    pieces = [(item, row) for item in worn if item.quality is Quality.SET and (row := lookup.quality_row(item))]
+    pieces = [
+        (item, row) for item in worn if item.quality is Quality.SET and (row := lookup.quality_row(item))
+    ]
     by_set: dict[str, list[Row]] = {}
     for _, row in pieces:
         together = by_set.setdefault(row.text("set").lower(), [])

@@ -1,6 +1,7 @@
 """Stats as the lines that a player reads, by ItemStatCost's description columns."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from ..table import Row, divide
 from .lookup import Lookup
@@ -157,8 +158,14 @@ class StatLines:
 
     def _skill(self, number: int) -> str:
         row = self._lookup.properties.skill(number)
-        # The game numbers its skills' names by their rows, from 1 for the Expansion's.
-        for key in (f"skillname{number}", f"skillsname{number}", f"Skillname{number + 1}"):
-            if self._strings.get(key):
-                return self._strings.name(key)
-        return self._strings.name(row.text("skill")) if row else f"#{number}"
+        if row is None:
+            return f"#{number}"
+        # A monster's skill borrows the name of the player's skill whose description it shares.
+        description = row.text("skilldesc")
+        twins = (each for each in row.table if description and each.text("skilldesc") == description)
+        for each in chain([row], twins):
+            # The game numbers these strings by the skills' rows, from 1 for the Expansion's.
+            for key in (f"skillname{each.index}", f"skillsname{each.index}", f"Skillname{each.index + 1}"):
+                if self._strings.get(key):
+                    return self._strings.name(key)
+        return self._strings.name(row.text("skill"))

@@ -83,7 +83,7 @@ class StatTable:
         if name[:1] == "#" and name[1:].isdecimal() and len(name) < 8:
             return self[int(name[1:])].index
         known = [row.text("Stat") for row in self.table]
-        raise Refusal(messages.finding("unknown-stat", None, name=name, near=known))
+        raise Refusal(messages.finding("d2-unknown-stat", None, name=name, near=known))
 
     def named(self, stats: StatList) -> tuple[Stat, ...]:
         """In the order that the game saves them."""

@@ -75,7 +75,9 @@ def totals(lookup: Lookup, item: Item, wearer: Wearer) -> Totals:
         stats=lookup.stats.named(stats),
         defense=defense,
         damage=damage,
-        max_durability=full_durability(item.max_durability, stats) if breaks and item.max_durability else None,
+        max_durability=full_durability(item.max_durability, stats)
+        if breaks and item.max_durability
+        else None,
         required_level=_required_level(lookup, item, wearer),
         required_strength=strength,
         required_dexterity=dexterity,
