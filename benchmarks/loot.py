@@ -4,9 +4,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import MODWRIGHT, Result, processes, timings
-
 import modwright
+from harness import MODWRIGHT, Result, processes, timings
 from modwright.odds import Tally
 from modwright_diablo2 import Game
 from modwright_loot import LootTable

@@ -8,7 +8,7 @@ from modwright_loot import Factors, Found
 
 from .bases import Base
 from .classes import ItemEntry
-from .items.outcomes import Outcomes
+from .items.outcomes import FALL_BACK, Outcomes
 from .items.quality import Ladder, Quality
 from .table import Row
 
@@ -16,6 +16,13 @@ SUCCESS_BELOW = 128
 """A rung of the ladder succeeds on a roll under this."""
 
 NAMED = (Quality.UNIQUE, Quality.SET)
+
+
+class Verdict(NamedTuple):
+    """An entry, and the quality that the ladder gave it."""
+
+    entry: ItemEntry
+    quality: Quality
 
 
 class Result(NamedTuple):
@@ -55,9 +62,9 @@ class Appraisal:
                     for row, weight in rows:
                         chances[Result(entry.base, quality, row)] += untried * success * weight / total
                 else:
-                    for heads in (True, False):
-                        if result := self.without_row(entry.base, quality, heads):
-                            chances[result] += untried * success / 2
+                    ends = self.ends(entry.base, quality)
+                    for result in filter(None, ends):
+                        chances[result] += untried * success / len(ends)
             untried *= 1 - success
         return chances
 
@@ -69,7 +76,12 @@ class Appraisal:
 
     def may_count(self, verdict: Quality) -> bool:
         """Whether this verdict of the ladder can end in the quality that is counted."""
-        return verdict is self.quality or (self.finished and self.quality not in NAMED)
+        if not self.finished or self.quality in NAMED:
+            return verdict is self.quality
+        end: Quality | None = verdict
+        while end and end is not self.quality:
+            end = FALL_BACK.get(end)
+        return end is not None
 
     def rows(self, entry: ItemEntry, verdict: Quality) -> list[tuple[Row, int]]:
         """The unique or set rows that the item's own stream chooses among."""
@@ -80,7 +92,15 @@ class Appraisal:
             return [(entry.requested, 1)]
         return rows
 
-    def without_row(self, base: Base, verdict: Quality, heads: bool = True) -> Result | None:
+    def ends(self, base: Base, verdict: Quality) -> list[Result | None]:
+        """What an item that gets no row ends as; two results if a coin decides, tails first."""
+        heads = self._without_row(base, verdict, heads=True)
+        # The coin can only take a magic item's one affix away.
+        if not self.finished or not heads or heads.quality is not Quality.MAGIC:
+            return [heads]
+        return list(dict.fromkeys((self._without_row(base, verdict, heads=False), heads)))
+
+    def _without_row(self, base: Base, verdict: Quality, heads: bool) -> Result | None:
         if self.quality in NAMED:
             stays = verdict is Quality.UNIQUE and base.row.flag("unique")
             return Result(base, verdict) if stays else None
@@ -94,6 +114,6 @@ class Appraisal:
             return False
         return self.outcomes.once_a_game(result.base, result.row)
 
-    def repeat(self, base: Base, heads: bool = True) -> Result | None:
+    def repeat(self, base: Base) -> Result | None:
         """What a unique that has already dropped becomes."""
-        return self.without_row(base, Quality.RARE, heads)
+        return self._without_row(base, Quality.RARE, heads=True)

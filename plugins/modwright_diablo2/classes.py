@@ -1,7 +1,6 @@
 """The game's treasure classes: those that it generates from item types, and those of TreasureClassEx."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -19,6 +18,7 @@ NAME_COLUMN = "Treasure Class"
 FACTOR_COLUMNS = ("Unique", "Set", "Rare", "Magic")
 FIELD_COLUMNS = {"picks": "Picks", "no_drop": "NoDrop", "group": "group", "level": "level"}
 
+_SLOT_COLUMNS = [(number, f"Item{number}", f"Prob{number}") for number in range(1, ENTRY_COLUMNS + 1)]
 _LEVEL_STEP = 3
 _TOP_LEVEL = 96
 
@@ -32,31 +32,25 @@ class ItemEntry(NamedTuple):
     gold_mul: int = 0
 
 
-@dataclass(frozen=True, slots=True)
-class Slot:
+class Slot(NamedTuple):
     """One `ItemN` and `ProbN` pair of a row."""
 
     number: int
     name: str
     """The text before any comma."""
-    options: tuple[str, ...]
+    options: Sequence[str]
     weight: int
-    target: ClassNode | ItemEntry | None = None
+    target: ClassNode | ItemEntry | None
     """None if the game cannot resolve the name."""
 
     @property
     def mul(self) -> int:
-        given = (option.removeprefix("mul=") for option in self.options if option.startswith("mul="))
-        return max(0, as_number(next(given, "")))
+        return _mul(self.options)
 
 
-def read_slots(row: Row) -> Iterator[Slot]:
-    """A row's entries, unresolved, up to the first blank one."""
-    for number in range(1, ENTRY_COLUMNS + 1):
-        if not (text := row.text(f"Item{number}")):
-            return
-        name, *options = text.split(",")
-        yield Slot(number, name, tuple(options), row.number(f"Prob{number}"))
+def _mul(options: Sequence[str]) -> int:
+    given = (option.removeprefix("mul=") for option in options if option.startswith("mul="))
+    return max(0, as_number(next(given, "")))
 
 
 def class_rows(tables: Tables) -> Iterator[Row]:
@@ -133,21 +127,23 @@ class Classes:
         node = ClassNode(row.text(NAME_COLUMN), picks, no_drop, [], factors, row.number("level"))
         self._by_name.setdefault(node.name.lower(), node)
         self.rows[node] = row
-        self.slots[node] = slots = [
-            Slot(slot.number, slot.name, slot.options, slot.weight, self._resolve(slot))
-            for slot in read_slots(row)
-        ]
+        slots = self.slots[node] = []
+        for number, item, prob in _SLOT_COLUMNS:
+            if not (text := row.text(item)):
+                break
+            name, *options = text.split(",")
+            slots.append(Slot(number, name, options, row.number(prob), self._resolve(name, options)))
         node.entries = [(slot.target, slot.weight) for slot in slots if slot.target and slot.weight > 0]
         return node
 
-    def _resolve(self, slot: Slot) -> ClassNode | ItemEntry | None:
+    def _resolve(self, name: str, options: Sequence[str]) -> ClassNode | ItemEntry | None:
         # Only a text that could be a whole code is tried as one, or `ring of fire` would be cut to `ring`.
-        if len(slot.name) <= 4 and (base := self._bases.get(as_code(slot.name))):
-            return ItemEntry(base, None, slot.mul if slot.options else 0)
-        if node := self.get(slot.name):
+        if len(name) <= 4 and (base := self._bases.get(as_code(name))):
+            return ItemEntry(base, None, _mul(options) if options else 0)
+        if node := self.get(name):
             return node
         for table, column in (("UniqueItems", "code"), ("SetItems", "item")):
-            row = self._tables[table].find("index", slot.name)
+            row = self._tables[table].find("index", name)
             if row and (base := self._bases.get(row.code(column))):
                 return ItemEntry(base, row)
         return None

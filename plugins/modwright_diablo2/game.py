@@ -159,13 +159,12 @@ class Game:
         key = row.text("namestr") or result.base.code
         return self.strings.name(key if self.strings.get(key) else row.text("name") or key)
 
-    def odds_row(self, result: Result) -> OddsRow:
-        """A result's row, with no chance filled in yet."""
+    def odds_row(self, result: Result, chance: float = 0.0, expected: float = 0.0) -> OddsRow:
         extra: dict[str, object] = {"base": result.base.code}
         if result.row:
             extra["row"] = result.row.index
         item = result.row.text("index") if result.row else result.base.code
-        return OddsRow(item, self.name_of(result), 0.0, 0.0, extra)
+        return OddsRow(item, self.name_of(result), chance, expected, extra)
 
     def require_sound(self, roots: Iterable[ClassNode]) -> None:
         """Refuse classes that the game itself could not finish rolling."""

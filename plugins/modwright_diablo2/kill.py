@@ -1,7 +1,7 @@
 """One kind of kill: its drops, its exact odds, and many of it simulated."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +9,12 @@ from modwright import Refusal
 from modwright.odds import ObservedRow, OddsRow, compare, ranked
 from modwright_loot import Choice, Factors, Found, Planner, Stream, kill_starts, outline, roll
 
-from .appraisal import SUCCESS_BELOW, Appraisal, Result
+from .appraisal import SUCCESS_BELOW, Appraisal, Result, Verdict
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
 from .items.quality import Quality
 from .monsters import DIFFICULTIES, Source
-from .tally import Verdict, tally_kills
 from .wording import messages
 
 if TYPE_CHECKING:
@@ -106,6 +105,8 @@ class Kill:
         advance: Callable[[int], object] | None = None,
     ) -> list[ObservedRow]:
         """Kills 0 to `kills` - 1 of a seed's run, beside the exact odds. `advance` hears of progress."""
+        from .tally import tally_kills
+
         appraisal = self._appraisal(quality, before_fallback)
         exact = self._odds(appraisal)
         tally = tally_kills(self._rolling_plan, appraisal, kills, seed, advance)
@@ -130,7 +131,7 @@ class Kill:
         results = inquiry.ask_all(appraisal)
         chances, means = inquiry.answers(plan)
         return {
-            result: replace(self.game.odds_row(result), chance=chance, expected=mean)
+            result: self.game.odds_row(result, chance, mean)
             for result, chance, mean in zip(results, chances.tolist(), means.tolist(), strict=True)
         }
 

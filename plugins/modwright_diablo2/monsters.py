@@ -1,7 +1,7 @@
 """Who can be killed where, and which class and level that kill rolls with."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from modwright import Refusal
@@ -104,7 +104,7 @@ class Monsters:
         self._superuniques = tables.optional("SuperUniques")
         self._levels = tables.optional("Levels")
         self._classes = classes
-        self._display = display
+        self._display = cache(display)
         self._homes = {
             self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()
         }
@@ -156,9 +156,9 @@ class Monsters:
             found = self._narrow(found, kind, difficulty, given)
         sources = []
         for monster in found:
-            self._require_class(monster, kind, difficulty)
+            root = self._require_class(monster, kind, difficulty)
             places = self._places(monster, kind, difficulty, given)
-            sources += [self._source(monster, kind, difficulty, place) for place in places]
+            sources += [self._source(monster, kind, difficulty, place, root) for place in places]
         if len({(each.treasure_class, each.level) for each in sources}) == 1:
             return sources[0]
         if len(found) > 1:
@@ -169,9 +169,9 @@ class Monsters:
     def sources(self, difficulty: str) -> list[Source]:
         """Every kill of a difficulty that has a class and whose level is known."""
         return [
-            self._source(monster, kind, difficulty, area)
+            self._source(monster, kind, difficulty, area, root)
             for monster, kind, area in self._spawns(difficulty)
-            if self._root(monster, kind, difficulty) and (area or not monster.scales(difficulty))
+            if (root := self._root(monster, kind, difficulty)) and (area or not monster.scales(difficulty))
         ]
 
     def homeless(self, difficulty: str) -> list[str]:
@@ -200,9 +200,9 @@ class Monsters:
             return None
         return self._classes.get(row.text(column))
 
-    def _require_class(self, monster: Monster, kind: str, difficulty: str) -> None:
-        if self._root(monster, kind, difficulty):
-            return
+    def _require_class(self, monster: Monster, kind: str, difficulty: str) -> ClassNode:
+        if root := self._root(monster, kind, difficulty):
+            return root
         row, column = monster.class_cell(kind, difficulty)
         name = row.text(column)
         if name and not self._classes.get(name):
@@ -228,9 +228,9 @@ class Monsters:
             return [*places]
         raise Refusal(messages.text("needs_area", name=monster.key))
 
-    def _source(self, monster: Monster, kind: str, difficulty: str, area: Row | None) -> Source:
-        root = self._root(monster, kind, difficulty)
-        assert root
+    def _source(
+        self, monster: Monster, kind: str, difficulty: str, area: Row | None, root: ClassNode
+    ) -> Source:
         level = KINDS[kind][1]
         if area and monster.scales(difficulty):
             if not area.table.has(column := _AREA_LEVELS[difficulty]):

@@ -133,7 +133,7 @@ class _Writer:
         cells = list(old.row.cells) if old else [""] * len(self._table.header)
 
         def put(column: str, text: str, *path: str) -> None:
-            if (position := self._table.position(column)) is None:
+            if (position := self._table.positions[column]) is None:
                 self._report("d2-cannot-export.column", entry, *path, name=column)
             elif position < len(cells) or text:
                 cells.extend([""] * (position + 1 - len(cells)))
@@ -232,6 +232,6 @@ def _bare(full_id: str) -> str:
 
 
 def _raw(row: Row, number: int) -> Pair:
-    positions = (row.table.position(f"{prefix}{number}") for prefix in ("Item", "Prob"))
+    positions = (row.table.positions[f"{prefix}{number}"] for prefix in ("Item", "Prob"))
     item, prob = (row.cells[at] if at is not None and at < len(row.cells) else "" for at in positions)
     return item, prob

@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from modwright import Place, SourceFile
 
@@ -23,11 +23,13 @@ def as_code(text: str) -> str:
     return text[:4].rstrip(" ")
 
 
+@lru_cache(maxsize=4096)
 def is_number(text: str) -> bool:
     digits = text.removeprefix("-")
     return digits.isascii() and digits.isdigit() and len(digits) <= 10 and abs(int(text)) < 2**31
 
 
+@lru_cache(maxsize=4096)
 def as_number(text: str) -> int:
     """A cell as the game reads it. It takes every character for a digit, so `5 ` is 34 and `x` is 72."""
     if is_number(text):
@@ -68,7 +70,7 @@ class Row:
 
     def text(self, column: str) -> str:
         """The cell without a spreadsheet's quotes. Spaces stay, for they are part of string keys."""
-        position = self.table.position(column)
+        position = self.table.positions[column]
         cells = self._cells or self.cells
         if position is None or position >= len(cells):
             return ""
@@ -97,9 +99,22 @@ class Row:
         """The cell, for a finding; the row's first if the table has no such column."""
         if origin := self.table.origins.get(self.line):
             return origin(self, column)
-        position = min(self.table.position(column) or 0, len(self.cells) - 1) if column else 0
+        position = min(self.table.positions[column] or 0, len(self.cells) - 1) if column else 0
         start = sum(len(cell) + 1 for cell in self.cells[:position])
         return self.table.source.at(self.line, start + 1, max(1, len(self.cells[position])))
+
+
+class _Positions(dict[str, int | None]):
+    """Where each column stands, under its 1.13c name or the one that Resurrected gave it."""
+
+    def __init__(self, table: str, header: list[str]) -> None:
+        self._first = {name.lower(): at for at, name in reversed(list(enumerate(header)))}
+        self._renamed = RESURRECTED_NAMES.get(table, {})
+
+    def __missing__(self, column: str) -> int | None:
+        name = column.lower()
+        self[column] = self._first.get(name, self._first.get(self._renamed.get(name, name)))
+        return self[column]
 
 
 class Table:
@@ -114,8 +129,7 @@ class Table:
         self.lines = [line.decode(ENCODING) for line in data.splitlines(keepends=True)]
         first = self.lines[0].removeprefix(_BYTE_ORDER_MARK) if self.lines else ""
         self.header = [unquote(cell).strip() for cell in first.rstrip("\r\n").split("\t")]
-        self._first = {name.lower(): at for at, name in reversed(list(enumerate(self.header)))}
-        self._positions: dict[str, int | None] = {}
+        self.positions = _Positions(name, self.header)
         self._indexes: dict[str, dict[str, Row]] = {}
         self.origins: dict[int, Callable[[Row, str], Place]] = {}
         """In a table that patches rewrote: for each line, what finds the place where a cell was written."""
@@ -143,27 +157,17 @@ class Table:
     def __getitem__(self, index: int) -> Row:
         return self.rows[index]
 
-    def position(self, column: str) -> int | None:
-        """Where a column stands, under its 1.13c name or the one that Resurrected gave it."""
-        try:
-            return self._positions[column]
-        except KeyError:
-            name = column.lower()
-            names = (name, RESURRECTED_NAMES.get(self.name, {}).get(name, name))
-            found = next((self._first[each] for each in names if each in self._first), None)
-            return self._positions.setdefault(column, found)
-
     def has(self, column: str) -> bool:
-        return self.position(column) is not None
+        return self.positions[column] is not None
 
     def heading(self, column: str) -> str:
         """A column's name as this file spells it."""
-        position = self.position(column)
+        position = self.positions[column]
         return column if position is None else self.header[position]
 
     def place(self, column: str = "") -> Place:
         """A cell of the header, for a finding."""
-        position = (self.position(column) or 0) if column else 0
+        position = (self.positions[column] or 0) if column else 0
         cells = self.source.line(1).split("\t")
         start = sum(len(cell) + 1 for cell in cells[:position])
         return self.source.at(1, start + 1, max(1, len(cells[position])))

@@ -1,7 +1,6 @@
 """Counting what many kills drop, with the choices that each item's own stream would make."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,18 +8,10 @@ from numpy.typing import NDArray
 from modwright.odds import Tally
 from modwright_loot import Batch, Choice, Simulator, Streams, count_drops
 
-from .appraisal import Appraisal, Result
-from .classes import ITEM_CAP, ItemEntry
-from .items.quality import Quality
+from .appraisal import Appraisal, Result, Verdict
+from .classes import ITEM_CAP
 
 Indexes = NDArray[np.intp]
-
-
-class Verdict(NamedTuple):
-    """An entry, and the quality that the ladder gave it."""
-
-    entry: ItemEntry
-    quality: Quality
 
 
 class _Results:
@@ -75,8 +66,7 @@ class _Results:
         base = verdict.entry.base
         if rows := appraisal.rows(verdict.entry, verdict.quality):
             return [(Result(base, verdict.quality, row), weight) for row, weight in rows]
-        by_coin = (appraisal.without_row(base, verdict.quality, heads) for heads in (False, True))
-        return [(result, 1) for result in dict.fromkeys(by_coin)]
+        return [(result, 1) for result in appraisal.ends(base, verdict.quality)]
 
 
 def tally_kills(

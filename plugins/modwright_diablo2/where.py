@@ -1,7 +1,6 @@
 """Every source of an item."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from modwright import Refusal
@@ -92,16 +91,17 @@ def where(
     inquiry = Inquiry(plans.values())
     conditions = Conditions(game, {result.base for result in results}, quality)
     questions: dict[Hashable, int] = {}
-    for source in sources:
-        if (key := conditions.of(source)) not in questions:
+    keys = [conditions.of(source) for source in sources]
+    for source, key in zip(sources, keys, strict=True):
+        if key not in questions:
             questions[key] = inquiry.ask(killer.appraisal(game, source, quality, before_fallback), results)
     answers = {root: [each.tolist() for each in inquiry.answers(plan)] for root, plan in plans.items()}
     # A base asked for in unique or set quality stands for all its rows, and comes last.
     item = game.odds_row(results[0] if results[-1].row else results[-1])
     rows = []
-    for source in sources:
+    for source, key in zip(sources, keys, strict=True):
         chances, means = answers[source.treasure_class]
-        if chances[question := questions[conditions.of(source)]]:
+        if chances[question := questions[key]]:
             extra = {"base": item.extra["base"], **source.as_dict()}
-            rows.append(replace(item, chance=chances[question], expected=means[question], extra=extra))
+            rows.append(OddsRow(item.item, item.name, chances[question], means[question], extra))
     return ranked(rows)

@@ -65,10 +65,10 @@ class ClassNode:
 
     def no_drop_for(self, players: int, party: int) -> int:
         """The NoDrop weight once more players have shrunk it. Those outside the party count half."""
-        total, count = self.total, party + (players - party) // 2
+        count = party + (players - party) // 2
         if self.picks < 0:
             return 0
-        if count <= 1 or not self.no_drop or not total:
+        if count <= 1 or not self.no_drop or not (total := self.total):
             return self.no_drop
         # In doubles and in this order, since the result is truncated.
         share = self.no_drop / (self.no_drop + total)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from modwright import Finding
 
-from ..table import Table, as_number, is_number
+from ..table import Table, as_number, is_number, unquote
 from ..wording import messages
 
 _MODS = r"(mod\d|\w+mod\d)(min|max)"
@@ -55,9 +55,13 @@ def cell_faults(table: Table) -> Iterator[Finding]:
     """Text in number columns, and rows that are longer than the header."""
     pattern = _NUMBER_COLUMNS.get(table.name)
     columns = [name for name in table.header if pattern and re.fullmatch(pattern, name.lower())]
+    positions = {table.positions[column] or 0: column for column in columns}
     for row in table:
-        for column in dict.fromkeys(columns):
-            if (text := row.text(column)) and not is_number(text):
+        for position, cell in enumerate(row.cells):
+            if cell and position in positions and not is_number(cell):
+                if not (text := unquote(cell)) or is_number(text):
+                    continue
+                column = positions[position]
                 place = row.place(column)
                 yield messages.finding(
                     "d2-not-a-number", place, text=text, column=column, value=as_number(text)

@@ -29,11 +29,12 @@ def class_table_faults(game: "Game") -> Iterator[Finding]:
 def _ignored_cells(classes: Classes, node: ClassNode, row: Row) -> Iterator[Finding]:
     slots = classes.slots[node]
     for slot in slots:
-        item, prob = f"Item{slot.number}", f"Prob{slot.number}"
         if slot.weight <= 0:
+            prob = f"Prob{slot.number}"
             yield messages.finding("d2-ignored-cells.no_weight", row.place(prob), name=slot.name, column=prob)
         for option in slot.options:
             if not option.startswith("mul=") or not is_number(option.removeprefix("mul=")):
+                item = f"Item{slot.number}"
                 yield messages.finding("d2-ignored-cells.option", row.place(item), option=option, column=item)
     blank = f"Item{len(slots) + 1}"
     for number in range(len(slots) + 2, ENTRY_COLUMNS + 1):
