@@ -29,8 +29,8 @@ _ROUNDING = 1e-11
 _MOST_NAMED_APART = 2
 
 # A polynomial in the number of uniques that a kill drops is known from its values at these points.
-_POINTS = np.cos(np.linspace(0, np.pi, ITEM_CAP + 1))
-_POWERS = np.vander(_POINTS, increasing=True).T
+_POINTS = [math.cos(math.pi * step / ITEM_CAP) for step in range(ITEM_CAP + 1)]
+_WEIGHTS_OF_POWERS = np.linalg.inv(np.vander(_POINTS, increasing=True).T)
 
 
 class Inquiry:
@@ -138,7 +138,7 @@ def _repeat_questions(uniques: Mapping[Result, Column]) -> Iterator[tuple[float,
     apart = [[column] for column in named] if len(named) <= _MOST_NAMED_APART else [named]
     groups = [group for group in (drawn, *apart) if group]
     blends = [_blend((column, 1.0) for column in group) for group in groups]
-    weights = [np.linalg.solve(_POWERS, _all_different(group)) for group in groups]
+    weights = [(_WEIGHTS_OF_POWERS @ _all_different(group)).tolist() for group in groups]
     for points in product(range(len(_POINTS)), repeat=len(groups)):
         weight = math.prod(each[point] for each, point in zip(weights, points, strict=True))
         yield weight, [(blend, 1 - _POINTS[point]) for blend, point in zip(blends, points, strict=True)]

@@ -71,7 +71,11 @@ class Row:
     def text(self, column: str) -> str:
         """The cell without a spreadsheet's quotes. Spaces stay, for they are part of string keys."""
         position = self.table.positions[column]
-        cells = self._cells or self.cells
+        cells = self._cells
+        if cells is None:
+            # A search by name need not split every one of a table's long rows.
+            first, tab, _ = self.table.lines[self.line - 1].partition("\t")
+            cells = [first] if position == 0 and tab else self.cells
         if position is None or position >= len(cells):
             return ""
         cell = cells[position]

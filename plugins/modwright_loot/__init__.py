@@ -10,12 +10,12 @@ import modwright
 if TYPE_CHECKING:
     from .bulk import Batch, Simulator, Streams, count_drops
     from .exact import ExactOdds
-    from .faults import class_faults
+    from .faults import cap_faults, class_faults
     from .graph import ClassNode, Factors, children_first
     from .model import Item, TreasureClass
     from .plan import Choice, Found, Planner
     from .roller import roll
-    from .shape import beyond_cap, measure
+    from .shape import measure
     from .stream import Stream, kill_starts
     from .table import Dropped, LootTable
     from .tree import outline
@@ -36,7 +36,7 @@ __all__ = [
     "Stream",
     "Streams",
     "TreasureClass",
-    "beyond_cap",
+    "cap_faults",
     "children_first",
     "class_faults",
     "count_drops",
@@ -50,13 +50,13 @@ __all__ = [
 _MODULES = {
     ".bulk": ("Batch", "Simulator", "Streams", "count_drops"),
     ".exact": ("ExactOdds",),
-    ".faults": ("class_faults",),
+    ".faults": ("cap_faults", "class_faults"),
     ".graph": ("ClassNode", "Factors", "children_first"),
     ".model": ("Item", "TreasureClass"),
     ".tree": ("outline",),
     ".plan": ("Choice", "Found", "Planner"),
     ".roller": ("roll",),
-    ".shape": ("beyond_cap", "measure"),
+    ".shape": ("measure",),
     ".stream": ("Stream", "kill_starts"),
     ".table": ("Dropped", "LootTable"),
     ".tree_view": ("print_tree",),

@@ -1,12 +1,12 @@
 """Faults of a class tree, wherever it was defined."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from modwright import Finding, Place
 
 from .graph import ClassNode
-from .shape import MAX_FRAMES, MAX_NESTED_PICKS, MAX_PICKS, MAX_WEIGHT, Shape
+from .shape import MAX_FRAMES, MAX_NESTED_PICKS, MAX_PICKS, MAX_WEIGHT, Shape, beyond_cap
 from .wording import messages
 
 Locate = Callable[[ClassNode, int | str], Place]
@@ -37,6 +37,14 @@ def class_faults(
             for number in range(turns.index(0), len(turns)):
                 place = locate(node, number)
                 yield messages.finding("loot-unreachable-entry", place, id=node.name, picks=-node.picks)
+
+
+def cap_faults(
+    shapes: Mapping[ClassNode, Shape], roots: Iterable[ClassNode], cap: int, locate: Locate
+) -> Iterator[Finding]:
+    """Entries whose turn never comes in a game that stops at `cap` items, from any of the `roots`."""
+    for node, number in beyond_cap(shapes, roots, cap):
+        yield messages.finding("loot-unreachable-entry.cap", locate(node, number), owner=node.name, cap=cap)
 
 
 def _past_limits(

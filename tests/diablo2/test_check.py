@@ -87,7 +87,7 @@ def test_faults_that_the_game_tolerates(tmp_path, row, code, underlined, chances
         ("MonStats", "wrecker", "TreasureClass2(H)", "Leader Shor", "Leader Shore"),
         ("SuperUniques", "Tollkeeper", "Class", "tolman", "tollman"),
         ("Levels", "Coast 1", "nmon2", "wreker", "wrecker"),
-        ("UniqueItems", "Lamplighter", "code", "SWD", "swd"),
+        ("UniqueItems", "Mossback", "code", "BUC", "buc"),
     ],
 )
 def test_unknown_names(tmp_path, table, key, column, text, meant):

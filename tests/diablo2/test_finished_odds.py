@@ -72,7 +72,7 @@ def assert_one_story(kill, kills):
     for quality in QUALITIES[1:]:
         rows = kill.simulate(kills, 3, quality)
         made = Counter(
-            (item.base, item.row if quality in ("unique", "set") else None)
+            (item.code, item.row if quality in ("unique", "set") else None)
             for haul in hauls
             for item in haul
             if item.quality.name.lower() == quality

@@ -102,7 +102,7 @@ def test_file_classes(real):
     assert len({row.number("group") for row in classes.rows.values()} - {0}) == 18
     assert sum(node.total > -node.picks for node in classes.rows if node.picks < 0) == 30
     assert sum(row.flag("Prob6") and len(classes.slots[node]) < 6 for node, row in classes.rows.items()) == 27
-    outside = {(slot.name, slot.options) for slot in slots if slot.target not in classes.rows}
+    outside = {(slot.name, tuple(slot.options)) for slot in slots if slot.target not in classes.rows}
     assert len(outside) == 218
     assert sum(name in real.bases and not options for name, options in outside) == 114
     assert sum(bool(options) for _, options in outside) == 3

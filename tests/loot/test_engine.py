@@ -11,12 +11,12 @@ from modwright_loot import (
     Planner,
     Simulator,
     Stream,
-    beyond_cap,
     count_drops,
     kill_starts,
     measure,
     roll,
 )
+from modwright_loot.shape import beyond_cap
 
 
 def exact(node, cap, **options):

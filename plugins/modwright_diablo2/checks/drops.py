@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from modwright import Finding
-from modwright_loot import ClassNode, beyond_cap, class_faults, measure
+from modwright_loot import ClassNode, cap_faults, class_faults, measure
 
 from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes
 from ..monsters import DIFFICULTIES, KINDS, Monster
@@ -61,10 +61,7 @@ def reach_faults(game: "Game") -> Iterator[Finding]:
                     "d2-drops-nothing", place, id=row.cells[0], name=node.name, column=heading
                 )
     rolled |= {node.next_in_group for node in classes if node.next_in_group}
-    for node, number in beyond_cap(shapes, rolled, ITEM_CAP):
-        if node in classes.rows:
-            place = classes.place(node, number)
-            yield messages.finding("loot-unreachable-entry.cap", place, owner=node.name, cap=ITEM_CAP)
+    yield from cap_faults(shapes, rolled, ITEM_CAP, classes.place)
 
 
 def class_cells(game: "Game") -> Iterator[tuple[Row, str]]:

@@ -22,7 +22,10 @@ def check_game(game: Game) -> list[Finding]:
         except Refusal as refusal:
             if not refusal.findings:
                 raise
-            findings.extend(refusal.findings)
+            # Several checks may stop at one table.
+            findings.extend(
+                each for each in refusal.findings if not any(_same(each, old) for old in findings)
+            )
 
     for name in tables:
         run(lambda name: [*cell_faults(tables[name]), *unmodelled_columns(tables[name])], name)
@@ -34,3 +37,8 @@ def check_game(game: Game) -> list[Finding]:
         run(check, game)
     run(lambda: check_items(tables, game.bases))
     return findings
+
+
+def _same(first: Finding, second: Finding) -> bool:
+    files = {finding.place and finding.place.file.path for finding in (first, second)}
+    return first.variant == second.variant and len(files) == 1
