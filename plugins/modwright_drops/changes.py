@@ -13,7 +13,7 @@ from .wording import messages
 class Filter:
     """Chooses records. A record must meet every part given, and any one value of a part.
 
-    `monsters` and `apcs` are one part. An empty filter chooses all.
+    `monsters` and `apcs` are one part. Sources and items go by id or whole name. An empty filter chooses all.
     """
 
     monsters: Sequence[int | str] = ()
@@ -30,11 +30,11 @@ class Filter:
         """The filter as it is typed on the command line."""
         parts = (self.monsters, self.apcs, self.items, self.modes, self.indexes)
         named = zip(("monster", "apc", "item", "mode", "index"), parts, strict=True)
-        flags = [f"--{flag} {value}" for flag, values in named for value in values]
-        if self.search:
-            plain = re.fullmatch(r"[\w-]+", self.search)
-            flags.append(f"--search {self.search}" if plain else f'--search "{self.search}"')
-        return " ".join(flags) or "--all"
+        flags = [(flag, str(value)) for flag, values in named for value in values]
+        flags += [("search", self.search)] if self.search else []
+        # Double quotes are the ones that every shell knows, Windows' too.
+        words = ((flag, value if re.fullmatch(r"[\w:-]+", value) else f'"{value}"') for flag, value in flags)
+        return " ".join(f"--{flag} {word}" for flag, word in words) or "--all"
 
 
 @dataclass(frozen=True)

@@ -96,11 +96,13 @@ class Draft:
         self._saved |= changes
         return saved
 
-    def save_as(self, paths: list[str], output: Path) -> Saved:
+    def save_as(self, paths: list[str], output: Path, *, as_folder: bool) -> Saved:
         changes = self.changes()
         others = {
             path: text for path in paths if path not in changes and (text := self.read(path)) is not None
         }
+        if as_folder:
+            return self._store.export(others | changes, output)
         return self._store.save_as(changes, others, output)
 
 

@@ -340,7 +340,8 @@ class Editor:
         """Write the draft over its source, or as a copy to `output`. Every file replaced is backed up.
 
         Refused if the source changed on disk, or if the draft has an error that the saved files lack.
-        An `output` that is a folder or has no suffix gets a text export of all the drop files.
+        A folder as `output` gets a text export of all the drop files. A new name means a folder if it ends
+        in a slash, or if it has no suffix and the source is a folder.
         """
         self._draft.require(revision)
         if errors := self._errors(self._files):
@@ -352,7 +353,9 @@ class Editor:
                 raise Refusal(*(error for error in errors if error.variant in new))
         if output is None or os.path.realpath(output) == os.path.realpath(self.source):
             return self._draft.save()
-        return self._draft.save_as(self.paths(), Path(output))
+        target, slashed = Path(output), os.fspath(output).endswith(("/", os.sep))
+        as_folder = slashed or target.is_dir() or (self.source.is_dir() and not target.suffix)
+        return self._draft.save_as(self.paths(), target, as_folder=as_folder)
 
     @staticmethod
     def _errors(files: DropFiles) -> list[Finding]:

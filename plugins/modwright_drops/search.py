@@ -83,9 +83,15 @@ def _select(
         if isinstance(mode, str) and mode not in modes:
             names = [key for key in modes if isinstance(key, str)]
             raise Refusal(messages.finding("unknown-drop-mode", None, name=mode, modes=names, near=names))
-    sources = {("monster", str(id)) for id in where.monsters} | {("apc", str(id)) for id in where.apcs}
+    sources = {"monster": where.monsters, "apc": where.apcs}
     wanted_modes = [modes.get(mode, mode) for mode in where.modes]
     text = where.search.strip().casefold()
+
+    def is_among(kind: str, id: Item, wanted: Sequence[Item]) -> bool:
+        return any(
+            is_called(id, one) or (isinstance(one, str) and one.casefold() == name(kind, id).casefold())
+            for one in wanted
+        )
 
     def mentions(one: _Facts) -> bool:
         things = [(one.source_type, one.source), *(("item", item) for item in one.items())]
@@ -96,12 +102,12 @@ def _select(
 
     def is_chosen(one: _Facts) -> bool:
         return (
-            (not sources or (one.source_type, str(one.source)) in sources)
-            and (not wanted_modes or modes.get(one.mode, one.mode) in wanted_modes)
-            and (
-                not where.items
-                or any(is_called(item, wanted) for item in one.items() for wanted in where.items)
+            (
+                not any(sources.values())
+                or is_among(one.source_type, one.source, sources.get(one.source_type, ()))
             )
+            and (not wanted_modes or modes.get(one.mode, one.mode) in wanted_modes)
+            and (not where.items or any(is_among("item", item, where.items) for item in one.items()))
             and (not text or mentions(one))
         )
 

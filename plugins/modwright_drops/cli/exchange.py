@@ -30,7 +30,7 @@ def export_command(editor: Editor, folder: Path, mod_id: str | None) -> None:
         raise Refusal(messages.text("bad_mod_id", name=mod_id))
     require_empty(folder)
     example = next((record.id for record in editor.records()), "monster-1-1")
-    editor.save(folder / "export")
+    editor.save(f"{folder}/export/")
     manifest = {"id": mod_id, "version": "1.0.0", "import": [{"loader": "dnf-drops", "path": "export"}]}
     write_atomic(folder / "mod.toml", tomlkit.dumps(manifest))
     say(messages.text("exported", mod=mod_id, path=folder, example=f"{mod_id}:{example}"))

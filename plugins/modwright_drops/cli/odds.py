@@ -3,6 +3,7 @@
 import functools
 import math
 import random
+import sys
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
@@ -128,7 +129,8 @@ def _about(setting: _Setting, kill: Kill, odds: Odds, output_format: str) -> dic
     if output_format == "text":
         who = f"{kill.source_type} {kill.source} {name}".rstrip()
         say(messages.text("kill_title", source=who, difficulty=kill.difficulty, party=kill.party), bold=True)
-    return {**asdict(kill), "source_name": name, "multiplier": float(setting.factor), **_caveats(odds)}
+    multiplier = float(min(setting.factor, Fraction(sys.float_info.max)))
+    return {**asdict(kill), "source_name": name, "multiplier": multiplier, **_caveats(odds)}
 
 
 def _caveats(odds: Odds) -> dict[str, object]:

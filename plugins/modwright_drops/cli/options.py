@@ -137,16 +137,13 @@ def with_subject(command: Command) -> Command:
 
 def with_filter(*, editing: bool) -> Callable[[Command], Command]:
     """Add FILTER, passed as `where`. For an edit, that is None unless a part or --all is given."""
-    id_type = click.INT if editing else ID
 
     def decorate(command: Command) -> Command:
-        @click.option("--monster", "monsters", type=id_type, multiple=True, metavar="ID", help="Its records.")
+        @click.option("--monster", "monsters", type=ID, multiple=True, metavar="ID", help="Its records.")
         @click.option(
-            "--apc", "apcs", type=id_type, multiple=True, metavar="ID", help="An AI character's records."
+            "--apc", "apcs", type=ID, multiple=True, metavar="ID", help="An AI character's records."
         )
-        @click.option(
-            "--item", "items", type=id_type, multiple=True, metavar="ID", help="Records that drop it."
-        )
+        @click.option("--item", "items", type=ID, multiple=True, metavar="ID", help="Records that drop it.")
         @click.option("--mode", "modes", type=ID, multiple=True, metavar="N", help="Records of this mode.")
         @click.option("--index", "indexes", type=int, multiple=True, metavar="N", help="This record, from 0.")
         @click.option(

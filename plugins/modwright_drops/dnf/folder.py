@@ -129,14 +129,14 @@ class FolderStore(WritableStore):
         folder, _, name = path.rpartition("/")
         return Path(str(self._find(path) or self._folder(folder) / name))
 
+    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
+        prefix = "" if "/" in self.table_path else "etc/"
+        names = {path: TABLE_PATH if path == self.table_path else prefix + path for path in texts}
+        return replace_files({folder / names[path]: self._encode(path, text) for path, text in texts.items()})
+
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
         if output.suffix.lower() == ".pvf":
             raise Refusal(messages.text("text_to_archive", path=output))
-        if output.is_dir() or not output.suffix:
-            files = {**others, **changes}
-            prefix = "" if "/" in self.table_path else "etc/"
-            names = {path: TABLE_PATH if path == self.table_path else prefix + path for path in files}
-            return replace_files({output / names[path]: self._encode(path, files[path]) for path in files})
         if len(changes) > 1:
             raise Refusal(messages.text("several_files", count=len(changes), path=output))
         [(path, text)] = changes.items() or [(self.table_path, others[self.table_path])]

@@ -78,10 +78,12 @@ class ArchiveStore(WritableStore):
             self._stamp = self._stamp_now()
         return saved
 
+    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
+        return replace_files(
+            {folder / path: text.encode("utf-8", "surrogateescape") for path, text in texts.items()}
+        )
+
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
-        if output.is_dir() or not output.suffix:
-            texts = {**others, **changes}
-            return replace_files({output / path: _exported(text) for path, text in texts.items()})
         if output.suffix.lower() in (".etc", ".txt"):
             raise Refusal(messages.text("archive_to_text", path=output))
         return self._write(changes, output)[0]
@@ -104,7 +106,3 @@ class ArchiveStore(WritableStore):
             self._require_unchanged()
 
         return replace_file(target, repack.write, verify), verified[0]
-
-
-def _exported(text: str) -> bytes:
-    return text.encode("utf-8", "surrogateescape")

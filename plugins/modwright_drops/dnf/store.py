@@ -57,8 +57,12 @@ class WritableStore(Store):
         """Replace files, unless they changed on disk since they were read."""
 
     @abstractmethod
+    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
+        """Write files as a text export."""
+
+    @abstractmethod
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
-        """Write a copy with these changes. `others` are the unchanged drop files."""
+        """Write one file with these changes. `others` are the unchanged drop files."""
 
 
 @contextmanager

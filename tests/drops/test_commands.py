@@ -1,0 +1,178 @@
+import csv
+import shlex
+
+import pytest
+
+from drops_support import DIRECT, tree, write, write_table
+from kit import REPOSITORY, cli, cli_json, write_mod
+
+
+def run(command, source, text="", status=0):
+    return cli("drops", command, source, *shlex.split(text), status=status)
+
+
+def data(command, source, text="", status=0):
+    return cli_json("drops", command, source, *shlex.split(text), status=status)
+
+
+def test_list(export):
+    [record] = data("list", export, "--monster 102 --mode 1")["records"]
+    assert record.items() >= {
+        "index": 3, "source_type": 0, "source_id": 102, "item": 0,
+        "rates": [10000, 20000, 30000, 40000, 50000],
+        "attempts": [1, 1, 1, 1], "cap": 1, "level_min": 20, "level_max": 40, "job": -1, "mode": 1,
+    }.items()  # fmt: skip
+    assert record["list"][0] == {"item": 6001, "weight": 30}
+    [row] = csv.DictReader(run("list", export, "--index 5 --format csv").stdout.splitlines())
+    assert (row["rate_4"], row["list"], row["source_name"]) == ("800000", "1 2", "Sluice Warden")
+
+
+def test_a_filter_takes_whole_names(export):
+    assert [
+        r["index"] for r in data("list", export, "--monster 'bog rat' --item 'Marsh Pearl'")["records"]
+    ] == [1]
+
+
+def test_an_output_is_a_folder_only_where_one_is_meant(archive, export, tmp_path):
+    table = export / "etc/independent_drop.etc"
+    for source, output in [(archive, "a"), (table, "b"), (export, "c.etc"), (export, "d"), (archive, "e/")]:
+        cli("drops", "set", source, "--index", 0, "--cap", 5, "-o", f"{tmp_path}/{output}")
+        assert (tmp_path / output).is_dir() == (output in ("d", "e/"))
+        assert data("list", tmp_path / output)["records"][0]["cap"] == 5
+
+
+def test_reading_commands_take_mods():
+    mods = f"--mods={REPOSITORY / 'mods/ogre_drops'}"
+    assert [r["id"] for r in data("list", mods, "--item opal --mode inline")["records"]] == [
+        "ogre_drops:boss_gem"
+    ]
+    assert [row["source"] for row in data("where", mods, "ladle")["rows"]] == ["ogre_cook", "ogre"]
+    assert data("check", mods) == {"ok": True, "diagnostics": []}
+    assert "`ogre`" in run("odds", mods, "--monster orge", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "chance"),
+    [
+        ("", 0.005),
+        ("--multiplier 3 --buff 2@0-10 --buff 5@10-20 --now 10", 0.075),
+        ("--difficulty 4", None),
+        ("--job 2", None),
+    ],
+)
+def test_odds(archive, options, chance):
+    rows = data("odds", archive, f"--apc poacher {options}")["rows"]
+    assert rows == (
+        [{"item": 6002, "name": "Heron Blade", "chance": chance, "expected": chance}] if chance else []
+    )
+
+
+def test_a_seed_repeats_a_simulation_and_a_roll(export):
+    first, second = (data("simulate", export, "--monster 101 --kills 500 --seed 3") for _ in range(2))
+    assert first == second and (first["kills"], first["seed"]) == (500, 3)
+    assert all(row["low"] <= row["observed_chance"] <= row["high"] for row in first["rows"])
+    drops = data("roll", export, "--monster 101 --kills 500 --seed 3")["drops"]
+    assert len(drops) == round(500 * sum(row["observed_mean"] for row in first["rows"]))
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "index", "wanted"),
+    [
+        ("set", "--index 0 --rate 2=12.5% --rate 7", 0, {"rates": [7, 7, 125000, 7, 7]}),
+        ("set", "--index 0 --attempts 4=8 --cap 3 --levels 5-9", 0,
+         {"attempts": [1, 1, 1, 8], "level_max": 9}),
+        ("set", "--index 0 --counts difficulty --attempts 0=2 --attempts 4=6", 0,
+         {"attempts": [2, 1, 1, 1], "cap": 6}),
+        ("set", "--index 2 --times 3", 2, {"rates": [375000, 562500, 750000, 937500, 1000000]}),
+        ("set", "--index 1 --list 2 --to-apc 5", 1, {"list": [2], "source_type": 1, "source_id": 5}),
+        ("add", "--apc 9 --list 1 --list 2 --rate 5", 7, {"mode": 2, "list": [1, 2], "source_type": 1}),
+        ("copy", "--index 0 --to-item 3", 1, {"item": 3, "source_id": 101}),
+        ("remove", "--search rat", 0, {"source_id": 102}),
+        ("convert", "--index 0 --to shared --list 2", 0, {"mode": 2, "list": [2]}),
+        ("set-list", "--index 3 --remove 6001 --swap @1=4 --weight 5003=2", 3,
+         {"list": [{"item": 4, "weight": 10}, {"item": 5003, "weight": 2}]}),
+    ],
+)  # fmt: skip
+def test_an_edit_to_another_file(archive, tmp_path, command, text, index, wanted):
+    before, output = archive.read_bytes(), tmp_path / "out.pvf"
+    cli("drops", command, archive, *shlex.split(text), "-o", output)
+    assert data("list", output)["records"][index].items() >= wanted.items()
+    assert archive.read_bytes() == before
+
+
+def test_shared_lists_and_balance(export):
+    assert data("add-list", export, "--entry 1=2 --name Mine")["list"] == 3
+    assert data("set-list", export, "--list 1 --add 1=0")["records"] == [1, 5]
+    assert [len(shared["list"]) for shared in data("lists", export)["lists"]] == [3, 2, 1]
+    run("balance", export, "--set 7=1,2 --remove 5001")
+    assert data("balance", export) == {"balance": [{"item": 7, "threshold": 1, "slope": 2}]}
+
+
+@pytest.mark.parametrize(
+    ("command", "text", "status", "words"),
+    [
+        ("set", "--index 0 --cap 2 --dry-run", 0, "Nothing was written"),
+        ("set", "--index 0 --cap 1", 0, "Nothing differs"),
+        ("set", "--cap 2", 2, "--all"),
+        ("set", "--all", 2, "what to set"),
+        ("set", "--all --rate 5=1", 2, "[D=]N"),
+        ("set", "--all --rate -1", 1, "from 0"),
+        ("set", "--all --attempts 0=1", 1, "from 1 to 4"),
+        ("set", "--all --levels 9-1", 1, "above the highest"),
+        ("set", "--all --times -1", 1, "multiplier"),
+        ("set", "--monster 1 --cap 2", 1, "No record matches --monster 1"),
+        ("set", "--index 7 --cap 2 --lang zh-CN", 1, "没有记录 7"),
+        ("set", "--all --mode inlin --cap 2", 1, "`inline`"),
+        ("add", "--monster 1 --rate 1", 1, "needs an item"),
+        ("add", "--item 1 --rate 1", 1, "needs a source"),
+        ("convert", "--all --to 5", 1, "cannot be given mode"),
+        ("set-list", "--index 0 --add 1=1", 1, "no inline list"),
+        ("set-list", "--list 1 --remove 9", 1, "No entry"),
+        ("set-list", "--list 9 --add 1=1", 1, "no shared list 9"),
+        ("add-list", "--entry 1=1 --name ../x", 1, "ASCII"),
+        ("balance", "--remove 1", 1, "no entry"),
+        ("apply", "", 1, "imports a drop table"),
+        ("odds", "", 2, "--monster"),
+        ("odds", "--monster 1", 0, "Nothing drops"),
+        ("odds", "--monster 101 --multiplier 1e308 --buff 9@0-1 --now 0", 0, "100%"),
+        ("odds", "--monster a", 1, "could be any"),
+        ("odds", "--monster 101 --mods x", 2, "either"),
+    ],
+)
+def test_what_is_refused_or_only_shown_writes_nothing(export, tmp_path, command, text, status, words):
+    before = tree(tmp_path)
+    assert words in run(command, export, text, status).output
+    assert tree(tmp_path) == before
+
+
+def test_the_advised_filter_works_as_typed(tmp_path):
+    table = write_table(tmp_path, DIRECT, DIRECT[:-1] + "5")
+    [refusal] = data("set", table, "--item 10 --rate 9", status=1)["diagnostics"]
+    assert data("set", table, refusal["help"].partition(": ")[2] + " --rate 9")["records"] == [0]
+    assert "no handler" in run("odds", table, "--monster 1").stderr
+
+
+def test_check(tmp_path):
+    table = write_table(write(tmp_path, {"etc/independentdrop.lst": "1 `gone.etc`"}), DIRECT)
+    assert "missing-drop-list" in run("check", table).stdout
+    run("check", table, "--strict", status=1)
+    [fault] = data("check", write_table(tmp_path, DIRECT, "1"), status=1)["diagnostics"]
+    assert (fault["code"], fault["line"]) == ("short-drop-record", 4)
+
+
+def test_a_name_stays_text(export):
+    write(export, {"monster/bog_rat.mob": "[name] `=A1\x1b[2J`"})
+    assert "\x1b" not in run("list", export).stdout
+    assert ",'=A1" in run("list", export, "--format csv").stdout
+
+
+def test_from_archive_to_mod_and_back(archive, tmp_path):
+    cli("drops", "export", archive, tmp_path / "pack/server")
+    patch = '[[patch]]\nkind = "drop_rule"\nid = "server:apc-101-6002"\nadd = { cap = 1 }'
+    write_mod(tmp_path / "pack", "more", patch, '[depends]\nserver = "*"')
+    for _ in range(2):
+        cli("drops", "apply", archive, "--mods", tmp_path / "pack")
+    assert data("list", archive, "--apc 101")["records"][0]["cap"] == 2
+    assert "not empty" in cli("drops", "export", archive, tmp_path / "pack/server", status=1).stderr
+    in_place = cli("drops", "apply", tmp_path / "pack/server/export", "--mods", tmp_path / "pack")
+    assert "on top of themselves" in in_place.stderr
