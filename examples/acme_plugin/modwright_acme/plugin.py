@@ -22,3 +22,11 @@ def register_terms() -> list[Term]:
 @hookimpl
 def check_content(content: Content) -> Iterable[Finding]:
     return endless_torches(content)
+
+
+@hookimpl(optionalhook=True)
+def register_drop_modes() -> Iterable[object]:
+    # The hook is the drops plugin's, so it is optional, and only its callers pay for the import.
+    from .drop_mode import Bundle
+
+    return [Bundle()]
