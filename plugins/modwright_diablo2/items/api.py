@@ -198,10 +198,11 @@ def _usual_quality(base: Base, row: Row | None) -> Quality:
 
 
 def _ladder_allows(order: Order) -> bool:
-    """Crafted items come from the cube, and some types are never anything but normal."""
-    if order.quality is Quality.CRAFTED:
-        return False
-    return order.insist or order.quality is Quality.NORMAL or not order.base.type_row.flag("Normal")
+    """Crafted items come from the cube; some types are always normal, and some are never less than magic."""
+    kind = order.base.type_row
+    if kind.flag("Normal"):
+        return order.insist or order.quality is Quality.NORMAL
+    return (Quality.MAGIC if kind.flag("Magic") else Quality.LOW) <= order.quality <= Quality.UNIQUE
 
 
 def _cannot_be(name: str, order: Order) -> Text:

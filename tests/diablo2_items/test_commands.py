@@ -1,0 +1,112 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from diablo2_item_kit import edit_sample
+from kit import cli, cli_json
+
+QUEEN = ("d2", "roll", "--sample", "--monster", "queen", "--difficulty", "hell")
+CHARM = "4a4d1000800065006a32d61603028be106852a05c174c501192970fe03"
+
+
+def item(command, *args, **options):
+    return cli("d2", "item", command, "--sample", *args, **options)
+
+
+def test_roll_repeats_by_seed_and_shows_what_its_json_holds():
+    text = cli(*QUEEN, "--seed", 4).stdout
+    assert text == cli(*QUEEN, "--seed", 4).stdout != cli(*QUEEN, "--seed", 5).stdout
+    (kill,) = cli_json(*QUEEN, "--seed", 4)["kills"]
+    lines = [line["text"] for dropped in kill["items"] for line in dropped["tooltip"]]
+    assert len(lines) > 5 and all(line in text for line in lines)
+
+
+def test_roll_shows_one_quality():
+    kills = cli_json(*QUEEN, "--kills", 30, "--quality", "rare")["kills"]
+    assert [kill["number"] for kill in kills] == list(range(1, 31))
+    assert {dropped["tooltip"][0]["role"] for kill in kills for dropped in kill["items"]} == {"rare"}
+
+
+def test_every_rolled_item_encodes_to_its_record():
+    for kill in cli_json(*QUEEN, "--kills", 5)["kills"]:
+        for dropped in kill["items"]:
+            assert item("encode", input=json.dumps(dropped)).stdout == dropped["record"] + "\n"
+
+
+@pytest.mark.parametrize(
+    "digits", [[CHARM], [CHARM.upper()], bytes.fromhex(CHARM).hex(" ").split(), [f"0x{CHARM}"], ["-"]]
+)
+def test_a_real_record_goes_to_json_and_back(shared, digits):
+    tables = ("--tables", shared / "d2" / "1.13c")
+    decoded = cli("d2", "item", "decode", *digits, *tables, input=f"\ufeff{CHARM}\r\n").stdout
+    assert json.loads(decoded)["name"] == "Ocher Small Charm of Vita"
+    assert cli("d2", "item", "encode", *tables, input=decoded).stdout.strip() == CHARM
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_encode_reads_what_a_shell_saved(tmp_path, encoding):
+    made = item("make", "jer", "--runeword", "Squall", "--format", "json", "--lang", "zh-CN").stdout
+    (tmp_path / "item.json").write_bytes(made.replace("\n", "\r\n").encode(encoding))
+    assert item("encode", tmp_path / "item.json").stdout.strip() == json.loads(made)["record"]
+
+
+def test_the_first_json_format_still_encodes():
+    fixture = Path(__file__).parent / "fixtures" / "item-1.json"
+    assert item("encode", fixture).stdout.strip() == json.loads(fixture.read_bytes())["record"]
+
+
+def test_encode_loses_nothing_unless_forced():
+    ring = json.dumps({"code": "rin", "stats": [{"stat": "maxhp", "value": 9000}]})
+    refused = item("encode", input=ring, status=1)
+    assert refused.stdout == "" and "`stats.maxhp` is 9000, but would be saved as 491" in refused.stderr
+    forced = item("encode", "--force", input=ring).stdout
+    assert json.loads(item("decode", forced).stdout)["stats"] == [{"stat": "maxhp", "value": 491}]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("", "not valid JSON"),
+        ("[]", "one item"),
+        ('{"code": "rin", "code": "amu"}', "given twice"),
+        ('{"code": "rin", "levl": 3}', "no field `levl`"),
+        ('{"code": "rin", "level": "3"}', "`level` must be a whole number"),
+        ('{"code": "rin", "quality": "epic"}', "low, normal, superior"),
+        ('{"code": "rin", "stats": [{"stat": "maxhp"}]}', "needs a `stats.0.value`"),
+        ('{"code": "rin", "position": {"place": "bank"}}', "'stored'"),
+    ],
+)
+def test_bad_json_is_explained(text, said):
+    assert said in item("encode", input=text, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("args", "said"),
+    [
+        (["decode", "4a4"], "hexadecimal"),
+        (["decode", CHARM], "tables"),
+        (["make", "Lamplihgter"], "`Lamplighter`"),
+        (["make", "Lamplighter", "--quality", "rare"], "Lamplighter cannot have rare quality"),
+        (["make", "hp1", "--quality", "magic"], "cannot have magic quality"),
+        (["make", "mai", "--quality", "unique"], "cannot have unique quality"),
+        (["make", "rin", "--quality", "normal"], "cannot have normal quality"),
+        (["make", "rin", "--ethereal"], "cannot be ethereal"),
+        (["make", "swd", "--sockets", "3", "--level", "20"], "at most 2 sockets"),
+        (["make", "swd", "--runeword", "Squall"], "does not form"),
+        (["make", "swd", "--runeword", "Sqall"], "`Squall`"),
+        (["make", "swd", "--runeword", "Daybreak", "--insert", "gem"], "not both"),
+    ],
+)
+def test_refusals(args, said):
+    assert said in item(*args, status=1).stderr
+
+
+def test_insert_takes_lists_and_repeats():
+    assert item("make", "jer", "--insert", "hail, dew", "--insert", "r02").stdout.startswith("Squall\n")
+
+
+def test_a_mods_name_cannot_drive_the_terminal(tmp_path):
+    edit_sample(tmp_path, "UniqueItems", change={0: {"index": "\x1b[2JMoss"}})
+    shown = item("make", "buc", "--quality", "unique", "--tables", tmp_path, color=True).stdout
+    assert "\x1b[2J" not in shown and "\\x1b[2JMoss" in shown
