@@ -193,7 +193,9 @@ def test_gold(real):
     assert gold == [plain * 5 * 3 // 2, plain]
 
 
-@pytest.mark.parametrize(("code", "least", "span"), [("aqv", 100, 250), ("key", 1, 5), ("tbk", 1, 4), ("jav", 30, 30)])
+@pytest.mark.parametrize(
+    ("code", "least", "span"), [("aqv", 100, 250), ("key", 1, 5), ("tbk", 1, 4), ("jav", 30, 30)]
+)
 def test_quantity(real, code, least, span):
     assert finish(real, code, NORMAL, base_start=77).quantity == least + Stream(77).roll(span)
 

@@ -69,7 +69,13 @@ def test_a_fixed_value_draws_nothing(real):
 
 @pytest.mark.parametrize(
     ("mod", "sockets"),
-    [((0, 2, 2, "crs"), 2), ((3, 0, 0, "crs"), 3), ((0, 0, 0, "crs"), 1), ((0, 9, 9, "cap"), 2), ((0, 1, 1), 0)],
+    [
+        ((0, 2, 2, "crs"), 2),
+        ((3, 0, 0, "crs"), 3),
+        ((0, 0, 0, "crs"), 1),
+        ((0, 9, 9, "cap"), 2),
+        ((0, 1, 1), 0),
+    ],
 )
 def test_sockets(real, mod, sockets):
     stats, draft = roll(real, "sock", *mod)

@@ -48,7 +48,12 @@ def test_type_codes_are_cut_and_padded(real):
 def test_uniques(real):
     rows = real.tables["UniqueItems"].rows
     columns = ("index", "code", "enabled", "ladder")
-    assert [sum(row.text(column) not in ("", "0") for row in rows) for column in columns] == [401, 388, 385, 29]
+    assert [sum(row.text(column) not in ("", "0") for row in rows) for column in columns] == [
+        401,
+        388,
+        385,
+        29,
+    ]
     assert (real.items.make("Harlequin Crest").row, real.items.make("Annihilus").row) == (248, 381)
     starred = [row for row in rows for code, *_ in mods.UNIQUE.slots if row.text(code).startswith("*")]
     assert len(starred) == 13

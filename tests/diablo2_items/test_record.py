@@ -77,7 +77,10 @@ LAYOUTS = {
         {"code": "ibk", "spell": 1, "quantity": 20, **LONG},
         [*head(), code("ibk"), *body(2), (1, 5), (0, 1), (20, 9), END],
     ),
-    "body part": ({"code": "hrt", "monster": 19, **LONG}, [*head(), code("hrt"), *body(2), (19, 10), (0, 1), END]),
+    "body part": (
+        {"code": "hrt", "monster": 19, **LONG},
+        [*head(), code("hrt"), *body(2), (19, 10), (0, 1), END],
+    ),
     "plain charm": (
         {"code": "cm1", "charm_affix": 5, **LONG},
         [*head(), code("cm1"), *body(2), (5, 12), (0, 1), END],
@@ -129,13 +132,21 @@ def test_every_base_unique_and_set_item_survives_saving(real):
     items += [real.items.make(row.text("index")) for row in real.tables["UniqueItems"] if row.flag("enabled")]
     items += [real.items.make(row.text("index")) for row in real.tables["SetItems"]]
     assert {(real.items.name(item), loss) for item in items for loss in real.items.losses(item)} == set()
-    assert not [line for item in items for line in real.items.tooltip(item) if "_" in line.text or "%d" in line.text]
+    assert not [
+        line for item in items for line in real.items.tooltip(item) if "_" in line.text or "%d" in line.text
+    ]
 
 
 def test_a_stat_that_is_too_wide_clamps_and_is_reported(real):
-    ring = Item(code="rin", stats=[{"stat": "maxhp", "value": 9000}, {"stat": "level", "value": 3}], defense=5)
+    ring = Item(
+        code="rin", stats=[{"stat": "maxhp", "value": 9000}, {"stat": "level", "value": 3}], defense=5
+    )
     assert values(real.items.decode(real.items.encode(ring)).stats) == {"maxhp": 479}
-    assert real.items.losses(ring) == [("stats.maxhp", 9000, 479), ("stats.level", 3, None), ("defense", 5, None)]
+    assert real.items.losses(ring) == [
+        ("stats.maxhp", 9000, 479),
+        ("stats.level", 3, None),
+        ("defense", 5, None),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,11 @@ def test_enigma(real):
         "item_damagetomana": 15,
         "damageresist": 8,
     }
-    assert (items.name(enigma), totals.required_level, totals.defense) == ("Enigma", 65, plate.defense + bonus)
+    assert (items.name(enigma), totals.required_level, totals.defense) == (
+        "Enigma",
+        65,
+        plate.defense + bonus,
+    )
     assert enigma.stats == () and "damageresist" not in values(enigma.runeword_stats)
     assert items.tooltip(items.decode(items.encode(enigma))) == items.tooltip(enigma)
 

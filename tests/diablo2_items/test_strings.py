@@ -117,7 +117,11 @@ def test_a_mod_replaces_only_the_files_that_it_ships(tmp_path):
 def test_texts_are_read_top_line_first_without_colours(tmp_path):
     write_tbl(tmp_path / "string.tbl", {"a": "ÿc4second\nÿc1first", "b": b"\xffc8Rune"})
     strings = Strings.open([tmp_path])
-    assert (strings.get("a"), strings.name("a"), strings.get("b")) == ("first\nsecond", "first second", "Rune")
+    assert (strings.get("a"), strings.name("a"), strings.get("b")) == (
+        "first\nsecond",
+        "first second",
+        "Rune",
+    )
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -62,7 +62,9 @@ def test_harlequin_crest(real):
     ],
 )
 def test_stat_lines(real, stats, expected):
-    ring = Item(code="rin", stats=[dict(zip(("stat", "value", "param"), stat, strict=False)) for stat in stats])
+    ring = Item(
+        code="rin", stats=[dict(zip(("stat", "value", "param"), stat, strict=False)) for stat in stats]
+    )
     assert [line.text for line in real.items.tooltip(ring) if line.role is Role.MAGIC] == expected
 
 
