@@ -82,9 +82,12 @@ class JsonFile:
 
     @cached_property
     def _entries(self) -> dict[str, dict[str, object]]:
-        path = str(self._file)
+        path, data = str(self._file), _read(self._file)
+        # Other JSON lies about in a mod's folders, and its faults are not ours to report.
+        if b'"Key"' not in data.replace(b"\0", b""):
+            return {}
         try:
-            listed = json.loads(_read(self._file), strict=False)
+            listed = json.loads(data, strict=False)
         except json.JSONDecodeError as error:
             place = SourceFile(path, error.doc).at(error.lineno, error.colno, 1)
             raise Refusal(messages.finding("d2-unreadable-strings.json", place, cause=error.msg)) from None

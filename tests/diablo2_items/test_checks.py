@@ -2,11 +2,11 @@ import pytest
 
 from diablo2_item_kit import edit_sample, over_sample
 from modwright import diagnose
-from modwright_diablo2.items.checks import check_items
+from modwright_diablo2.items.checks import check_items, check_names
 
 
 def faults(game):
-    return diagnose(check_items(game.tables, game.bases))
+    return diagnose([*check_items(game.tables, game.bases), *check_names(game.tables, game.strings)])
 
 
 def test_the_sample_is_clean(sample):
@@ -31,6 +31,7 @@ TWIN = {"itype1": "axe", "Rune1": "r01", "Rune2": "r02", "Rune3": ""}
         ("UniqueItems", 1, {"par4": 99}, "d2-unknown-skill", "`99`"),
         ("UniqueItems", 0, {"max2": 492}, "d2-stat-overflow", "only -20 to 491"),
         ("MagicSuffix", 7, {"mod1min": -101}, "d2-stat-overflow", "value -101"),
+        ("UniqueItems", 0, {"index": "mossback"}, "d2-missing-string", "`mossback`"),
         ("Runes", 0, {"Rune2": "r09"}, "d2-impossible-runeword", "`r09`"),
         ("Runes", 1, {"itype1": "helm"}, "d2-impossible-runeword", "3 sockets"),
         ("Runes", 1, TWIN, "d2-impossible-runeword", "earlier row"),

@@ -1,10 +1,12 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from diablo2_item_kit import edit_sample
 from kit import cli, cli_json
+from modwright_diablo2.game import SAMPLES
 
 QUEEN = ("d2", "roll", "--sample", "--monster", "queen", "--difficulty", "hell")
 CHARM = "4a4d1000800065006a32d61603028be106852a05c174c501192970fe03"
@@ -110,3 +112,9 @@ def test_a_mods_name_cannot_drive_the_terminal(tmp_path):
     edit_sample(tmp_path, "UniqueItems", change={0: {"index": "\x1b[2JMoss"}})
     shown = item("make", "buc", "--quality", "unique", "--tables", tmp_path, color=True).stdout
     assert "\x1b[2J" not in shown and "\\x1b[2JMoss" in shown
+
+
+def test_roll_names_every_missing_table_at_once(tmp_path):
+    shutil.copytree(SAMPLES / "excel", tmp_path / "excel", ignore=shutil.ignore_patterns("Rare*", "Skills*"))
+    said = cli("d2", "roll", "--tables", tmp_path / "excel", "--monster", "queen", status=1).stderr
+    assert all(f"{name}.txt" in said for name in ("Skills", "RarePrefix", "RareSuffix"))

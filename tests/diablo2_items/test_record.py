@@ -131,7 +131,9 @@ def test_every_base_unique_and_set_item_survives_saving(real):
         items.append(finish(real, base.code, possible[seed % len(possible)], seed=seed))
     items += [real.items.make(row.text("index")) for row in real.tables["UniqueItems"] if row.flag("enabled")]
     items += [real.items.make(row.text("index")) for row in real.tables["SetItems"]]
-    assert {(real.items.name(item), loss) for item in items for loss in real.items.losses(item)} == set()
+    lost = {(item.code, loss.field) for item in items for loss in real.items.losses(item)}
+    # Four unused potions stack, yet are saved in the short form.
+    assert lost == {(code, "quantity") for code in ("rps", "rpl", "bps", "bpl")}
     assert not [
         line for item in items for line in real.items.tooltip(item) if "_" in line.text or "%d" in line.text
     ]

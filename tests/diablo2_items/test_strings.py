@@ -133,7 +133,7 @@ def test_resurrected_lists(tmp_path, encoding):
     ]
     (tmp_path / "strings").mkdir()
     (tmp_path / "strings/item-names.json").write_text(json.dumps(entries, ensure_ascii=False), encoding)
-    (tmp_path / "modinfo.json").write_text('{"name": "mine"}', "utf-8")
+    (tmp_path / "modinfo.json").write_text('{"name": "mine", oops}', "utf-8")
     assert [Strings.open([tmp_path], "zh-CN").get(key) for key in "abc"] == ["锐利", "弓", "Club"]
     assert Strings.open([tmp_path], "zh-TW").get("a") == "銳利"
     assert (Strings.open([tmp_path]).get("a"), Strings.open([tmp_path]).id("b")) == ("Keen", 8)

@@ -1,8 +1,9 @@
+import json
 import shutil
 
 import pytest
 
-from diablo2_item_kit import finish, real_game, texts
+from diablo2_item_kit import edit_sample, finish, over_sample, real_game, texts
 from modwright_diablo2 import Game
 from modwright_diablo2.game import SAMPLES
 from modwright_diablo2.items import Item, Quality, Role, Wearer
@@ -132,3 +133,22 @@ def test_without_strings_a_tooltip_uses_the_tables_own_names(tmp_path):
 )
 def test_format_strings_of_both_games(template, given, expected):
     assert fill(template, *given) == expected
+
+
+def test_resurrected_puts_the_numbers_inside_its_strings(tmp_path):
+    wording = {
+        "ItemStats1d": "Wear %i of %i",
+        "ItemStats1n": "Hurled: %d",
+        "Socketable": "Holes (%i)",
+        "might": "Might %+d",
+        "borrowed": "%1 rises by %+0",
+    }
+    listed = [{"Key": key, "enUS": text} for key, text in wording.items()]
+    (tmp_path / "item-modifiers.json").write_text(json.dumps(listed), "utf-8")
+    changes = {0: {"descfunc": 19, "descval": "", "descstrpos": "might"}, 97: {"descstrpos": "borrowed"}}
+    edit_sample(tmp_path, "ItemStatCost", change=changes)
+    edit_sample(tmp_path, "Weapons", change={0: {"minmisdam": 4, "maxmisdam": 9}})
+    stats = [{"stat": "strength", "value": 3}, {"stat": "item_nonclassskill", "value": 2, "param": 1}]
+    knife = Item(code="kni", durability=5, max_durability=18, sockets=1, stats=stats)
+    lines = set(texts(over_sample(tmp_path), knife))
+    assert lines > {"Hurled: 4-9", "Wear 5 of 18", "Holes (1)", "Might +3", "Flare rises by +2"}

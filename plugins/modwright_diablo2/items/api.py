@@ -29,6 +29,16 @@ from .traits import socket_limit
 from .wording import messages
 
 _ANYONE = Wearer()
+_STAT_TABLES = ("ItemStatCost", "Properties", "Skills")
+_QUALITY_TABLES = (
+    "MagicPrefix",
+    "MagicSuffix",
+    "AutoMagic",
+    "RarePrefix",
+    "RareSuffix",
+    "QualityItems",
+    "LowQualityItems",
+)
 
 
 class Items:
@@ -42,6 +52,8 @@ class Items:
         self, drops: Iterable[Drop], *, gold_find: int = 0, dropped: MutableSet[int] | None = None
     ) -> list[Item]:
         """Build one kill's drops. Pass one `dropped` set to several kills to put them in one game."""
+        # Asked for together, so that whether a kill works never depends on what it happens to drop.
+        self._lookup.tables.require(*_STAT_TABLES, *_QUALITY_TABLES)
         dropped = set() if dropped is None else dropped
         orders = (
             Order(
@@ -170,6 +182,7 @@ class Items:
     @cached_property
     def _generator(self) -> Generator:
         lookup = self._lookup
+        lookup.tables.require(*_STAT_TABLES)
         outcomes = Outcomes(lookup.tables, ladder=self._ladder)
         return Generator(lookup.tables, outcomes, lookup.properties, lookup.stats)
 

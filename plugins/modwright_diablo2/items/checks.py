@@ -6,7 +6,8 @@ from dataclasses import replace
 from modwright import Finding, Note
 from modwright_loot import Stream
 
-from ..bases import Bases
+from ..bases import BASE_TABLES, Bases
+from ..strings import Strings
 from ..table import Row
 from ..tables import Tables
 from . import mods
@@ -20,6 +21,15 @@ from .wording import messages
 
 _HIGHEST_LEVEL = 99
 _SKILL_FUNCTIONS = (11, 19, 22)
+# A table, its column of string keys, and the column that puts a row in play.
+_NAMED_ROWS = (
+    *((table, "namestr", "spawnable") for table in BASE_TABLES),
+    *((table, "Name", "frequency") for table in ("MagicPrefix", "MagicSuffix")),
+    *((table, "name", None) for table in ("RarePrefix", "RareSuffix", "Sets")),
+    ("UniqueItems", "index", "enabled"),
+    ("SetItems", "index", None),
+    ("Runes", "Name", "complete"),
+)
 
 
 def check_items(tables: Tables, bases: Bases) -> Iterator[Finding]:
@@ -28,6 +38,15 @@ def check_items(tables: Tables, bases: Bases) -> Iterator[Finding]:
         for row, columns, saved in _mod_lists(tables):
             yield from check.of_list(row, columns, saved=saved)
     yield from _runeword_faults(tables, bases)
+
+
+def check_names(tables: Tables, strings: Strings) -> Iterator[Finding]:
+    """Names that the string tables lack. With no string tables at all there is nothing to say."""
+    for table, column, switch in _NAMED_ROWS if strings else ():
+        for row in tables.optional(table):
+            key = row.text(column)
+            if key and (switch is None or row.flag(switch)) and strings.get(key) is None:
+                yield messages.finding("d2-missing-string", row.place(column), name=key)
 
 
 def _mod_lists(tables: Tables) -> Iterator[tuple[Row, ModColumns, bool]]:

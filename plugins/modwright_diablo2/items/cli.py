@@ -151,11 +151,12 @@ def make(
 @click.argument("digits", metavar="HEX", nargs=-1, required=True)
 @game_options
 @wearer_options
-@format_option("json", "text")
+@format_option("auto", "json", "text")
 def decode(game: Game, digits: tuple[str, ...], wearer: Wearer, output_format: str) -> None:
     """Read an item record of a version 96 .d2s save. HEX may be - for standard input.
 
-    The records of the items in its sockets follow it, as they do in the save.
+    The records of the items in its sockets follow it, as they do in the save. The format auto prints the
+    item as JSON but a fault as text, which a redirection then does not hide; text prints its tooltip.
     """
     text = sys.stdin.buffer.read().decode("utf-8", "replace") if digits == ("-",) else " ".join(digits)
     _print_item(game.items, game.items.decode(read_hex(text)), wearer, output_format)
@@ -190,10 +191,10 @@ def _explain(loss: Loss) -> Text:
 
 
 def _print_item(items: Items, shown: Item, wearer: Wearer, output_format: str) -> None:
-    if output_format == "json":
-        print_json(items.describe(shown, wearer))
-    else:
+    if output_format == "text":
         _print_tooltip(items, shown, wearer)
+    else:
+        print_json(items.describe(shown, wearer))
 
 
 def _print_tooltip(items: Items, shown: Item, wearer: Wearer) -> None:

@@ -54,9 +54,10 @@ def _flatten(lookup: Lookup, item: Item, path: str = "") -> Iterator[tuple[str, 
     for side, rows in (("prefixes", item.prefixes), ("suffixes", item.suffixes)):
         yield from ((f"{path}{side}.{at}", row) for at, row in enumerate(rows))
     passed = {"stats", "runeword_stats", "set_stats", "socketed", "prefixes", "suffixes", "compact"}
-    if record.is_compact(item, lookup.base(item.code)):
+    base = lookup.base(item.code)
+    if record.is_compact(item, base):
         # The short form has no room for these, and the game never misses them.
-        passed |= {"level", "seed"}
+        passed |= {"level", "seed", "quality"} if base.row.flag("unique") else {"level", "seed"}
     for name, field in item.model_dump(mode="json", exclude=passed).items():
         yield f"{path}{name}", field
 

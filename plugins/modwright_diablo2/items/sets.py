@@ -63,6 +63,7 @@ def active_bonuses(lookup: Lookup, worn: Sequence[Item]) -> Iterator[StatList]:
             if _is_met(awaited(row, bonus.number), by_set[row.text("set").lower()]):
                 yield lookup.stats.numbered(bonus.stats)
     for together in by_set.values():
+        lookup.tables.require("Sets")
         yield from (stats for needed, stats in shared_bonuses(lookup, together[0]) if len(together) >= needed)
 
 

@@ -44,7 +44,7 @@ def spelled(lookup: Lookup, item: Item, *, ladder: bool = True) -> Row | None:
     contents = [filler.code for filler in item.socketed]
     if item.quality not in _PLAIN or base.row.flag("quest") or len(contents) != item.sockets or not contents:
         return None
-    for row in lookup.tables.optional("Runes"):
+    for row in lookup.tables["Runes"]:
         allowed = row.flag("complete") and (ladder or not is_ladder_only(row, "server"))
         if allowed and runes_of(row) == contents and base.fits(row):
             return row

@@ -116,6 +116,8 @@ class StatLines:
             case 27 | 28 as function:
                 skill = self._lookup.properties.skill(param)
                 only = self.class_only(skill.code("charclass")) if skill and function == 27 else ""
+                if count_blanks(text):
+                    return fill(text, value, self._skill(param), only)
                 return words(phrases.own("skill_bonus", value=signed(value), skill=self._skill(param)), only)
         return None
 

@@ -156,9 +156,10 @@ class Tooltip:
 
     def _figure(self, key: str, *numbers: int, between: str = "") -> Line:
         label = self._phrases.game(key)
-        if count_blanks(label):
+        blanks, joined = count_blanks(label), between.join(map(str, numbers))
+        if blanks == len(numbers):
             return Line(fill(label, *numbers))
-        return Line(words(label, between.join(map(str, numbers))))
+        return Line(fill(label, joined) if blanks else words(label, joined))
 
     def _stats(self) -> Iterator[Line]:
         item = self._item

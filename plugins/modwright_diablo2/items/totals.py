@@ -41,6 +41,8 @@ class Totals:
 
 def stat_lists(lookup: Lookup, item: Item) -> list[StatList]:
     """The item's own list, its runeword's, and one for each filled socket."""
+    if item.socketed:
+        lookup.tables.require("Gems", "Properties")
     apply_type = lookup.base(item.code).row.number("gemapplytype")
     return [
         lookup.stats.numbered(item.stats),
@@ -97,7 +99,8 @@ def _base_damage(base: Base, item: Item) -> dict[str, tuple[int, int]]:
     damage = {}
     for kind, (columns, _) in DAMAGE_KINDS.items():
         least, most = map(base.row.number, columns)
-        if not base.is_a("weap") or not (least or most):
+        # A thrown potion's damage is its missile's, which no item table holds.
+        if not base.is_a("weap") or base.is_a("tpot") or not (least or most):
             continue
         if item.quality is Quality.LOW:
             floors = (2, 1) if kind == "throw" else (1, 2)
