@@ -168,11 +168,16 @@ def test_a_name_that_will_not_decode_names_the_setting(tmp_path, open_editor):
 
 @pytest.mark.parametrize(
     "sheet",
-    ["id,name\n10,Ore\n", "\ufeffItems\r\n\r\nName;ID;Kind\r\n\r\nOre;10;stackable\r\n", "id\tname\n10\tOre"],
+    [
+        "id,name\n10,Ore\n",
+        "\ufeffItems\r\n\r\nName;ID;Kind\r\n\r\nOre;10;stackable\r\n",
+        'id\tname\n10\t"Iron\nOre"',
+    ],
 )
 def test_names_from_a_sheet(tmp_path, open_editor, sheet):
     table = write_table(write(tmp_path, {"names.csv": sheet}), DIRECT)
     assert len(open_editor(table, names=tmp_path / "names.csv").records(Filter(search="ORE"))) == 1
+    assert open_editor(table, names=tmp_path / "names.csv").name("item", 10) in ("Ore", "Iron Ore")
 
 
 PIECES = [

@@ -91,7 +91,7 @@ def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
     """Names from a CSV or TSV file with the columns `id` and `name`, and perhaps `kind`."""
     with reading(path):
         try:
-            lines = path.read_text("utf-8-sig").split("\n")
+            lines = path.read_text("utf-8-sig").splitlines(keepends=True)
             first, separator = next(
                 (number, separator)
                 for number, line in enumerate(lines)
@@ -110,9 +110,11 @@ def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
         if not cells["id"].isdecimal() or len(cells["id"]) > 10:
             raise Refusal(messages.text("bad_name_id", path=path, line=number, id=cells["id"]))
         kind = cells.get("kind", "").lower()
-        names.setdefault((kind if kind in _INDEXES else "item", int(cells["id"])), cells["name"])
+        names.setdefault(
+            (kind if kind in _INDEXES else "item", int(cells["id"])), " ".join(cells["name"].split())
+        )
     return names
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip(' "') for cell in line.split(separator)]
+    return [cell.strip(' "\n') for cell in line.split(separator)]

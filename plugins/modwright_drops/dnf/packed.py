@@ -99,10 +99,8 @@ class ArchiveStore(WritableStore):
                 files[self._key(path)] = text.encode(self.encoding, "surrogateescape")
         if compiler.strings.added:
             files[_STRINGS.encode()] = compiler.strings.to_bytes()
-        repack, verified = Repack(self._archive, files), []
-
-        def verify(written: Path) -> None:
-            verified.append(repack.verify(written))
-            self._require_unchanged()
-
-        return replace_file(target, repack.write, verify), verified[0]
+        repack, written = Repack(self._archive, files), []
+        saved = replace_file(
+            target, lambda new: written.append(repack.write(new)), lambda _: self._require_unchanged()
+        )
+        return saved, written[0]

@@ -29,18 +29,21 @@ class Repack:
         self._archive, self._files = archive, files
         self._pieces = _plan(archive, files)
 
-    def write(self, new: IO[bytes]) -> None:
+    def write(self, new: IO[bytes]) -> Archive:
+        """Write the archive to a file and verify it. The disk flushes meanwhile, as that takes longest."""
         with self._archive.file.open("rb") as old, ThreadPoolExecutor(1) as disk:
-            # Flushing as it goes lets the disk work during the copy, and not only after it.
             flushes = []
             for count, chunk in enumerate(_chunks(self._pieces, old), 1):
                 new.write(chunk)
                 if count % _CHUNKS_TO_A_FLUSH == 0:
                     flushes.append(disk.submit(os.fsync, new.fileno()))
+            new.flush()
+            written = self._verify(Path(new.name))
             for flush in flushes:
                 flush.result()
+        return written
 
-    def verify(self, written: Path) -> Archive:
+    def _verify(self, written: Path) -> Archive:
         """Compare every byte with what was meant, then find and decipher each changed file afresh."""
         with self._archive.file.open("rb") as old, written.open("rb") as new:
             same = all(new.read(len(chunk)) == chunk for chunk in _chunks(self._pieces, old))
