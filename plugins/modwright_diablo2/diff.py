@@ -15,6 +15,7 @@ from modwright_loot import ClassNode
 from .appraisal import Result
 from .inquiry import Inquiry
 from .kill import Killer
+from .likeness import Likeness
 from .monsters import DIFFICULTIES, Source
 from .table import Row
 from .where import Conditions
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from .game import Game
 
 Floats = NDArray[np.float64]
+Pair = tuple[Source | None, Source | None]
 DEFAULT_QUALITIES = ("any", "unique", "set")
 _ROUNDING = 1e-9
 
@@ -128,22 +130,28 @@ def compare_games(
     if monster:
         keys = {each.key for each in new.monsters.find(monster)}
         pairs = [pair for pair in pairs if any(each and each.monster in keys for each in pair)]
-    sources = [[each for pair in pairs if (each := pair[side])] for side in (0, 1)]
-    for game, listed in zip((old, new), sources, strict=True):
-        game.require_sound({each.treasure_class for each in listed})
+    for side, game in enumerate((old, new)):
+        game.require_sound({each.treasure_class for each in _side_of(pairs, side)})
+    doubtful = {}
+    for quality in qualities:
+        likeness = Likeness(old, new, quality)
+        doubtful[quality] = [pair for pair in pairs if not likeness.surely_same(*pair)]
     counts: dict[Source, int] = defaultdict(int)
     largest: list[tuple[float, float, int, _Deferred]] = []
-    serial, done, steps = 0, 0, len(pairs) * len(qualities)
-    for quality in qualities:
+    serial, done, steps = 0, 0, sum(map(len, doubtful.values()))
+    for quality, pairs in doubtful.items():
         items: dict[Hashable, int] = {}
-        sides = _Side(old, sources[0], killer, quality, items), _Side(new, sources[1], killer, quality, items)
+        sides = (
+            _Side(old, _side_of(pairs, 0), killer, quality, items),
+            _Side(new, _side_of(pairs, 1), killer, quality, items),
+        )
         for source, moves in _moves(pairs, sides, items):
             if moves.items.size:
                 counts[source] += moves.items.size
             for at, size in enumerate(moves.sizes):
-                serial -= 1
                 if len(largest) == top and size <= largest[0][:2]:
                     break
+                serial -= 1
                 change = _Deferred(source, quality, sides, int(moves.items[at]), moves.values[:, :, at])
                 heapq.heappush(largest, (*size, serial, change))
                 if len(largest) > top:
@@ -153,6 +161,10 @@ def compare_games(
                 advance(step)
     changes = [change() for *_, change in sorted(largest, reverse=True)]
     return Diff(changes, sum(counts.values()), sorted(counts.items(), key=lambda pair: -pair[1]))
+
+
+def _side_of(pairs: Sequence[Pair], side: int) -> list[Source]:
+    return [source for pair in pairs if (source := pair[side])]
 
 
 def _identity(source: Source) -> Hashable:
@@ -169,11 +181,11 @@ class _Moves(NamedTuple):
 
 
 def _moves(
-    pairs: Sequence[tuple[Source | None, Source | None]],
+    pairs: Sequence[Pair],
     sides: tuple[_Side, _Side],
     items: dict[Hashable, int],
 ) -> Iterator[tuple[Source, _Moves]]:
-    alike: dict[Hashable, list[tuple[Source | None, Source | None]]] = defaultdict(list)
+    alike: dict[Hashable, list[Pair]] = defaultdict(list)
     for old, new in pairs:
         alike[sides[0].key(old), sides[1].key(new)].append((old, new))
     for group in alike.values():

@@ -55,3 +55,19 @@ _RESIDENTS = {
 }
 
 HOMES = {resident.lower(): area for area, residents in _RESIDENTS.items() for resident in residents}
+
+# Rows of SuperUniques that the unmodified game never spawns.
+UNUSED = frozenset(
+    {
+        "Flamespike the Crawler",
+        "Winged Death",
+        "The Tormentor",
+        "Taintbreeder",
+        "Riftwraith the Cannibal",
+        "Axe Dweller",
+        "Anodized Elite",
+        "Vinvear Molech",
+        "Magma Torquer",
+        "Blaze Ripper",
+    }
+)

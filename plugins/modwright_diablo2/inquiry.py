@@ -75,7 +75,8 @@ class Inquiry:
 
     @cached_property
     def _odds(self) -> ExactOdds:
-        return ExactOdds(lambda found: self._counted.get(found, {}), self._columns, ITEM_CAP)
+        counted = self._counted
+        return ExactOdds(lambda found: counted.get(found, {}), self._columns, ITEM_CAP)
 
     @cached_property
     def _sums(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:

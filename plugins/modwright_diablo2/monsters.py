@@ -9,7 +9,7 @@ from modwright_loot import ClassNode
 
 from .classes import Classes
 from .columns import DIFFICULTY_SUFFIXES
-from .homes import HOMES
+from .homes import HOMES, UNUSED
 from .table import Row
 from .tables import Tables
 from .wording import messages
@@ -175,11 +175,11 @@ class Monsters:
         ]
 
     def homeless(self, difficulty: str) -> list[str]:
-        """The superuniques that `sources` leaves out, because their level rests on an unknown area."""
+        """The superuniques that `sources` leaves out, for want of an area."""
         return [
             each.key
             for each in self.superuniques
-            if each.scales(difficulty)
+            if (each.scales(difficulty) or each.key in UNUSED)
             and not self._home(each)
             and self._root(each, "superunique", difficulty)
         ]
@@ -260,7 +260,8 @@ class Monsters:
         for monster in self.superuniques:
             placed.add(monster.stats)
             home = self._home(monster)
-            spawns.append((monster, "superunique", home))
+            if home or monster.key not in UNUSED:
+                spawns.append((monster, "superunique", home))
             if home and monster.superunique and monster.superunique.flag("MaxGrp"):
                 followers = self._followers(monster) or [Monster(monster.stats)]
                 spawns += [(each, "minion", home) for each in followers]

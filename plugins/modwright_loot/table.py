@@ -13,7 +13,7 @@ from .graph import Factors
 from .library import Library, Picked
 from .plan import Choice, Planner
 from .roller import roll
-from .shape import MAX_CAP
+from .shape import MAX_CAP, measure
 from .stream import Stream, kill_starts
 from .tree import outline
 from .wording import messages
@@ -78,10 +78,12 @@ class LootTable:
         """Each item's exact odds, likeliest first."""
         from .exact import ExactOdds
 
+        # A cap that cannot bite would only cost time.
+        cap = self._cap if self._cap and self._cap < measure([self._root])[self._root].most else None
         rows = []
         for first in range(0, len(self._items), _ITEMS_AT_ONCE):
             items = self._items[first : first + _ITEMS_AT_ONCE]
-            chances, means = ExactOdds(_asking_for(items), len(items), self._cap).of(self._plan)
+            chances, means = ExactOdds(_asking_for(items), len(items), cap).of(self._plan)
             for item, chance, mean in zip(items, chances.tolist(), means.tolist(), strict=True):
                 rows.append(OddsRow(item, self.name_of(item), min(chance, 1.0), mean))
         return ranked(rows)

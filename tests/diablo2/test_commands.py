@@ -128,3 +128,28 @@ def test_a_large_mod(tmp_path):
     assert means["r03"] / sum(means.values()) == pytest.approx(0.999**1599)
     assert 1.49 < sum(means.values()) < 1.5
     assert sum(row.count for row in kill.simulate(2)) == len(kill.drops(0, 0) + kill.drops(0, 1))
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "cells"),
+    [
+        ("TreasureClassEx", "Supplies", {"NoDrop": 9}),
+        ("TreasureClassEx", "Runes Low", {"Prob1": 30}),
+        ("TreasureClassEx", "Runes Low", {"Item1": "rin"}),
+        ("MonStats", "queen", {"Level": 30}),
+        ("UniqueItems", "Mossback", {"lvl": 15}),
+    ],
+)
+def test_diff_misses_nothing_that_odds_shows(tmp_path, table, key, cells):
+    games = Game.sample(), Game.open([SAMPLE, edit(tmp_path, table, key, **cells)])
+    moved = set()
+    for source in games[0].sources(["normal"]):
+        asked = source.monster, source.kind, "normal", source.area
+        for quality in ("any", "unique", "set"):
+            old, new = ({row.item: row.chance for row in game.kill(*asked).odds(quality)} for game in games)
+            differing = (
+                item for item in old | new if old.get(item, 0) != pytest.approx(new.get(item, 0), rel=1e-9)
+            )
+            moved |= {(source.monster, source.kind, source.area, item) for item in differing}
+    changes = compare_games(*games, difficulties=["normal"], top=10_000).changes
+    assert {(c.source.monster, c.source.kind, c.source.area, c.new.item) for c in changes} == moved != set()

@@ -1,15 +1,22 @@
 """The commands about one kind of kill."""
 
+from dataclasses import replace
+
 import click
 
 from modwright.cli import format_option, print_json, progress, say
-from modwright.odds import print_observed, print_odds
+from modwright.odds import OddsRow, print_observed, print_odds
 from modwright_loot import print_tree
 
 from ..kill import Kill
 from ..wording import messages
 from .options import game_options, kill_options, quality_options
 from .views import heading
+
+
+def _for_reading(row: OddsRow) -> OddsRow:
+    """A base is its own item, so its `base` column would only repeat the first."""
+    return row if "row" in row.extra else OddsRow(row.item, row.name, row.chance, row.expected)
 
 
 @click.command()
@@ -22,6 +29,7 @@ def odds(kill: Kill, quality: str, before_fallback: bool, output_format: str) ->
     rows = kill.odds(quality, before_fallback=before_fallback)
     if output_format == "text":
         say(heading(kill), bold=True)
+        rows = [_for_reading(row) for row in rows]
     print_odds(
         rows, output_format, about=kill.about() | {"quality": quality, "before_fallback": before_fallback}
     )
@@ -42,6 +50,7 @@ def simulate(
         rows = kill.simulate(kills, seed, quality, before_fallback=before_fallback, advance=advance)
     if output_format == "text":
         say(heading(kill), bold=True)
+        rows = [replace(row, exact=_for_reading(row.exact)) for row in rows]
     counted = {"quality": quality, "before_fallback": before_fallback, "kills": kills, "seed": seed}
     print_observed(rows, output_format, about=kill.about() | counted)
 

@@ -1,6 +1,6 @@
 """The commands that range over every monster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,8 +10,9 @@ from modwright.cli import format_option, print_table, progress, say
 
 from ..diff import DEFAULT_QUALITIES, Change, Diff, compare_games
 from ..game import Game
+from ..homes import UNUSED
 from ..kill import Killer
-from ..monsters import DIFFICULTIES, Source
+from ..monsters import DIFFICULTIES
 from ..wording import messages
 from .options import (
     DIFFICULTY,
@@ -50,12 +51,20 @@ def _homeless(game: Game, difficulties: Sequence[str], kinds: Sequence[str] = ()
 def _footnotes(shown: int, total: int, homeless: Sequence[str]) -> None:
     if shown < total:
         say(messages.text("shown", shown=shown, total=total), err=True)
-    if homeless:
-        say(messages.text("homeless", names=homeless), err=True)
+    if names := [key for key in homeless if key not in UNUSED]:
+        say(messages.text("homeless", names=names), err=True)
 
 
-def _who(source: Source) -> list[object]:
-    return [source.name, word(source.kind), word(source.difficulty), source.area_name, source.level]
+def _who(source: Mapping[str, object]) -> list[object]:
+    # With no area to tell them apart, namesakes such as the two Diablos need their ids.
+    where = source["area_name"] or f"[{source['monster']}]"
+    return [
+        source["monster_name"],
+        word(source["kind"]),
+        word(source["difficulty"]),
+        where,
+        source["monster_level"],
+    ]
 
 
 _WHO = ("monster", "kind", "difficulty", "area", "level")
@@ -102,11 +111,7 @@ def where(
         say(messages.text("where_heading", name=rows[0].name, **vars(killer)), bold=True)
         table = (
             [
-                row.extra["monster_name"],
-                word(row.extra["kind"]),
-                word(row.extra["difficulty"]),
-                row.extra["area_name"],
-                row.extra["monster_level"],
+                *_who(row.extra),
                 one_in(row.chance),
                 *(f"{row.kills_for(confidence):,}" for confidence in (0.5, 0.9)),
             ]
@@ -141,7 +146,7 @@ def monsters(
     ]
     homeless = [key for key in _homeless(game, difficulties, kinds) if text.casefold() in key.casefold()]
     if output_format == "text":
-        table = ([source.monster, *_who(source), source.treasure_class.name] for source in found)
+        table = ([source.monster, *_who(source.as_dict()), source.treasure_class.name] for source in found)
         print_table(columns("id", *_WHO, "class"), table)
     else:
         print_records([source.as_dict() for source in found], output_format, {"left_out": homeless})
@@ -231,7 +236,7 @@ def _print_diff(found: Diff) -> None:
     say(messages.text("diff_heading", total=found.total, sources=len(found.sources), monsters=who), bold=True)
     table = (
         [
-            *_who(change.source),
+            *_who(change.source.as_dict()),
             change.new.name,
             one_in(change.old.chance),
             one_in(change.new.chance),

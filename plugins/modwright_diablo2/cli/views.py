@@ -34,7 +34,7 @@ def heading(kill: Kill) -> Text:
     about = kill.about()
     source = kill.source
     words = {"kind": word(source.kind), "difficulty": word(source.difficulty)}
-    area = f", {source.area_name}" if source.area_name else ""
+    area = messages.text("in_area", area=source.area_name) if source.area_name else ""
     return messages.text(
         "heading", **about | words | {"name": source.name, "area": area, "level": source.level}
     )
