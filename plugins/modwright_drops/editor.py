@@ -22,7 +22,6 @@ from .dnf.names import Names
 from .dnf.opening import open_store
 from .dnf.store import Saved
 from .draft import Draft
-from .model import DropBalance, DropList, DropRule
 from .modes import DropMode, Item, gather_modes
 from .records import SOURCE_TYPES, Balance, Record, SharedList
 from .rolling import DropTable, Factor, Kill, Odds, Reading
@@ -115,6 +114,9 @@ class Editor:
 
     def table(self, reading: Reading | None = None) -> DropTable:
         """The draft as rules, for odds and rolls."""
+        # Listing and editing need no models, and defining them is a good part of a command's start-up.
+        from .model import DropBalance, DropList, DropRule
+
         files = self._files
         if reading not in self._tables:
             if negative := [found for found in check_files(files) if found.variant == "out-of-range.weight"]:

@@ -111,4 +111,6 @@ def _select(
             and (not text or mentions(one))
         )
 
+    if where == Filter():
+        return range(count)
     return [index for index in sorted(set(where.indexes)) or range(count) if is_chosen(facts(index))]
