@@ -31,6 +31,8 @@ _HEADER = struct.Struct("<HHIBIII")
 _SLOT = struct.Struct("<BHIIIH")
 # A file that is not UTF-8 shows its colour codes with a replacement character.
 _COLOUR = re.compile("[ÿ\ufffd]c.")
+# Tools that go through a spreadsheet write an id as "7" or as 7.0.
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,10})(?:\.0)?")
 _GENDER = re.compile(r"\[(?:[mfn][spl]|pl)\]")
 
 
@@ -74,10 +76,10 @@ class JsonFile:
 
     def find(self, key: str, fields: tuple[str, ...]) -> tuple[int | None, str] | None:
         entry = self._entries.get(key, {})
-        number = entry.get("id")
         for field in fields:
             if (text := entry.get(field)) and isinstance(text, str):
-                return (number if isinstance(number, int) else None), text
+                number = _WHOLE_NUMBER.fullmatch(str(entry.get("id")))
+                return (int(number[1]) if number else None), text
         return None
 
     @cached_property

@@ -131,3 +131,14 @@ def test_with_no_suffix_to_force_half_of_magic_items_fail(tmp_path):
     assert is_about(made.count(MAGIC), 200, 0.5)
     heads = (Stream(drop.item_start).step() % 2 == 1 for drop in drops)
     assert made == [game.outcomes.settle(game.bases["swd"], 85, MAGIC, heads=each) for each in heads]
+
+
+def test_the_odds_follow_that_coin_too(tmp_path):
+    edit_sample(tmp_path, "MagicSuffix", keep=lambda row: False)
+    game = over_sample(tmp_path)
+    kill = game.kill("queen")
+    made = sum(
+        item.quality is SUPERIOR for number in range(300) for item in game.items.finish(kill.drops(1, number))
+    )
+    assert made == sum(row.count for row in kill.simulate(300, 1, "superior")) > 30
+    assert is_about(made, 300 * 6, sum(row.expected for row in kill.odds("superior")) / 6)

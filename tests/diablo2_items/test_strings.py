@@ -128,15 +128,16 @@ def test_texts_are_read_top_line_first_without_colours(tmp_path):
 def test_resurrected_lists(tmp_path, encoding):
     entries = [
         {"id": 7, "Key": "a", "enUS": "[ms]Keen[fs]Keene", "zhTW": "銳利", "zhCN": "锐利"},
-        {"id": 8, "Key": "b", "enUS": "Bow", "zhTW": "弓", "zhCN": ""},
-        {"id": 9, "Key": "c", "enUS": "Club"},
+        {"id": "8", "Key": "b", "enUS": "Bow", "zhTW": "弓", "zhCN": ""},
+        {"id": 9.0, "Key": "c", "enUS": "Club"},
     ]
     (tmp_path / "strings").mkdir()
     (tmp_path / "strings/item-names.json").write_text(json.dumps(entries, ensure_ascii=False), encoding)
     (tmp_path / "modinfo.json").write_text('{"name": "mine", oops}', "utf-8")
     assert [Strings.open([tmp_path], "zh-CN").get(key) for key in "abc"] == ["锐利", "弓", "Club"]
     assert Strings.open([tmp_path], "zh-TW").get("a") == "銳利"
-    assert (Strings.open([tmp_path]).get("a"), Strings.open([tmp_path]).id("b")) == ("Keen", 8)
+    assert Strings.open([tmp_path]).get("a") == "Keen"
+    assert [Strings.open([tmp_path]).id(key) for key in "abc"] == [7, 8, 9]
 
 
 @pytest.mark.parametrize(
