@@ -1,1 +1,17 @@
-"""The browser workbench."""
+"""The browser workbench. These names are for plugins that add a page to it."""
+
+from typing import TYPE_CHECKING
+
+from modwright import lazy_exports
+
+if TYPE_CHECKING:
+    from .api import Api, Download
+    from .jobs import Job
+    from .page import Page
+    from .workspace import Studio
+
+__getattr__ = lazy_exports(
+    __name__, {"Api": ".api", "Download": ".api", "Job": ".jobs", "Page": ".page", "Studio": ".workspace"}
+)
+
+__all__ = ["Api", "Download", "Job", "Page", "Studio"]

@@ -1,0 +1,24 @@
+// What the server said with the page: its name, its language and its wording.
+
+import { h } from "./dom.js";
+
+export const boot = JSON.parse(document.getElementById("boot").textContent);
+export const { lang, samples } = boot;
+
+/** The page's `[text]` string for a dotted key, else the shell's, else `fallback`. `KEY_one` serves a `count` of 1. */
+export function t(key, values = {}, fallback = key) {
+  const text = (name) => (Object.hasOwn(boot.texts, name) ? boot.texts[name] : undefined);
+  const template = (values.count === 1 ? text(`${key}_one`) : undefined) ?? text(key);
+  if (template === undefined) return fallback;
+  return template.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? (values[name] ?? found) : found[0]));
+}
+
+/** A message as nodes, with what stands in `backticks` set as code. */
+export function rich(text) {
+  return String(text).split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+}
+
+export const number = (value, digits = 0) => value.toLocaleString(lang, { maximumFractionDigits: digits });
+
+/** A share of 1 as a percentage, to three significant digits. */
+export const percent = (share) => share.toLocaleString(lang, { style: "percent", maximumSignificantDigits: 3 });

@@ -1,0 +1,61 @@
+"""Helpers for the studio's tests: a server in this process, and a client for its functions."""
+
+import json
+import threading
+import urllib.error
+import urllib.request
+
+from modwright import Plugins
+from modwright.cli import LoadRequest
+from modwright_studio.cli import open_studio
+from modwright_studio.server import Server
+from modwright_studio.workspace import Studio
+
+
+def expect(target):
+    """Playwright's `expect`, imported late so that tests without a browser run without the package."""
+    from playwright.sync_api import expect
+
+    return expect(target)
+
+
+class Running:
+    """A studio on a free port. `plugins` replaces the installed ones as the source of pages."""
+
+    def __init__(self, mods=(), tables=(), strings=(), drops=None, base=True, plugins=None):
+        def names(paths):
+            return tuple(map(str, paths if isinstance(paths, list | tuple) else [paths]))
+
+        request = LoadRequest(names(mods), base if isinstance(base, bool) else str(base))
+        self.studio = open_studio(Studio(request, names(tables), names(strings), drops and str(drops)))
+        self.server = Server(self.studio, Plugins(plugins), port=0)
+        self.origin, self.token = self.server.origin, self.server.guard.token
+        self._thread = threading.Thread(target=self.server.run, daemon=True)
+        self._thread.start()
+
+    def stop(self):
+        if self._thread.is_alive():
+            self.server.http.shutdown()
+            self._thread.join()
+
+    def fetch(self, path, body=None, headers=None):
+        """(status, headers, bytes) of a GET, or of a POST if there is a body. No token is sent unasked."""
+        data = None if body is None else json.dumps(body).encode()
+        headers = {"Content-Type": "application/json", **(headers or {})}
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            response = opener.open(urllib.request.Request(self.origin + path, data, headers))
+        except urllib.error.HTTPError as error:
+            response = error
+        with response:
+            return response.status, response.headers, response.read()
+
+    def call(self, function, /, status=200, **arguments):
+        """Call `page/function` as a page's script would, and insist on the status."""
+        found, _, body = self.fetch(f"/api/{function}", arguments, {"X-Studio-Token": self.token})
+        assert found == status, body
+        return json.loads(body)
+
+    def refusal(self, function, /, **arguments):
+        """The messages with which a call is refused."""
+        return " ".join(d["message"] for d in self.call(function, status=422, **arguments)["diagnostics"])
