@@ -146,9 +146,14 @@ def test_diff_misses_nothing_that_odds_shows(tmp_path, table, key, cells):
     for source in games[0].sources(["normal"]):
         asked = source.monster, source.kind, "normal", source.area
         for quality in ("any", "unique", "set"):
-            old, new = ({row.item: row.chance for row in game.kill(*asked).odds(quality)} for game in games)
+            old, new = (
+                {row.item: (row.chance, row.expected) for row in game.kill(*asked).odds(quality)}
+                for game in games
+            )
             differing = (
-                item for item in old | new if old.get(item, 0) != pytest.approx(new.get(item, 0), rel=1e-9)
+                item
+                for item in old | new
+                if old.get(item, (0, 0)) != pytest.approx(new.get(item, (0, 0)), rel=1e-9)
             )
             moved |= {(source.monster, source.kind, source.area, item) for item in differing}
     changes = compare_games(*games, difficulties=["normal"], top=10_000).changes

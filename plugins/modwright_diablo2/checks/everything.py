@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from modwright import Finding, Refusal
 
 from ..game import KILL_TABLES, Game
-from ..items.checks import check_items
+from ..items.checks import check_items, check_names
 from .cells import cell_faults, unmodelled_columns
 from .drops import class_table_faults, reach_faults
 from .names import duplicate_names, unknown_names
@@ -36,6 +36,7 @@ def check_game(game: Game) -> list[Finding]:
     for check in (class_table_faults, reach_faults, duplicate_names, unknown_names):
         run(check, game)
     run(lambda: check_items(tables, game.bases))
+    run(lambda: check_names(tables, game.strings))
     return findings
 
 
