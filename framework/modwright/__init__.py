@@ -42,9 +42,23 @@ from ._vocabulary import (
 from .hookspecs import hookimpl, hookspec
 
 if TYPE_CHECKING:
+    from ._compile import RuleSet
+    from ._engine import Engine, EngineState
+    from ._handlers import EffectError
+    from ._params import Params
     from ._schema import model_schema, schemas
+    from ._trace import TraceLine
 
-__getattr__ = lazy_exports(__name__, {"model_schema": "._schema", "schemas": "._schema"})
+# Checking mods needs none of these.
+_HOMES = {
+    "._compile": ("RuleSet",),
+    "._engine": ("Engine", "EngineState"),
+    "._handlers": ("EffectError",),
+    "._params": ("Params",),
+    "._schema": ("model_schema", "schemas"),
+    "._trace": ("TraceLine",),
+}
+__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
 
 __all__ = [
     "LARGEST_NUMBER",
@@ -59,7 +73,10 @@ __all__ = [
     "Definition",
     "Diagnostic",
     "Effect",
+    "EffectError",
     "EffectKind",
+    "Engine",
+    "EngineState",
     "Entry",
     "Event",
     "Fact",
@@ -81,6 +98,7 @@ __all__ = [
     "Model",
     "Note",
     "Operator",
+    "Params",
     "Period",
     "Place",
     "Plugins",
@@ -89,6 +107,7 @@ __all__ = [
     "Region",
     "Resource",
     "Rule",
+    "RuleSet",
     "SourceFile",
     "Spans",
     "Subcommand",
@@ -97,6 +116,7 @@ __all__ = [
     "TermChecker",
     "Text",
     "Tile",
+    "TraceLine",
     "Trigger",
     "Vocabulary",
     "Write",

@@ -109,6 +109,11 @@ class Refusal(Exception):
         """The reasons that have a code and a place."""
         return [reason for reason in self.reasons if isinstance(reason, Finding)]
 
+    @property
+    def reason(self) -> str:
+        """The first reason's `code.variant`, for programs that tell refusals apart."""
+        return self.findings[0].variant if self.findings else "refused"
+
     def diagnostics(self, lang: str = "en") -> list[Diagnostic]:
         """Every reason; plain text gets the code `refused`."""
         texts = [render(reason, lang) for reason in self.reasons if not isinstance(reason, Finding)]

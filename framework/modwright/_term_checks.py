@@ -47,6 +47,10 @@ class TermChecker:
         self.findings.append(finding)
         return False
 
+    def refusal(self, word: str) -> Callable[[Place], Finding] | None:
+        """The red line that an effect kind, or a made-up word for one, crosses."""
+        return self._refusals[word] if word in self._refusals else self.judge(word, suspected(word))
+
     def number(
         self,
         entry: Entry[Any],
@@ -72,6 +76,9 @@ class TermChecker:
         )
         if rule.every != 1:
             sound &= self.number(entry, (*path, "every"), rule.every, "every")
+            if sound and event and not event.repeats:
+                place = entry.blame((*path, "every"), (*path, "on"))
+                sound = self._report(messages.finding("never-true.every", place, event=event.name))
         for index, effect in enumerate(rule.do):
             sound &= self._effect(entry, path, index, effect, event)
         if not rule.when:

@@ -64,9 +64,9 @@ _param = partial(_effect, used_in=("params",))
 _fork = partial(_effect, used_in=("fork",))
 
 BUILT_IN: tuple[Term, ...] = (
-    _term(Event, "adventure_start", in_battle=False),
-    _term(Event, "level_start", in_battle=False),
-    _term(Event, "battle_start"),
+    _term(Event, "adventure_start", in_battle=False, repeats=False),
+    _term(Event, "level_start", in_battle=False, repeats=False),
+    _term(Event, "battle_start", repeats=False),
     _term(Event, "board_installed"),
     _term(Event, "round_start"),
     _term(Event, "safe_opened", ap_cost=1),
@@ -74,7 +74,7 @@ BUILT_IN: tuple[Term, ...] = (
     _term(Event, "flag_placed", ap_cost=1),
     _term(Event, "ap_spent", ap_cost=1),
     _term(Event, "round_end"),
-    _term(Event, "battle_end"),
+    _term(Event, "battle_end", repeats=False),
     _term(Event, "reward_offered", in_battle=False),
     _term(Event, "shop_entered", in_battle=False),
     _term(Event, "item_used"),

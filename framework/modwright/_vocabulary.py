@@ -59,6 +59,8 @@ class Event:
     """Whether it has a board, and carries the battle's facts."""
     ap_cost: int = 0
     """The AP that a player spends to cause it once."""
+    repeats: bool = True
+    """Whether it can come twice before the next battle starts, so that `every` can count it."""
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ import io
 import os
 import re
 import stat
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -133,14 +133,14 @@ class ModPath:
             return io.StringIO(self.read_text(encoding))
         if not self.is_file():
             raise Refusal(messages.finding("path-not-found", SourceFile(str(self)).whole(), name=str(self)))
+        if self.parts in self._index.unpacked:
+            return io.BytesIO(self._index.unpacked[self.parts])
         if disk := self.disk:
             try:
                 return disk.open("rb")
             except OSError as error:
                 raise Refusal(unreadable(str(self), error)) from None
-        if self.parts not in self._index.unpacked:
-            return io.BytesIO(_unpack(self._index, [self.parts])[self.parts])
-        return io.BytesIO(self._index.unpacked[self.parts])
+        return io.BytesIO(_unpack(self._index, [self.parts])[self.parts])
 
 
 def unreadable(path: str, error: Exception) -> Finding:
@@ -215,6 +215,14 @@ def index_zip(archive: Path) -> ModPath:
         index, [p for p, n in index.sizes.items() if is_toml(p[-1]) and n <= MAX_FILE_BYTES]
     )
     return ModPath(index)
+
+
+def with_texts(root: ModPath | str, texts: Mapping[str, str]) -> ModPath:
+    """A mod, or a new one of that name, with these texts in place of its files or beside them."""
+    root = ModPath(_Index(root)) if isinstance(root, str) else root
+    held = {(root / name).parts: text.encode() for name, text in texts.items()}
+    sizes = root._index.sizes | {parts: len(data) for parts, data in held.items()}
+    return ModPath(replace(root._index, sizes=sizes, unpacked=root._index.unpacked | held), root.parts)
 
 
 def leaves_root(path: str) -> bool:

@@ -16,6 +16,7 @@ from .._plugins import Plugins
 from .assemble import assemble
 from .discover import StrPath, bundled_mods, discover
 from .manifest import BASE
+from .memory import OVERLAY, overlay_mod, unsaved
 from .order import choose
 from .parse import ParsedMod, parse_mod
 
@@ -28,6 +29,8 @@ def load(
     plugins: Iterable[object] | Plugins | None = None,
     lang: str = "en",
     options: Mapping[str, Any] | None = None,
+    overrides: Mapping[Any, str] | None = None,
+    overlay: Mapping[str, str] | None = None,
 ) -> Content:
     """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
 
@@ -37,6 +40,9 @@ def load(
     `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
     `plugins` names the plugins to use (default: all installed). `lang` is the language of diagnostics
     and of `Content.text`. `options` go to table loaders.
+
+    For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
+    content files, by name, of one more mod that loads last and may patch every other.
     """
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
@@ -46,10 +52,11 @@ def load(
     quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
     with _collector_paused():
         past: list[Finding] = []
-        parsed = [
-            parse_mod(found) for found in discover([paths] if isinstance(paths, str | os.PathLike) else paths)
-        ]
-        mods = choose(parsed, _base(base, lang), past)
+        found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
+        parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
+        mods = choose(parsed, _base(base, overrides or {}, lang), past)
+        if overlay is not None:
+            mods[OVERLAY] = parse_mod(overlay_mod(overlay, mods))
         everyone = dict(mods)
         skipped: list[str] = []
         while True:
@@ -79,10 +86,12 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _base(base: StrPath | bool | None, lang: str) -> ParsedMod | None:
+def _base(base: StrPath | bool | None, overrides: Mapping[Any, str], lang: str) -> ParsedMod | None:
     if base is None or base is False:
         return None
-    mods = [parse_mod(found) for found in discover([bundled_mods() / BASE if base is True else base])]
+    mods = [
+        parse_mod(unsaved(c, overrides)) for c in discover([bundled_mods() / BASE if base is True else base])
+    ]
     if len(mods) == 1 and mods[0].id == BASE and mods[0].manifest:
         return mods[0]
     faults = [finding for mod in mods for finding in mod.findings if not mod.manifest]
