@@ -1,0 +1,281 @@
+"""The camp: the only writer of a profile's tree, casket and loadout."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from modwright import Content, Refusal
+from modwright_treasures import TIERS, Treasure
+
+from .model import Talent
+from .profile import Profile
+from .projection import Projection, project
+from .wording import messages
+
+CASKET = "casket"
+
+
+class Camp:
+    """A profile under some content. What is refused raises Refusal and changes nothing.
+
+    Each `why_not_…` gives the refusal that the action would raise, or None.
+    """
+
+    def __init__(self, content: Content, profile: Profile | None = None) -> None:
+        self.content = content
+        self.profile = profile or Profile()
+        self._nodes: Mapping[str, Talent] = content.all("talent")
+        self._follow_renames()
+        self._awaken()
+
+    # The tree
+
+    def level(self, talent: str) -> int:
+        """A node's level; 0 while it is unlit, or its mod is absent."""
+        talent = self.content.current_id("talent", talent)
+        return (
+            min(self.profile.tree_nodes.get(talent, 0), self._nodes[talent].cap)
+            if talent in self._nodes
+            else 0
+        )
+
+    @property
+    def total_level(self) -> int:
+        """The levels of every node, free ones too."""
+        return sum(map(self.level, self.profile.tree_nodes))
+
+    def price(self, talent: str) -> int | None:
+        """The keystones for a node's next level; None if it has none to buy."""
+        talent, node = self._node(talent)
+        return (
+            node.cost[self.level(talent)] if node.kind != "easter" and self.level(talent) < node.cap else None
+        )
+
+    def why_not_buy(self, talent: str) -> Refusal | None:
+        talent, node = self._node(talent)
+        level = self.level(talent)
+        if node.kind == "easter":
+            return self._refuse("cannot-buy.easter", "talent", talent)
+        if level >= node.cap:
+            return self._refuse(
+                "cannot-buy.unlocked" if node.kind == "fork" else "cannot-buy.maxed", "talent", talent
+            )
+        if (total := self.total_level) < node.gate(level + 1):
+            return self._refuse(
+                "cannot-buy.gate", "talent", talent, level=level + 1, gate=node.gate(level + 1), total=total
+            )
+        for other, needed in node.prerequisites.items():
+            if self.level(other) < needed:
+                key = "cannot-buy.requires_level" if other in node.requires_level else "cannot-buy.requires"
+                return self._refuse(
+                    key, "talent", talent, other=self.content.text("talent", other), level=needed
+                )
+        return self._away() or self._too_dear("talent", talent, node.cost[level])
+
+    def buy(self, talent: str) -> list[str]:
+        """Buy a node's next level. A fork starts on side A. Returns the easter nodes that this woke."""
+        talent, node = self._node(talent)
+        _raise(self.why_not_buy(talent))
+        level = self.level(talent)
+        self.profile.keystones -= node.cost[level]
+        self.profile.tree_nodes[talent] = level + 1
+        if node.fork_group:
+            self.profile.fork_sides[node.fork_group] = "a"
+        return self._awaken()
+
+    def side(self, talent: str) -> str | None:
+        """A fork's chosen side; None while it is locked."""
+        talent, node = self._node(talent)
+        return (
+            self.profile.fork_sides.get(node.fork_group, "a")
+            if node.fork_group and self.level(talent)
+            else None
+        )
+
+    def switch(self, talent: str, side: Literal["a", "b"]) -> None:
+        """Choose a side of an unlocked fork, for free."""
+        if side not in ("a", "b"):
+            raise ValueError(f"a side is 'a' or 'b', not {side!r}")
+        talent, node = self._node(talent)
+        if self.side(talent) is None:
+            raise self._refuse("cannot-switch", "talent", talent)
+        if self.side(talent) != side:
+            _raise(self._away())
+            self.profile.fork_sides[str(node.fork_group)] = side
+
+    def is_open(self, workshop: str) -> bool:
+        """Whether a workshop may be entered. One that has no key, such as a codex, always may."""
+        keys = [name for name, node in self._nodes.items() if node.opens == workshop]
+        return not keys or any(map(self.level, keys))
+
+    # The casket
+
+    @property
+    def refresh_upgrade(self) -> str | None:
+        """The node that the casket's refresh upgrade stands for."""
+        upgrades = [name for name, node in self._nodes.items() if "refresh_stock_grant" in node.effects]
+        return upgrades[0] if upgrades else None
+
+    def upgrade_refreshes(self) -> None:
+        """The casket's way to the refresh upgrade. It is the same purchase as on the tree."""
+        _raise(self._closed())
+        self.buy(self.refresh_upgrade or "ks_refresh")
+
+    def is_unlocked(self, treasure: str) -> bool:
+        """Whether a treasure was bought, or its career counters have been reached."""
+        treasure, item = self._treasure(treasure)
+        return treasure in self.profile.unlocked or (
+            item.unlock.keystones is None and not self._lacking(item)
+        )
+
+    def why_not_unlock(self, treasure: str) -> Refusal | None:
+        treasure, item = self._treasure(treasure)
+        if self.is_unlocked(treasure):
+            return self._refuse("cannot-buy.unlocked", "treasure", treasure)
+        if item.unlock.keystones is None:
+            return self._refuse("cannot-buy.earned", "treasure", treasure, needs=self._lacking(item))
+        return self._closed() or self._away() or self._too_dear("treasure", treasure, item.unlock.keystones)
+
+    def unlock(self, treasure: str) -> None:
+        """Buy a treasure with keystones."""
+        treasure, item = self._treasure(treasure)
+        _raise(self.why_not_unlock(treasure))
+        self.profile.keystones -= item.unlock.keystones or 0
+        self.profile.unlocked.append(treasure)
+
+    @property
+    def slots(self) -> tuple[str, ...]:
+        """The tier of each slot that the tree has opened, lowest first."""
+        lit = [
+            (self._nodes[name].tier, self.level(name))
+            for name in self.profile.tree_nodes
+            if name in self._nodes
+        ]
+        return tuple(sorted((tier for tier, level in lit if tier for _ in range(level)), key=TIERS.index))
+
+    @property
+    def loadout(self) -> tuple[str | None, ...]:
+        """What each slot holds. An item that is absent, or no longer fits, counts as nothing."""
+        saved = [*self.profile.loadout, *[None] * len(self.slots)]
+        fits = (
+            item if item and self._fits(item, tier) else None
+            for item, tier in zip(saved, self.slots, strict=False)
+        )
+        return tuple(fits)
+
+    def why_not_equip(self, slot: int, treasure: str | None) -> Refusal | None:
+        if refusal := self._away() or self._closed():
+            return refusal
+        if not 0 <= slot < len(self.slots):
+            return Refusal(messages.finding("cannot-equip.slot", None, slot=slot + 1))
+        if treasure is None:
+            return None
+        treasure, item = self._treasure(treasure)
+        if not self.is_unlocked(treasure):
+            return self._refuse("cannot-equip.locked", "treasure", treasure)
+        if not self._fits(treasure, self.slots[slot]):
+            tiers = {
+                "tier": messages.text(f"tiers.{item.tier}"),
+                "takes": messages.text(f"tiers.{self.slots[slot]}"),
+            }
+            return self._refuse("cannot-equip.tier", "treasure", treasure, **tiers)
+        return None
+
+    def equip(self, slot: int, treasure: str | None) -> None:
+        """Put a treasure in a slot (from 0), moving it if it is in another; None empties the slot."""
+        _raise(self.why_not_equip(slot, treasure))
+        treasure = treasure and self._treasure(treasure)[0]
+        loadout = [None if held == treasure else held for held in self.profile.loadout]
+        loadout += [None] * (slot + 1 - len(loadout))
+        loadout[slot] = treasure
+        self.profile.loadout = loadout
+
+    # Adventures
+
+    def project(self, *layers: Mapping[str, int]) -> Projection:
+        """The start of an adventure. `layers` are the hero's base stats, then the host's bonuses."""
+        loadout = dict.fromkeys(item for item in self.loadout if item)
+        return project(self.content, self.profile.tree_nodes, self.profile.fork_sides, loadout, *layers)
+
+    def come_home(self, keystones: int, counters: Mapping[str, int]) -> list[str]:
+        """End the adventure in progress and bank what it earned. Returns the treasures that this unlocked."""
+        if min(keystones, 0, *counters.values()) < 0:
+            raise ValueError("an adventure cannot earn a negative amount")
+        locked = [name for name in self.content.all("treasure") if not self.is_unlocked(name)]
+        profile = self.profile
+        profile.adventure = None
+        profile.keystones += keystones
+        profile.counters |= {
+            name: profile.counters.get(name, 0) + count for name, count in counters.items() if count
+        }
+        earned = [name for name in locked if self.is_unlocked(name)]
+        profile.unlocked += earned
+        return earned
+
+    def _awaken(self) -> list[str]:
+        woken: list[str] = []
+        asleep = [
+            name for name, node in self._nodes.items() if node.kind == "easter" and not self.level(name)
+        ]
+        for name in asleep * len(asleep):  # One may wait for another.
+            needs = self._nodes[name].prerequisites
+            if name not in woken and all(self.level(other) >= level for other, level in needs.items()):
+                self.profile.tree_nodes[name] = 1
+                woken.append(name)
+        return woken
+
+    def _follow_renames(self) -> None:
+        profile, current = self.profile, self.content.current_id
+        levels: dict[str, int] = {}
+        for name, level in profile.tree_nodes.items():
+            levels[current("talent", name)] = max(level, levels.get(current("talent", name), 0))
+        profile.tree_nodes = levels
+        profile.fork_sides = {current("fork_group", name): side for name, side in profile.fork_sides.items()}
+        profile.unlocked = list(dict.fromkeys(current("treasure", name) for name in profile.unlocked))
+        profile.loadout = [name and current("treasure", name) for name in profile.loadout]
+
+    def _node(self, talent: str) -> tuple[str, Talent]:
+        entry = self.content.find("talent", talent)
+        return entry.id, entry.value
+
+    def _treasure(self, treasure: str) -> tuple[str, Treasure]:
+        entry = self.content.find("treasure", treasure)
+        return entry.id, entry.value
+
+    def _fits(self, treasure: str, tier: Any) -> bool:
+        item: Treasure | None = self.content.get("treasure", treasure)
+        return item is not None and TIERS.index(item.tier) <= TIERS.index(tier)
+
+    def _lacking(self, item: Treasure) -> list[object]:
+        have = self.profile.counters
+        needs = (item.unlock.requires or {}).items()
+        return [
+            messages.text(f"counters.{name}", have=have.get(name, 0), need=n)
+            for name, n in needs
+            if have.get(name, 0) < n
+        ]
+
+    def _away(self) -> Refusal | None:
+        return (
+            Refusal(messages.finding("adventure-in-progress", None))
+            if self.profile.adventure is not None
+            else None
+        )
+
+    def _closed(self) -> Refusal | None:
+        return None if self.is_open(CASKET) else Refusal(messages.finding("workshop-locked", None))
+
+    def _too_dear(self, kind: str, name: str, price: int) -> Refusal | None:
+        have = self.profile.keystones
+        return (
+            self._refuse("cannot-buy.keystones", kind, name, price=price, have=have) if price > have else None
+        )
+
+    def _refuse(self, key: str, kind: str, entry_id: str, **values: Any) -> Refusal:
+        return Refusal(messages.finding(key, None, name=self.content.text(kind, entry_id), **values))
+
+
+def _raise(refusal: Refusal | None) -> None:
+    if refusal:
+        raise refusal

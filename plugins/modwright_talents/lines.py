@@ -1,0 +1,52 @@
+"""The red lines that follow from what a talent's effect writes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from modwright import Category, Finding, Judge, Place, Vocabulary
+from modwright_treasures import red_line, unlimited_vision
+
+from .wording import messages
+
+_TREE_STATS = {"max_hp", "hit"}
+_COMBAT = {Category.COMBAT_STAT, Category.COMBAT_RESOLUTION}
+_FORGE_WORDS = r"(?i)atk|attack|armou?r|defen[cs]e|(^|_)(ac|def)($|_)|攻击|护甲"
+
+
+def tree_line(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
+    """The lines that hold on every node, for a word that is not an effect kind."""
+    if "archetype" in word.lower():
+        return _reporting("archetype-in-tree", word)
+    if Category.COMBAT_STAT in categories and re.search(_FORGE_WORDS, word):
+        return _reporting("tree-combat-stat", word)
+    return _shared(word, categories)
+
+
+def judge(vocabulary: Vocabulary, stat_refusal: str | None) -> Judge:
+    """The lines for one place in the tree. `stat_refusal` is the finding for health or accuracy there."""
+
+    def judged(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
+        kind = vocabulary.effects.get(word)
+        if kind is None or "archetype" in word:
+            return tree_line(word, categories)
+        stats = {name for name in kind.writes if vocabulary.resources[name].category == Category.COMBAT_STAT}
+        if stats - _TREE_STATS:
+            return _reporting("tree-combat-stat", word)
+        return _reporting(stat_refusal, word) if stats and stat_refusal else _shared(word, categories)
+
+    return judged
+
+
+def _shared(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
+    return (
+        partial(unlimited_vision, word)
+        if Category.VISION in categories
+        else red_line(word, categories - _COMBAT)
+    )
+
+
+def _reporting(key: str, word: str) -> Callable[[Place], Finding]:
+    return lambda place: messages.finding(key, place, name=word)

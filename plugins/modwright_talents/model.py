@@ -1,0 +1,74 @@
+"""A talent, as a mod writes it."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import Field
+
+from modwright import Definition, Finding, Many, Model, Place, Ref, Table, completes, empty_table, suspected
+
+from .lines import tree_line
+
+Vein = Literal["spine", "forge", "keystone", "attune"]
+VEINS: tuple[Vein, ...] = get_args(Vein)
+SPINE_GATE = 4
+MAX_LEVELS = 100
+
+
+class ForkGroup(Definition):
+    """The name under which a fork's chosen side is saved. It has exactly one node."""
+
+
+class Side(Model):
+    """One of a fork's two states."""
+
+    name: str | None = None
+    desc: str | None = None
+    effects: Annotated[Table[Any], completes("fork")] = empty_table
+    """Rule keys that hold while this side is chosen."""
+
+
+class Talent(Definition):
+    """A node of the tree, bought with keystones."""
+
+    vein: Vein
+    """Level N of a `spine` node needs 4×(N−1) levels in the whole tree."""
+    kind: Literal["stat", "rule", "unlock", "socket", "fork", "easter"]
+    cost: Annotated[Many[int], Field(max_length=MAX_LEVELS)] = ()
+    """Keystones for each level; its length is the level cap. An `easter` node has none."""
+    currency: Literal["keystones"] = "keystones"
+    effects: Annotated[Table[Any], completes("stat rule")] = empty_table
+    """What each level gives."""
+    requires: Many[Annotated[str, Ref("talent")]] = ()
+    """Nodes that must be lit first."""
+    requires_level: Annotated[Table[Annotated[int, Field(ge=1)]], Ref("talent")] = empty_table
+    """Nodes that must have reached a level first."""
+    tier: Literal["common", "fine", "rare"] | None = None
+    """For a `socket`: the best treasure that its slot takes."""
+    opens: str | None = None
+    """For an `unlock`: the workshop that it opens."""
+    fork_group: Annotated[str, Ref("fork_group")] | None = None
+    """For a `fork`."""
+    a: Side | None = None
+    """For a `fork`: the side that it starts on."""
+    b: Side | None = None
+
+    @property
+    def cap(self) -> int:
+        """The highest level."""
+        return 1 if self.kind == "easter" else len(self.cost)
+
+    @property
+    def prerequisites(self) -> dict[str, int]:
+        """The level that each other node must have."""
+        return dict.fromkeys(self.requires, 1) | self.requires_level
+
+    def gate(self, level: int) -> int:
+        """The levels that the whole tree must hold before this level can be bought."""
+        return SPINE_GATE * (level - 1) if self.vein == "spine" else 0
+
+    @classmethod
+    def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:
+        refuse = tree_line(str(path[-1]), suspected(str(path[-1])))
+        return refuse(place) if refuse else None

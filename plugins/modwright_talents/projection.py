@@ -1,0 +1,80 @@
+"""What the camp hands to an adventure."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from modwright import Content, RuleSet
+
+from .model import Talent
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The start of an adventure, as plain data. Save it with the adventure, so that resuming starts alike."""
+
+    stats: dict[str, int] = field(default_factory=dict)
+    """The hero's base, plus the tree's health, plus the host's bonuses."""
+    recorded: dict[str, int] = field(default_factory=dict)
+    """`hit`: bought, and not injected."""
+    loadout: tuple[str, ...] = ()
+    talents: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The keyed effects of each rule node and of each fork's chosen side."""
+
+    @property
+    def tree_rules(self) -> dict[str, Any]:
+        """The rule keys in force. `Params` gives their stacked totals."""
+        return {key: value for effects in self.talents.values() for key, value in effects.items()}
+
+    def rule_sets(self) -> list[RuleSet]:
+        """The talents' part for a `Kit` or an `Engine`."""
+        return [RuleSet(source, keyed=effects) for source, effects in self.talents.items()]
+
+
+def project(
+    content: Content,
+    levels: Mapping[str, int],
+    sides: Mapping[str, str],
+    loadout: Iterable[str],
+    *layers: Mapping[str, int],
+) -> Projection:
+    """Project talent levels and the side of each fork group, with no check that they were earned.
+
+    `layers` are added to the stats: the hero's base, the forge's bonuses, and any others of the host's.
+    """
+    tree: Counter[str] = Counter()
+    talents: dict[str, dict[str, Any]] = {}
+    for name in sorted(levels):
+        node: Talent | None = content.get("talent", name)
+        if node is None or (level := min(levels[name], node.cap)) < 1:
+            continue
+        if node.a and node.b:
+            talents[name] = dict((node.b if sides.get(str(node.fork_group)) == "b" else node.a).effects)
+        elif node.kind == "rule":
+            talents[name] = {
+                key: _at_level(content, key, value, level) for key, value in node.effects.items()
+            }
+        else:
+            for key, value in node.effects.items():
+                tree.update(dict.fromkeys(content.vocabulary.effects[key].writes, value * level))
+    stats = {name: min(total, content.range(name)[1]) for name, total in tree.items()}
+    recorded = {"hit": stats.pop("hit")} if "hit" in stats else {}
+    for layer in layers:
+        stats |= {name: stats.get(name, 0) + value for name, value in layer.items()}
+    return Projection(dict(sorted(stats.items())), recorded, tuple(loadout), talents)
+
+
+def _at_level(content: Content, key: str, value: Any, level: int) -> Any:
+    shape = content.vocabulary.effects[key].value
+    if shape == "percent_table":
+        return {name: percent**level // 100 ** (level - 1) for name, percent in value.items()}
+    return (
+        value * level
+        if shape == "amount"
+        else value**level // 100 ** (level - 1)
+        if shape == "percent"
+        else value
+    )
