@@ -1,1 +1,31 @@
 """What this plugin registers with the kernel."""
+
+from collections.abc import Iterable
+
+from modwright import Content, ContentKind, Finding, Messages, Subcommand, hookimpl
+
+from .wording import messages
+
+
+@hookimpl
+def register_messages() -> Messages:
+    return messages
+
+
+@hookimpl
+def register_content_kinds() -> list[ContentKind]:
+    return [ContentKind("delve", "modwright_delve.settings:Settings")]
+
+
+@hookimpl
+def register_commands() -> list[Subcommand]:
+    return [Subcommand("play", "modwright_delve.cli:play", messages.text("play_summary"))]
+
+
+@hookimpl
+def check_content(content: Content) -> Iterable[Finding]:
+    if not content.has("delve"):
+        return ()
+    from .settings import check_settings
+
+    return check_settings(content)

@@ -1,0 +1,178 @@
+"""`modwright play`."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import click
+
+from modwright import Content, Refusal
+from modwright.cli import LoadRequest, format_option, load_options, print_diagnostics, print_json, say
+from modwright_talents import Camp, ProfileFile, Projection, open_profile
+
+from .adventure import Adventure
+from .adventure_screen import AdventureScreen
+from .camp_screen import CampScreen
+from .outfit import from_camp, on_trial
+from .recording import digest, replay, save_recording
+from .settings import settings_of
+from .state import State
+from .terminal import Quit, Terminal, plain, words
+from .wording import messages
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--seed", type=int, help="Decides the boards and the loot.  [default: a new one each time]")
+@click.option(
+    "--equip", multiple=True, metavar="ID", help="Try a treasure at once, with no profile. Up to three."
+)
+@click.option(
+    "--talent", multiple=True, metavar="ID[=a|b|LEVEL]", help="Try a talent or a fork's side likewise."
+)
+@click.option("--profile", type=_FILE, help="Where progress is kept.  [default: your user folder]")
+@click.option("--record", type=_FILE, help="Write the run to this file, after every action.")
+@click.option(
+    "--replay",
+    "recording",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Play a recording through, and check that it ends the same.",
+)
+@click.option("--trace", is_flag=True, help="Show why each rule fired, or did not.")
+@format_option()
+@load_options
+def play(
+    seed: int | None,
+    equip: tuple[str, ...],
+    talent: tuple[str, ...],
+    profile: Path | None,
+    record: Path | None,
+    recording: Path | None,
+    trace: bool,
+    output_format: str,
+    request: LoadRequest,
+) -> None:
+    """Play Delve, the reference game. Press ? in an adventure for its rules."""
+    if recording and (equip or talent or record or seed is not None):
+        raise click.UsageError("--replay takes its seed and loadout from the recording.")
+    if output_format == "json" and not recording:
+        raise click.UsageError("--format json goes with --replay.")
+    content = request.load()
+    settings_of(content)
+    if recording:
+        _replay(recording, content, trace, output_format)
+        return
+    print_diagnostics(content.diagnostics, err=True)
+    session = _Session(content, Terminal(), seed, record, trace)
+    if equip or talent:
+        talents = {
+            name: choice.lower() or "1" for name, _, choice in (text.partition("=") for text in talent)
+        }
+        game = session.start(on_trial(content, equip, dict(talents)))
+        with suppress(Quit), session.terminal.opened():
+            session.adventure(game, lambda: None)
+        say(messages.text("trial_over", seed=session.last_seed))
+        return
+    path = profile or Path(click.get_app_dir("modwright")) / "delve-profile.json"
+    with open_profile(path, content) as file, suppress(Quit), session.terminal.opened():
+        session.career(file)
+    if path.exists():
+        say(messages.text("saved", path=str(path)))
+
+
+@dataclass
+class _Session:
+    content: Content
+    terminal: Terminal
+    seed: int | None
+    record: Path | None
+    trace: bool
+    last_seed: int = 0
+
+    def start(self, projection: Projection) -> Adventure:
+        self.last_seed = secrets.randbelow(10**6) if self.seed is None else self.seed
+        return Adventure.start(
+            self.content, projection, self.last_seed, trace=self.trace, log=True, record=True
+        )
+
+    def adventure(self, game: Adventure, save: Callable[[], None]) -> None:
+        def after_action() -> None:
+            save()
+            if self.record:
+                save_recording(game, self.record)
+
+        after_action()
+        AdventureScreen(self.terminal, game, after_action).run()
+
+    def career(self, file: ProfileFile) -> None:
+        profile = file.profile
+        if file.is_new:
+            profile.keystones = settings_of(self.content).starting_keystones
+        # Read now, so that a damaged adventure is refused before anything is written.
+        game = (
+            None
+            if profile.adventure is None
+            else Adventure(self.content, State.from_json(profile.adventure), trace=self.trace, log=True)
+        )
+        camp = Camp(self.content, profile)
+        screen = CampScreen(self.terminal, camp, file.save)
+        for notice in file.notices:
+            screen.notice = plain(notice, "bold yellow")
+
+        def save(game: Adventure, finished: bool) -> None:
+            if not finished:
+                profile.adventure = game.snapshot().to_json()
+            elif earned := camp.come_home(game.state.keystones, game.counters):
+                screen.notice = words(
+                    "unlocked", "bold green", names=[self.content.text("treasure", n) for n in earned]
+                )
+            file.save()
+
+        while True:
+            if screen.run() == "abandon" and game:
+                save(game, finished=True)
+            else:
+                game = current = game or self.start(from_camp(camp))
+                self.adventure(current, lambda: save(current, current.over))  # noqa: B023
+            game = None if profile.adventure is None else game
+
+
+def _replay(path: Path, content: Content, trace: bool, output_format: str) -> None:
+    game, recording = replay(path, content, trace=trace)
+    cause = messages.text("other_content" if content.fingerprint != recording.fingerprint else "same_content")
+    for number, action in enumerate(["", *recording.actions]):
+        try:
+            if number:
+                game.act(action)
+        except Refusal as refusal:
+            why = refusal.findings[0].message
+            raise Refusal(
+                messages.finding(
+                    "replay-differs.action", None, number=number, action=action, why=why, cause=cause
+                )
+            ) from None
+        assert game.log is not None
+        lines = [*game.log, *(line.describe() for line in game.kit.engine.trace or ())]
+        for line in [f"> {action}"] * bool(number) + lines if output_format == "text" else ():
+            say(line)
+        game.log.clear()
+        (game.kit.engine.trace or []).clear()
+    if digest(game) != recording.outcome:
+        raise Refusal(messages.finding("replay-differs", None, cause=cause))
+    state = game.state
+    result = {
+        "phase": state.phase,
+        "level": state.level,
+        "battle": state.battle,
+        "hp": state.hp,
+        "actions": len(recording.actions),
+    }
+    if output_format == "json":
+        print_json({"ok": True, **result, "keystones": state.keystones, "outcome": recording.outcome})
+    else:
+        say(messages.text("replayed", **result), fg="green")

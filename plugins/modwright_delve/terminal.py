@@ -1,0 +1,79 @@
+"""The screen and the keyboard."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+
+import click
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
+
+from modwright.cli import inert
+
+from .wording import messages
+
+_ARROWS = {"up": "AH", "down": "BP", "right": "CM", "left": "DK"}
+_KEYS = {
+    **{f"\x1b{lead}{codes[0]}": name for name, codes in _ARROWS.items() for lead in "[O"},
+    **{f"{lead}{codes[1]}": name for name, codes in _ARROWS.items() for lead in "\x00\xe0"},
+    "k": "up",
+    "j": "down",
+    "l": "right",
+    "h": "left",
+    "\r": "enter",
+    "\n": "enter",
+    " ": "enter",
+    "\t": "tab",
+}
+
+
+class Quit(Exception):
+    """The player has left, or the input has ended."""
+
+
+def words(key: str, style: str = "", /, **values: object) -> Text:
+    """A line of the catalogue. Rich reads no markup in a Text, so a mod's words stay words."""
+    return plain(messages.text(key, **values), style)
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(inert(text), style)
+
+
+class Terminal:
+    """Shows a screen and reads a key. Keys may also be piped in, one character each."""
+
+    def __init__(self) -> None:
+        self.console = Console(highlight=False, markup=False, emoji=False)
+        self._typed: list[str] = []
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        with self.console.screen() if self.console.is_terminal else nullcontext():
+            yield
+
+    def ask(self, parts: Iterable[RenderableType]) -> str:
+        """Draw, then wait for a key: a lower-case character, or up, down, left, right, enter or tab."""
+        if not self._typed:
+            with self.console:
+                if self.console.is_terminal:
+                    self.console.clear()
+                self.console.print(Group(*parts))
+            self._read()
+        key = self._typed.pop(0)
+        return _KEYS.get(key) or _KEYS.get(key.lower(), key.lower())
+
+    def _read(self) -> None:
+        try:
+            text = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
+        except (KeyboardInterrupt, EOFError):
+            raise Quit from None
+        if not text:
+            raise Quit
+        # Fast typing arrives several keys at a time.
+        while text:
+            key = next((text[:n] for n in (3, 2) if text[:n] in _KEYS), text[0])
+            self._typed.append(key)
+            text = text[len(key) :]
