@@ -1,4 +1,4 @@
-"""Diagnostics, as text or JSON."""
+"""Diagnostics, as text, JSON, GitHub annotations or SARIF."""
 
 from __future__ import annotations
 
@@ -20,12 +20,23 @@ def print_diagnostics(
     err: bool = False,
     extra: dict[str, object] | None = None,
 ) -> bool:
-    """Print diagnostics, and return whether they pass. `extra` adds keys to the JSON."""
+    """Print diagnostics as `text`, `json`, `github` or `sarif`, and return whether they pass.
+
+    `err` sends text to stderr. `extra` adds keys to the JSON.
+    """
     ok = not any(strict or diagnostic.severity == "error" for diagnostic in diagnostics)
     if output_format == "json":
         print_json(
             {"ok": ok, "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics], **(extra or {})}
         )
+    elif output_format == "sarif":
+        from ._sarif import sarif_log
+
+        print_json(sarif_log(diagnostics))
+    elif output_format == "github":
+        from ._github import print_annotations
+
+        print_annotations(diagnostics)
     elif diagnostics:
         echo("\n".join(line for diagnostic in diagnostics for line in _text(diagnostic)), err=err)
     return ok

@@ -1,0 +1,99 @@
+"""The lock file: which mods were loaded, at what versions, with what hashes."""
+
+from __future__ import annotations
+
+import codecs
+import hashlib
+import unicodedata
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from .._content import Content, Mod
+from .._files import write_atomic
+from .._findings import Finding, Note, Refusal
+from .._load.files import is_toml
+from .._load.validate import read_model
+from .._model import Many, Model
+from .._source import SourceFile
+from .._toml import read_toml
+from ._wording import wording
+
+FORMAT = 1
+
+
+class _Locked(Model):
+    id: str
+    version: str
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class _Lock(Model):
+    format: Annotated[int, Field(ge=1)]
+    mod: Many[_Locked] = ()
+
+
+def mod_hash(mod: Mod) -> str:
+    """A SHA-256 of a mod's TOML and imported tables. Zipping it or changing line endings leaves it alone.
+
+    Lock files of format 1 hold this, so it may never change.
+    """
+    depth = len(mod.root.parts)
+    files = {f for f in mod.root.walk() if is_toml(f.name) and f.parts[depth].lower() != "tests"}
+    for imported in mod.manifest.imports:
+        path = mod.root / imported.path
+        files.update(path.walk() if path.is_dir() else [path])
+    named = {unicodedata.normalize("NFC", "/".join(file.parts[depth:])): file for file in files}
+    digest = hashlib.sha256()
+    for name in sorted(named):
+        data = named[name].read_bytes()
+        if b"\0" not in data:
+            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+        digest.update(f"{hashlib.sha256(data).hexdigest()}  {name}\n".encode(errors="surrogateescape"))
+    return digest.hexdigest()
+
+
+def write_lock(content: Content, path: Path) -> None:
+    """Record the loaded mods, in load order."""
+    import tomlkit
+
+    mods = [{"id": mod.id, "version": mod.version, "sha256": mod_hash(mod)} for mod in content.mods.values()]
+    header = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
+    write_atomic(path, header + tomlkit.dumps({"format": FORMAT, "mod": mods}))
+
+
+def verify_lock(content: Content, path: Path) -> list[Finding]:
+    """How the loaded mods differ from a lock file, or why it cannot be read."""
+    label = path.as_posix()
+    if not path.is_file():
+        return [wording.finding("bad-lock", SourceFile(label).whole(), name=label)]
+    try:
+        file, data = read_toml(path.read_bytes(), label)
+    except Refusal as refusal:
+        return refusal.findings
+    if type(data.get("format")) is int and data["format"] > FORMAT:
+        return [wording.finding("bad-lock.newer", file.toml("format"), known=FORMAT)]
+    findings: list[Finding] = []
+    lock, faults = read_model(_Lock, data, file.toml, findings)
+    if faults:
+        return findings
+    for index, locked in enumerate(lock.mod):
+        at = file.toml("mod", index)
+        if not (mod := content.mods.get(locked.id)):
+            findings.append(wording.finding("lock-mismatch.absent", at.inside("id"), name=locked.id))
+        elif mod.version != locked.version:
+            note = Note(wording.text("loaded_here"), mod.place.inside("version"))
+            versions: dict[str, Any] = {"name": mod.id, "locked": locked.version, "found": mod.version}
+            findings.append(
+                wording.finding("lock-mismatch.version", at.inside("version"), notes=[note], **versions)
+            )
+        elif mod_hash(mod) != locked.sha256:
+            note = Note(wording.text("loaded_here"), mod.place.inside("id"))
+            findings.append(wording.finding("lock-mismatch", at.inside("sha256"), notes=[note], name=mod.id))
+    listed = {locked.id for locked in lock.mod}
+    return findings + [
+        wording.finding("lock-mismatch.extra", mod.place.inside("id"), name=mod.id, lock=label)
+        for mod in content.mods.values()
+        if mod.id not in listed
+    ]

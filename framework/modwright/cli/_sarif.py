@@ -1,0 +1,82 @@
+"""`--format sarif`: a SARIF 2.1.0 log."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+from urllib.parse import quote
+
+from .._findings import Diagnostic
+from ._ci_paths import Workspace
+from ._options import installed_plugins, language
+from ._output import inert
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+
+def sarif_log(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
+    workspace = Workspace()
+    codes = sorted({diagnostic.code for diagnostic in diagnostics})
+    driver = {"name": "Modwright", "version": version("modwright"), "rules": list(map(_rule, codes))}
+    results = [_result(diagnostic, codes.index(diagnostic.code), workspace) for diagnostic in diagnostics]
+    run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
+    return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
+
+
+def _rule(code: str) -> dict[str, Any]:
+    if not (catalogue := installed_plugins().codes.get(code)):
+        return {"id": code}
+    explanation = catalogue.explanation(code).render(language())
+    severity = catalogue.severity(code)
+    summary = _message(explanation.partition("\n\n")[0].replace("\n", " "))
+    return {
+        "id": code,
+        "shortDescription": summary,
+        "fullDescription": summary,
+        "help": _message(explanation),
+        "defaultConfiguration": {"level": "warning" if severity == "warning" else "error"},
+        "properties": {"tags": [severity]},
+    }
+
+
+def _result(diagnostic: Diagnostic, rule_index: int, workspace: Workspace) -> dict[str, Any]:
+    lines = [diagnostic.message, *(note.message for note in diagnostic.notes if not note.file)]
+    if diagnostic.file and (located := workspace.locate(diagnostic.file)).member:
+        lines.append(f"--> {located.label(diagnostic)}")
+    result = {
+        "ruleId": diagnostic.code,
+        "ruleIndex": rule_index,
+        "level": diagnostic.severity,
+        "message": _message("\n".join(inert(line) for line in (*lines, diagnostic.help) if line)),
+        "locations": [_location(diagnostic, workspace)] if diagnostic.file else [],
+        "relatedLocations": [
+            {"id": number, "message": _message(inert(note.message)), **_location(note, workspace)}
+            for number, note in enumerate(diagnostic.notes, 1)
+            if note.file
+        ],
+        "properties": {"mod": diagnostic.mod} if diagnostic.mod else {},
+    }
+    return {key: value for key, value in result.items() if value not in ([], {})}
+
+
+def _location(diagnostic: Diagnostic, workspace: Workspace) -> dict[str, Any]:
+    path, member = workspace.locate(diagnostic.file or "")
+    uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
+    physical: dict[str, Any] = {"artifactLocation": {"uri": uri}}
+    if diagnostic.line and not member:
+        region = {
+            "startLine": diagnostic.line,
+            "startColumn": diagnostic.column,
+            "endColumn": diagnostic.end_column,
+        }
+        physical["region"] = {key: value for key, value in region.items() if value}
+    return {"physicalLocation": physical}
+
+
+def _message(text: str) -> dict[str, str]:
+    """In SARIF, `{0}` is a placeholder and `[text](target)` a link."""
+    if "](" in text:
+        text = re.sub(r"[\\\[\]]", r"\\\g<0>", text)
+    return {"text": text.replace("{", "{{").replace("}", "}}")}

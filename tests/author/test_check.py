@@ -1,0 +1,106 @@
+"""`check`: the mod under test, `[allow]`, `--watch`, and Chinese output."""
+
+import json
+import os
+import queue
+import subprocess
+import sys
+import threading
+
+import pytest
+from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
+from kit import cli, cli_json, write_mod
+
+
+def found(*args, status=0):
+    return [(d["code"], d["mod"]) for d in cli_json("check", *args, status=status)["diagnostics"]]
+
+
+def test_strict_fails_on_a_warning(here):
+    write_mod(here, "a", LAMP, files=STALE_LOCALE)
+    assert found("a") == found("a", "--strict", status=1) == [("unused-translation", "a")]
+
+
+def test_a_dependency_only_loads(here):
+    write_mod(here / "libs", "dep", LAMP, files=STALE_LOCALE)
+    write_mod(here, "mine", manifest='[depends]\ndep = "*"')
+    assert found("mine", "--mods", "libs", "--strict") == []
+    assert "only other mods: 1" in cli("check", "mine", "--mods", "libs").stdout
+    assert found("mine", "libs") == found("--mods", "libs") == [("unused-translation", "dep")]
+
+
+def test_an_error_in_a_dependency_still_fails(here):
+    write_mod(here, "dep", TOO_WIDE)
+    write_mod(here, "mine", manifest='[depends]\ndep = "*"')
+    assert found("mine", "--mods", "dep", status=1) == [("vision-too-wide", "dep")]
+
+
+@pytest.mark.parametrize(("mine", "other"), [("a", "b"), ("b", "a")])
+def test_a_conflict_is_shown_to_both_sides(here, mine, other):
+    for price, name in enumerate("ab", 5):
+        patch = f'[[patch]]\nkind = "treasure"\nid = "trial_pick"\nset = {{ "unlock.keystones" = {price} }}'
+        write_mod(here, name, patch)
+    assert [code for code, _ in found(mine, "--mods", other)] == ["patch-conflict"]
+
+
+def test_the_mod_under_test_replaces_its_installed_copy(here):
+    write_mod(here / "installed", "a", TOO_WIDE, version="2.0")
+    write_mod(here / "installed", "dep")
+    write_mod(here / "work", "a", LAMP, manifest='[depends]\ndep = "*"')
+    assert found("work/a", "--mods", "installed") == []
+    assert ("duplicate-mod", "a") in found("work/a", "installed", status=1)
+
+
+def test_an_allowed_warning_passes_strict_and_keeps_its_reason(here):
+    write_mod(here, "a", LAMP, '[allow]\nunused-translation = "coming soon"', STALE_LOCALE)
+    report = cli_json("check", "a", "--strict")
+    assert [(d["code"], d["allowed"]) for d in report["allowed"]] == [("unused-translation", "coming soon")]
+
+
+def test_a_red_line_cannot_be_allowed(here):
+    write_mod(here, "a", TOO_WIDE, '[allow]\nvision-too-wide = "please"')
+    assert sorted(found("a", status=1)) == [("cannot-allow", "a"), ("vision-too-wide", "a")]
+
+
+def test_checking_nothing_says_so(here):
+    assert "only base was checked" in cli("check").stderr
+    cli("check", "--watch", status=2)
+    assert "path-not-found" in cli("check", "--watch", "nowhere", status=1).stdout
+
+
+def test_watch_checks_again_after_a_save(here):
+    mod = write_mod(here, "a", LAMP)
+    command = [sys.executable, "-m", "modwright", "check", "a", "--watch"]
+    lines = queue.Queue()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        threading.Thread(target=lambda: list(map(lines.put, process.stdout)), daemon=True).start()
+
+        def report():
+            return "".join(iter(lambda: lines.get(timeout=60), "Watching for changes. Ctrl+C stops.\n"))
+
+        try:
+            assert report().startswith("OK.")
+            # The way editors save: write aside, then rename.
+            (mod / ".saving").write_text(TOO_WIDE, "utf-8")
+            (mod / ".saving").replace(mod / "new.toml")
+            assert "a/new.toml:5:20" in report()
+        finally:
+            process.terminate()
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252"])
+def test_chinese_from_the_system_locale_on_a_legacy_console(here, encoding):
+    write_mod(here, "a", TOO_WIDE)
+    env = {k: v for k, v in os.environ.items() if k not in ("MODWRIGHT_LANG", "LANGUAGE")}
+    env |= {"LC_ALL": "zh_CN.UTF-8", "PYTHONIOENCODING": encoding}
+
+    def run(output_format):
+        command = [sys.executable, "-m", "modwright", "check", "a", "--format", output_format]
+        done = subprocess.run(command, env=env, capture_output=True)
+        assert done.returncode == 1 and b"Traceback" not in done.stderr
+        return done.stdout
+
+    assert "危险格".encode(encoding, "backslashreplace") in run("text")
+    assert "危险格" in run("github").decode("utf-8")
+    (diagnostic,) = json.loads(run("json"))["diagnostics"]
+    assert diagnostic["code"] == "vision-too-wide" and "危险格" in diagnostic["message"]

@@ -1,0 +1,85 @@
+import zipfile
+
+import pytest
+from author_kit import LAMP, TOO_WIDE
+from kit import cli, cli_json, tidy, write_mod
+
+FAULTY = tidy("""
+    # 我的宝物
+    [Treasure.lamp]   # the first
+    name = "灯"
+      teir   =  'Common'    # keep me
+    unlock = {keystones="10"}
+
+    [[Treasure.lamp.Rules]]
+    on = "Round-Start"
+    when = [
+      { fact = "round", op = "=", value = 7.0 },  # late
+    ]
+    do = [{ effect = "grant_ap", amuont = 1 }]
+
+    [[Treasure.lamp.Rules]]
+    on = "hazard_hit"
+    do = [{ effect = "grant_ap", amount = 1 }]
+""")
+MENDED = tidy("""
+    # 我的宝物
+    [treasure.lamp]   # the first
+    name = "灯"
+      tier   =  'common'    # keep me
+    unlock = {keystones=10}
+
+    [[treasure.lamp.rules]]
+    on = "round_start"
+    when = [
+      { fact = "round", op = "==", value = 7 },  # late
+    ]
+    do = [{ effect = "grant_ap", amount = 1 }]
+
+    [[treasure.lamp.rules]]
+    on = "hazard_hit"
+    do = [{ effect = "grant_ap", amount = 1 }]
+""")
+
+
+@pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
+def test_only_the_faults_change(here, encoding, ending):
+    mod = write_mod(here, "a", files={"items.toml": FAULTY.replace("\n", ending).encode(encoding)})
+    assert "--fix can mend" in cli("check", "a", status=1).stdout
+    assert "Mended a/items.toml:4: teir -> tier" in cli("check", "a", "--fix").stdout
+    assert (mod / "items.toml").read_bytes() == MENDED.replace("\n", ending).encode(encoding)
+    assert cli_json("check", "a", "--fix")["fixed"] == []
+
+
+def test_a_patch_is_mended_in_the_patch(here):
+    patch = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\nset = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
+    mod = write_mod(here, "a", patch.format("Per", '"9"'))
+    cli("check", "a", "--fix")
+    assert (mod / "items.toml").read_text("utf-8") == patch.format("per", 9)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [TOO_WIDE, LAMP.replace("hazard_hit", "hazard"), LAMP + 'Tier = "fine"\n', LAMP.replace("2,", "2.5,")],
+    ids=["red line", "a guess", "key taken", "fraction"],
+)
+def test_what_is_not_certain_is_left(here, content):
+    mod = write_mod(here, "a", content)
+    assert cli_json("check", "a", "--fix", status=1)["fixed"] == []
+    assert (mod / "items.toml").read_text("utf-8") == content
+
+
+def test_two_misspellings_of_one_key_do_not_become_a_duplicate(here):
+    write_mod(here, "a", LAMP.replace("tier", "Tier") + 'TIER = "fine"\n')
+    report = cli_json("check", "a", "--fix", status=1)
+    assert [d["code"] for d in report["diagnostics"]] == ["unknown-key"]
+
+
+def test_dependencies_and_zips_are_not_touched(here):
+    dependency = write_mod(here, "dep", FAULTY)
+    write_mod(here, "mine")
+    with zipfile.ZipFile("z.zip", "w") as archive:
+        archive.writestr("mod.toml", 'id = "z"\nversion = "1"')
+        archive.writestr("items.toml", FAULTY)
+    assert cli_json("check", "mine", "z.zip", "--mods", "dep", "--fix", status=1)["fixed"] == []
+    assert (dependency / "items.toml").read_text("utf-8") == FAULTY
