@@ -7,6 +7,7 @@ import sys
 
 import pytest
 from filelock import FileLock
+
 from kit import REPOSITORY
 
 EXAMPLE = REPOSITORY / "examples" / "acme_plugin"

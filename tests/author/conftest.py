@@ -3,6 +3,7 @@ import shutil
 import sysconfig
 
 import pytest
+
 from acme_install import acme  # noqa: F401
 
 

@@ -8,6 +8,7 @@ import sys
 import threading
 
 import pytest
+
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
 from kit import cli, cli_json, write_mod
 

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 
 import jsonschema
 import pytest
+
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
 from kit import cli, write_mod
 

@@ -1,6 +1,7 @@
 import zipfile
 
 import pytest
+
 from author_kit import LAMP, TOO_WIDE
 from kit import cli, cli_json, tidy, write_mod
 
@@ -52,7 +53,8 @@ def test_only_the_faults_change(here, encoding, ending):
 
 
 def test_a_patch_is_mended_in_the_patch(here):
-    patch = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\nset = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
+    patch = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\n'
+    patch += 'set = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
     mod = write_mod(here, "a", patch.format("Per", '"9"'))
     cli("check", "a", "--fix")
     assert (mod / "items.toml").read_text("utf-8") == patch.format("per", 9)
