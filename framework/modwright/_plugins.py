@@ -121,7 +121,7 @@ class Plugins:
     @cached_property
     def codes(self) -> Mapping[str, Messages]:
         """Every diagnostic code, with the catalogue that explains it."""
-        codes = dict.fromkeys(messages.codes(), messages)
+        codes = {code: own for own in (messages, Messages("modwright.cli")) for code in own.codes()}
         for plugin, catalogue in self._call("register_messages"):
             with self.blaming(plugin, "register_messages"):
                 codes = dict.fromkeys(catalogue.codes(), catalogue) | codes

@@ -24,6 +24,8 @@ def nearest(word: str, candidates: Collection[str]) -> str | None:
     bare = plain.rpartition(":")[2]
     if same_name := [c for p, c in by_plain.items() if p.rpartition(":")[2] == bare]:
         return same_name[-1]
+    if ":" not in plain:
+        by_plain = {p.rpartition(":")[2]: candidate for p, candidate in by_plain.items()}
     pool = list(by_plain)
     if len(pool) > _MOST_COMPARED:
         pairs = {plain[i : i + 2] for i in range(len(plain))}

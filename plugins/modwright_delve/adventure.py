@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any
 
@@ -56,16 +57,21 @@ class Adventure:
         seed: int | Mapping[str, int] = 0,
         *,
         boards: Iterable[Minefield] = (),
+        at: Mapping[str, int] | None = None,
         trace: bool = False,
         log: bool = False,
         record: bool = False,
     ) -> Adventure:
-        """A new adventure. `seed` may name the `board` and `loot` streams. `boards` come before random ones."""
+        """A new adventure. `seed` may name the `board` and `loot` streams.
+
+        For tests: `boards` come before random ones, and `at` sets fields of the state, such as `level`,
+        `battle` or `hp`, before the first event.
+        """
         stats = projection.stats
         seeds = streams(seed) if isinstance(seed, int) else dict(seed)
         hero = (stats["max_hp"], stats["max_hp"], stats["atk"], stats["armor_class"])
         state = State(seeds, projection, *hero, Minefield(1, 1, 0, 0), history=[] if record else None)
-        game = cls(content, state, trace=trace, log=log)
+        game = cls(content, replace(state, **dict[str, Any](at or {})), trace=trace, log=log)
         game._next_boards = [board.copy() for board in boards]
         game._emit("adventure_start")
         game._emit("level_start")
@@ -276,6 +282,12 @@ class Adventure:
         """The truth, for the engine. Players and bots get `view`."""
         return self.state.board if self.state.phase == "battle" else None
 
+    def emit(self, event: str, facts: Facts) -> None:
+        """Announce an event that Delve does not have, such as a plugin's, with its own facts."""
+        self.kit.emit(event, {**self.facts(), **facts})
+        if self.state.phase == "battle":
+            self._settle()
+
     def apply(self, command: Command) -> None:
         """Carry out a command of the engine."""
         state = self.state
@@ -309,9 +321,8 @@ class Adventure:
     def _start_battle(self) -> None:
         state, settings = self.state, self.settings
         hp = settings.enemy_hp + settings.enemy_hp_per_level * (state.level - 1)
-        state.enemy_hp = state.enemy_max_hp = (
-            max(hp * settings.boss_hp_percent // 100, 1) if self.is_boss else hp
-        )
+        hp *= settings.enemy_hp_percent * (settings.boss_hp_percent if self.is_boss else 100)
+        state.enemy_hp = state.enemy_max_hp = max(hp // 100**2, 1)
         state.phase, state.round, state.ap, state.boards, state.damage_cut = "battle", 1, 0, 0, 0
         self._deal()
         self._say("boss" if self.is_boss else "battle", level=state.level, battle=state.battle)

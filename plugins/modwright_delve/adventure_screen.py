@@ -118,12 +118,13 @@ class AdventureScreen:
     def _battle(self) -> Iterator[RenderableType]:
         game, state, view = self.game, self.game.state, self.game.view()
         enemy = {"hp": state.enemy_hp, "most": state.enemy_max_hp, "strike": game.enemy_strike}
+        fewest, most = game.settings.hazard_range(state.level)
         side = [
             _bar(state.enemy_hp, state.enemy_max_hp, "red")
             + words("boss_hp" if game.is_boss else "enemy_hp", **enemy),
             self._health(),
             words("round_ap", "bold", round=state.round, ap=state.ap, reserve=hundredths(state.reserve)),
-            words("hazards_unknown", "dim")
+            words("hazards_unknown", "dim", fewest=fewest, most=most)
             if view.hazard_count is None
             else words("hazards_known", count=view.hazard_count),
             Text(),

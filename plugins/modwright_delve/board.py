@@ -72,11 +72,8 @@ class Minefield:
         hero = (1 + dice.below(height - 2)) * width + 1 + dice.below(width - 2)
         start = within(width, height, 1)[hero] | 1 << hero
         free = [cell for cell in range(width * height) if not start >> cell & 1]
-        count = (
-            settings.hazards
-            + settings.hazards_per_level * (level - 1)
-            + dice.below(settings.hazards_spread + 1)
-        )
+        fewest, most = settings.hazard_range(level)
+        count = fewest + dice.below(most - fewest + 1)
         hazards = sum(1 << free.pop(dice.below(len(free))) for _ in range(min(count, len(free))))
         board = cls(width, height, hazards, hero, _scatter(settings.finds, settings, hero, loot))
         board.open(hero)

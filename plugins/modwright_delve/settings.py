@@ -65,6 +65,8 @@ class Settings(Definition):
     glimmer_tiles: Amount
     enemy_hp: Positive
     enemy_hp_per_level: Amount
+    enemy_hp_percent: Positive
+    """Scales every enemy's health: the one dial for difficulty."""
     enemy_strike: Positive
     enemy_strike_per_level: Amount
     rage_rounds: Positive
@@ -83,6 +85,11 @@ class Settings(Definition):
     picks: Annotated[Many[Prize], Field(max_length=100)]
     goods: Annotated[Many[Prize], Field(max_length=100)]
 
+    def hazard_range(self, level: int) -> tuple[int, int]:
+        """The fewest and the most hazards on a board of this level, which any player may know."""
+        fewest = self.hazards + self.hazards_per_level * (level - 1)
+        return fewest, fewest + self.hazards_spread
+
 
 def settings_of(content: Content) -> Settings:
     """The numbers that this content plays by. Raises Refusal if it has none."""
@@ -95,7 +102,7 @@ def settings_of(content: Content) -> Settings:
 def check_settings(content: Content) -> Iterator[Finding]:
     for entry in content.entries("delve").values():
         numbers: Settings = entry.value
-        most = numbers.hazards + numbers.hazards_spread + numbers.hazards_per_level * (numbers.levels - 1)
+        _, most = numbers.hazard_range(numbers.levels)
         if most > (room := numbers.width * numbers.height // 2):
             keys = ("hazards", "hazards_spread", "hazards_per_level", "levels", "width", "height")
             place = entry.blame(*((key,) for key in keys))

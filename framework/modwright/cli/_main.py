@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import errno
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -100,4 +101,9 @@ def main(args: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    root(args, prog_name="modwright")
+    # Start-up makes many objects and frees few, and what is left at the end needs no tidying.
+    gc.set_threshold(100_000)
+    try:
+        root(args, prog_name="modwright")
+    finally:
+        gc.freeze()

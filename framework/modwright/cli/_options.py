@@ -32,7 +32,8 @@ def installed_plugins() -> Plugins:
 
 def language() -> str:
     """The language tag of this run: `--lang`, else the system's."""
-    return str(shared_state().get("lang") or system_language())
+    state = shared_state()
+    return str(state.get("lang") or state.setdefault("lang", system_language()))
 
 
 def _remember(key: str) -> Callable[[click.Context, click.Parameter, Any], Any]:

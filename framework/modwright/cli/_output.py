@@ -13,16 +13,17 @@ from typing import Any
 import click
 
 from .._files import csv_text
-from .._text import render
+from .._text import Text, render
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _NUMBER = r"[-+±]?[\d.,]+(e[-+]?\d+)?[%‰×]?|-"
+_LONG_LIST = 50
 
 
 def inert(text: object) -> str:
     """One line in the user's language, with control characters spelled out."""
-    line = render(text, language())
+    line = text.render(language()) if isinstance(text, Text) else str(text)
     if not line.isprintable():
         line = re.sub(_CONTROLS, lambda match: match[0].encode("unicode_escape").decode(), line)
     # CI runners obey `##[` anywhere in a line.
@@ -47,8 +48,21 @@ def say(text: object = "", *, err: bool = False, **style: Any) -> None:
 def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
     utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=lambda value: render(value, language()))
+    encoder = json.JSONEncoder(ensure_ascii=not utf8, default=lambda value: render(value, language()))
+    text = _indented(data, encoder.encode, "\n")
     click.echo(re.sub("[\x7f-\x9f]|#(?=#(?:vso)?\\[)", lambda match: f"\\u{ord(match[0]):04x}", text))
+
+
+def _indented(data: object, encode: Callable[[object], str], newline: str) -> str:
+    """A long list gets a line for each element: easier to read, and `indent` is twenty times slower."""
+    inner = newline + "  "
+    if isinstance(data, dict) and data:
+        parts = (f"{encode(str(key))}: {_indented(value, encode, inner)}" for key, value in data.items())
+        return "{" + inner + f",{inner}".join(parts) + newline + "}"
+    if isinstance(data, list | tuple) and data:
+        rows = map(encode, data) if len(data) > _LONG_LIST else (_indented(v, encode, inner) for v in data)
+        return "[" + inner + f",{inner}".join(rows) + newline + "]"
+    return encode(data)
 
 
 def print_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
