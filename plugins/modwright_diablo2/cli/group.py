@@ -15,7 +15,7 @@ _MODULES = {
     "simulate": ".kills",
     "tree": ".kills",
     "monsters": ".sources",
-    "diff": ".sources",
+    "diff": ".diff",
     "export": ".tables",
     "item": "..items.cli",
 }

@@ -155,3 +155,12 @@ home_option = click.option(
     callback=_homes,
     help="Where a superunique or a boss lives, which no table says. Repeatable.",
 )
+
+difficulty_option = click.option(
+    "--difficulty",
+    "difficulties",
+    type=DIFFICULTY,
+    multiple=True,
+    default=DIFFICULTIES,
+    help="Only this one.",
+)

@@ -12,6 +12,10 @@ from ..game import CLASS_TABLES, Game
 from ..kill import Kill
 from ..wording import messages
 
+TEXT_ROWS = 30
+WHO = ("monster", "kind", "difficulty", "area", "level")
+"""The columns that `who` fills."""
+
 _MOST_WARNINGS = 3
 
 
@@ -27,6 +31,23 @@ def one_in(chance: float) -> Text:
 
 def columns(*names: str) -> list[Text]:
     return [messages.text(f"column_{name}") for name in names]
+
+
+def who(source: Mapping[str, object]) -> list[object]:
+    # With no area to tell them apart, namesakes such as the two Diablos need their ids.
+    where = source["area_name"] or f"[{source['monster']}]"
+    return [
+        source["monster_name"],
+        word(source["kind"]),
+        word(source["difficulty"]),
+        where,
+        source["monster_level"],
+    ]
+
+
+def note_shown(shown: int, total: int) -> None:
+    if shown < total:
+        say(messages.text("shown", shown=shown, total=total), err=True)
 
 
 def heading(kill: Kill) -> Text:
