@@ -98,6 +98,10 @@ class Editor:
         """The name of an `item`, a `monster` or an `apc`; empty if it is unknown."""
         return self._names.get(kind, id) if isinstance(id, int) else ""
 
+    def known_ids(self, kind: str) -> list[int]:
+        """The ids of a kind that the game's indexes or the names sheet hold. No script is read."""
+        return self._names.ids(kind)
+
     @property
     def name_warnings(self) -> list[Finding]:
         """A warning, once a name was asked for that the encoding cannot decode."""
@@ -333,6 +337,10 @@ class Editor:
     def changed(self) -> list[str]:
         """The paths whose text differs from what is saved."""
         return list(self._draft.changes())
+
+    def location(self, path: str | None = None) -> Path:
+        """The file on disk that saving one of `paths` writes: the archive, if the source is one."""
+        return self._store.location(self._own_path(path))
 
     def diff(self) -> str:
         """What `save` would change, as a unified diff."""

@@ -246,6 +246,15 @@ def test_a_failed_write_leaves_everything_as_it_was(editor, export, monkeypatch)
     assert tree(export) == before
 
 
+@pytest.mark.parametrize("source", ["export", "archive"])
+def test_known_ids_and_where_a_save_goes(request, open_editor, source):
+    editor = open_editor(request.getfixturevalue(source))
+    editor.name("item", 77)
+    assert (editor.known_ids("item"), editor.known_ids("apc")) == ([5001, 5002, 5003, 6001, 6002], [101])
+    editor.convert(at(3), "shared")
+    assert {editor.location(path) for path in editor.changed()} == set(editor.save().files)
+
+
 def test_saving_elsewhere(editor, export, tmp_path, open_editor):
     before = tree(export)
     editor.convert(at(3), "shared")

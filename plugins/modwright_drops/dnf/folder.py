@@ -113,7 +113,7 @@ class FolderStore(WritableStore):
 
     def save(self, changes: Mapping[str, str]) -> Saved:
         encoded = {path: self._encode(path, text) for path, text in changes.items()}
-        targets = {path: self._target(path) for path in changes}
+        targets = {path: self.location(path) for path in changes}
         for path, target in targets.items():
             with reading(target):
                 if (target.read_bytes() if target.exists() else None) != self._stored.get(path):
@@ -125,7 +125,7 @@ class FolderStore(WritableStore):
         self._files |= targets
         return saved
 
-    def _target(self, path: str) -> Path:
+    def location(self, path: str) -> Path:
         folder, _, name = path.rpartition("/")
         return Path(str(self._find(path) or self._folder(folder) / name))
 
@@ -140,8 +140,8 @@ class FolderStore(WritableStore):
         if len(changes) > 1:
             raise Refusal(messages.text("several_files", count=len(changes), path=output))
         [(path, text)] = changes.items() or [(self.table_path, others[self.table_path])]
-        if output.resolve() == self._target(path).resolve():
+        if output.resolve() == self.location(path).resolve():
             return self.save(changes)
-        if output.resolve() in (self._target(other).resolve() for other in others):
+        if output.resolve() in (self.location(other).resolve() for other in others):
             raise Refusal(messages.text("other_drop_file", changed=self.label(path), path=output))
         return replace_file(output, self._encode(path, text))

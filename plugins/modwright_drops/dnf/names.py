@@ -1,6 +1,7 @@
 """The names of items and monsters. A name that cannot be found is empty, and never an error."""
 
 import csv
+from collections.abc import Iterator
 from pathlib import Path
 
 from modwright import Finding, Refusal, SourceFile
@@ -30,11 +31,21 @@ class Names:
             self._names[kind, number] = self._look_up(kind, number)
         return self._names[kind, number]
 
-    def _look_up(self, kind: str, number: int) -> str:
+    def ids(self, kind: str) -> list[int]:
+        """Every id of a kind that the sheet or an index holds."""
+        listed = {number for index in self._indexes_of(kind) for number in index}
+        return sorted(
+            listed | {number for (its_kind, number), name in self._names.items() if its_kind == kind and name}
+        )
+
+    def _indexes_of(self, kind: str) -> Iterator[dict[int, str]]:
         for name in _INDEXES.get(kind, ()):
-            path = self._index(f"{name}/{name}.lst", name).get(number)
-            path = path or self._index(f"list/{name}.lst", "").get(number)
-            if path:
+            yield self._index(f"{name}/{name}.lst", name)
+            yield self._index(f"list/{name}.lst", "")
+
+    def _look_up(self, kind: str, number: int) -> str:
+        for index in self._indexes_of(kind):
+            if path := index.get(number):
                 return self._decodable(self._name_in(path), path)
         return ""
 

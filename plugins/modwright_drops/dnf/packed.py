@@ -69,10 +69,13 @@ class ArchiveStore(WritableStore):
             return self._compiler.to_text(content, self.label(path))
         return content.decode(self.encoding, "surrogateescape")
 
+    def location(self, path: str) -> Path:
+        return Path(self.name)
+
     def save(self, changes: Mapping[str, str]) -> Saved:
         if not changes:
             return Saved()
-        saved, self._archive = self._write(changes, Path(self.name))
+        saved, self._archive = self._write(changes, self.location(self.table_path))
         self._archive.file, self._compiler = self._file, None
         with reading(self.name):
             self._stamp = self._stamp_now()

@@ -53,6 +53,10 @@ class Store(ABC):
 
 class WritableStore(Store):
     @abstractmethod
+    def location(self, path: str) -> Path:
+        """The file on disk that holds a path."""
+
+    @abstractmethod
     def save(self, changes: Mapping[str, str]) -> Saved:
         """Replace files, unless they changed on disk since they were read."""
 
