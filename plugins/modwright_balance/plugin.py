@@ -1,1 +1,18 @@
-"""What this plugin registers with the kernel."""
+"""What the balance plugin registers."""
+
+from types import ModuleType
+
+from modwright import Subcommand, hookimpl
+
+from . import hookspecs
+from .wording import messages
+
+
+@hookimpl
+def register_hookspecs() -> ModuleType:
+    return hookspecs
+
+
+@hookimpl
+def register_commands() -> list[Subcommand]:
+    return [Subcommand("balance", "modwright_balance.cli:balance", messages.text("summary"))]

@@ -1,0 +1,5 @@
+"""`modwright balance`."""
+
+from .commands import balance
+
+__all__ = ["balance"]

@@ -1,0 +1,1 @@
+"""The arithmetic of the lab. Results are integers, and rates are per mille."""

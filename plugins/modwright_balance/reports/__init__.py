@@ -1,0 +1,1 @@
+"""A study's result, and the ways to show it."""

@@ -1,0 +1,56 @@
+"""A report as one HTML page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from .canvas import writable
+from .report import PROXY, Report, Section
+
+_STYLE = """
+:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
+body { max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
+h1 { margin-bottom: 0 } h2 { margin-top: 2.2rem; border-bottom: 1px solid #8884 }
+aside { padding: .5rem .8rem; border-left: 4px solid #e69f00; background: #e69f0020 }
+div { overflow-x: auto } table { border-collapse: collapse; font-variant-numeric: tabular-nums }
+th, td { padding: .2rem .7rem; text-align: left; border-bottom: 1px solid #8883 }
+.number { text-align: right; white-space: nowrap }
+figure { margin: 1.5rem 0 } svg { max-width: 100%; height: auto }
+"""
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+
+def page(report: Report, lang: str) -> str:
+    title = _markup(report.title, lang)
+    lines = [
+        f'<!doctype html>\n<html lang="{escape(lang)}">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+        f"<title>{title}</title>\n<style>{_STYLE}</style>\n<h1>{title}</h1>",
+        f"<p>{_markup(report.subtitle, lang)}</p>\n<aside>{_markup(PROXY, lang)}</aside>",
+        *(line for section in report.sections for line in _section(section, lang)),
+    ]
+    return "\n".join(lines) + "\n</html>\n"
+
+
+def _markup(words: object, lang: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(writable("" if words is None else words, lang)))
+
+
+def _section(section: Section, lang: str) -> Iterator[str]:
+    yield f"<h2>{_markup(section.title, lang)}</h2>"
+    if section.rows:
+        header, *rows = ([_markup(cell, lang) for cell in row] for row in (section.header, *section.rows))
+        numeric = [
+            all(re.match(r"[-+]?\d|-?$", cell) for cell in column) for column in zip(*rows, strict=True)
+        ]
+        kinds = [' class="number"' if number else "" for number in numeric]
+        yield "<div><table>"
+        for tag, row in (("th", header), *(("td", row) for row in rows)):
+            cells = (f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(kinds, row, strict=True))
+            yield f"<tr>{''.join(cells)}</tr>"
+        yield "</table></div>"
+    yield from (f"<p>{_markup(note, lang)}</p>" for note in section.notes)
+    yield from (f"<figure>{chart.svg(lang)}</figure>" for chart in section.charts)

@@ -1,0 +1,89 @@
+"""One version of the content, with its game: the mods, and any numbers set on top of them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import sha256
+
+import modwright
+from modwright import Plugins, Refusal, as_toml
+
+from ..protocol import Axis, Game, Option, Setup
+from ..wording import messages
+
+OVERLAY_FILE = "axis.toml"
+
+
+def patch_text(axis: Axis, operation: str, value: int) -> str:
+    head = f"[[patch]]\nkind = {as_toml(axis.kind)}\nid = {as_toml(axis.id)}\n"
+    return f"{head}{operation} = {{ {as_toml(axis.path)} = {value} }}\n"
+
+
+@dataclass(frozen=True)
+class Source:
+    """All that another process needs to load a variant."""
+
+    mods: tuple[str, ...]
+    base: str | bool
+    plugins: tuple[str, ...] | None
+    game: str | None
+    patches: tuple[str, ...] = ()
+
+    def setting(self, axis: Axis, value: int) -> Source:
+        return replace(self, patches=(*self.patches, patch_text(axis, "set", value)))
+
+
+class Variant:
+    def __init__(self, source: Source, plugins: Plugins, lang: str = "en") -> None:
+        overlay = {OVERLAY_FILE: "".join(source.patches)} if source.patches else None
+        self.content = modwright.load(
+            source.mods, base=source.base, plugins=plugins, lang=lang, overlay=overlay
+        )
+        self.game = _chosen(plugins.gather("register_balance_games", content=self.content), source.game)
+        self.source = replace(source, game=self.game.name)
+        self.options = {option.id: option for option in self.game.options}
+
+    def complete(self, setup: Setup) -> Setup:
+        skill = setup.skill or (1000,) * len(self.game.skills)
+        return Setup(tuple(sorted(set(setup.options))), setup.bot or self.game.bots[0], skill)
+
+    def identity(self, setup: Setup) -> tuple[str, ...]:
+        """Equal in two variants if the setup must play alike in both."""
+        return self._common, *(repr(self.options[name].definition) for name in setup.options)
+
+    def differs(self, option: Option) -> bool:
+        """Whether another variant's option is absent from this one, or plays differently in it."""
+        own = self.options.get(option.id)
+        return own is None or repr(own.definition) != repr(option.definition)
+
+    @cached_property
+    def _common(self) -> str:
+        content = self.content
+        if not self.game.isolated:
+            return content.fingerprint
+        data = content.to_data()
+        for kind, entry_id in {option.entry for option in self.game.options}:
+            del data[kind][entry_id]
+        whole = [data, dict(content.ranges), dict(content.limits), dict(content.choices)]
+        return sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
+
+
+def _chosen(games: Sequence[Game], name: str | None) -> Game:
+    names = [game.name for game in games]
+    if not games:
+        raise Refusal(messages.text("no_game"))
+    if name is None and len(games) > 1:
+        raise Refusal(messages.text("several_games", names=names))
+    if name is not None and name not in names:
+        raise unknown("game", name, names)
+    return games[names.index(name) if name else 0]
+
+
+def unknown(what: str, name: str, valid: Sequence[str]) -> Refusal:
+    word = messages.text(f"a.{what}")
+    return Refusal(
+        messages.finding("unknown-id.balance", None, what=word, name=name, valid=valid, near=valid)
+    )

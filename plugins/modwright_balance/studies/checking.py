@@ -1,0 +1,85 @@
+"""`check`: does the game still pass its gates?"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from ..lab import Bench, Lab, StrPath
+from ..methods.intervals import MARGIN
+from ..reports.charts import Changes
+from ..reports.report import Report, Section, columns, report
+from ..running.variant import unknown
+from ..wording import messages
+from . import auditing, gates
+from .playability import Playability
+
+GATES = ("win-rate", "forks", "tiers", "playtest", "playability")
+LEAST_SEEDS = 64
+SEED_SHARE = 8
+"""The gates that play every option get one seed in this many."""
+
+
+def check(
+    lab: Lab,
+    *,
+    against: Iterable[StrPath] | StrPath = (),
+    only: Sequence[str] = (),
+    band: tuple[int, int] = (300, 700),
+    margin: int = MARGIN,
+    limits: Mapping[str, int] | None = None,
+    strict: bool = False,
+    audit: bool = False,
+    seeds: int = 2000,
+    pool: str = "default",
+    bot: str | None = None,
+) -> Report:
+    """Run the gates, or `only` some. The report is `ok` unless one fails, or with `strict` warns.
+
+    `against` are the mods that count as unmodded. `limits` replace those of the game's playtest figures.
+    `audit` also measures how far the playability gate can be trusted. Rates are per mille.
+    """
+    for what, names, valid in (
+        ("gate", only, GATES),
+        ("watch", limits or (), [w.name for w in lab.game.watches]),
+    ):
+        if strange := set(names) - set(valid):
+            raise unknown(what, min(strange), valid)
+    bench = Bench.of(lab, seeds, pool, bot)
+    light = bench.sized(min(seeds, max(LEAST_SEEDS, seeds // SEED_SHARE)))
+    old = light.on_mods(against)
+    shared = {name for name in bench.variant.options if name in old.variant.options}
+    vectors = Playability(light, shared, margin), Playability(old, shared, margin)
+    runs = {
+        "win-rate": gates.win_rate(bench, band),
+        "forks": gates.forks(bench, margin),
+        "tiers": gates.tiers(light, old, margin),
+        "playtest": gates.playtest(light, limits or {}),
+        "playability": gates.playability(*vectors),
+    }
+    found = {name: list(runs[name]) for name in GATES if name in (only or GATES)}
+    outcomes = [outcome for some in found.values() for outcome in some]
+    counts = Counter(outcome.status for outcome in outcomes)
+    ok = not counts["fail"] and not (strict and counts["warning"])
+    sections = [_section(name, some, margin) for name, some in found.items() if some]
+    data = {"option_seeds": light.seeds, "gates": outcomes}
+    if audit:
+        data["audit"], more = auditing.audit(*vectors)
+        sections += more
+    tally = {"failed": counts["fail"], "warnings": counts["warning"], "passed": counts["pass"]}
+    rest = counts["undecided"] + counts["not-measured"]
+    notes = [messages.text("check_passed" if ok else "check_failed", rest=rest, **tally)]
+    if light.seeds != seeds and set(found) & set(GATES[2:]):
+        notes.append(messages.text("option_seeds", seeds=light.seeds))
+    return report(
+        "check", bench, data, [*sections, Section(messages.text("section.result"), notes=notes)], ok
+    )
+
+
+def _section(name: str, outcomes: Sequence[gates.Outcome], margin: int) -> Section:
+    rows = [[messages.text(f"status.{one.status}"), one.subject, one.words] for one in outcomes]
+    gaps = [(one.subject, one.figures["gap"]) for one in outcomes if "gap" in one.figures]
+    charts = [Changes(messages.text("chart.forks"), gaps, margin)] * bool(gaps)
+    return Section(
+        messages.text(f"gates.{name}"), columns("result", "subject", "finding"), rows, charts=charts
+    )

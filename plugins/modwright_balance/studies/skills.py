@@ -1,0 +1,226 @@
+"""`skill`: who can beat it, and how should the levels rise?"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal
+
+from modwright import Refusal
+
+from ..lab import Bench, Lab
+from ..methods import learning
+from ..methods.crossing import Response, Span, even_points
+from ..methods.intervals import per_mille
+from ..protocol import Axis
+from ..reports.charts import Changes, Curve, HeatMap
+from ..reports.report import Report, Section, columns, percent, points, report, span_text
+from ..running.variant import unknown
+from ..wording import messages
+from .dial import Dial, dial
+
+PARTS = ("bands", "layout", "learning", "required", "bottleneck")
+SKILL_LEVELS = (0, 250, 500, 750, 1000)
+_RATES = {"exponential": (100, 200, 300), "power": (1, 2, 3)}
+_TARGET_BANDS = ((300, 700), (400, 600), (450, 550))
+_WIN_RATE = messages.text("column.win_rate")
+Found = tuple[Any, Section]
+
+
+def skill(
+    lab: Lab,
+    axis: Axis | None = None,
+    *,
+    low: int | None = None,
+    high: int | None = None,
+    parts: Sequence[str] = PARTS,
+    band: tuple[int, int] = (300, 700),
+    levels: int = 12,
+    growth: Literal["exponential", "power"] = "exponential",
+    target: int | None = None,
+    seeds: int = 64,
+    pool: str = "default",
+    bot: str | None = None,
+    taking: Sequence[str] = (),
+) -> Report:
+    """Set the bot's proficiencies against a difficulty (default: the game's own).
+
+    `levels` is the length of a campaign, and of a learning curve. `target` is the win rate that a learner
+    aims for (default: halfway from floor to ceiling). Rates are per mille.
+    """
+    if strange := set(parts) - set(PARTS):
+        raise unknown("part", min(strange), PARTS)
+    if not lab.game.skills:
+        raise Refusal(messages.text("no_skills", game=lab.game.name))
+    turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
+    study = _Study(turned, band, levels, growth, target)
+    found = {part: getattr(study, part)() for part in PARTS if part in (parts or PARTS)}
+    data = {"axis": turned.to_data(), **{part: figures for part, (figures, _) in found.items()}}
+    return report("skill", turned.bench, data, [section for _, section in found.values()])
+
+
+def _skilled(bench: Bench, proficiency: int) -> Bench:
+    return bench.played_by(skill=[proficiency] * len(bench.game.skills))
+
+
+@dataclass
+class _Study:
+    turned: Dial
+    band: tuple[int, int]
+    levels: int
+    growth: str
+    target: int | None
+
+    @cached_property
+    def _bands(self) -> list[Span]:
+        dials = (self.turned.on(_skilled(self.turned.bench, level)) for level in SKILL_LEVELS)
+        return [turned.response().band(*self.band) for turned in dials]
+
+    def _ladder(self, count: int) -> list[int]:
+        """Difficulties from easy to hard, across those that suit anyone."""
+        turned = self.turned
+        ends = [end for band in self._bands if band.width for end in band[:2]] or [turned.low, turned.high]
+        return sorted(even_points(min(ends), max(ends), count), reverse=turned.response().rising)
+
+    def _practice(self, speed: int = 1) -> list[int]:
+        grow = learning.exponential if self.growth == "exponential" else learning.power_law
+        return grow(_RATES[self.growth][speed], self.levels)
+
+    def bands(self) -> Found:
+        bench, values, bands = self.turned.bench, self._ladder(9), self._bands
+        samples = iter(bench.measure(_skilled(self.turned.at(v), s) for s in SKILL_LEVELS for v in values))
+        rates = {level: [next(samples).rate.value for _ in values] for level in SKILL_LEVELS}
+        found, rows = [], []
+        for level, band, before in zip(SKILL_LEVELS, bands, [None, *bands], strict=False):
+            centre = band.centre if band.width else None
+            shift = band.centre - before.centre if before and before.width and band.width else None
+            overlap = before.overlap(band) if before else None
+            found.append({"skill": level, "band": band, "centre": centre, "shift": shift, "overlap": overlap})
+            rows.append([level, span_text(band), band.width, centre, shift, overlap])
+        index = learning.saturation(bands)
+        stuck = None if index is None else SKILL_LEVELS[index]
+        hard, easy = map(percent, self.band)
+        notes = [
+            *self.turned.notes,
+            messages.text("band_means", axis=self.turned.label, hard=hard, easy=easy),
+        ]
+        notes += [messages.text("skill_saturates", skill=stuck)] * (stuck is not None)
+        heat = [(messages.text("skill_level", skill=level), row) for level, row in rates.items()]
+        chart = HeatMap(messages.text("chart.match"), self.turned.label, values, heat)
+        header = columns("skill", "band", "width", "centre", "shift", "overlap")
+        data = {"levels": found, "saturated_from": stuck, "match_map": {"values": values, "rates": rates}}
+        return data, Section(messages.text("section.bands"), header, rows, notes, [chart])
+
+    def layout(self) -> Found:
+        bands = [self._bands[bisect_right(SKILL_LEVELS, grown) - 1] for grown in self._practice()]
+        centres = [min(max(band.centre, self.turned.low), self.turned.high) for band in bands]
+        layouts = {
+            "fixed": learning.layout(centres[:1] * len(bands), bands),
+            "following": learning.layout(centres, bands),
+        }
+        names = {name: messages.text(f"layout.{name}") for name in layouts}
+        rows = [[names[name], f"{one.in_band}/{self.levels}", one.cost] for name, one in layouts.items()]
+        series = [(names[name], list(enumerate(one.difficulties, 1))) for name, one in layouts.items()]
+        title, level = messages.text("section.layout"), messages.text("column.level")
+        chart = Curve(messages.text("chart.layout"), level, self.turned.axis.path, series, rates=False)
+        notes = [messages.text("follow_band", values=", ".join(map(str, centres)))]
+        return layouts, Section(title, columns("layout", "in_band", "cost"), rows, notes, [chart])
+
+    def learning(self) -> Found:
+        bench = self.turned.bench
+        floor, ceiling = (s.rate.value for s in bench.measure(_skilled(bench, end) for end in (0, 1000)))
+        target = (floor + ceiling) // 2 if self.target is None else self.target
+        found, rows, series = [], [], []
+        for speed, rate in enumerate(_RATES[self.growth]):
+            practice = self._practice(speed)
+            curve = [sample.rate for sample in bench.measure(_skilled(bench, grown) for grown in practice)]
+            firsts = [_first_trial(other, practice, target) for other in bench.pools()]
+            found.append({"rate": rate, "proficiency": practice, "curve": curve, "first_trial": firsts})
+            name = messages.text(f"learner.{speed}")
+            rows.append([name, rate, *(first or "-" for first in firsts)])
+            series.append((name, list(enumerate(curve, 1))))
+        chart = Curve(messages.text("chart.learning"), messages.text("column.trial"), _WIN_RATE, series)
+        header = [*columns("learner", "rate"), *(other.pool for other in bench.pools())]
+        notes = [messages.text("first_trial", target=percent(target), trials=self.levels)]
+        data = {"growth": self.growth, "target": target, "learners": found}
+        return data, Section(messages.text("section.learning"), header, rows, notes, [chart])
+
+    def required(self) -> Found:
+        values, pools = self._ladder(6), self.turned.bench.pools()
+        needs = [[_required_skill(self.turned.on(other).at(value)) for value in values] for other in pools]
+        aligned = [self._alignment(other, values, need) for other, need in zip(pools, needs, strict=True)]
+        never = messages.text("unreachable")
+        rows = [[v, *(never if n[i] is None else n[i] for n in needs)] for i, v in enumerate(values)]
+        notes = []
+        for index, (hard, easy) in enumerate(_TARGET_BANDS):
+            shares = {name: " ".join(percent(one[name][index]) for one in aligned) for name in aligned[0]}
+            notes.append(messages.text("alignment", hard=percent(hard), easy=percent(easy), **shares))
+        line = sorted((value, need) for value, need in zip(values, needs[0], strict=True) if need is not None)
+        label, title = messages.text("column.skill"), messages.text("section.required")
+        charts = [Curve(title, self.turned.label, label, [(label, line)], rates=False)] * bool(line)
+        header = [*columns("value"), *(other.pool for other in pools)]
+        data = {"values": values, "by_pool": needs, "bands": _TARGET_BANDS, "alignment": aligned}
+        return data, Section(title, header, rows, notes, charts)
+
+    def _alignment(self, bench: Bench, values: list[int], needs: list[int | None]) -> dict[str, list[int]]:
+        practice, reachable = (
+            self._practice(),
+            [(v, n) for v, n in zip(values, needs, strict=True) if n is not None],
+        )
+        led = [[values[0], *(v for v, need in reachable if need <= grown)][-1] for grown in practice]
+        found = {}
+        for name, layout in (("led", led), ("fixed", led[:1] * len(led))):
+            trials = (_skilled(self.turned.at(v), grown) for v, grown in zip(layout, practice, strict=True))
+            rates = [sample.rate.value for sample in bench.measure(trials)]
+            found[name] = [per_mille(sum(a <= r <= b for r in rates), len(rates)) for a, b in _TARGET_BANDS]
+        return found
+
+    def bottleneck(self) -> Found:
+        bench, skills = self.turned.bench, self.turned.bench.game.skills
+
+        def gains(where: Bench) -> dict[str, Any]:
+            lacking = ([0 if other == name else 1000 for other in skills] for name in skills)
+            ceiling, *rest = where.measure([where, *(where.played_by(skill=each) for each in lacking)])
+            return {name: ceiling.over(sample) for name, sample in zip(skills, rest, strict=True)}
+
+        by_pool = [gains(other) for other in bench.pools()]
+        grid = {value: gains(self.turned.at(value)) for value in self._ladder(5)}
+        roles = {
+            name: learning.role([found[name] for found in (by_pool[0], *grid.values())]) for name in skills
+        }
+        name, stable = learning.bottleneck([{n: gain.value for n, gain in one.items()} for one in by_pool])
+        floor, ceiling = (s.rate for s in bench.measure(_skilled(bench, end) for end in (0, 1000)))
+        rows = [
+            [
+                bench.label(each),
+                *(points(found[each].value) for found in (by_pool[0], *grid.values())),
+                messages.text(f"role.{roles[each]}"),
+            ]
+            for each in skills
+        ]
+        notes = [
+            messages.text("ceiling", floor=percent(floor.value), ceiling=percent(ceiling.value)),
+            messages.text("bottleneck_stable" if stable else "bottleneck_unstable", name=bench.label(name)),
+        ]
+        drawn = [(bench.label(each), gain) for each, gain in by_pool[0].items()]
+        header = [
+            *columns("dimension", "gain"),
+            *(messages.text("at", value=v) for v in grid),
+            *columns("verdict"),
+        ]
+        data = {"floor": floor, "ceiling": ceiling, "name": name, "stable": stable, "roles": roles}
+        chart = Changes(messages.text("chart.gains"), drawn, 30)
+        section = Section(messages.text("section.bottleneck"), header, rows, notes, [chart])
+        return {**data, "gains_by_pool": by_pool, "gains_by_value": grid}, section
+
+
+def _first_trial(bench: Bench, practice: list[int], target: int) -> int | None:
+    rates = (_skilled(bench, grown).sample().rate.value for grown in practice)
+    return next((trial for trial, rate in enumerate(rates, 1) if rate >= target), None)
+
+
+def _required_skill(bench: Bench) -> int | None:
+    response = Response(lambda proficiency: _skilled(bench, proficiency).sample().rate.value, 0, 1000)
+    return 0 if response(0) >= 500 else response.cross(500)

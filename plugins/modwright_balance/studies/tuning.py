@@ -1,0 +1,93 @@
+"""`tune`: which value gives the win rate I want?"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..lab import Bench, Lab, StrPath
+from ..methods.crossing import Span, resolution
+from ..methods.intervals import per_mille
+from ..protocol import Axis
+from ..reports.charts import Curve
+from ..reports.report import Report, Section, columns, percent, rate_interval, report, span_text
+from ..running.variant import patch_text
+from ..wording import messages
+from .dial import Dial, dial
+from .saving import save_patch
+
+RESOLUTION_REACH = 12
+"""The most values that are tried on each side of the answer."""
+
+
+def tune(
+    lab: Lab,
+    axis: Axis | None = None,
+    *,
+    target: int = 500,
+    low: int | None = None,
+    high: int | None = None,
+    seeds: int = 400,
+    pool: str = "default",
+    bot: str | None = None,
+    taking: Sequence[str] = (),
+    write: StrPath | None = None,
+) -> Report:
+    """Bisect for the value whose win rate is nearest `target` (per mille), and say how firm it is.
+
+    `write` is a TOML file or a mod folder in which to save the answer as a patch.
+    """
+    turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
+    bench, response = turned.bench, turned.response()
+    answer, title = response.solve(target), messages.text("section.tuned", axis=turned.label)
+    data = {"axis": turned.to_data(), "target": target, "answer": answer}
+    if answer is None:
+        ends = {
+            end: percent(response(value)) for end, value in (("first", turned.low), ("last", turned.high))
+        }
+        missed = messages.text(
+            "out_of_range", target=percent(target), low=turned.low, high=turned.high, **ends
+        )
+        return report("tune", bench, data, [Section(title, notes=[*turned.notes, missed])], ok=False)
+
+    evaluations, grid = len(response.seen), turned.high - turned.low + 1
+    reversals = response.reversals(response.cross(target) or 0, target)
+    reach = Span(max(turned.low, answer - RESOLUTION_REACH), min(turned.high, answer + RESOLUTION_REACH))
+    alike = resolution(lambda value: turned.sample(value).rate, answer, target, reach)
+    rate, confirmed = (turned.on(fresh).sample(answer).rate for fresh in bench.pools(2))
+    repeats = [
+        {"pool": other.pool, "seeds": count, "answer": turned.on(other.sized(count)).response().solve(target)}
+        for other in bench.pools()
+        for count in (seeds, max(1, seeds // 2))
+    ]
+    answers = [found for repeat in repeats if isinstance(found := repeat["answer"], int)]
+    drift, cost = max(answers) - min(answers), per_mille(evaluations, grid)
+    data |= {"rate": rate, "fresh_rate": confirmed, "resolution": alike, "reversals": reversals}
+    data |= {"drift": drift, "repeats": repeats, "evaluations": evaluations, "cost": cost}
+    data["patch"] = patch_text(turned.axis, "set", answer)
+
+    rates = {"rate": percent(rate.value), "interval": rate_interval(rate), "fresh": percent(confirmed.value)}
+    notes = [*turned.notes, messages.text("answer", path=turned.axis.path, value=answer, **rates)]
+    key = "resolution" if rate.holds(target) else "too_coarse"
+    notes.append(messages.text(key, span=span_text(alike), target=percent(target)))
+    notes += [messages.text("reversals", values=reversals)] * bool(reversals)
+    notes.append(messages.text("cost", evaluations=evaluations, grid=grid))
+    if write is not None:
+        data["written"] = written = save_patch(turned, answer, Path(write)).as_posix()
+        notes.append(messages.text("saved", path=written))
+    rows = [["-" if cell is None else cell for cell in repeat.values()] for repeat in repeats]
+    drifted = [messages.text("drift", drift=drift)]
+    sections = [
+        Section(title, notes=notes, charts=[_search_chart(turned, sorted(response.seen), answer)]),
+        Section(messages.text("section.drift"), columns("pool", "seeds", "answer"), rows, drifted),
+    ]
+    return report("tune", bench, data, sections)
+
+
+def _search_chart(turned: Dial, values: list[int], answer: int) -> Curve:
+    series = [
+        (turned.bench.label(turned.bench.bot), [(value, turned.sample(value).rate) for value in values])
+    ]
+    markers = [(answer, messages.text("marker.answer", value=answer))]
+    title, win_rate = messages.text("chart.search"), messages.text("column.win_rate")
+    return Curve(title, turned.label, win_rate, series, markers=markers)
