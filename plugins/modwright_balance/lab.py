@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -14,7 +14,7 @@ from .methods.intervals import Estimate, paired_wins, wilson
 from .policy import Played, Policy
 from .protocol import Axis, Game, Option, Setup
 from .running.dispatcher import Dispatcher, Job
-from .running.variant import Source, Variant, unknown
+from .running.variant import Source, Variant, patch_text, unknown
 from .running.worker import Chunk
 from .wording import messages
 
@@ -144,7 +144,7 @@ class Bench:
     variant: Variant
     seeds: int
     pool: str
-    setup: Setup = Setup()
+    setup: Setup = field(default_factory=Setup)
 
     @classmethod
     def of(
@@ -194,12 +194,12 @@ class Bench:
     def on_mods(self, mods: Iterable[StrPath] | StrPath) -> Bench:
         return replace(self, variant=self.lab._load(replace(self.variant.source, mods=_paths(mods))))
 
-    def patched(self, text: str) -> Bench:
+    def patched(self, *texts: str) -> Bench:
         source = self.variant.source
-        return replace(self, variant=self.lab._load(replace(source, patches=(*source.patches, text))))
+        return replace(self, variant=self.lab._load(replace(source, patches=(*source.patches, *texts))))
 
     def at(self, axis: Axis, value: int) -> Bench:
-        return replace(self, variant=self.lab._load(self.variant.source.setting(axis, value)))
+        return self.patched(patch_text(axis, "set", value))
 
     def taking(self, *options: str) -> Bench:
         return replace(self, setup=replace(self.setup, options=(*self.setup.options, *options)))
@@ -211,8 +211,8 @@ class Bench:
     def scenarios(self) -> dict[str, Bench]:
         found = {}
         for scenario in self.game.scenarios:
-            setup, axis, value = scenario.setup, self.game.difficulty, scenario.difficulty
-            bench = self.at(axis, value) if axis and value is not None else self
+            setup, patches = scenario.setup, [patch_text(axis, "set", v) for axis, v in scenario.values]
+            bench = self.patched(*patches)
             found[scenario.name] = bench.taking(*setup.options).played_by(setup.bot, setup.skill)
         return found
 
@@ -236,4 +236,6 @@ class Bench:
 
 
 def _paths(mods: Iterable[StrPath] | StrPath) -> tuple[str, ...]:
-    return tuple(map(os.fspath, [mods] if isinstance(mods, str | os.PathLike) else mods))
+    return (
+        (os.fspath(mods),) if isinstance(mods, str | os.PathLike) else tuple(os.fspath(path) for path in mods)
+    )

@@ -82,8 +82,8 @@ class Scenario:
 
     name: str
     setup: Setup = Setup()
-    difficulty: int | None = None
-    """A value for `Game.difficulty`."""
+    values: tuple[tuple[Axis, int], ...] = ()
+    """Numbers of the content to set."""
 
 
 @dataclass(frozen=True)

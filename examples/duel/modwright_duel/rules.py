@@ -1,4 +1,4 @@
-"""The rules. Each turn the hero strikes, drinks or guards; then the ogre hits, every third turn twice as hard."""
+"""Each turn the hero strikes, drinks or guards; then the ogre hits, every third turn twice as hard."""
 
 from __future__ import annotations
 

@@ -6,8 +6,8 @@ import functools
 import inspect
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from decimal import Decimal, InvalidOperation
+from contextlib import contextmanager, suppress
+from decimal import Decimal, DecimalException
 from pathlib import Path
 from typing import Any
 
@@ -35,15 +35,12 @@ class Percent(click.ParamType[int]):
         self.least = least
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        try:
+        with suppress(DecimalException):
             tenths = Decimal(str(value).strip().rstrip("%％")) * 10
             if self.least <= tenths <= 1000 and tenths == int(tenths):
                 return int(tenths)
-        except InvalidOperation:
-            pass
-        self.fail(
-            f"{value!r} is not a percentage from {self.least / 10:g} to 100, such as 50 or 52.5.", param, ctx
-        )
+        least = f"{self.least / 10:g}"
+        raise click.BadParameter(f"{value!r} is not a percentage from {least} to 100, such as 50 or 52.5.")
 
 
 def stacked(*decorators: Decorator) -> Decorator:

@@ -77,7 +77,7 @@ class Canvas:
         return min(260, LETTER * cell_len(writable(words, self.lang)))
 
     def legend(self, entries: list[tuple[object, str, float]], left: float, y: float) -> float:
-        """Swatches in rows, each a name, a colour and an opacity. Returns the last row's height on the page."""
+        """Swatches in rows, each a name, a colour and an opacity. Returns the last row's y."""
         x = left
         for name, colour, opacity in entries:
             if x + self.room_for(name) + 18 > WIDTH:

@@ -23,7 +23,7 @@ class Section:
     """A heading, then a table, then what to make of it, then pictures."""
 
     title: Words
-    header: Sequence[Words] = ()
+    header: Sequence[object] = ()
     rows: Sequence[Sequence[object]] = ()
     notes: Sequence[Words] = ()
     charts: Sequence[Chart] = ()

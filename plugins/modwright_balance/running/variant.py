@@ -32,9 +32,6 @@ class Source:
     game: str | None
     patches: tuple[str, ...] = ()
 
-    def setting(self, axis: Axis, value: int) -> Source:
-        return replace(self, patches=(*self.patches, patch_text(axis, "set", value)))
-
 
 class Variant:
     def __init__(self, source: Source, plugins: Plugins, lang: str = "en") -> None:

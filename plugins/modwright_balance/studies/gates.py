@@ -71,7 +71,7 @@ def _fork(bench: Bench, name: str, first: Option, second: Option, margin: int) -
 
 
 def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
-    """A new or changed option need only beat those left alone, so two overpowered ones can't cover for each other."""
+    """A new or changed option need only beat those left alone, so two strong ones can't shield each other."""
     options = bench.variant.options
 
     def beats(where: Bench, name: str, rivals: Sequence[str]) -> bool:
