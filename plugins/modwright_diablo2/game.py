@@ -1,6 +1,7 @@
 """A set of tables, read as a game whose monsters can be killed."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -19,7 +20,7 @@ from .kill import Kill, Killer
 from .monsters import DIFFICULTIES, KINDS, Monsters, Source
 from .strings import Strings
 from .tables import Tables
-from .where import find_item, where
+from .where import find_item, named_items, where
 from .wording import messages
 
 if TYPE_CHECKING:
@@ -145,6 +146,15 @@ class Game:
         """Every source of an item, best first. The item goes by code, `index` or display name."""
         sources = self.sources() if sources is None else sources
         return where(self, find_item(self, item, quality), sources, killer or Killer(), before_fallback)
+
+    def findable(self) -> list[OddsRow]:
+        """What `where` can look for, once for each `item`: rows with no chance, and with a `quality`."""
+        rows: dict[object, OddsRow] = {}
+        for result in [*named_items(self), *map(Result, self.bases)]:
+            row = self.odds_row(result)
+            quality = result.quality.name.lower() if result.quality else "any"
+            rows.setdefault(row.item, replace(row, extra={**row.extra, "quality": quality}))
+        return list(rows.values())
 
     def check(self) -> list[Finding]:
         """All the faults of the tables."""

@@ -21,14 +21,19 @@ _NAMED_TABLES = (("UniqueItems", "code", Quality.UNIQUE), ("SetItems", "item", Q
 _ANY_LEVEL = 2**31
 
 
-def find_item(game: "Game", name: str, quality: str = "any") -> list[Result]:
-    """What a code, an `index` or a display name stands for: one base, or unique or set rows."""
-    named = [
+def named_items(game: "Game") -> list[Result]:
+    """Every unique and set item."""
+    return [
         Result(base, kind, row)
         for table, column, kind in _NAMED_TABLES
         for row in game.tables[table]
         if row.text("index") and (base := game.bases.get(row.code(column)))
     ]
+
+
+def find_item(game: "Game", name: str, quality: str = "any") -> list[Result]:
+    """What a code, an `index` or a display name stands for: one base, or unique or set rows."""
+    named = named_items(game)
     wanted = name.strip().casefold()
     everything = [*named, *(Result(base) for base in game.bases)]
     found = (

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .roller import roll
     from .shape import measure
     from .stream import Stream, kill_starts
-    from .table import Dropped, LootTable
+    from .table import Dropped, LootTable, where
     from .tree import outline
     from .tree_view import print_tree
 
@@ -45,6 +45,7 @@ __all__ = [
     "outline",
     "print_tree",
     "roll",
+    "where",
 ]
 
 _MODULES = {
@@ -58,7 +59,7 @@ _MODULES = {
     ".roller": ("roll",),
     ".shape": ("measure",),
     ".stream": ("Stream", "kill_starts"),
-    ".table": ("Dropped", "LootTable"),
+    ".table": ("Dropped", "LootTable", "where"),
     ".tree_view": ("print_tree",),
 }
 __getattr__ = modwright.lazy_exports(

@@ -10,6 +10,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from .graph import FACTOR_SCALE, ClassNode, Factors, children_first
+from .stream import WORD
 
 
 class Found(NamedTuple):
@@ -35,7 +36,8 @@ class Choice:
     @classmethod
     def either(cls, sides: int, below: int, then: Hashable, otherwise: Hashable) -> "Choice":
         """One roll with this many sides, which gives `then` if it is under `below`."""
-        choice = cls(1)
+        # A roll has 32 bits, so more sides change nothing.
+        choice, sides = cls(1), min(sides, WORD)
         choice.fill([(then, min(below, sides)), (otherwise, sides - below)])
         return choice
 

@@ -52,14 +52,11 @@ class LootTable:
         cap: int | None = None,
         level: int | None = None,
     ) -> None:
-        if not 1 <= party <= players <= MAX_PLAYERS:
-            raise Refusal(messages.text("bad_party", players=players, party=party, limit=MAX_PLAYERS))
-        if cap is not None and not 1 <= cap <= MAX_CAP:
-            raise Refusal(messages.text("bad_cap", cap=cap, limit=MAX_CAP))
+        planner = _planner(content, players, party, cap)
         root = Library(content).nodes[content.find("treasure_class", name).id]
         self._root = root if level is None else root.at_level(level)
         self._content, self._players, self._party, self._cap = content, players, party, cap
-        self._plan = Planner(players, party, _dropped, self._tiers).plan(self._root)
+        self._plan = planner.plan(self._root)
 
     def about(self) -> dict[str, object]:
         """The class that is rolled, after the group upgrade, and the kill's conditions."""
@@ -126,10 +123,37 @@ class LootTable:
     def _items(self) -> list[str]:
         return list(dict.fromkeys(each.item for each in Choice.items_below([self._plan])))
 
-    def _tiers(self, picked: Picked) -> tuple[Hashable, Hashable]:
-        item = self._content.get("item", picked.item)
+
+def where(
+    content: Content, item: str, *, players: int = 1, party: int = 1, cap: int | None = None
+) -> list[OddsRow]:
+    """An item's odds from each class that can drop it, best first. `extra` holds the `treasure_class`."""
+    from .exact import ExactOdds
+
+    planner = _planner(content, players, party, cap)
+    item = content.find("item", item).id
+    odds = ExactOdds(_asking_for([item]), 1, cap)
+    rows = []
+    for name, node in Library(content).nodes.items():
+        [chance], [mean] = (figures.tolist() for figures in odds.of(planner.plan(node)))
+        rows.append(
+            OddsRow(item, content.text("item", item), min(chance, 1.0), mean, {"treasure_class": name})
+        )
+    return ranked(rows)
+
+
+def _planner(content: Content, players: int, party: int, cap: int | None) -> Planner:
+    if not 1 <= party <= players <= MAX_PLAYERS:
+        raise Refusal(messages.text("bad_party", players=players, party=party, limit=MAX_PLAYERS))
+    if cap is not None and not 1 <= cap <= MAX_CAP:
+        raise Refusal(messages.text("bad_cap", cap=cap, limit=MAX_CAP))
+
+    def tiers(picked: Picked) -> tuple[Hashable, Hashable]:
+        item = content.get("item", picked.item)
         exceptional, elite = (tier and Picked(tier, picked.mul) for tier in (item.exceptional, item.elite))
         return exceptional, elite
+
+    return Planner(players, party, _dropped, tiers)
 
 
 def _dropped(picked: Picked, factors: Factors) -> Dropped:

@@ -65,6 +65,21 @@ def test_where_agrees_with_odds(item, quality):
     assert found == expected != {}
 
 
+def test_where_accepts_all_that_is_findable():
+    game = Game.sample()
+    qualities = {row.item: row.extra["quality"] for row in game.findable()}
+    assert (qualities["Mossback"], qualities["Ferryman's Hood"], qualities["r01"]) == ("unique", "set", "any")
+    sources = game.sources(["hell"], ["quest"])
+    assert all(row.item == item for item in qualities for row in game.where(item, sources=sources))
+
+
+def test_a_ladder_try_with_more_sides_than_a_roll_has(tmp_path):
+    write(tmp_path, "ItemRatio", [row | {"Unique": 2**31 - 1} for row in read("ItemRatio")])
+    assert not any(
+        row.count for row in Game.open([SAMPLE, tmp_path]).kill("queen").simulate(100, 0, "unique")
+    )
+
+
 def test_where_as_text_and_csv():
     assert "The Tollkeeper" in cli("d2", "where", "r03", "--sample").stdout
     assert "超级暗金怪" in cli("d2", "where", "r03", "--sample", "--lang", "zh-CN").stdout

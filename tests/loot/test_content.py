@@ -8,7 +8,7 @@ import pytest
 import modwright
 from kit import REPOSITORY, cli, cli_json, diagnostics, marked, write_mod
 from modwright import Imported, ImportedEntry, Loader, Refusal, SourceFile
-from modwright_loot import LootTable, Stream
+from modwright_loot import LootTable, Stream, where
 
 BARROW = REPOSITORY / "mods" / "barrow_loot"
 
@@ -134,6 +134,14 @@ def test_a_game_rolls_from_its_own_stream():
     # The first roll of 50 is 37: past no_drop (10) and the coins (20), so a gem.
     [dropped] = table.roll(Stream(12345))
     assert (dropped.item, dropped.factors.unique) == ("barrow_loot:garnet", 800)
+
+
+def test_where_ranks_the_classes_that_drop_an_item():
+    rows = where(modwright.load([BARROW]), "barrow_crown", cap=1)
+    assert [(row.extra["treasure_class"], row.chance) for row in rows] == [
+        ("barrow_loot:regalia", 1 / 8),
+        ("barrow_loot:barrow_king", pytest.approx(0.2**5 * (1 - (7 / 8) ** 2))),
+    ]
 
 
 def test_text_csv_and_chinese():

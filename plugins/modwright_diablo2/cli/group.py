@@ -1,12 +1,9 @@
 """The `d2` group, which imports a command only when it is used."""
 
-import gc
 from importlib import import_module
-from typing import Any
 
 import click
 
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 _MODULES = {
     "check": ".tables",
     "odds": ".kills",
@@ -22,15 +19,6 @@ _MODULES = {
 
 
 class _Group(click.Group):
-    def invoke(self, ctx: click.Context) -> Any:
-        # Tables make many objects that live to the end, and searching them for cycles frees nothing.
-        thresholds = gc.get_threshold()
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-        try:
-            return super().invoke(ctx)
-        finally:
-            gc.set_threshold(*thresholds)
-
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 
