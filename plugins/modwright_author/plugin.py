@@ -1,1 +1,48 @@
 """What this plugin registers with the kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from modwright import Content, Entry, Messages, Subcommand, hookimpl
+
+from . import hookspecs
+from .wording import messages
+
+if TYPE_CHECKING:
+    from .changes import Change
+
+
+@hookimpl
+def register_hookspecs() -> ModuleType:
+    return hookspecs
+
+
+@hookimpl
+def register_messages() -> Messages:
+    return messages
+
+
+@hookimpl
+def register_commands() -> list[Subcommand]:
+    return [
+        Subcommand(name, f"modwright_author.cli.{name}:{name}_command", messages.text(f"commands.{name}"))
+        for name in ("new", "test", "pack", "build", "diff")
+    ]
+
+
+@hookimpl
+def register_schemas(content: Content) -> dict[str, dict[str, Any]]:
+    from .bundle import bundle_schema
+    from .scenario import scenario_schema
+
+    return {"bundle": bundle_schema(content), "scenario": scenario_schema(content)}
+
+
+@hookimpl
+def describe_changes(old: Entry[Any], new: Entry[Any]) -> Iterable[Change]:
+    from .player_terms import describe
+
+    return describe(old, new)

@@ -1,0 +1,103 @@
+"""The bundle: merged content as one JSON document, for engines that are not Python."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+import importlib_resources
+
+from modwright import Content, EffectKind, model_schema
+from modwright.cli import mod_hash
+
+FORMAT = 1
+_NO_LANGUAGE = "zxx"
+
+
+def bundle(content: Content) -> dict[str, Any]:
+    """The same content gives the same data, whatever the machine, paths or language."""
+    data = content.to_data()
+    used = set(_words(data))
+    return {
+        "format": FORMAT,
+        "fingerprint": content.fingerprint,
+        "mods": [
+            {
+                "id": mod.id,
+                "version": mod.version,
+                "name": mod.manifest.name or mod.id,
+                "sha256": mod_hash(mod),
+            }
+            for mod in content.mods.values()
+        ],
+        "content": data,
+        "order": {kind: list(entries) for kind, entries in data.items()},
+        "renames": {kind: dict(renames) for kind in data if (renames := content.renames(kind))},
+        "translations": {lang: _translations(content, lang) for lang in content.translations},
+        "effects": {
+            name: _effect(content, kind) for name, kind in content.vocabulary.effects.items() if name in used
+        },
+        "ranges": {name: list(bounds) for name, bounds in content.ranges.items()},
+        "limits": dict(content.limits),
+        "choices": {name: list(words) for name, words in content.choices.items()},
+    }
+
+
+def json_text(data: object) -> str:
+    return json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def bundle_schema(content: Content) -> dict[str, Any]:
+    """The envelope, which is fixed, with the entries of the installed content kinds."""
+    envelope = importlib_resources.files(__package__) / "bundle_envelope.json"
+    schema: dict[str, Any] = json.loads(envelope.read_text("utf-8"))
+    for kind in content.kinds:
+        if model := content.plugins.model(kind):
+            # Two kinds may each have a model of one name.
+            text = json.dumps(model_schema(model, content))
+            entry = json.loads(text.replace('"#/definitions/', f'"#/definitions/{kind}.'))
+            schema["definitions"] |= {
+                f"{kind}.{name}": part for name, part in entry.pop("definitions").items()
+            }
+            entries = {
+                "type": "object",
+                "additionalProperties": {"$ref": f"#/definitions/{kind}.{entry['title']}"},
+            }
+            schema["properties"]["content"]["properties"][kind] = entries
+    return schema
+
+
+def _words(data: object) -> Iterator[str]:
+    if isinstance(data, dict):
+        yield from data
+        data = list(data.values())
+    if isinstance(data, list):
+        for item in data:
+            yield from _words(item)
+    elif isinstance(data, str):
+        yield data
+
+
+def _effect(content: Content, kind: EffectKind) -> dict[str, Any]:
+    categories = sorted(map(str, content.vocabulary.categories[kind.name]))
+    effect: dict[str, Any] = {"writes": list(kind.writes), "categories": categories, "spatial": kind.spatial}
+    if trigger := kind.trigger:
+        when = [dict(zip(("fact", "op", "value"), condition, strict=True)) for condition in trigger.when]
+        effect["trigger"] = {key: value for key, value in asdict(trigger).items() if value} | {"when": when}
+    return effect
+
+
+def _translations(content: Content, lang: str) -> dict[str, Any]:
+    """Inherited and regional texts are filled in, so that an engine needs one look-up."""
+    family = lang.partition("-")[0]
+    related = [texts for tag, texts in content.translations.items() if tag.partition("-")[0] == family]
+    table: dict[str, Any] = {}
+    for kind, field in {(kind, field) for texts in related for kind, _, field in texts}:
+        for name in content.entries(kind):
+            if (text := content.text(kind, name, field, lang)) != content.text(
+                kind, name, field, _NO_LANGUAGE
+            ):
+                table.setdefault(kind, {}).setdefault(name, {})[field] = text
+    return table

@@ -1,0 +1,213 @@
+"""What differs between two releases, and which differences break saves or dependent mods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from packaging.version import Version
+
+from modwright import Content, Entry, Finding, Mod, Note, Text, as_toml
+from modwright.cli import mod_hash
+
+from .wording import messages
+
+_MANIFEST_TABLES = ("depends", "optional", "conflicts", "plugins", "ranges", "limits", "choices")
+
+
+@dataclass(frozen=True)
+class Change:
+    """One difference in an entry, in a player's terms."""
+
+    field: str
+    """The top-level key that changed."""
+    text: Text | str
+    breaks: Text | str = ""
+    """What goes wrong in an existing save, if anything does."""
+
+
+@dataclass
+class Difference:
+    """An entry, or a mod itself (of the kind `mod`), that is not the same in both releases."""
+
+    kind: str
+    id: str
+    name: str
+    change: Literal["added", "removed", "renamed", "changed"]
+    details: list[Change] = field(default_factory=list)
+    breaking: bool = False
+
+
+class Comparison:
+    """The differences from `old` to `new`, with a finding for each that breaks something."""
+
+    def __init__(self, old: Content, new: Content) -> None:
+        self.old, self.new = old, new
+        self.differences: list[Difference] = []
+        self.findings: list[Finding] = []
+        self._before, self._after = old.to_data(), new.to_data()
+        for name in {**old.mods, **new.mods}:
+            self._compare_mod(old.mods.get(name), new.mods.get(name))
+        for kind in new.kinds:
+            self._compare_kind(kind)
+
+    def _record(self, difference: Difference, *findings: Finding) -> None:
+        difference.breaking |= bool(findings)
+        self.differences.append(difference)
+        self.findings += findings
+
+    def _compare_mod(self, old: Mod | None, new: Mod | None) -> None:
+        if old and new:
+            self._compare_manifests(old, new)
+        elif new:
+            self._record(Difference("mod", new.id, new.manifest.name or new.id, "added"))
+        elif old:
+            gone = messages.finding("breaking-change.mod", old.place.inside("id"), name=old.id)
+            self._record(Difference("mod", old.id, old.manifest.name or old.id, "removed"), gone)
+
+    def _compare_manifests(self, old: Mod, new: Mod) -> None:
+        if Version(new.version) <= Version(old.version) and mod_hash(old) != mod_hash(new):
+            versions: dict[str, Any] = {"name": new.id, "old": old.version, "new": new.version}
+            self.findings.append(
+                messages.finding("version-not-raised", new.place.inside("version"), **versions)
+            )
+        before, after = (mod.manifest.model_dump(mode="json", exclude_none=True) for mod in (old, new))
+        details = [
+            Change(key, text)
+            for key in ("version", "name", *_MANIFEST_TABLES)
+            for text in by_path(key, before.get(key), after.get(key))
+        ]
+        findings = []
+        if new.manifest.limits.get("tree_structure", 0) > old.manifest.limits.get("tree_structure", 0):
+            findings.append(
+                messages.finding("breaking-change.tree", new.place.inside("limits", "tree_structure"))
+            )
+        if details:
+            self._record(
+                Difference("mod", new.id, new.manifest.name or new.id, "changed", details), *findings
+            )
+
+    def _compare_kind(self, kind: str) -> None:
+        olds, news = self.old.entries(kind), self.new.entries(kind)
+        successors = {name: self.new.current_id(kind, name) for name in olds}
+        inherited = set(successors.values())
+        added = [name for name in news if name not in inherited]
+        for name in added:
+            card = [Change("desc", self.new.text(kind, name, "desc"))] if news[name].value.desc else []
+            self._record(Difference(kind, name, self.new.text(kind, name), "added", card))
+        moved = {old: new for each in self.new.kinds for old, new in self.new.renames(each).items()}
+        for name, entry in olds.items():
+            if successor := news.get(successors[name]):
+                self._compare_entry(entry, successor, moved)
+            else:
+                self._record_removal(entry, added)
+        for alias, name in self.old.renames(kind).items():
+            successor = news.get(successors.get(name, ""))
+            if successor and self.new.current_id(kind, alias) not in news:
+                short = alias.partition(":")[2]
+                finding = messages.finding(
+                    "breaking-change.alias", successor.place(), name=alias, short=short
+                )
+                self._record(Difference(kind, alias, short, "removed"), finding)
+
+    def _record_removal(self, entry: Entry[Any], added: list[str]) -> None:
+        kind, name = entry.kind, entry.id
+        difference = Difference(kind, name, self.old.text(kind, name), "removed", breaking=True)
+        values: dict[str, Any] = {"kind": kind, "name": name, "short": name.partition(":")[2]}
+        notes = [Note(messages.text("was_here"), entry.place())]
+        if not (mod := self.new.mods.get(entry.mod.id)):
+            self._record(difference)
+        elif disabled := self.new.disabled(kind).get(name):
+            self._record(
+                difference, messages.finding("breaking-change.disabled", disabled.disabled_at, **values)
+            )
+        elif twin := next((other for other in added if self._is_twin(entry, other)), None):
+            place = self.new.entries(kind)[twin].place()
+            self._record(difference, messages.finding("breaking-change.twin", place, notes=notes, **values))
+        else:
+            place = mod.place.inside("version")
+            self._record(difference, messages.finding("breaking-change.gone", place, notes=notes, **values))
+
+    def _is_twin(self, entry: Entry[Any], other: str) -> bool:
+        """Whether a new entry looks like this one under another id."""
+        blank = {"name": None, "desc": None}
+        same = self._before[entry.kind][entry.id] | blank == self._after[entry.kind][other] | blank
+        return same and not entry.imported and other.startswith(f"{entry.mod.id}:")
+
+    def _compare_entry(self, old: Entry[Any], new: Entry[Any], moved: Mapping[str, str]) -> None:
+        before, after = self._before[old.kind][old.id], self._after[new.kind][new.id]
+        if before != after:
+            before = _following(before, moved)
+        changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
+        described = self.new.plugins.gather("describe_changes", old=old, new=new) if changed else []
+        details = [Change("id", messages.text("changes.id", old=old.id))] if old.id != new.id else []
+        for key in changed:
+            own = [change for change in described if change.field == key]
+            details += own or [Change(key, text) for text in by_path(key, before.get(key), after.get(key))]
+        details += self._translated(old, new)
+        findings = [
+            messages.finding(
+                "breaking-change",
+                new.place(change.field),
+                name=new.id,
+                change=change.text,
+                harm=change.breaks,
+            )
+            for change in details
+            if change.breaks
+        ]
+        if details:
+            how: Literal["renamed", "changed"] = "renamed" if old.id != new.id else "changed"
+            self._record(
+                Difference(new.kind, new.id, self.new.text(new.kind, new.id), how, details), *findings
+            )
+
+    def _translated(self, old: Entry[Any], new: Entry[Any]) -> Iterator[Change]:
+        for lang in sorted({*self.old.translations, *self.new.translations}):
+            before, after = self.old.translations.get(lang, {}), self.new.translations.get(lang, {})
+            for key in ("name", "desc", "a.name", "a.desc", "b.name", "b.desc"):
+                texts = before.get((old.kind, old.id, key)), after.get((new.kind, new.id, key))
+                yield from (Change("locale", text) for text in by_path(f"{key} ({lang})", *texts))
+
+
+def _following(data: Any, moved: Mapping[str, str]) -> Any:
+    """A reference to a renamed entry has not changed."""
+    if isinstance(data, dict):
+        return {moved.get(key, key): _following(value, moved) for key, value in data.items()}
+    if isinstance(data, list):
+        return [_following(item, moved) for item in data]
+    return moved.get(data, data) if isinstance(data, str) else data
+
+
+def by_path(path: str, old: Any, new: Any) -> Iterator[Text]:
+    """The differences between two values, for a field that has no wording of its own."""
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        for key in {**old, **new}:
+            yield from by_path(f"{path}.{key}", old.get(key), new.get(key))
+    elif _are_rows(old) and _are_rows(new) and len(old) == len(new):
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            yield from by_path(f"{path}.{index}", *pair)
+    elif _are_rows(old) and _are_rows(new) and (lines := list(_rows(path, old, new))):
+        yield from lines
+    else:
+        yield from_to(path, *(None if value is None else as_toml(value) for value in (old, new)))
+
+
+def _are_rows(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
+
+
+def _rows(path: str, old: list[Any], new: list[Any]) -> Iterator[Text]:
+    yield from (messages.text("changes.lost", label=path, old=as_toml(row)) for row in old if row not in new)
+    yield from (
+        messages.text("changes.gained", label=path, new=as_toml(row)) for row in new if row not in old
+    )
+
+
+def from_to(label: object, old: object, new: object) -> Text:
+    """`label: old → new`, where None is a value that is absent."""
+    key = "gained" if old is None else "lost" if new is None else "from_to"
+    return messages.text(f"changes.{key}", label=label, old=old, new=new)

@@ -1,0 +1,1 @@
+"""The commands of the author's loop, one a module."""

@@ -1,0 +1,119 @@
+"""Changes to treasures and talents, as a player would put them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import zip_longest
+from typing import Any
+
+from modwright import Entry, Rule, Text, as_toml
+from modwright_treasures import TIERS
+
+from .changes import Change, from_to
+from .wording import messages
+
+
+def describe(old: Entry[Any], new: Entry[Any]) -> Iterator[Change]:
+    if new.kind in ("treasure", "talent"):
+        for key in ("name", "desc"):
+            yield _change(key, old.value, new.value, as_toml)
+        yield from (_treasure if new.kind == "treasure" else _talent)(old.value, new.value)
+
+
+def _treasure(old: Any, new: Any) -> Iterator[Change]:
+    raised = TIERS.index(new.tier) > TIERS.index(old.tier)
+    yield _change("tier", old, new, _tier, "tier" if raised else "")
+    yield _change("unlock", old, new, _unlock)
+    yield _change("charges", old, new, lambda c: messages.text(f"charges.{c.per}", count=c.count))
+    yield _change("target", old, new, lambda target: f"{target.width}×{target.height}")
+    yield from _effects("params", old.params, new.params)
+    lost = [rule for rule in old.rules if rule not in new.rules]
+    gained = [rule for rule in new.rules if rule not in old.rules]
+    for pair in zip_longest(lost, gained):
+        yield Change("rules", from_to(_label("rules"), *(rule and _rule(rule) for rule in pair)))
+
+
+def _talent(old: Any, new: Any) -> Iterator[Change]:
+    before, after = len(old.cost) or 1, len(new.cost) or 1
+    if before != after:
+        harm = messages.text("harm.cap", cap=after) if after < before else ""
+        yield Change("cost", from_to(_label("cap"), before, after), harm)
+    if old.cost[:after] != new.cost[:before] or after > before:
+        yield _change("cost", old, new, lambda cost: " / ".join(map(str, cost)))
+    lowered = old.tier and (not new.tier or TIERS.index(new.tier) < TIERS.index(old.tier))
+    yield _change("tier", old, new, _tier, "socket" if lowered else "")
+    yield _change("kind", old, new, str, "fork" if "fork" in (old.kind, new.kind) else "")
+    yield _change("fork_group", old, new, str, "side" if old.fork_group and new.fork_group else "")
+    yield _change("requires", old, new, list)
+    yield from _effects("effects", old.effects, new.effects)
+    for side in ("a", "b"):
+        if (was := getattr(old, side)) and (now := getattr(new, side)):
+            label = messages.text("labels.side", name=now.name or side)
+            texts = [
+                _change(key, was, now, as_toml)
+                for key in ("name", "desc")
+                if getattr(was, key) != getattr(now, key)
+            ]
+            for change in (*texts, *_effects(side, was.effects, now.effects)):
+                yield Change(side, messages.text("changes.within", label=label, change=change.text))
+
+
+def _change(key: str, old: Any, new: Any, word: Callable[[Any], object], harm: str = "") -> Change:
+    values = (getattr(model, key) for model in (old, new))
+    text = from_to(_label(key), *(word(value) if value else None for value in values))
+    return Change(key, text, messages.text(f"harm.{harm}") if harm else "")
+
+
+def _effects(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    for name in {**old, **new}:
+        if old.get(name) != new.get(name):
+            values = (_amount(name, table[name]) if name in table else None for table in (old, new))
+            yield Change(key, from_to(_phrase("effects", name), *values))
+
+
+def _amount(name: str, value: Any) -> object:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {percent}%" for key, percent in value.items())
+    if isinstance(value, bool):
+        return messages.text("yes" if value else "no")
+    return f"{value}%" if name.endswith("_mult") else value
+
+
+def _rule(rule: Rule) -> Text:
+    does = [
+        _phrase(
+            "does", each.effect, f"{each.effect} {as_toml(each.args)}".removesuffix(" {}"), amount=each.amount
+        )
+        for each in rule.do
+    ]
+    text = messages.text("rule.plain", does=does, event=_phrase("events", rule.on))
+    if rule.when:
+        tests = [
+            messages.text(
+                "rule.test", fact=_phrase("facts", each.fact), op=each.op, value=as_toml(each.value)
+            )
+            for each in rule.when
+        ]
+        text = messages.text("rule.when", rule=text, tests=tests)
+    return messages.text("rule.every", rule=text, every=rule.every) if rule.every > 1 else text
+
+
+def _unlock(unlock: Any) -> object:
+    if unlock.keystones is not None:
+        return messages.text("keystones", count=unlock.keystones)
+    return [_phrase("counters", name, count=count) for name, count in unlock.requires.items()]
+
+
+def _tier(tier: str) -> Text:
+    return messages.text(f"tiers.{tier}")
+
+
+def _label(key: str) -> Text:
+    return messages.text(f"labels.{key}")
+
+
+def _phrase(table: str, term: str, otherwise: str = "", **values: object) -> Text:
+    """The wording of a built-in term. A plugin's term stands as it is written."""
+    if ":" in term:
+        return messages.text("verbatim", text=otherwise or term)
+    return messages.text(f"player.{table}.{term}", **values)

@@ -1,0 +1,105 @@
+"""The files of a new mod or plugin, from `templates/`.
+
+In a template, `<<name>>` is a value and `#<<key>>` a comment from the catalogue. In its path, `dot-` is
+a dot and `NAME` the id.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from importlib.metadata import distribution
+from pathlib import Path
+from typing import Any
+
+import importlib_resources
+
+from modwright import Content, Refusal, schemas
+
+from .wording import messages
+
+UNKNOWN_ACTION = "OWNER/modwright@main"
+_EDITOR_SCHEMAS = ("mod", "content", "locale", "scenario")
+# A fresh clone often has these already.
+_OPTIONAL = re.compile(r"README\.md|\..*")
+
+
+def id_for(name: str) -> str | None:
+    """The id that a folder's name suggests, if it suggests one."""
+    words = re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_")
+    return words if is_free_id(words) else None
+
+
+def is_free_id(word: str) -> bool:
+    return word != "base" and re.fullmatch(r"[a-z][a-z0-9_]{0,79}", word) is not None
+
+
+def installed_action() -> str:
+    """The GitHub Action of the very commit that pip installed, if that came from GitHub."""
+    origin = json.loads(distribution("modwright").read_text("direct_url.json") or "{}")
+    found = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(\.git)?/?$", origin.get("url", ""))
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    return f"{found[1]}@{commit}" if found and commit else UNKNOWN_ACTION
+
+
+def render_template(template: str, values: Mapping[str, str], lang: str) -> dict[str, str]:
+    """A template's files, by their path in the new folder."""
+
+    def fill(match: re.Match[str]) -> str:
+        indent, comment, name = match.groups()
+        if name:
+            return values[name]
+        lines = messages.text(f"template.{comment}", **values).render(lang).strip().split("\n")
+        return "\n".join(f"{indent}# {line}".rstrip() for line in lines)
+
+    root = importlib_resources.files(__package__) / "templates" / template
+    return {
+        path.removesuffix(".in").replace("dot-", ".").replace("NAME", values["id"]): re.sub(
+            r"(?m)^( *)#<<(\w+)>>|<<(\w+)>>", fill, text
+        )
+        for path, text in _files(root, "")
+    }
+
+
+def _files(folder: Any, prefix: str) -> Iterator[tuple[str, str]]:
+    for child in sorted(folder.iterdir(), key=lambda child: child.name):
+        if child.is_dir():
+            yield from _files(child, f"{prefix}{child.name}/")
+        elif child.name.endswith(".in"):
+            yield prefix + child.name, child.read_text("utf-8")
+
+
+def editor_schemas(content: Content) -> dict[str, str]:
+    made = schemas(content)
+    return {
+        f".schemas/{name}.schema.json": json.dumps(made[name], indent=2, ensure_ascii=False) + "\n"
+        for name in _EDITOR_SCHEMAS
+    }
+
+
+def create(folder: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
+    """Write the files, replacing none. Returns those written, and those that were there already."""
+    if folder.exists() and not folder.is_dir():
+        raise Refusal(messages.text("new_exists", path=folder.as_posix()))
+    present = [name for name in files if _is_taken(folder, name)]
+    if needed := [name for name in present if not _OPTIONAL.fullmatch(name)]:
+        raise Refusal(*(messages.text("new_exists", path=(folder / name).as_posix()) for name in needed))
+    written = [name for name in files if name not in present]
+    for name in written:
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as stream:
+            stream.write(files[name].encode())
+    return written, present
+
+
+def _is_taken(folder: Path, name: str) -> bool:
+    """Letter case is ignored, as it is on most players' disks."""
+    first, _, rest = name.partition("/")
+    found = (
+        [child for child in folder.iterdir() if child.name.lower() == first.lower()]
+        if folder.is_dir()
+        else []
+    )
+    return any(not rest or not child.is_dir() or _is_taken(child, rest) for child in found)

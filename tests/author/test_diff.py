@@ -1,0 +1,143 @@
+import shutil
+
+import pytest
+
+import modwright
+from author_kit import LAMP, TOO_WIDE
+from kit import cli, cli_json, tidy, write_mod
+from modwright_author.wording import messages
+
+GRIT = '[talent.grit]\nvein = "spine"\nkind = "stat"\ncost = [10, 20, 30]\neffects = { max_hp = 2 }\n'
+FORK = tidy("""
+    [fork_group.mood]
+    [talent.temper]
+    vein = "attune"
+    kind = "fork"
+    fork_group = "mood"
+    cost = [30]
+    a = { name = "Bold", effects = { first_round_ap = 1 } }
+    b = { name = "Thrifty", effects = { gp_cost_mult = 90 } }
+""")
+TORCH = LAMP.replace("treasure.lamp", "treasure.torch")
+FINE = LAMP.replace("common", "fine")
+
+
+def patch(kind, name, operation):
+    return f'[[patch]]\nkind = "{kind}"\nid = "{name}"\n{operation}\n'
+
+
+@pytest.fixture
+def releases(here):
+    def write(old, new):
+        return write_mod(here / "old", "a", old), write_mod(here / "new", "a", new, version="1.1.0")
+
+    return write
+
+
+def test_changes_are_told_in_a_players_terms(releases):
+    lamp = LAMP.replace("10", "15").replace("every = 2, ", "") + 'charges = { count = 2, per = "level" }\n'
+    paths = releases(LAMP + GRIT + FORK, lamp + GRIT.replace("30]", "30, 40]") + FORK.replace("90", "80"))
+    assert [line.strip() for line in cli("diff", *paths).stdout.splitlines() if line] == [
+        "~ a (mod a)",
+        'version: "1.0.0" → "1.1.0"',
+        "~ grit (talent a:grit)",
+        "level cap: 3 → 4",
+        "keystones for each level: 10 / 20 / 30 → 10 / 20 / 30 / 40",
+        "~ temper (talent a:temper)",
+        "side Thrifty, shop prices: 90% → 80%",
+        "~ Lamp (treasure a:lamp)",
+        "unlock: 10 keystones → 15 keystones",
+        "use limit added: 2 a level",
+        "effect: +1 AP on hitting a hazard tile (once in 2 times) → +1 AP on hitting a hazard tile",
+        "Changes: 4. None breaks saves or dependent mods.",
+    ]
+    assert "解锁条件：10 钥石 → 15 钥石" in cli("diff", *paths, "--lang", "zh-CN").stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "where", "advice"),
+    [
+        (LAMP, "", "mod.toml:2", 'renamed_from = ["lamp"]'),
+        (LAMP, TORCH, "items.toml:1", 'Add renamed_from = ["lamp"] here'),
+        (TORCH + 'renamed_from = ["lamp"]', TORCH, "items.toml:1", 'Keep "lamp"'),
+        (LAMP, FINE, "items.toml:3", "no longer fits"),
+        (LAMP, FINE.replace(".lamp", ".torch") + 'renamed_from = ["lamp"]', "items.toml:3", "no longer fits"),
+        (GRIT, GRIT.replace(", 30", ""), "items.toml:4", "levels above 2"),
+        (patch("talent", "life_temper", "append = { cost = [99] }"), "", "talents.toml", "levels above"),
+        ("", patch("treasure", "trial_pick", "disable = true"), "items.toml:4", "lose it"),
+        ("", patch("treasure", "trial_pick", 'set = { tier = "rare" }'), "items.toml:4", "no longer fits"),
+        ("", patch("talent", "att_socket3", 'set = { tier = "fine" }'), "items.toml:4", "this slot"),
+    ],
+)
+def test_what_breaks_a_save(releases, old, new, where, advice):
+    report = cli_json("diff", *releases(old, new), status=1)
+    (found,) = report["diagnostics"]
+    assert found["code"] == "breaking-change" and advice in found["help"]
+    assert where in f"{found['file']}:{found['line']}"
+    assert report["breaking"] and sum(change["breaking"] for change in report["changes"]) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "change"),
+    [
+        ("", LAMP, "added"),
+        (FINE, LAMP, "changed"),
+        (LAMP, TORCH + 'renamed_from = ["lamp"]', "renamed"),
+        (FORK, FORK.replace("mood", "air").replace("air]", 'air]\nrenamed_from = ["mood"]'), "renamed"),
+    ],
+)
+def test_what_breaks_nothing(releases, old, new, change):
+    report = cli_json("diff", *releases(old, new))
+    assert [each["change"] for each in report["changes"] if each["kind"] != "mod"] == [change]
+
+
+def test_a_zip_and_its_folder_are_the_same(here):
+    write_mod(here, "a", LAMP)
+    cli("pack", "a", "-o", "a.zip")
+    assert cli("diff", "a.zip", "a", "--mods", "a").stdout == "Nothing changes for players.\n"
+
+
+def test_a_change_under_the_same_version_is_a_warning(here):
+    report = cli_json("diff", write_mod(here / "old", "a"), write_mod(here / "new", "a", LAMP))
+    assert [found["code"] for found in report["diagnostics"]] == ["version-not-raised"]
+
+
+def test_a_new_mod_id_is_one_break(here):
+    report = cli_json("diff", write_mod(here, "a", LAMP + GRIT), write_mod(here, "b", LAMP + GRIT), status=1)
+    assert [found["message"] for found in report["diagnostics"]] == ["the new release has no mod `a`"]
+
+
+def test_a_release_that_does_not_load_is_refused(releases):
+    assert "vision-too-wide" in cli("diff", *releases(LAMP, TOO_WIDE), status=1).stderr
+
+
+def test_two_releases_of_base(here):
+    old = modwright.bundled_mods() / "base"
+    manifest = shutil.copytree(old, here / "base") / "mod.toml"
+    manifest.write_text(
+        manifest.read_text("utf-8").replace("tree_structure = 1", "tree_structure = 2"), "utf-8"
+    )
+    assert "discards every saved talent tree" in cli("diff", old, "base", status=1).stdout
+
+
+def test_a_kind_without_wording_is_shown_by_path(here):
+    old = modwright.bundled_mods() / "barrow_loot"
+    new = shutil.copytree(old, here / "new")
+    name, loot = next(iter(modwright.load([old]).all("treasure_class").items()))
+    (new / "more.toml").write_text(patch("treasure_class", name, 'add = { "entries.0.weight" = 7 }'), "utf-8")
+    weight = loot.entries[0].weight
+    assert f"entries.0.weight: {weight} → {weight + 7}" in cli("diff", old, new).stdout
+
+
+def test_every_built_in_term_has_a_players_wording():
+    vocabulary = modwright.Plugins([]).vocabulary
+    keys = [
+        *(f"events.{name}" for name in vocabulary.events),
+        *(f"facts.{name}" for name in vocabulary.facts),
+        *(f"counters.{name}" for name in modwright.UNLOCK_COUNTERS),
+        *(
+            f"{'does' if 'do' in kind.used_in else 'effects'}.{name}"
+            for name, kind in vocabulary.effects.items()
+        ),
+    ]
+    assert all(messages.text(f"player.{key}", amount=1, count=1).render() for key in keys)

@@ -1,0 +1,107 @@
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from acme_install import install
+from kit import cli, cli_json
+from modwright_author import scaffold
+
+
+def tree(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("lang", ["en", "zh-CN"])
+def test_from_an_empty_folder_to_a_second_release(here, lang):
+    cli("new", "My Mod", "--lang", lang)
+    cli("check", "My Mod", "--strict")
+    assert cli_json("test", "My Mod")["passed"] == 1
+    first = cli_json("pack", "My Mod")["path"]
+    cli("check", first, "--strict")
+    assert cli_json("test", first)["passed"] == 1
+    treasures = Path("My Mod/treasures.toml")
+    treasures.write_text(treasures.read_text("utf-8").replace('tier = "common"', 'tier = "fine"'), "utf-8")
+    assert "my_mod:field_dressing" in cli("diff", first, "My Mod", status=1).stdout
+
+
+def test_the_commented_examples_work_when_uncommented(here):
+    cli("new", "a")
+    file = Path("a/treasures.toml")
+    text = file.read_text("utf-8")
+    for start in ("when =", "[[patch]]", "kind =", "id =", "set ="):
+        assert f"# {start}" in text
+        text = text.replace(f"# {start}", start)
+    file.write_text(text, "utf-8")
+    cli("check", "a", "--strict")
+
+
+@pytest.mark.parametrize(
+    ("folder", "expected"),
+    [("Iron-Pack 2", "iron_pack_2"), ("我的模组", "my_mod"), ("base", "my_mod"), ("7up", "my_mod")],
+)
+def test_any_folder_name_gives_a_valid_id(here, folder, expected):
+    assert cli_json("new", folder)["id"] == expected
+    cli("check", folder, "--strict")
+
+
+@pytest.mark.parametrize("name", ["mod.toml", "MOD.toml", "tests/treasures.toml", "locale"])
+def test_nothing_is_written_if_a_file_is_in_the_way(here, name):
+    (here / "a" / name).parent.mkdir(parents=True)
+    (here / "a" / name).write_bytes(b"mine")
+    before = tree("a")
+    assert "exists already" in cli("new", "a", status=1).stderr
+    assert tree("a") == before
+
+
+def test_a_fresh_clone_keeps_its_own_files(here):
+    (here / ".gitignore").write_bytes(b"mine")
+    assert cli_json("new", ".", "--id", "a")["kept"] == [".gitignore"]
+    assert (here / ".gitignore").read_bytes() == b"mine"
+
+
+def test_the_workflow_names_the_commit_that_was_installed(here, monkeypatch):
+    class Installed:
+        def read_text(self, name):
+            return json.dumps({"url": "https://github.com/org/fork.git", "vcs_info": {"commit_id": "abc123"}})
+
+    monkeypatch.setattr(scaffold, "distribution", lambda name: Installed())
+    cli("new", "a")
+    assert "uses: org/fork@abc123\n" in Path("a/.github/workflows/check.yml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("treasures.toml", '[treasure.x]\ntier = "epic"\nunlock = {}'),
+        ("more/new_file.toml", '[treasure.x]\ntier = "epic"\nunlock = {}'),
+        ("mod.toml", "dependz = 1"),
+        ("locale/zh-CN.toml", 'nmae = "x"'),
+        ("tests/treasures.toml", "loadot = []"),
+    ],
+)
+def test_taplo_finds_mistakes_by_the_local_schemas(here, program, name, text):
+    def lint():
+        return subprocess.run([program("taplo"), "lint"], cwd="a", capture_output=True, encoding="utf-8")
+
+    cli("new", "a")
+    assert lint().returncode == 0
+    (here / "a" / name).parent.mkdir(exist_ok=True)
+    with (here / "a" / name).open("a", encoding="utf-8") as file:
+        file.write(text + "\n")
+    faulty = lint()
+    assert faulty.returncode == 1 and "schema validation failed" in faulty.stderr
+
+
+@pytest.mark.parametrize("flags", [[], ["--plugin"]])
+def test_the_workflow_passes_actionlint(here, program, flags):
+    cli("new", "a", *flags)
+    subprocess.run([program("actionlint"), "a/.github/workflows/check.yml"], check=True)
+
+
+def test_a_new_plugin_installs_and_passes_its_own_tests(here):
+    assert cli_json("new", "modwright-deep-bell", "--plugin")["id"] == "deep_bell"
+    installed = install(here / "modwright-deep-bell", here / "site")
+    assert "3 passed" in installed.python("-m", "pytest", "-q", cwd="modwright-deep-bell").stdout
+    assert "taken" in cli("new", "loot", "--plugin", status=1).stderr
