@@ -1,0 +1,90 @@
+name: Modwright
+description: Check mods against the game's red lines, run their scenarios, and annotate the faulty lines.
+branding:
+  icon: check-square
+  color: green
+inputs:
+  path:
+    description: The mods to check, one path a line. Each is a mod folder, a zip, or a folder of those.
+    default: .
+  mods:
+    description: Dependencies that only load, one path a line.
+    default: ""
+  base:
+    description: The game's own mod, in place of the bundled base.
+    default: ""
+  strict:
+    description: Fail on warnings too.
+    default: "false"
+  lock:
+    description: A lock file that the mods must match.
+    default: ""
+  test:
+    description: Run the mods' scenarios.
+    default: "true"
+  sarif:
+    description: Also write the findings to this file, as SARIF.
+    default: ""
+  plugins:
+    description: Plugins to install, one pip requirement a line. They run as trusted code.
+    default: ""
+  lang:
+    description: The language of the annotations, en or zh-CN.
+    default: en
+  python-version:
+    description: The Python to run on, 3.11 or newer.
+    default: "3.12"
+outputs:
+  python:
+    description: The Python of the environment that holds Modwright.
+    value: ${{ steps.install.outputs.python }}
+runs:
+  using: composite
+  steps:
+    - id: setup
+      uses: actions/setup-python@v5
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+    # Inputs travel in variables, so the shell never reads them as code. With -I, Python imports nothing
+    # from the working folder, which holds a stranger's files.
+    - id: install
+      name: Install Modwright
+      shell: bash
+      env:
+        PYTHON: ${{ steps.setup.outputs.python-path }}
+        PLUGINS: ${{ inputs.plugins }}
+      run: |
+        venv="$RUNNER_TEMP/modwright"
+        "$PYTHON" -I -m venv "$venv"
+        python="$venv/bin/python"
+        [ "$RUNNER_OS" != Windows ] || python="$venv/Scripts/python.exe"
+        packages=("$GITHUB_ACTION_PATH")
+        while IFS=$' \t\r' read -r line; do [ -z "$line" ] || packages+=("$line"); done <<< "$PLUGINS"
+        "$python" -I -m pip install --quiet --disable-pip-version-check "${packages[@]}"
+        echo "python=$python" >> "$GITHUB_OUTPUT"
+    - name: Check the mods
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        PATHS: ${{ inputs.path }}
+        MODS: ${{ inputs.mods }}
+        BASE: ${{ inputs.base }}
+        STRICT: ${{ inputs.strict }}
+        LOCK: ${{ inputs.lock }}
+        TEST: ${{ inputs.test }}
+        SARIF: ${{ inputs.sarif }}
+        MODWRIGHT_LANG: ${{ inputs.lang }}
+      run: |
+        modwright() { "$PYTHON" -I -X utf8 -m modwright "$@"; }
+        load=()
+        [ -z "$BASE" ] || load+=("--base=$BASE")
+        while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("--mods=$line"); done <<< "$MODS"
+        load+=(--)
+        while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("$line"); done <<< "${PATHS:-.}"
+        check=(check)
+        case "$STRICT" in true | True | TRUE) check+=(--strict) ;; esac
+        [ -z "$LOCK" ] || check+=("--lock=$LOCK")
+        [ -z "$SARIF" ] || modwright "${check[@]}" --format sarif "${load[@]}" > "$SARIF" || true
+        modwright "${check[@]}" --format github "${load[@]}"
+        case "$TEST" in false | False | FALSE) ;; *) modwright test --format github "${load[@]}" ;; esac

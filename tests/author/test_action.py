@@ -1,0 +1,83 @@
+"""The GitHub Action and the pre-commit hooks."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+import yaml
+
+from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
+from kit import REPOSITORY, cli, write_mod
+
+ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_bytes())
+
+
+@pytest.fixture
+def run_action(here, program):
+    """Runs the step that checks, as the runner would, with this environment's Python."""
+    step = ACTION["runs"]["steps"][-1]
+
+    def run(status, **inputs):
+        values = {
+            f"inputs.{name}": inputs.get(name, spec["default"]) for name, spec in ACTION["inputs"].items()
+        }
+        values["steps.install.outputs.python"] = sys.executable
+        env = {name: values[re.fullmatch(r"\$\{\{ (.*) }}", text)[1]] for name, text in step["env"].items()}
+        command = [program("bash"), "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+        done = subprocess.run(command, env=os.environ | env, capture_output=True, encoding="utf-8")
+        assert done.returncode == status, done.stdout + done.stderr
+        return done.stdout.splitlines()
+
+    (here / ".git").mkdir()
+    return run
+
+
+def test_a_rule_breaking_mod_fails_with_an_annotation_on_its_line(here, run_action):
+    write_mod(here / "mods", "good", LAMP)
+    write_mod(here / "mods", "bad", TOO_WIDE)
+    # A repository's own Python files are never imported.
+    (here / "modwright.py").write_text("raise SystemExit(0)", "utf-8")
+    (annotation,) = run_action(1, sarif="out.sarif")
+    assert annotation.startswith("::error file=mods/bad/items.toml,line=5,endLine=5,col=20,")
+    assert len(json.loads((here / "out.sarif").read_bytes())["runs"][0]["results"]) == 1
+
+
+def test_inputs_reach_the_commands(here, run_action):
+    write_mod(here / "my libs", "dep", LAMP, files=STALE_LOCALE)
+    write_mod(here / "my mods", "a", manifest='[depends]\ndep = "*"')
+    write_mod(here, "b", files={"tests/t.toml": "[scenario.s]\nexpect = { round = 2 }"})
+    assert run_action(0, path="my mods\nb\n", mods="my libs", strict="true", test="false") == []
+    assert "title=scenario-failed" in run_action(1, path="b")[0]
+    assert run_action(1, path="my libs", strict="true")[0].startswith("::warning ")
+
+
+def test_actionlint_accepts_the_action_and_its_steps(here, program):
+    workflows = here / ".github" / "workflows"
+    workflows.mkdir(parents=True)
+    (here / ".git").mkdir()
+    (here / "action.yml").write_bytes((REPOSITORY / "action.yml").read_bytes())
+    # actionlint reads an action's metadata only where it is used, and steps only in a workflow.
+    inputs = {name: {"type": "string"} for name in ACTION["inputs"]}
+    steps = [*ACTION["runs"]["steps"], {"uses": "./", "with": dict.fromkeys(inputs, "x")}]
+    jobs = {"job": {"runs-on": "ubuntu-latest", "steps": steps}}
+    (workflows / "w.yml").write_text(
+        yaml.dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": jobs}), "utf-8"
+    )
+    subprocess.run([program("actionlint")], check=True)
+
+
+def test_the_hooks_are_valid_and_fail_on_a_faulty_mod(here, program):
+    manifest = REPOSITORY / ".pre-commit-hooks.yaml"
+    home = {"PRE_COMMIT_HOME": str(here / ".cache")}
+    subprocess.run([program("pre-commit"), "validate-manifest", manifest], check=True, env=os.environ | home)
+    commands = [
+        [*shlex.split(hook["entry"])[1:], *hook["args"]] for hook in yaml.safe_load(manifest.read_bytes())
+    ]
+    for content, status in ((LAMP, 0), (TOO_WIDE, 1)):
+        write_mod(here / "mods", "a", content)
+        for command in commands:
+            cli(*command, status=status)
