@@ -23,6 +23,8 @@ from .workspace import Studio
 @click.option("--tables", multiple=True, metavar="DIR", help="A folder of Diablo II tables. Repeatable.")
 @click.option("--strings", multiple=True, metavar="DIR", help="A folder of Diablo II names. Repeatable.")
 @click.option("--drops", metavar="SOURCE", help="An independent-drop table: an archive, a folder or a file.")
+@click.option("--names", metavar="FILE", help="For --drops: a CSV or TSV file of ids and names.")
+@click.option("--encoding", metavar="NAME", help="For --drops: the encoding of its names.")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -35,6 +37,8 @@ def studio(
     tables: tuple[str, ...],
     strings: tuple[str, ...],
     drops: str | None,
+    names: str | None,
+    encoding: str | None,
     port: int | None,
     no_browser: bool,
     request: LoadRequest,
@@ -44,7 +48,7 @@ def studio(
         logging.basicConfig(level=logging.DEBUG)
     if request.plugin_names is not None:
         request = replace(request, plugin_names=(*request.plugin_names, "studio"))
-    opened = open_studio(Studio(request, tables, strings, drops, lang=language()))
+    opened = open_studio(Studio(request, tables, strings, drops, names, encoding, lang=language()))
     server = Server(opened, request.plugins(), port)
     say(messages.text("serving_samples" if opened.samples else "serving"), err=True)
     say(server.address, bold=True)

@@ -66,6 +66,10 @@ class Studio:
     """`--strings`, as typed."""
     drops: str | None = None
     """`--drops`, as typed."""
+    names: str | None = None
+    """`--names`, as typed."""
+    encoding: str | None = None
+    """`--encoding`, as typed."""
     samples: bool = False
     """Whether no path was given, so that `request` names the bundled mods."""
     lang: str = "en"
@@ -75,8 +79,7 @@ class Studio:
     @property
     def paths(self) -> list[str]:
         """Every path that the studio was opened on."""
-        base = self.request.base
-        singles = (path for path in (base, self.drops) if isinstance(path, str))
+        singles = (path for path in (self.request.base, self.drops, self.names) if isinstance(path, str))
         return [*self.request.mods, *self.tables, *self.strings, *singles]
 
     @property
@@ -115,7 +118,7 @@ class Studio:
             plugins=self.request.plugin_names,
             lang=self.lang,
             options={"d2-tables": self.tables},
-            **({"overrides": overrides} if overrides else {}),
+            overrides=overrides,
         )
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
@@ -133,7 +136,8 @@ class Studio:
 
     def revision(self) -> str:
         """A mark that changes whenever a file under the opened paths does."""
-        stamps = sorted(stamp for path in self.paths for stamp in _stamps(path))
+        watched = (part for path in self.paths for part in _watched(Path(path), path == self.drops))
+        stamps = sorted(stamp for part in watched for stamp in _stamps(part))
         return hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
 
     def can_write(self, path: StrPath | None) -> bool:
@@ -167,10 +171,19 @@ def _whole_mod(path: Path) -> Path:
     return path.parent if path.name.lower() == "mod.toml" else path
 
 
-def _stamps(opened: str) -> Iterator[tuple[str, int, int, int]]:
+def _watched(path: Path, is_export: bool) -> list[Path]:
+    """A game's export can hold a million files, of which drops need two folders."""
+    with suppress(OSError):
+        parts = [part for part in path.iterdir() if part.name.lower() in ("etc", "list")] if is_export else []
+        if any(part.name.lower() == "etc" for part in parts):
+            return parts
+    return [_whole_mod(path)]
+
+
+def _stamps(opened: Path) -> Iterator[tuple[str, int, int, int]]:
     # Asking the disk at each request, unlike a watcher, is never late and survives a replaced folder.
-    files = [_whole_mod(Path(opened))]
-    for folder, folders, names in os.walk(files[0]):
+    files = [opened]
+    for folder, folders, names in os.walk(opened):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _UNWATCHED]
         linked = (Path(folder, name) for name in folders if Path(folder, name).is_symlink())
         for link in linked:

@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { dialog, empty, failure, notice, toast } from "./feedback.js";
 import { shortcut, shortcuts } from "./keys.js";
 import { send, takeToken } from "./server.js";
-import { address, visit } from "./state.js";
+import { address } from "./state.js";
 
 const POLL_MS = 1000;
 const root = document.getElementById("page");
@@ -44,7 +44,7 @@ function followLinkInPlace(event) {
   const plainClick = !(event.ctrlKey || event.metaKey || event.shiftKey || event.defaultPrevented);
   if (!link || !plainClick || link.origin !== location.origin || link.pathname !== location.pathname) return;
   event.preventDefault();
-  visit(link.pathname + link.search);
+  address.open(link.pathname + link.search);
 }
 
 async function keepInTouch() {

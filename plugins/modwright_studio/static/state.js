@@ -22,6 +22,9 @@ export const address = {
   /** Move to a view: Back returns from it, and listeners are called. */
   go: (changes) => visit(address.link(changes)),
 
+  /** Like `go`, to a whole address within this page. */
+  open: (link) => visit(link),
+
   /** Note a value such as a search as it is typed: no step for Back, and no listener is called. */
   set: (changes) => history.replaceState(null, "", address.link(changes)),
 
@@ -29,7 +32,7 @@ export const address = {
   onChange: (listener) => addEventListener("popstate", () => listener()),
 };
 
-export function visit(link) {
+function visit(link) {
   if (link !== location.pathname + location.search) history.pushState(null, "", link);
   dispatchEvent(new PopStateEvent("popstate"));
 }

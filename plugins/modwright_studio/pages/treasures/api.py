@@ -1,0 +1,112 @@
+"""What the Treasures page asks of the server."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from modwright import Content, Diagnostic, LoadError, Refusal, write_atomic
+from modwright_studio import Api, Studio
+
+from .catalogue import card, form_terms, written
+from .desk import KIND, SCRATCH_ID, Desk, Draft, writable_mods
+from .toml_edit import TomlFile, same
+from .wording import messages
+
+api = Api()
+
+
+@api.read
+def catalogue(studio: Studio) -> dict[str, Any]:
+    content = studio.content()
+    return {
+        "items": [card(content, entry) for entry in content.entries(KIND).values()],
+        "terms": form_terms(content),
+        "writable": writable_mods(studio),
+        "scratch": SCRATCH_ID,
+        "set_aside": content.skipped,
+        "playable": "delve" in content.plugins.loaded,
+    }
+
+
+@api.read
+def current(studio: Studio, item: str, into: str) -> dict[str, Any]:
+    return _desk(studio, item, into).current
+
+
+@api.read
+def preview(studio: Studio, draft: Draft) -> dict[str, Any]:
+    """What saving would write, and what `modwright check` would then say."""
+    desk = _desk(studio, draft.item, draft.into)
+    answer: dict[str, Any] = {"current": desk.current, "stale": desk.stale_keys(draft), "files": []}
+    entry_id = desk.item or f"{draft.into}:{draft.new_id}"
+    try:
+        files = desk.files_for(draft)
+        answer["files"] = [
+            {"name": f"{desk.mod.id}/{path.name}", "diff": file.diff()} for path, file in files.items()
+        ]
+        content = desk.load(files)
+        entry = content.find(KIND, entry_id)
+        found = list(content.diagnostics)
+        answer["card"] = card(content, entry)
+        answer["changed_later"] = not same(written(entry), desk.wanted(draft))
+    except LoadError as error:
+        found = list(error.diagnostics)
+    except Refusal as refusal:
+        found = refusal.diagnostics(studio.lang)
+    old = {(each.code, each.message) for each in desk.everything.diagnostics}
+    own = [each for each in found if (each.code, each.message) not in old or entry_id in each.message]
+    return answer | {"diagnostics": own, "fields": [_field(each, entry_id) for each in own]}
+
+
+@api.write
+def save(studio: Studio, draft: Draft) -> dict[str, Any]:
+    desk = Desk(studio, draft.item, draft.into)
+    if stale := desk.stale_keys(draft):
+        raise Refusal(messages.text("stale", fields=stale))
+    files = desk.files_for(draft)
+    desk.load(files)
+    for path, file in files.items():
+        if TomlFile.open(studio.writable(path)).saved != file.saved:
+            raise Refusal(messages.text("changed_while_saving", file=path.name))
+    # The manifest is first, so that a failure between two files leaves a mod that still loads.
+    for path, file in files.items():
+        write_atomic(path, file.to_bytes())
+    return {"id": desk.item or f"{draft.into}:{draft.new_id}", "files": [path.name for path in files]}
+
+
+@api.read
+def play(
+    studio: Studio,
+    equip: list[str],
+    moves: Annotated[list[str], Field(max_length=2000)],
+    seed: Annotated[int, Field(ge=0)] = 0,
+    boss: bool = False,
+    draft: Draft | None = None,
+) -> dict[str, Any]:
+    """Play with the items as they are saved, or as they would be after saving a draft."""
+    from .trial import replay
+
+    def drafted(draft: Draft) -> Content:
+        desk = _desk(studio, draft.item, draft.into)
+        return studio.cached(
+            ("treasures.draft", draft.model_dump_json()), lambda: desk.load(desk.files_for(draft))
+        )
+
+    return replay(drafted(draft) if draft else studio.content(), equip, seed, boss, moves)
+
+
+def _desk(studio: Studio, item: str | None, into: str) -> Desk:
+    return studio.cached(("treasures.desk", item, into), lambda: Desk(studio, item, into))
+
+
+def _field(diagnostic: Diagnostic, entry_id: str) -> str | None:
+    """The dotted path in the form that a diagnostic points at."""
+    mod, _, name = entry_id.partition(":")
+    match diagnostic.place and diagnostic.place.path:
+        case ("treasure", found, *inner) if (diagnostic.mod, found) == (mod, name):
+            return ".".join(map(str, inner))
+        case ("patch", _, "set", *inner):
+            return ".".join(map(str, inner))
+    return None

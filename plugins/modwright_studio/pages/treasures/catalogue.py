@@ -1,0 +1,70 @@
+"""Items and vocabularies, as the cards and the form need them."""
+
+from __future__ import annotations
+
+from typing import Any, get_args
+
+from modwright import UNLOCK_COUNTERS, Content, EffectKind, Entry, Period
+from modwright_treasures import TIERS, Treasure, directions
+
+
+def written(entry: Entry[Treasure]) -> dict[str, Any]:
+    """The item as its TOML says it, without a name or description that only fell back to the id."""
+    history = entry.history()
+    unsaid = [key for key in ("name", "desc") if key not in history or history[key][-1].value is None]
+    return {key: value for key, value in entry.as_written().items() if key not in unsaid}
+
+
+def card(content: Content, entry: Entry[Treasure]) -> dict[str, Any]:
+    authors = entry.authors(*Treasure.model_fields)
+    parent = content.entries("treasure").get(entry.parent or "")
+    inherited = parent.authors(*Treasure.model_fields) if parent else frozenset()
+    value, desc = written(entry), content.text("treasure", entry.id, "desc")
+    return {
+        "id": entry.id,
+        "mod": entry.mod.id,
+        "name": content.text("treasure", entry.id),
+        "desc": "" if desc == entry.id.partition(":")[2] else desc,
+        "directions": directions(entry.value, content.vocabulary),
+        "changed_by": sorted(authors - inherited - {entry.mod.id}),
+        "value": value,
+    }
+
+
+def form_terms(content: Content) -> dict[str, Any]:
+    vocabulary = content.vocabulary
+
+    def term(found: Any, **details: Any) -> dict[str, Any]:
+        return {"name": found.name, "summary": found.summary, **details}
+
+    def effect(kind: EffectKind) -> dict[str, Any]:
+        ranges = {
+            name: content.range(kind.name if name == "amount" else f"{kind.name}.{name}", default)
+            for name, default in kind.args.items()
+        }
+        return term(kind, args=ranges, spatial=kind.spatial)
+
+    def param(kind: EffectKind) -> dict[str, Any]:
+        keys = content.choices.get(kind.name, ())
+        return term(kind, value=kind.value, range=content.range(kind.name, kind.range), keys=keys)
+
+    facts, effects = vocabulary.facts.values(), vocabulary.effects.values()
+    return {
+        "tiers": TIERS,
+        "periods": get_args(Period),
+        "counters": UNLOCK_COUNTERS,
+        "events": [
+            term(event, facts=[fact.name for fact in facts if fact.carried_by(event)])
+            for event in vocabulary.events.values()
+        ],
+        "facts": [
+            term(fact, low=fact.low, words={int: None, bool: (True, False)}.get(fact.type, fact.type))  # type: ignore[arg-type]
+            for fact in facts
+        ],
+        "operators": [
+            term(each, numbers_only=each.numbers_only, takes_list=each.takes_list)
+            for each in vocabulary.operators.values()
+        ],
+        "effects": [effect(kind) for kind in effects if "do" in kind.used_in],
+        "params": [param(kind) for kind in effects if "params" in kind.used_in],
+    }

@@ -1,0 +1,167 @@
+// One item: its draft, what the server says of the draft, and saving it.
+
+import { actions, address, attempt, button, confirm, debounce, diagnosticList, diffView, empty } from "/static/studio.js";
+import { failure, fill, h, icon, latest, notice, read, segmented, t, toast, write } from "/static/studio.js";
+import { card } from "./card.js";
+import { NEW, drafts, itemLink, same } from "./drafts.js";
+import { itemForm } from "./form.js";
+import { trial } from "./trial.js";
+
+const PAUSE_MS = 120;
+const FIRST_ID = "new_item";
+const BLANK = { tier: "common", unlock: { keystones: 10 } };
+
+export function itemView(page, key) {
+  const saved = () => page.catalogue.items.find((item) => item.id === key);
+  const back = h("a.button.quiet", { href: location.pathname }, icon("back"), t("all"));
+  if (key !== NEW && !saved()) {
+    const element = h(".panel", empty(t("unknown", { id: key }), t("unknown_hint"), { icon: "search" }));
+    return { element, missing: true, follow: () => actions(back) };
+  }
+
+  const draft = drafts.get(key) ?? fresh();
+  const form = itemForm(page, draft, saved, edited);
+  const [element, verdict] = [h("div"), h("aside.stack.sticky.verdict", { "aria-live": "polite" })];
+  const editor = h(".split.end.editor", form.element, verdict);
+  const board = trial(page, () => ({ id: key === NEW ? `${draft.into}:${draft.new_id}` : key, draft: isDirty() ? draft : null }));
+  const preview = latest(() => read("preview", { draft }));
+  const checkSoon = debounce(check, PAUSE_MS);
+  let [closed, blocked, saving] = [false, false, false];
+
+  function fresh() {
+    const value = key === NEW ? BLANK : saved().value;
+    return { item: key === NEW ? null : key, new_id: FIRST_ID, into: "", opened: key === NEW ? {} : structuredClone(value), value: structuredClone(value) };
+  }
+
+  function isDirty() {
+    return key === NEW || !same(draft.opened, draft.value);
+  }
+
+  function remember() {
+    const untouched = key === NEW ? draft.new_id === FIRST_ID && same(draft.value, BLANK) : !isDirty();
+    drafts.set(key, untouched ? undefined : draft);
+  }
+
+  function edited() {
+    remember();
+    blocked = false;
+    verdict.setAttribute("aria-busy", "true");
+    drawActions();
+    checkSoon();
+  }
+
+  /** Take the files' value of some fields as the starting point, and with `adopt` as the form's value too. */
+  function rebase(current, fields, adopt) {
+    for (const field of fields) {
+      for (const side of adopt ? [draft.opened, draft.value] : [draft.opened]) {
+        if (field in current) side[field] = structuredClone(current[field]);
+        else delete side[field];
+      }
+    }
+    remember();
+    if (adopt) form.draw();
+  }
+
+  async function check() {
+    if (closed) return;
+    let shown;
+    try {
+      const answer = await preview();
+      if (closed) return;
+      const moved = Object.keys({ ...answer.current, ...draft.opened }).filter(
+        (field) => !same(answer.current[field], draft.opened[field]) && [draft.opened, answer.current].some((side) => same(side[field], draft.value[field])),
+      );
+      if (moved.length) rebase(answer.current, moved, true);
+      blocked = answer.stale.length > 0 || answer.diagnostics.some(({ severity }) => severity === "error");
+      form.mark(answer.fields.filter((field, index) => field && answer.diagnostics[index].severity === "error"));
+      shown = report(answer);
+    } catch (error) {
+      shown = failure(error, check);
+    }
+    if (closed) return;
+    verdict.removeAttribute("aria-busy");
+    fill(verdict, shown);
+    drawActions();
+  }
+
+  function report({ card: item, diagnostics, stale, current, files, changed_later }) {
+    const settle = (adopt) => () => (rebase(current, stale, adopt), edited());
+    const choices = h(".row", button(t("keep_mine"), settle(false)), button(t("take_files"), settle(true)));
+    const fields = stale.map((field) => `\`${field}\``).join(" ");
+    return [
+      stale.length > 0 && h(".stack.tight", notice("warning", t("stale", { fields })), choices),
+      item && card(item),
+      changed_later && notice("info", t("changed_later")),
+      diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("clean")),
+      files.map(({ name, diff }) => h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff))),
+    ];
+  }
+
+  async function save() {
+    if (saving || !isDirty()) return;
+    if (!page.catalogue.writable.length) return toast(t("read_only"), "info");
+    if (blocked) return toast(t("mend_first"), "error");
+    saving = true;
+    const sent = structuredClone(draft);
+    const result = await attempt(() => write("save", { draft: sent }));
+    saving = false;
+    if (!result) return check();
+    // What was typed while the save was on its way stays a draft.
+    Object.assign(draft, { item: result.id, opened: sent.value });
+    drafts.drop(key);
+    if (!same(draft.opened, draft.value)) drafts.set(result.id, draft);
+    toast(t("saved", { files: result.files.join(", ") }));
+    if (key === NEW && !closed) {
+      closed = true;
+      address.set({ item: result.id });
+    }
+    await page.reload();
+  }
+
+  async function discard() {
+    if (!(await confirm(t("discard_title"), t("discard_hint"), t("discard"), "danger"))) return;
+    Object.assign(draft, fresh(), { into: draft.into });
+    form.draw();
+    edited();
+  }
+
+  async function duplicate() {
+    if (drafts.get(NEW) && !(await confirm(t("replace_draft"), t("replace_draft_hint"), t("replace"), "danger"))) return;
+    const value = { ...draft.value, name: t("copy_name", { name: draft.value.name ?? saved().name }) };
+    drafts.set(NEW, { item: null, new_id: `${key.split(":")[1]}_copy`, into: draft.into, opened: {}, value });
+    address.open(itemLink(NEW));
+  }
+
+  const trying = () => page.catalogue.playable && address.get("view") === "try";
+
+  function drawActions() {
+    if (closed) return;
+    const views = [["", t("edit")], ["try", t("try")]];
+    const cannotSave = !isDirty() || blocked || !page.catalogue.writable.length;
+    actions(
+      back,
+      page.catalogue.playable && segmented(views, trying() ? "try" : "", (view) => address.go({ view }), t("views")),
+      key !== NEW && button(t("duplicate"), duplicate, { icon: "copy", name: "duplicate" }),
+      button(t("discard"), discard, { name: "discard", disabled: !drafts.get(key) }),
+      button(t("save"), save, { kind: "primary", icon: "save", name: "save", "aria-disabled": cannotSave }),
+    );
+  }
+
+  let drawnFor = null;
+  async function follow() {
+    const { writable, scratch } = page.catalogue;
+    const opening = !element.firstChild;
+    const homes = writable.length ? writable : [scratch];
+    if (!homes.includes(draft.into)) draft.into = homes.includes(saved()?.mod) ? saved().mod : homes.at(-1);
+    // The form is left alone when it can be, as someone may be typing in it.
+    const basis = JSON.stringify([homes, page.catalogue.terms]);
+    if (drawnFor !== (drawnFor = basis)) form.draw();
+    const wanted = trying() ? board.element : editor;
+    if (!wanted.parentNode) fill(element, wanted);
+    if (opening && key === NEW && !drafts.get(key)) form.element.querySelector("[name=id]").select();
+    drawActions();
+    await (trying() ? board.follow() : check());
+  }
+
+  return { element, follow, save, undo: () => trying() && board.undo(), close: () => (closed = true) };
+}

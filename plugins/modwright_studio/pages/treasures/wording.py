@@ -1,0 +1,5 @@
+"""This page's catalogue."""
+
+from modwright import Messages
+
+messages = Messages(__package__)

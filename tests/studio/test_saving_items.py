@@ -1,0 +1,242 @@
+"""What the item form writes to disk."""
+
+import copy
+import re
+import shutil
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import modwright
+from kit import cli, cli_json, tidy, write_mod
+from modwright_studio.pages.treasures.toml_edit import TomlFile
+
+FLASK = tidy("""
+    # My items. 我的道具
+
+    [treasure.flask]   # the first
+    name  =  'Flask'
+    tier = "common"
+    unlock = { keystones = 1_0 }  # cheap
+
+    # It starts late.
+    [[treasure.flask.rules]]
+    on = "round_start"
+    when = [
+      # not too early
+      { fact = "round", op = ">=", value = 5 },
+    ]
+    do = [{effect="grant_ap", amount=1}]
+
+    # About the jar.
+    [treasure.jar]
+    tier = "rare"
+    unlock.keystones = 99
+    params = { rap_transfer_mult = 300 }
+    # The end.
+""")
+REFRESH = {"on": "shop_entered", "do": [{"effect": "grant_refresh", "amount": 1}]}
+
+
+def draft_of(running, item, into, change):
+    opened = running.call("treasures/current", item=item, into=into)
+    value = copy.deepcopy(opened)
+    change(value)
+    return {"item": item, "into": into, "opened": opened, "value": value}
+
+
+def save(running, item, into, change):
+    return running.call("treasures/save", draft=draft_of(running, item, into, change))
+
+
+def priced(keystones):
+    return lambda item: item["unlock"].update(keystones=keystones)
+
+
+def text(path):
+    return path.read_text(encoding="utf-8")
+
+
+def loaded(folder, item):
+    return cli_json("show", "treasure", item, "--mods", folder)
+
+
+@pytest.mark.parametrize(
+    "saved_as",
+    [
+        str.encode,
+        lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda text: text.replace("\n", "\r\n", 5).encode(),
+        lambda text: text.rstrip().encode(),
+    ],
+    ids=["plain", "notepad", "mixed endings", "no final newline"],
+)
+def test_only_the_changed_token_differs(serve, tmp_path, saved_as):
+    mod = write_mod(tmp_path, "mine", files={"items.toml": saved_as(FLASK)})
+    save(serve(mods=mod), "mine:flask", "mine", lambda item: item["rules"][0]["when"][0].update(value=6))
+    assert (mod / "items.toml").read_bytes() == saved_as(FLASK.replace("value = 5", "value = 6"))
+
+
+def test_new_keys_and_rules_stay_above_the_next_items_comment(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", FLASK)
+    running = serve(mods=mod)
+    save(running, "mine:flask", "mine", lambda item: item["rules"].append(REFRESH))
+    save(running, "mine:jar", "mine", lambda item: item.update(name="罐"))
+    rule = '[[treasure.flask.rules]]\non = "shop_entered"\ndo = [{ effect = "grant_refresh", amount = 1 }]\n'
+    expected = FLASK.replace("# About", f"{rule}\n# About").replace("# The end", 'name = "罐"\n# The end')
+    assert text(mod / "items.toml") == expected
+
+
+def test_a_new_item_joins_the_file_that_has_the_others(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", FLASK)
+    value = {"rules": [REFRESH], "tier": "rare", "unlock": {"keystones": 5}, "name": 'A "b" \\ \x7f'}
+    running = serve(mods=mod)
+    running.call("treasures/save", draft={"new_id": "coin", "into": "mine", "value": value})
+    assert text(mod / "items.toml").startswith(FLASK + "\n[treasure.coin]\nname = ")
+    assert loaded(mod, "mine:coin") == {**value, "desc": "coin"}
+    for name, why in [("coin", "already has"), ("Coin 2", "cannot be an id"), ("", "Give the item an id")]:
+        assert why in running.refusal(
+            "treasures/save", draft={"new_id": name, "into": "mine", "value": value}
+        )
+
+
+def test_anothers_item_gets_one_patch_which_goes_when_it_is_undone(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", files={"patches.toml": "# Prices\n"})
+    running = serve(mods=mod)
+    save(running, "base:trial_pick", "mine", priced(4))
+    save(running, "base:trial_pick", "mine", lambda item: item["rules"][0].update(every=9))
+    patch = {"kind": "treasure", "id": "base:trial_pick", "set": {"unlock.keystones": 4, "rules.0.every": 9}}
+    assert tomllib.loads(text(mod / "patches.toml")) == {"patch": [patch]}
+    save(
+        running, "base:trial_pick", "mine", lambda item: (priced(10)(item), item["rules"][0].update(every=8))
+    )
+    assert text(mod / "patches.toml").strip() == "# Prices"
+
+
+def test_a_patch_written_by_its_author_is_left_alone(serve, tmp_path):
+    theirs = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\nadd = { "unlock.keystones" = 2 }  # dearer\n'
+    mod = write_mod(tmp_path, "mine", theirs)
+    save(serve(mods=mod), "base:trial_pick", "mine", priced(30))
+    assert text(mod / "items.toml").startswith(theirs)
+    assert loaded(mod, "base:trial_pick")["unlock"] == {"keystones": 30}
+
+
+def test_patching_a_stranger_declares_it_and_leaves_its_files(serve, tmp_path):
+    mine, zed = write_mod(tmp_path, "mine"), write_mod(tmp_path, "zed", FLASK)
+    assert save(serve(mods=tmp_path), "zed:jar", "mine", priced(7))["files"] == ["mod.toml", "patches.toml"]
+    assert tomllib.loads(text(mine / "mod.toml"))["depends"] == {"zed": "*"}
+    assert text(zed / "items.toml") == FLASK
+    assert loaded(tmp_path, "zed:jar")["unlock"] == {"keystones": 7}
+
+
+def test_a_later_mods_arithmetic_is_not_written_into_the_item(serve, tmp_path):
+    mine = write_mod(tmp_path, "mine", FLASK)
+    patch = '[[patch]]\nkind = "treasure"\nid = "mine:jar"\nadd = { "unlock.keystones" = 100 }'
+    write_mod(tmp_path, "later", patch, '[depends]\nmine = "*"')
+    running = serve(mods=tmp_path)
+    draft = draft_of(running, "mine:jar", "mine", priced(50))
+    assert draft["opened"]["unlock"] == {"keystones": 99}
+    preview = running.call("treasures/preview", draft=draft)
+    assert preview["changed_later"]
+    assert preview["card"]["value"]["unlock"] == {"keystones": 150}
+    running.call("treasures/save", draft=draft)
+    assert text(mine / "items.toml") == FLASK.replace("= 99", "= 50")
+
+
+def test_a_child_writes_only_what_differs_and_unsets_what_it_drops(serve, tmp_path):
+    child = '[treasure.child]\nextends = "base:sky_eye"\ntier = "fine"\n'
+    mod = write_mod(tmp_path, "mine", child)
+    running = serve(mods=mod)
+    save(running, "mine:child", "mine", lambda item: item["target"].update(width=2))
+    assert text(mod / "items.toml") == child + "target = { width = 2 }\n"
+    save(running, "mine:child", "mine", lambda item: item.pop("desc"))
+    assert tomllib.loads(text(mod / "patches.toml"))["patch"][0]["unset"] == ["desc"]
+    assert loaded(mod, "mine:child")["desc"] == "child"
+
+
+def test_a_stale_draft_keeps_newer_text(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", FLASK)
+    running = serve(mods=mod)
+    draft = draft_of(running, "mine:jar", "mine", priced(50))
+    (mod / "items.toml").write_text(FLASK.replace("= 99", "= 77"), encoding="utf-8")
+    assert "`unlock`" in running.refusal("treasures/save", draft=draft)
+    (mod / "items.toml").write_text(FLASK.replace("= 300", "= 250"), encoding="utf-8")
+    running.call("treasures/save", draft=draft)
+    assert text(mod / "items.toml") == FLASK.replace("= 300", "= 250").replace("= 99", "= 50")
+
+
+def test_a_red_line_is_never_saved_and_names_its_field(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine")
+    running = serve(mods=mod)
+    draft = draft_of(running, "base:sky_eye", "mine", lambda item: item["target"].update(height=4))
+    preview = running.call("treasures/preview", draft=draft)
+    assert ([d["code"] for d in preview["diagnostics"]], preview["fields"]) == (
+        ["vision-too-wide"],
+        ["target.height"],
+    )
+    running.refusal("treasures/save", draft=draft)
+    assert [path.name for path in mod.iterdir()] == ["mod.toml"]
+
+
+def test_anothers_broken_mod_does_not_stop_a_save(serve, tmp_path):
+    write_mod(tmp_path, "broken", "[treasure")
+    mine = write_mod(tmp_path, "mine")
+    save(serve(mods=tmp_path), "base:sky_eye", "mine", lambda item: item.update(unlock={"keystones": 80}))
+    assert loaded(mine, "base:sky_eye")["unlock"] == {"keystones": 80}
+
+
+@pytest.mark.parametrize("into", ["lantern_pack", "mine"])
+def test_every_example_item_can_be_reshaped(serve, tmp_path, into):
+    shutil.copytree(modwright.bundled_mods() / "lantern_pack", tmp_path / "lantern_pack")
+    write_mod(tmp_path, "mine")
+    files = list((tmp_path / "lantern_pack").glob("*.toml"))
+    comments = [re.findall("#.*", text(file)) for file in files]
+    running, wanted = serve(mods=tmp_path), {}
+    for number, item in enumerate(running.call("treasures/catalogue")["items"]):
+        if item["mod"] == "lantern_pack":
+            rule = {**REFRESH, "when": [{"fact": "level", "op": "==", "value": number}]}
+            value = item["value"]
+            wanted[item["id"]] = {
+                **value,
+                "unlock": {"keystones": 3},
+                "rules": [rule, *value.get("rules", [])],
+            }
+            save(running, item["id"], into, lambda form, item=item: form.update(wanted[item["id"]]))
+    content = modwright.load(tmp_path)
+    assert {name: content.find("treasure", name).as_written() for name in wanted} == wanted
+    assert [re.findall("#.*", text(file)) for file in files] == comments
+    cli("check", tmp_path)
+
+
+LAYOUTS = [
+    FLASK,
+    "[treasure]\n# one\nflask = { tier = 'a', unlock = { keystones = 1 } }  # two\njar = { tier = 'b' }\n",
+    "treasure = { flask = { tier = 'a' } }\n# two\n",
+    "treasure.flask.tier = 'a'\n# one\ntreasure.jar.tier = 'b'\n",
+    "[treasure.flask]\ndesc = '''\n[x]\n# y'''\n[treasure.flask.unlock]\non = 1\n\n# two\n[treasure.j]\n",
+    "[treasure.jar]\n[[patch]]\nid = 'a'\n# one\n[treasure.flask]\ntier = 'a'\n# two\n[[patch]]\nid = 'b'\n",
+    "[treasure.flask]\nrules = [\n  { on = 'a' },\n  { on = 'b' },\n]\n# two\n",
+]
+TABLES = st.dictionaries(
+    st.sampled_from(["keystones", "on", "every"]), st.integers(0, 2) | st.booleans(), min_size=1
+)
+ITEMS = st.fixed_dictionaries(
+    {"tier": st.text(max_size=4)},
+    optional={"unlock": TABLES, "target": TABLES, "rules": st.lists(TABLES, min_size=1, max_size=3)},
+)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
+@settings(max_examples=30)
+@given(item=ITEMS)
+def test_any_item_can_be_written_into_any_layout(layout, item):
+    edited = TomlFile(modwright.bundled_mods() / "none.toml", None, layout).with_value(
+        ("treasure", "flask"), item
+    )
+    expected = tomllib.loads(layout)
+    expected["treasure"]["flask"] = item
+    assert tomllib.loads(edited.text) == expected
+    for comment in ("# one", "# two", "# About the jar.\n[treasure.jar]", "# the first", "# The end."):
+        assert (comment in edited.text) >= (comment in layout)
