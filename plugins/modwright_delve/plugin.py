@@ -1,10 +1,14 @@
 """What this plugin registers with the kernel."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from modwright import Content, ContentKind, Finding, Messages, Subcommand, hookimpl
 
 from .wording import messages
+
+if TYPE_CHECKING:
+    from modwright_balance import Game
 
 
 @hookimpl
@@ -29,3 +33,12 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .settings import check_settings
 
     return check_settings(content)
+
+
+@hookimpl(optionalhook=True)
+def register_balance_games(content: Content) -> "Game | None":
+    if content.get("delve", "base:rules") is None:
+        return None
+    from .lab.game import Delve
+
+    return Delve(content)
