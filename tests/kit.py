@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+import types
 from pathlib import Path
 
 from click.testing import CliRunner
@@ -54,3 +55,43 @@ def cli(*args, status=0, **options):
 
 def cli_json(*args, status=0):
     return json.loads(cli(*args, "--format", "json", status=status).stdout)
+
+
+def only(found):
+    """The one diagnostic that a fault should give."""
+    assert len(found) == 1, "\n".join(map(str, found))
+    return found[0]
+
+
+def patch(entry_id, operations, kind="treasure"):
+    return f'[[patch]]\nkind = "{kind}"\nid = "{entry_id}"\n{tidy(operations)}\n'
+
+
+def item(name, body, tier="common", unlock="{ keystones = 10 }"):
+    return f'[treasure.{name}]\ntier = "{tier}"\nunlock = {unlock}\n{tidy(body)}\n'
+
+
+def rule(on, *effects, when=(), every=None):
+    """A rule as an inline table. An effect is "name" or "name amount"; a condition is "fact op value"."""
+    do = [f'{{ effect = "{n}"{f", amount = {a}" if a else ""} }}' for n, _, a in (e.partition(" ") for e in effects)]
+    tests = ['{{ fact = "{}", op = "{}", value = {} }}'.format(*text.split(" ", 2)) for text in when]
+    parts = [f'on = "{on}"', f"do = [{', '.join(do)}]"]
+    parts += [f"when = [{', '.join(tests)}]"] * bool(when) + [f"every = {every}"] * (every is not None)
+    return f"{{ {', '.join(parts)} }}"
+
+
+def rules(*tables):
+    return f"rules = [{', '.join(tables)}]\n"
+
+
+def plugin(name="acme", **hooks):
+    """A plugin object whose hooks return, or are, the given values."""
+    module = types.ModuleType(name)
+    for hook, value in hooks.items():
+        function = value if callable(value) else (lambda given: lambda: given)(value)
+        setattr(module, hook, modwright.hookimpl(function))
+    return module
+
+
+def with_plugins(*extra):
+    return ["treasures", "talents", "delve", *extra]
