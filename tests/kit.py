@@ -73,7 +73,10 @@ def item(name, body, tier="common", unlock="{ keystones = 10 }"):
 
 def rule(on, *effects, when=(), every=None):
     """A rule as an inline table. An effect is "name" or "name amount"; a condition is "fact op value"."""
-    do = [f'{{ effect = "{n}"{f", amount = {a}" if a else ""} }}' for n, _, a in (e.partition(" ") for e in effects)]
+    do = [
+        f'{{ effect = "{n}"{f", amount = {a}" if a else ""} }}'
+        for n, _, a in (e.partition(" ") for e in effects)
+    ]
     tests = ['{{ fact = "{}", op = "{}", value = {} }}'.format(*text.split(" ", 2)) for text in when]
     parts = [f'on = "{on}"', f"do = [{', '.join(do)}]"]
     parts += [f"when = [{', '.join(tests)}]"] * bool(when) + [f"every = {every}"] * (every is not None)

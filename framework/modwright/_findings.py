@@ -48,8 +48,8 @@ class Finding:
         return self.place.file.mod if self.place else None
 
     def _cause(self) -> object:
-        values = self.message.values or {}
-        return self.variant, self.place, *(render(v) for name, v in values.items() if name != "id")
+        for_any_entry = Text(self.message.template, {**(self.message.values or {}), "id": ""})
+        return self.variant, self.place, for_any_entry.render()
 
 
 @dataclass(frozen=True, slots=True)

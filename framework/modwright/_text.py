@@ -54,8 +54,6 @@ def as_toml(value: object) -> str:
         return "{ " + ", ".join(pairs) + " }" if value else "{}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_toml, value)) + "]"
-    if isinstance(value, int) and value.bit_length() > 256:
-        return "…"  # Python refuses to print a huge number, and nobody would read it.
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
 
 

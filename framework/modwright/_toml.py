@@ -15,9 +15,14 @@ from ._toml_spans import STRING
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_NESTING = 32
+_LONGEST_NUMBER = 200
 
-_STRINGS_AND_COMMENTS = re.compile(rf"{STRING}|#[^\n]*+")
-_AS_PARENTHESES = bytes.maketrans(b"[]{}", b"()()")
+# As the parser's lexer sees it, in invalid text too: a quote within a bare word starts no string.
+_WORD_END = r".=,\[\]{} \t#\r\n"
+_STRINGS_AND_COMMENTS = re.compile(
+    rf"""(?=["'#])(?:#[^\r\n]*+|(?<=[^{_WORD_END}"'])[^{_WORD_END}]++|{STRING})"""
+)
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _NOT_KEY_MARKS = bytes(set(range(256)) - set(b".=,\n"))
 _CHINESE_PUNCTUATION = dict(zip("“”‘’，＝［］【】｛｝＃。\u3000", "\"\"'',=[][]{}#. ", strict=True))
@@ -48,7 +53,10 @@ def decode(data: bytes, path: str, mod: str | None = None, disk: Path | None = N
 
 def parse(file: SourceFile) -> dict[str, Any]:
     """Parse a file's text, or raise Refusal."""
-    if _nests_too_deep(file.text):
+    structure = _STRINGS_AND_COMMENTS.sub("", file.text.removeprefix("\ufeff")).encode()
+    if b"0" * _LONGEST_NUMBER in structure.translate(_DIGITS_AS_ZEROS):
+        raise Refusal(messages.finding("syntax-error.value", file.whole()))
+    if _nests_too_deep(structure):
         raise Refusal(messages.finding("limit-exceeded.nesting", file.whole(), limit=MAX_NESTING))
     try:
         return toml_rs.loads(file.text)
@@ -70,15 +78,14 @@ def too_large(file: SourceFile) -> Finding:
     return messages.finding("limit-exceeded.file", file.whole(), limit=MAX_FILE_BYTES // 2**20)
 
 
-def _nests_too_deep(text: str) -> bool:
+def _nests_too_deep(structure: bytes) -> bool:
     """The parser recurses without a limit, so deep input would take the whole process down."""
-    structure = _STRINGS_AND_COMMENTS.sub("", text).encode()
     if b"." * MAX_NESTING in structure.translate(None, _NOT_KEY_MARKS):
         return True
-    brackets = structure.translate(_AS_PARENTHESES, _NOT_BRACKETS)
+    brackets = structure.translate(None, _NOT_BRACKETS)
     for _ in range(MAX_NESTING):
-        brackets = brackets.replace(b"()", b"")
-    return b"()" in brackets or brackets.count(b"(") > MAX_NESTING
+        brackets = brackets.replace(b"[]", b"{}").replace(b"{}", b"")
+    return b"[]" in brackets or b"{}" in brackets or brackets.count(b"[") + brackets.count(b"{") > MAX_NESTING
 
 
 def _syntax_error(file: SourceFile, error: toml_rs.TOMLDecodeError) -> Finding:

@@ -6,9 +6,9 @@ import tomllib
 
 import jsonschema
 import pytest
-from kit import REPOSITORY, cli, cli_json, item, patch, write_mod
 
 import modwright
+from kit import REPOSITORY, cli, cli_json, item, patch, write_mod
 
 MODS = REPOSITORY / "mods"
 
@@ -49,13 +49,19 @@ def test_show_is_shaped_like_the_toml():
     assert cli_json("show", "treasure", "base:sky_eye") == written
     assert tomllib.loads(cli("show", "treasure", "sky_eye").stdout)["treasure"]["base:sky_eye"] == written
     assert "Did you mean `base:sky_eye`?" in cli("show", "treasure", "sky_ey", status=1).stderr
-    assert "is disabled" in cli("show", "treasure", "lantern_pack:signal_flares", "--mods", MODS, status=1).stderr
+    assert (
+        "is disabled"
+        in cli("show", "treasure", "lantern_pack:signal_flares", "--mods", MODS, status=1).stderr
+    )
 
 
 def test_why(tmp_path):
     mod = write_mod(tmp_path, "cheap", patch("morning_order", 'set = { "unlock.keystones" = 5 }'))
     fields = cli_json("why", "treasure", "morning_order", "unlock", "--mods", mod)["fields"]
-    assert [(step["mod"], step["value"]) for step in fields.pop("unlock.keystones")] == [("base", 10), ("cheap", 5)]
+    assert [(step["mod"], step["value"]) for step in fields.pop("unlock.keystones")] == [
+        ("base", 10),
+        ("cheap", 5),
+    ]
     assert not fields
     assert "cheap/items.toml:4" in cli("why", "treasure", "morning_order", "--mods", mod).stdout
 
@@ -63,7 +69,16 @@ def test_why(tmp_path):
 def test_vocab_holds_the_terms_of_the_contract():
     vocabulary = {section: {row["name"] for row in rows} for section, rows in cli_json("vocab").items()}
     assert vocabulary["operators"] == {"==", "!=", "<", "<=", ">", ">=", "in"}
-    assert vocabulary["facts"] == {"level", "hp_percent", "battle", "round", "ap", "reserve_ap", "is_boss", "flag_correct"}
+    assert vocabulary["facts"] == {
+        "level",
+        "hp_percent",
+        "battle",
+        "round",
+        "ap",
+        "reserve_ap",
+        "is_boss",
+        "flag_correct",
+    }
     assert (len(vocabulary["events"]), len(vocabulary["effects"])) == (14, 22)
     assert "amount: 1..9" in cli("vocab", "effects").stdout
 
@@ -71,14 +86,18 @@ def test_vocab_holds_the_terms_of_the_contract():
 @pytest.mark.parametrize("lang", ["en", "zh-CN"])
 def test_every_code_has_a_page(lang):
     pages = cli_json("explain", "--lang", lang)["codes"]
-    assert all(page["explanation"].isascii() <= (lang == "en") and len(page["explanation"]) > 20 for page in pages)
+    assert all(
+        page["explanation"].isascii() <= (lang == "en") and len(page["explanation"]) > 20 for page in pages
+    )
     assert "3×3" in cli("explain", "vision-too-wide", "--lang", lang).stdout
     assert "`raw-stat`" in cli("explain", "rawstat", "--lang", lang, status=1).stderr
 
 
 def test_the_committed_schemas_are_current(tmp_path):
     cli("schema", "-o", tmp_path)
-    made, committed = ({p.name: p.read_text("utf-8") for p in f.glob("*.json")} for f in (tmp_path, REPOSITORY / "schemas"))
+    made, committed = (
+        {p.name: p.read_text("utf-8") for p in f.glob("*.json")} for f in (tmp_path, REPOSITORY / "schemas")
+    )
     assert made == committed, "run: modwright schema -o schemas"
 
 
@@ -114,11 +133,18 @@ def test_the_schema_knows_the_vocabularies(validators, body):
 
 
 def test_the_schema_describes_its_fields():
-    assert "Nth" in json.loads(cli("schema", "content").stdout)["definitions"]["Rule"]["properties"]["every"]["description"]
+    assert (
+        "Nth"
+        in json.loads(cli("schema", "content").stdout)["definitions"]["Rule"]["properties"]["every"][
+            "description"
+        ]
+    )
 
 
 def run(*args, **environment):
-    return subprocess.run([sys.executable, *args], capture_output=True, env=os.environ | environment, check=False)
+    return subprocess.run(
+        [sys.executable, *args], capture_output=True, env=os.environ | environment, check=False
+    )
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "gbk", "cp1252"])
@@ -133,4 +159,14 @@ def test_check_imports_nothing_heavy():
     imported = run("-X", "importtime", "-m", "modwright", "check", MODS / "lantern_pack").stderr.decode()
     modules = {line.rpartition("|")[2].strip().partition(".")[0] for line in imported.splitlines()}
     assert "pydantic" in modules
-    assert not modules & {"numpy", "flask", "starlette", "werkzeug", "dask", "distributed", "tomlkit", "rich", "pytest"}
+    assert not modules & {
+        "numpy",
+        "flask",
+        "starlette",
+        "werkzeug",
+        "dask",
+        "distributed",
+        "tomlkit",
+        "rich",
+        "pytest",
+    }

@@ -5,9 +5,9 @@ import pytest
 import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import cli, cli_json, diagnostics, item, marked, only, rule, rules, write_mod
 
 import modwright
+from kit import cli, cli_json, diagnostics, item, marked, only, rule, rules, write_mod
 
 
 def test_every_fault_comes_in_one_run(tmp_path):
@@ -34,28 +34,58 @@ def test_every_fault_comes_in_one_run(tmp_path):
         ('charges = { count = 1, per = "Level" }', "unknown-term", '"Level"', "Did you mean `level`?"),
         ('charges = { cuont = 1, per = "level" }', "unknown-key", "cuont", "Did you mean `count`?"),
         ("charges = { count = 1 }", "missing-key", "charges", "per"),
-        ('charges = { count = 0, per = "level" }', "out-of-range", "0", "1 to 20"),
+        (
+            'charges = { count = 0, per = "level" }\n' + rules(rule("round_end", "grant_ap 1")),
+            "out-of-range",
+            "0",
+            "1 to 20",
+        ),
         ("params = { rap_transfer_mult = 1.25 }", "wrong-type", "1.25", "125"),
         ("params = { dig_range = 1 }", "unknown-term", "dig_range", "Did you mean `dig_range_bonus`?"),
         ("params = { grant_ap = 1 }", "unknown-term", "grant_ap", "`do`"),
         ("params = { reward_weight_mult = { glod = 200 } }", "unknown-term", "glod", "`gold`"),
         ("params = { reward_weight_mult = 200 }", "wrong-type", "200", "key = value"),
         ("params = { flag_range_free = 1 }", "wrong-type", "1", "true"),
-        (rules(rule("round_strat", "grant_ap 1")), "unknown-term", '"round_strat"', "Did you mean `round_start`?"),
+        (
+            rules(rule("round_strat", "grant_ap 1")),
+            "unknown-term",
+            '"round_strat"',
+            "Did you mean `round_start`?",
+        ),
         (rules(rule("round_start", "grant_ap 10")), "out-of-range", "10", "1 to 9"),
         (rules(rule("round_start", "grant_ap")), "missing-key", '"grant_ap"', "amount"),
-        (rules(rule("round_start", "acme:torch")), "unknown-term", '"acme:torch"', "Install the plugin `acme`"),
+        (
+            rules(rule("round_start", "acme:torch")),
+            "unknown-term",
+            '"acme:torch"',
+            "Install the plugin `acme`",
+        ),
         (rules(rule("round_start")), "out-of-range", "[]", "Add"),
-        (rules(rule("shop_entered", "mine_count_preview")), "no-board", '"mine_count_preview"', "board_installed"),
+        (
+            rules(rule("shop_entered", "mine_count_preview")),
+            "no-board",
+            '"mine_count_preview"',
+            "board_installed",
+        ),
         (rules(rule("round_end", "grant_ap 1", when=["hp < 5"])), "unknown-term", '"hp"', "hp_percent"),
-        (rules(rule("round_end", "grant_ap 1", when=["round => 5"])), "unknown-term", '"=>"', "Did you mean `>=`?"),
+        (
+            rules(rule("round_end", "grant_ap 1", when=["round => 5"])),
+            "unknown-term",
+            '"=>"',
+            "Did you mean `>=`?",
+        ),
         (rules(rule("round_end", "grant_ap 1", when=['round == "two"'])), "wrong-type", '"two"', "3"),
         (rules(rule("round_end", "grant_ap 1", when=["round == true"])), "wrong-type", "true", "3"),
         (rules(rule("round_end", "grant_ap 1", when=["is_boss == 1"])), "wrong-type", "1", "true"),
         (rules(rule("round_end", "grant_ap 1", when=["is_boss > false"])), "wrong-type", '">"', "=="),
         (rules(rule("round_end", "grant_ap 1", when=["round in 2"])), "wrong-type", "2", "[a, b]"),
         (rules(rule("round_end", "grant_ap 1", when=['round in [1, "2"]'])), "wrong-type", '"2"', "Write 2."),
-        (rules(rule("level_start", "grant_ap 1", when=["round == 1"])), "fact-not-carried", '"round"', "`level`"),
+        (
+            rules(rule("level_start", "grant_ap 1", when=["round == 1"])),
+            "fact-not-carried",
+            '"round"',
+            "`level`",
+        ),
         (rules(rule("ap_spent", "grant_ap 1", every=0)), "out-of-range", "0", "1 to 999"),
         (rules(rule("battle_start", "grant_ap 1", every=2)), "never-true", "2", "`battle`"),
     ],
@@ -67,10 +97,19 @@ def test_a_fault_is_underlined_and_its_mend_given(tmp_path, body, code, text, ad
 
 
 @pytest.mark.parametrize(
-    "when", [["round == 0"], ["hp_percent > 100"], ["round < 2", "round != 1"], ["round in []"], ["is_boss == true", "is_boss != true"]]
+    "when",
+    [
+        ["round == 0"],
+        ["hp_percent > 100"],
+        ["round < 2", "round != 1"],
+        ["round in []"],
+        ["is_boss == true", "is_boss != true"],
+    ],
 )
 def test_a_condition_that_can_never_hold_is_a_warning(tmp_path, when):
-    content = modwright.load([write_mod(tmp_path, "pack", item("x", rules(rule("round_start", "grant_ap 1", when=when))))])
+    content = modwright.load(
+        [write_mod(tmp_path, "pack", item("x", rules(rule("round_start", "grant_ap 1", when=when))))]
+    )
     assert (only(content.diagnostics).code, only(content.diagnostics).severity) == ("never-true", "warning")
 
 
@@ -81,7 +120,9 @@ def test_a_misspelt_key_is_not_also_a_missing_one_or_a_red_line(tmp_path):
 
 
 def test_a_key_that_slid_under_a_later_header_is_explained(tmp_path):
-    text = item("x", '[[treasure.x.rules]]\non = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]\nname = "X"')
+    text = item(
+        "x", '[[treasure.x.rules]]\non = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]\nname = "X"'
+    )
     assert "Move it up" in only(diagnostics(write_mod(tmp_path, "pack", text))).help
 
 
@@ -98,8 +139,12 @@ def test_columns_count_characters_and_carets_count_cells(tmp_path, monkeypatch):
 
 def test_a_mods_text_cannot_drive_the_terminal_or_a_runner(tmp_path):
     hostile = r'"\u001b[2J\n::error::x ##[group]y \u202e"'
-    output = cli("check", write_mod(tmp_path, "pack", item("x", f"{hostile} = 1")), status=1, color=True).output
-    output += cli("list", "--mods", write_mod(tmp_path, "pack", item("x", f"name = {hostile}")), color=True).output
+    output = cli(
+        "check", write_mod(tmp_path, "pack", item("x", f"{hostile} = 1")), status=1, color=True
+    ).output
+    output += cli(
+        "list", "--mods", write_mod(tmp_path, "pack", item("x", f"name = {hostile}")), color=True
+    ).output
     assert "\x1b[2J" not in output
     assert "\u202e" not in output
     assert "##[" not in output
@@ -108,7 +153,9 @@ def test_a_mods_text_cannot_drive_the_terminal_or_a_runner(tmp_path):
 
 def test_chinese_changes_the_words_and_nothing_else(tmp_path):
     mod = write_mod(tmp_path, "pack", item("x", "params = { atk = 2 }"))
-    english, chinese = (cli_json("check", mod, "--lang", lang, status=1)["diagnostics"][0] for lang in ("en", "zh_CN"))
+    english, chinese = (
+        cli_json("check", mod, "--lang", lang, status=1)["diagnostics"][0] for lang in ("en", "zh_CN")
+    )
     assert "战斗属性" in chinese.pop("message")
     assert chinese.pop("help") != english["help"]
     assert chinese.items() <= english.items()
@@ -125,25 +172,67 @@ GOOD = {
             "params": {"reward_weight_mult": {"gold": 200}, "dig_range_bonus": 1},
             "rules": [
                 {"on": "item_used", "do": [{"effect": "safe_dig"}]},
-                {"on": "ap_spent", "every": 30, "when": [{"fact": "round", "op": "in", "value": [1]}], "do": [{"effect": "grant_charge", "amount": 1}]},
+                {
+                    "on": "ap_spent",
+                    "every": 30,
+                    "when": [{"fact": "round", "op": "in", "value": [1]}],
+                    "do": [{"effect": "grant_charge", "amount": 1}],
+                },
             ],
         }
     },
     "fork_group": {"g": {}},
     "talent": {
-        "f": {"extends": "wealth_path", "fork_group": "g", "cost": [1], "requires_level": {"life_temper": 2}, "a": {"effects": {"gp_drop_mult": 110}}},
+        "f": {
+            "extends": "wealth_path",
+            "fork_group": "g",
+            "cost": [1],
+            "requires_level": {"life_temper": 2},
+            "a": {"effects": {"gp_drop_mult": 110}},
+        },
         "s": {"vein": "spine", "kind": "stat", "cost": [1, 2], "effects": {"hit": 1}, "requires": ["f"]},
     },
     "patch": [
-        {"kind": "treasure", "id": "trial_pick", "unset": ["desc"], "set": {"rules.0.every": 9}, "add": {"unlock.keystones": 1}},
-        {"kind": "talent", "id": "att_socket2", "append": {"requires": ["s"]}, "remove": {"requires": ["att_socket1"]}},
+        {
+            "kind": "treasure",
+            "id": "trial_pick",
+            "unset": ["desc"],
+            "set": {"rules.0.every": 9},
+            "add": {"unlock.keystones": 1},
+        },
+        {
+            "kind": "talent",
+            "id": "att_socket2",
+            "append": {"requires": ["s"]},
+            "remove": {"requires": ["att_socket1"]},
+        },
     ],
 }
-NONSENSE = [True, 0, -1, 10**30, 1.5, float("nan"), "", "x", "a:b", "灯", [], [[]], [{}], ["x"], {}, {"x": {}}, datetime.date(2020, 1, 1)]
+NONSENSE = [
+    True,
+    0,
+    -1,
+    10**30,
+    1.5,
+    float("nan"),
+    "",
+    "x",
+    "a:b",
+    "灯",
+    [],
+    [[]],
+    [{}],
+    ["x"],
+    {},
+    {"x": {}},
+    datetime.date(2020, 1, 1),
+]
 
 
 def spots(node):
-    for step, value in node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ():
+    for step, value in (
+        node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
+    ):
         yield node, step
         yield from spots(value)
 

@@ -4,9 +4,9 @@ import stat
 import zipfile
 
 import pytest
-from kit import codes, diagnostics, item, only, write_mod
 
 import modwright
+from kit import codes, diagnostics, item, only, write_mod
 
 ITEM = item("lamp", 'name = "灯"\nparams = { dig_range_bonus = 1 }')
 MANIFEST = 'id = "pack"\nversion = "1.0.0"\n'
@@ -21,8 +21,14 @@ def zipped(path, members, **options):
 
 @pytest.mark.parametrize("prefix", ["", "pack/", "灯笼包-1.0/pack/", "pack\\", "./"])
 def test_a_zip_loads_like_its_folder(tmp_path, prefix):
-    clutter = {"__MACOSX/pack/._items.toml": b"\0\5\26\7", f"{prefix}.DS_Store": b"\0", f"{prefix}Thumbs.db": b"\0"}
-    archive = zipped(tmp_path / "Pack.ZIP", {f"{prefix}mod.toml": MANIFEST, f"{prefix}items.toml": ITEM, **clutter})
+    clutter = {
+        "__MACOSX/pack/._items.toml": b"\0\5\26\7",
+        f"{prefix}.DS_Store": b"\0",
+        f"{prefix}Thumbs.db": b"\0",
+    }
+    archive = zipped(
+        tmp_path / "Pack.ZIP", {f"{prefix}mod.toml": MANIFEST, f"{prefix}items.toml": ITEM, **clutter}
+    )
     folder = write_mod(tmp_path / "elsewhere", "pack", ITEM)
     assert modwright.load([archive]).get("treasure", "pack:lamp").name == "灯"
     assert modwright.load([archive]).fingerprint == modwright.load([folder]).fingerprint
@@ -30,7 +36,7 @@ def test_a_zip_loads_like_its_folder(tmp_path, prefix):
 
 def test_a_folder_of_mods_holds_folders_zips_and_wrappers(tmp_path):
     write_mod(tmp_path, "one")
-    write_mod(tmp_path / "下载" , "two")
+    write_mod(tmp_path / "下载", "two")
     zipped(tmp_path / "pack.zip", {"mod.toml": MANIFEST})
     (tmp_path / "docs").mkdir()
     (tmp_path / "pyproject.toml").write_text("[tool]", "utf-8")
@@ -43,7 +49,9 @@ def test_a_mod_named_twice_loads_once(tmp_path):
 
 
 def test_tool_files_tests_and_dot_folders_are_not_content(tmp_path):
-    junk = dict.fromkeys(["pyproject.toml", ".taplo.toml", ".github/x.toml", "Tests/a.toml", "tests/m/mod.toml"], "[x")
+    junk = dict.fromkeys(
+        ["pyproject.toml", ".taplo.toml", ".github/x.toml", "Tests/a.toml", "tests/m/mod.toml"], "[x"
+    )
     assert codes(write_mod(tmp_path, "pack", ITEM, files=junk)) == []
 
 
@@ -169,6 +177,8 @@ def test_base_belongs_to_the_host(tmp_path):
 def test_unsaved_text_and_an_overlay(tmp_path):
     mod = write_mod(tmp_path, "pack", "[broken")
     overlay = {"p.toml": '[[patch]]\nkind = "treasure"\nid = "pack:lamp"\nadd = { "unlock.keystones" = 5 }'}
-    content = modwright.load([mod], overrides={mod / "items.toml": "", mod / "new.toml": ITEM}, overlay=overlay)
+    content = modwright.load(
+        [mod], overrides={mod / "items.toml": "", mod / "new.toml": ITEM}, overlay=overlay
+    )
     assert content.get("treasure", "pack:lamp").unlock.keystones == 15
     assert not (mod / "new.toml").exists()

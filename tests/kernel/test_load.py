@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import diagnostics, item, patch, rule, rules, write_mod
 
 import modwright
+from kit import diagnostics, item, patch, rule, rules, write_mod
 
 LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
 SWORD = item("sword", "params = { atk = 2 }")
@@ -35,7 +35,10 @@ def test_skipping_blames_the_patch_and_not_its_victim(tmp_path):
     write_mod(tmp_path, "good", LAMP)
     write_mod(tmp_path, "meddler", patch("good:lamp", 'set = { "params.atk" = 1 }'), '[depends]\ngood = "*"')
     content = modwright.load([tmp_path], on_error="skip")
-    assert (content.skipped, content.get("treasure", "good:lamp").params) == (("meddler",), {"dig_range_bonus": 1})
+    assert (content.skipped, content.get("treasure", "good:lamp").params) == (
+        ("meddler",),
+        {"dig_range_bonus": 1},
+    )
 
 
 def test_of_two_mods_that_break_a_line_only_together_the_later_goes(tmp_path):
@@ -65,7 +68,9 @@ def test_mods_that_cannot_even_be_read_are_skipped_too(tmp_path):
 
 def test_a_fault_in_base_always_raises(tmp_path):
     with pytest.raises(modwright.LoadError):
-        modwright.load([write_mod(tmp_path, "good")], base=write_mod(tmp_path, "base", SWORD), on_error="skip")
+        modwright.load(
+            [write_mod(tmp_path, "good")], base=write_mod(tmp_path, "base", SWORD), on_error="skip"
+        )
 
 
 def test_the_fingerprint_follows_the_content_and_not_its_spelling(tmp_path):
@@ -73,7 +78,9 @@ def test_the_fingerprint_follows_the_content_and_not_its_spelling(tmp_path):
         return modwright.load([write_mod(tmp_path, "m", item("x", text))]).fingerprint
 
     plain = fingerprint(rules(rule("round_end", "grant_ap 1")))
-    assert plain == fingerprint('# c\nname = "x"\n[[treasure.x.rules]]\nevery = 1\ndo = [{ amount = 1, effect = "grant_ap" }]\non = "round_end"')
+    assert plain == fingerprint(
+        '# c\nname = "x"\n[[treasure.x.rules]]\nevery = 1\ndo = [{ amount = 1, effect = "grant_ap" }]\non = "round_end"'
+    )
     assert plain != fingerprint(rules(rule("round_end", "grant_ap 2")))
 
 
@@ -90,13 +97,19 @@ PIECES = {
         patch("base:morning_order", 'add = { "unlock.keystones" = 3 }'),
         patch("base:sky_eye", 'set = { name = "B" }'),
     ],
-    "c": [patch("base:sky_eye", 'set = { name = "C" }'), patch("a:lamp", 'if_mod = "a"\nset = { name = "C" }')],
+    "c": [
+        patch("base:sky_eye", 'set = { name = "C" }'),
+        patch("a:lamp", 'if_mod = "a"\nset = { name = "C" }'),
+    ],
 }
 OWN_FILES = [
     patch("base:twin_loader", 'multiply = { "unlock.keystones" = 133 }'),
     patch("base:twin_loader", 'multiply = { "unlock.keystones" = 77 }'),
     patch("base:twin_loader", 'add = { "unlock.keystones" = 7 }'),
-    *(patch("base:twin_loader", f"append = {{ {rules(rule(on, 'grant_ap 1')).strip()} }}") for on in ("round_end", "level_start")),
+    *(
+        patch("base:twin_loader", f"append = {{ {rules(rule(on, 'grant_ap 1')).strip()} }}")
+        for on in ("round_end", "level_start")
+    ),
 ]
 
 

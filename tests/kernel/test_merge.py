@@ -3,12 +3,23 @@
 from typing import Annotated
 
 import pytest
-from kit import diagnostics, marked, only, plugin, write_mod
-from kit import patch as any_patch
 from pydantic import Field
 
 import modwright
-from modwright import ContentKind, Definition, Imported, ImportedEntry, Loader, Many, Model, Ref, SourceFile, Table
+from kit import diagnostics, marked, only, plugin, write_mod
+from kit import patch as any_patch
+from modwright import (
+    ContentKind,
+    Definition,
+    Imported,
+    ImportedEntry,
+    Loader,
+    Many,
+    Model,
+    Ref,
+    SourceFile,
+    Table,
+)
 
 
 class Size(Model):
@@ -33,10 +44,14 @@ class Chest(Definition):
 def read_rows(request):
     file = SourceFile(str(request.path), request.path.read_text())
     rows = [line.split(",") for line in file.text.splitlines()]
-    return Imported([ImportedEntry("chest", n, {"gold": int(g)}, file.at(i)) for i, (n, g) in enumerate(rows, 1)])
+    return Imported(
+        [ImportedEntry("chest", n, {"gold": int(g)}, file.at(i)) for i, (n, g) in enumerate(rows, 1)]
+    )
 
 
-CHESTS = plugin(register_content_kinds=[ContentKind("chest", Chest)], register_loaders=[Loader("rows", read_rows)])
+CHESTS = plugin(
+    register_content_kinds=[ContentKind("chest", Chest)], register_loaders=[Loader("rows", read_rows)]
+)
 BASE = """
     [chest.ruby]
     [chest.box]
@@ -91,7 +106,9 @@ def test_a_later_patch_to_a_parent_reaches_its_children_but_not_over_their_own_f
 
 
 def test_disable_and_renamed_from_are_not_inherited(mods):
-    mods.add("m", '[chest.kind]\ndisable = true\ngold = 4\nrenamed_from = ["old"]\n[chest.real]\nextends = "kind"')
+    mods.add(
+        "m", '[chest.kind]\ndisable = true\ngold = 4\nrenamed_from = ["old"]\n[chest.real]\nextends = "kind"'
+    )
     content = mods.load()
     assert content.get("chest", "m:real").gold == 4
     assert content.get("chest", "m:kind") is content.get("chest", "m:old") is None
@@ -187,7 +204,9 @@ def test_a_fault_that_children_inherit_is_reported_once(mods):
 
 
 def test_a_reference_resolves_in_the_mod_that_wrote_it(mods):
-    own = '[chest.ruby]\n[chest.copy]\nextends = "box"\n' + patch("box", 'append = { entries = [{ item = "ruby" }] }')
+    own = '[chest.ruby]\n[chest.copy]\nextends = "box"\n' + patch(
+        "box", 'append = { entries = [{ item = "ruby" }] }'
+    )
     mods.add("m", own)
     for entry_id in ("base:box", "m:copy"):
         assert [slot.item for slot in mods.get(entry_id).entries] == ["base:ruby", None, "m:ruby"]
@@ -263,7 +282,9 @@ def test_unrelated_mods_conflict_only_when_a_change_is_lost(mods, first, second,
     assert not mods.add("b", patch("box", second), ["a"]).found()
 
 
-@pytest.mark.parametrize("change", ['remove = { tags = ["b"] }', 'set = { tags = ["b", "a", "a"] }', 'unset = ["tags.0"]'])
+@pytest.mark.parametrize(
+    "change", ['remove = { tags = ["b"] }', 'set = { tags = ["b", "a", "a"] }', 'unset = ["tags.0"]']
+)
 def test_an_index_into_a_list_that_a_stranger_changed_is_refused(mods, change):
     mods.add("a", patch("box", change)).add("b", patch("box", 'set = { "tags.0" = "x" }'))
     assert (only(mods.found()).code, only(mods.found()).mod) == ("patch-path", "b")
@@ -271,7 +292,9 @@ def test_an_index_into_a_list_that_a_stranger_changed_is_refused(mods, change):
 
 
 def test_an_index_survives_a_strangers_append(mods):
-    mods.add("a", patch("box", 'append = { tags = ["c"] }')).add("b", patch("box", 'set = { "tags.0" = "x" }'))
+    mods.add("a", patch("box", 'append = { tags = ["c"] }')).add(
+        "b", patch("box", 'set = { "tags.0" = "x" }')
+    )
     assert mods.get().tags == ("x", "b", "a", "c")
 
 
@@ -282,14 +305,26 @@ def test_one_mod_cannot_set_a_path_from_two_files(mods, other):
 
 
 def test_patches_in_one_file_apply_top_to_bottom(mods):
-    assert mods.add("m", patch("box", "multiply = { gold = 200 }") + patch("box", "add = { gold = 1 }")).get().gold == 21
+    assert (
+        mods.add("m", patch("box", "multiply = { gold = 200 }") + patch("box", "add = { gold = 1 }"))
+        .get()
+        .gold
+        == 21
+    )
 
 
 def test_every_field_remembers_who_wrote_it(mods):
     mods.add("a", patch("box", "set = { size.width = 4 }"))
-    mods.add("b", '[chest.c]\nextends = "box"\ntags = []\n' + patch("c", 'add = { "size.width" = 1 }\nunset = ["name"]'))
+    mods.add(
+        "b",
+        '[chest.c]\nextends = "box"\ntags = []\n'
+        + patch("c", 'add = { "size.width" = 1 }\nunset = ["name"]'),
+    )
     history = mods.load().entries("chest")["b:c"].history()
-    steps = {path: [(w.mod, w.operation, w.value, w.place.locate().line) for w in ws] for path, ws in history.items()}
+    steps = {
+        path: [(w.mod, w.operation, w.value, w.place.locate().line) for w in ws]
+        for path, ws in history.items()
+    }
     assert steps["size.width"] == [("base", "define", 2, 4), ("a", "set", 4, 4), ("b", "add", 5, 7)]
     assert steps["name"] == [("base", "define", "Box", 3), ("b", "unset", None, 8)]
     assert steps["size.height"] == [("base", "define", 3, 4)]
@@ -305,7 +340,12 @@ def test_imported_rows_keep_their_names_and_order_and_can_be_patched(mods):
 
 @pytest.mark.parametrize(
     ("path", "code"),
-    [("../base/items.toml", "path-escape"), ("/etc/hostname", "path-escape"), ("x", "path-not-found"), ("mod.toml", "plugin-failed")],
+    [
+        ("../base/items.toml", "path-escape"),
+        ("/etc/hostname", "path-escape"),
+        ("x", "path-not-found"),
+        ("mod.toml", "plugin-failed"),
+    ],
 )
 def test_faulty_imports(mods, path, code):
     assert only(mods.add("a", manifest=f'[[import]]\nloader = "rows"\npath = "{path}"').found()).code == code
@@ -315,13 +355,19 @@ def test_translations_fall_back_and_follow_inheritance(mods):
     locale = '[chest."base:box"]\nname = "盒"\n[chest.gone]\nname = "无"'
     content = '[chest.same]\nextends = "box"\n[chest.own]\nextends = "box"\nname = "Own"'
     loaded = mods.add("m", content, files={"locale/zh_cn.toml": locale}).load()
-    assert [loaded.text("chest", name, lang="zh-CN") for name in ("box", "m:same", "m:own")] == ["盒", "盒", "Own"]
+    assert [loaded.text("chest", name, lang="zh-CN") for name in ("box", "m:same", "m:own")] == [
+        "盒",
+        "盒",
+        "Own",
+    ]
     assert [loaded.text("chest", "box", lang=lang) for lang in ("zh", "fr")] == ["盒", "Box"]
     assert only(loaded.diagnostics).code == "unused-translation"
 
 
 def test_a_translation_cannot_change_anything_but_text(mods):
-    assert only(mods.add("m", files={"locale/fr.toml": "[chest.box]\ngold = 9"}).found()).code == "unknown-key"
+    assert (
+        only(mods.add("m", files={"locale/fr.toml": "[chest.box]\ngold = 9"}).found()).code == "unknown-key"
+    )
 
 
 def test_loaded_content_is_frozen(mods):

@@ -1,7 +1,7 @@
 import pytest
-from kit import codes, diagnostics, item, marked, only, patch, write_mod
 
 import modwright
+from kit import codes, diagnostics, item, marked, only, patch, write_mod
 
 LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
 
@@ -12,7 +12,15 @@ def test_dependencies_load_first_and_ties_go_by_id(tmp_path):
     write_mod(tmp_path, "charlie", patch("base:sky_eye", 'if_mod = "zulu"\nset = { name = "x" }'))
     for name in ("mike", "zulu", "aaa"):
         write_mod(tmp_path, name)
-    assert list(modwright.load([tmp_path]).mods) == ["base", "aaa", "mike", "bravo", "zulu", "alpha", "charlie"]
+    assert list(modwright.load([tmp_path]).mods) == [
+        "base",
+        "aaa",
+        "mike",
+        "bravo",
+        "zulu",
+        "alpha",
+        "charlie",
+    ]
 
 
 def test_a_missing_dependency_says_what_to_install_and_nothing_cascades(tmp_path):

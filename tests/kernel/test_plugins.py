@@ -1,7 +1,7 @@
 import pytest
-from kit import cli, cli_json, codes, diagnostics, item, only, plugin, rule, rules, with_plugins, write_mod
 
 import modwright
+from kit import cli, cli_json, codes, diagnostics, item, only, plugin, rule, rules, with_plugins, write_mod
 from modwright import Category, ContentKind, EffectKind, Event, Fact, Messages, Operator, Plugins, Resource
 
 TORCH = [Resource("acme:torch", Category.OPERATING_ABILITY), EffectKind("acme:light", ("acme:torch",))]
@@ -24,10 +24,14 @@ def install(tmp_path, monkeypatch):
 
 def test_a_plugin_is_found_by_its_entry_point(install, tmp_path):
     install("found_one", "@hookimpl\ndef register_terms():\n    return [Event('found:rest')]")
-    mod = write_mod(tmp_path, "pack", item("x", rules(rule("found:rest", "grant_ap 1"))), '[plugins]\nfound_one = ">=2"')
+    mod = write_mod(
+        tmp_path, "pack", item("x", rules(rule("found:rest", "grant_ap 1"))), '[plugins]\nfound_one = ">=2"'
+    )
     assert codes(mod) == []
     assert "--plugin found_one" in only(diagnostics(mod, plugins=with_plugins())).help
-    assert {"found_one": ["found:rest"]}.items() <= {p["name"]: p["terms"] for p in cli_json("plugins")["plugins"]}.items()
+    assert {"found_one": ["found:rest"]}.items() <= {
+        p["name"]: p["terms"] for p in cli_json("plugins")["plugins"]
+    }.items()
 
 
 def test_a_plugin_that_fails_on_import_is_named_and_can_be_left_out(install):
@@ -60,7 +64,9 @@ def test_a_misspelt_hook_is_not_silently_ignored():
 
 
 def test_two_plugins_cannot_claim_one_name():
-    found = diagnostics(plugins=[plugin("one", register_terms=TORCH[:1]), plugin("two", register_terms=TORCH[:1])])
+    found = diagnostics(
+        plugins=[plugin("one", register_terms=TORCH[:1]), plugin("two", register_terms=TORCH[:1])]
+    )
     assert "`acme:torch` is claimed twice, by `one`, `two`" in only(found).message
     assert codes(plugins=[plugin(register_terms=[Event("round_start")])]) == ["plugin-conflict"]
     kind = plugin(register_content_kinds=[ContentKind("treasure", modwright.Definition)])
@@ -92,11 +98,17 @@ def test_the_vocabularies_are_sealed_and_not_shared():
 
 
 def test_a_plugins_fact_and_operator_are_typed_like_the_others(tmp_path):
-    terms = [Fact("acme:sky", type=("sun", "rain")), Operator("acme:divides", lambda fact, value: fact % value == 0)]
+    terms = [
+        Fact("acme:sky", type=("sun", "rain")),
+        Operator("acme:divides", lambda fact, value: fact % value == 0),
+    ]
     options = {"plugins": with_plugins(plugin(register_terms=terms))}
 
     def load(*when):
-        return codes(write_mod(tmp_path, "pack", item("x", rules(rule("round_start", "grant_ap 1", when=when)))), **options)
+        return codes(
+            write_mod(tmp_path, "pack", item("x", rules(rule("round_start", "grant_ap 1", when=when)))),
+            **options,
+        )
 
     assert load('acme:sky == "rain"', "round acme:divides 2") == []
     assert load('acme:sky == "snow"') == ["unknown-term"]
@@ -104,7 +116,9 @@ def test_a_plugins_fact_and_operator_are_typed_like_the_others(tmp_path):
 
 
 def test_a_plugin_can_add_a_red_line_of_its_own():
-    messages = Messages({"en": {"too-dear": {"severity": "red-line", "explain": "x", "message": "{id} is dear"}}})
+    messages = Messages(
+        {"en": {"too-dear": {"severity": "red-line", "explain": "x", "message": "{id} is dear"}}}
+    )
 
     def check_content(content):
         for entry in content.entries("treasure").values():
@@ -112,7 +126,11 @@ def test_a_plugin_can_add_a_red_line_of_its_own():
                 yield messages.finding("too-dear", entry.place("unlock", "keystones"), id=entry.id)
 
     found = only(diagnostics(plugins=with_plugins(plugin(check_content=check_content)), lang="zh-CN"))
-    assert (found.code, found.message, found.source_line) == ("too-dear", "base:twin_loader is dear", "unlock = { keystones = 25 }")
+    assert (found.code, found.message, found.source_line) == (
+        "too-dear",
+        "base:twin_loader is dear",
+        "unlock = { keystones = 25 }",
+    )
 
 
 def test_choosing_plugins_leaves_the_rest_of_base_out(tmp_path):

@@ -4,8 +4,8 @@ import pytest
 import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from kit import diagnostics, only, write_mod
 
+from kit import diagnostics, only, write_mod
 from modwright import Refusal, read_toml
 from modwright._toml_spans import scan
 
@@ -55,14 +55,18 @@ def test_brackets_and_dots_in_text_are_not_nesting():
     assert read_toml(text.encode(), "x.toml")[1] == tomllib.loads(text)
 
 
-@pytest.mark.parametrize("text", ["a = 0000-01-01", "a = " + "9" * 5000])
+@pytest.mark.parametrize(
+    "text", ["a = 0000-01-01", "a = " + "9" * 5000, "a = 0x" + "f_" * 5000 + "f"], ids=range(3)
+)
 def test_values_that_python_cannot_hold(tmp_path, text):
     assert only(diagnostics(write_mod(tmp_path, "pack", text))).code == "syntax-error"
 
 
 words = st.text("ab_-. 中\"'#=[]{},\\\n", max_size=5)
 scalars = words | st.integers() | st.booleans() | st.floats(allow_nan=False) | st.datetimes()
-values = st.recursive(scalars, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3))
+values = st.recursive(
+    scalars, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3)
+)
 
 
 def leaves(data, path=()):
@@ -83,7 +87,11 @@ def test_every_value_is_found_where_it_was_written(document):
         assert tomllib.loads(f"v = {text[start:end]}")["v"] == value
 
 
-@given(st.lists(st.sampled_from([*"ab1.=,[]{}\"'# \t\n\r\\", '"""', "'''", "[[", "]]", "a = ", "1979-05-27 07:32"])))
+@given(
+    st.lists(
+        st.sampled_from([*"ab1.=,[]{}\"'# \t\n\r\\", '"""', "'''", "[[", "]]", "a = ", "1979-05-27 07:32"])
+    )
+)
 @settings(max_examples=400)
 def test_any_text_is_refused_or_can_be_located(pieces):
     try:

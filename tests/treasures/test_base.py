@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from kit import REPOSITORY
 
 import modwright
+from kit import REPOSITORY
 from modwright_treasures import directions
 
 CATALOGUE = {
@@ -48,11 +48,20 @@ def test_all_player_text_is_in_both_languages_and_never_says_mine():
 
 
 VOCABULARY = modwright.Plugins(()).vocabulary
-TERMS = [*VOCABULARY.events, *VOCABULARY.facts, *VOCABULARY.operators, *VOCABULARY.effects, *modwright.UNLOCK_COUNTERS]
+TERMS = [
+    *VOCABULARY.events,
+    *VOCABULARY.facts,
+    *VOCABULARY.operators,
+    *VOCABULARY.effects,
+    *modwright.UNLOCK_COUNTERS,
+]
 
 
 @pytest.mark.parametrize("term", TERMS)
 def test_an_example_mod_uses_every_term(term):
-    files = [*(REPOSITORY / "mods/lantern_pack").glob("*.toml"), *(REPOSITORY / "mods/trail_craft").glob("*.toml")]
+    files = [
+        *(REPOSITORY / "mods/lantern_pack").glob("*.toml"),
+        *(REPOSITORY / "mods/trail_craft").glob("*.toml"),
+    ]
     text = re.sub(r"(?m)^#.*", "", "".join(path.read_text("utf-8") for path in files))
     assert re.search(rf'(on|fact|op|effect) = "{re.escape(term)}"|\b{re.escape(term)} = ', text)

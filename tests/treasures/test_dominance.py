@@ -4,6 +4,7 @@ import operator
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
 from kit import codes, diagnostics, item, only, patch, rule, rules, write_mod
 
 
@@ -77,7 +78,11 @@ def test_a_clone_counts_once_however_it_is_worded(tmp_path, first, second):
 
 @pytest.mark.parametrize(
     ("unlock", "severity"),
-    [("{ keystones = 9 }", "warning"), ("{ keystones = 11 }", "error"), ("{ requires = { vision_used = 1 } }", "warning")],
+    [
+        ("{ keystones = 9 }", "warning"),
+        ("{ keystones = 11 }", "error"),
+        ("{ requires = { vision_used = 1 } }", "warning"),
+    ],
 )
 def test_only_the_price_speaking_for_it_is_a_warning(tmp_path, unlock, severity):
     assert only(judge(tmp_path, *BETTER_AND_WORSE[0], unlock=unlock)).severity == severity
@@ -125,7 +130,10 @@ def test_there_is_one_finding_for_each_dominated_item(tmp_path):
 
 
 TESTS = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, ">": operator.gt}
-conditions = st.lists(st.tuples(st.sampled_from(["round", "level"]), st.sampled_from(list(TESTS)), st.integers(1, 4)), max_size=2)
+conditions = st.lists(
+    st.tuples(st.sampled_from(["round", "level"]), st.sampled_from(list(TESTS)), st.integers(1, 4)),
+    max_size=2,
+)
 items = st.lists(st.tuples(conditions, st.integers(1, 2)), min_size=1, max_size=3)
 
 
@@ -134,7 +142,10 @@ items = st.lists(st.tuples(conditions, st.integers(1, 2)), min_size=1, max_size=
 def test_the_indexes_agree_with_playing_every_moment(designs):
     moments = [{"round": r, "level": lv} for r, lv in itertools.product(range(1, 6), repeat=2)]
     paid = [
-        [sum(n for when, n in design if all(TESTS[op](moment[f], v) for f, op, v in when)) for moment in moments]
+        [
+            sum(n for when, n in design if all(TESTS[op](moment[f], v) for f, op, v in when))
+            for moment in moments
+        ]
         for design in designs
     ]
     expected = {
@@ -142,6 +153,11 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
         for a, b in itertools.permutations(range(len(designs)), 2)
         if any(paid[b]) and all(map(operator.ge, paid[a], paid[b])) and (paid[a] != paid[b] or a < b)
     }
-    written = (rules(*(ap(*(f"{f} {op} {v}" for f, op, v in when), amount=n) for when, n in design)) for design in designs)
-    found = diagnostics(base=False, overlay={"x.toml": "".join(item(f"x{i}", body) for i, body in enumerate(written))})
+    written = (
+        rules(*(ap(*(f"{f} {op} {v}" for f, op, v in when), amount=n) for when, n in design))
+        for design in designs
+    )
+    found = diagnostics(
+        base=False, overlay={"x.toml": "".join(item(f"x{i}", body) for i, body in enumerate(written))}
+    )
     assert sorted(d.message.split("`")[1] for d in found if d.code == "dominated") == sorted(expected)

@@ -1,8 +1,8 @@
 """Each line refuses its case and accepts a near miss, however the item came to be that way."""
 
 import pytest
-from kit import codes, diagnostics, item, marked, only, patch, plugin, rule, rules, with_plugins, write_mod
 
+from kit import codes, diagnostics, item, marked, only, patch, plugin, rule, rules, with_plugins, write_mod
 from modwright import Category, EffectKind, Resource
 
 ONCE = 'charges = { count = 1, per = "battle" }\n'
@@ -39,30 +39,66 @@ CASES = [
     ("raw-stat", PLAIN + "armor = 3\n", PLAIN),
     ("vision-too-wide", ONCE + target(4, 1) + USE, ONCE + target(3, 3) + USE),
     ("vision-too-wide", ONCE + target(1, 400) + USE, ONCE + target(1, 3) + USE),
-    ("vision-too-wide", ONCE + target(5, 5) + rules(rule("item_used", "safe_dig")), ONCE + target(5, 5) + rules(rule("item_used", "preview_rewards"))),
+    (
+        "vision-too-wide",
+        ONCE + target(5, 5) + rules(rule("item_used", "safe_dig")),
+        ONCE + target(5, 5) + rules(rule("item_used", "preview_rewards")),
+    ),
     ("vision-unlimited", target(2, 1) + USE, ONCE + target(2, 1) + USE),
-    ("vision-unlimited", ONCE + rules(rule("round_start", "safe_dig")), ONCE + rules(rule("item_used", "safe_dig"))),
+    (
+        "vision-unlimited",
+        ONCE + rules(rule("round_start", "safe_dig")),
+        ONCE + rules(rule("item_used", "safe_dig")),
+    ),
     ("vision-unlimited", charges(4) + target(3, 3) + USE, charges(3) + target(3, 3) + USE),
     # 64 safe tiles in a battle: 1 + 64 // 21 = 4 uses of 9 tiles is past 27; 1 + 64 // 22 = 3 is not.
     ("vision-unlimited", earning("safe_opened", 21), earning("safe_opened", 22)),
     ("vision-unlimited", earning("round_start"), earning("round_start", when=["round in [2, 3]"])),
     ("vision-unlimited", earning("item_used"), earning("level_start")),
-    ("board-mutation", rules(rule("round_end", "remove_mine")), rules(rule("round_end", "mine_count_preview"))),
+    (
+        "board-mutation",
+        rules(rule("round_end", "remove_mine")),
+        rules(rule("round_end", "mine_count_preview")),
+    ),
     ("board-mutation", rules(rule("round_end", "change_numbers")), PLAIN),
     ("randomness", on_round_end(f"chance = 50, {AP}"), on_round_end(f"every = 2, {AP}")),
     ("randomness", on_round_end('do = [{ effect = "grant_ap", amount = 1, chance = 50 }]'), PLAIN),
-    ("randomness", rules(rule("round_end", "grant_ap 1", when=["random < 5"])), rules(rule("round_end", "grant_ap 1", when=["round < 5"]))),
+    (
+        "randomness",
+        rules(rule("round_end", "grant_ap 1", when=["random < 5"])),
+        rules(rule("round_end", "grant_ap 1", when=["round < 5"])),
+    ),
     ("async-effect", on_round_end(f"delay = 2, {AP}"), PLAIN),
-    ("pool-structure", "params = { reward_weight_mult = { gold = 0 } }\n", "params = { reward_weight_mult = { gold = 1 } }\n"),
-    ("pool-structure", rules(rule("reward_offered", "add_to_pool")), rules(rule("reward_offered", "grant_refresh 1"))),
+    (
+        "pool-structure",
+        "params = { reward_weight_mult = { gold = 0 } }\n",
+        "params = { reward_weight_mult = { gold = 1 } }\n",
+    ),
+    (
+        "pool-structure",
+        rules(rule("reward_offered", "add_to_pool")),
+        rules(rule("reward_offered", "grant_refresh 1")),
+    ),
     ("loadout-change", rules(rule("round_end", "swap_treasure")), PLAIN),
     ("loadout-change", "params = { extra_slot = 1 }\n", "params = { refresh_stock_grant = 1 }\n"),
     ("ap-loop", rules(rule("ap_spent", "grant_ap 1")), rules(rule("ap_spent", "grant_ap 1", every=2))),
-    ("ap-loop", rules(rule("ap_spent", "grant_ap 3", every=3)), ONCE + rules(rule("ap_spent", "grant_ap 3", every=3))),
+    (
+        "ap-loop",
+        rules(rule("ap_spent", "grant_ap 3", every=3)),
+        ONCE + rules(rule("ap_spent", "grant_ap 3", every=3)),
+    ),
     ("ap-loop", rules(rule("safe_opened", "grant_ap 1")), rules(rule("hazard_hit", "grant_ap 1"))),
-    ("ap-loop", rules(rule("flag_placed", "grant_ap 1")), rules(rule("flag_placed", "grant_ap 1", when=["flag_correct == true"]))),
+    (
+        "ap-loop",
+        rules(rule("flag_placed", "grant_ap 1")),
+        rules(rule("flag_placed", "grant_ap 1", when=["flag_correct == true"])),
+    ),
     ("ap-loop", rules(rule("item_used", "grant_ap 1")), ONCE + rules(rule("item_used", "grant_ap 1"))),
-    ("ap-loop", ONCE + rules(rule("item_used", "grant_ap 1", "grant_charge 1")), ONCE + rules(rule("item_used", "grant_ap 1"), rule("round_start", "grant_charge 1"))),
+    (
+        "ap-loop",
+        ONCE + rules(rule("item_used", "grant_ap 1", "grant_charge 1")),
+        ONCE + rules(rule("item_used", "grant_ap 1"), rule("round_start", "grant_charge 1")),
+    ),
     (
         "ap-loop",
         rules(rule("ap_spent", "grant_ap 1", every=2), rule("safe_opened", "grant_ap 1", every=2)),
@@ -70,8 +106,12 @@ CASES = [
     ),
     (
         "ap-loop",
-        rules(*(rule("ap_spent", "grant_ap 1", every=2, when=[when]) for when in ("round <= 2", "round >= 2"))),
-        rules(*(rule("ap_spent", "grant_ap 1", every=2, when=[when]) for when in ("round < 2", "round >= 2"))),
+        rules(
+            *(rule("ap_spent", "grant_ap 1", every=2, when=[when]) for when in ("round <= 2", "round >= 2"))
+        ),
+        rules(
+            *(rule("ap_spent", "grant_ap 1", every=2, when=[when]) for when in ("round < 2", "round >= 2"))
+        ),
     ),
     (
         "ap-loop",
@@ -126,7 +166,9 @@ def test_two_harmless_mods_cannot_add_up_to_wide_vision(tmp_path):
     write_mod(tmp_path, "a", preview)
     needs = '[depends]\na = "*"'
     wider = write_mod(tmp_path, "b", patch("a:x", 'set = { "target.width" = 7 }'), needs)
-    seeing = write_mod(tmp_path, "c", patch("a:x", 'append = { "rules.0.do" = [{ effect = "safe_dig" }] }'), needs)
+    seeing = write_mod(
+        tmp_path, "c", patch("a:x", 'append = { "rules.0.do" = [{ effect = "safe_dig" }] }'), needs
+    )
     assert codes(tmp_path / "a", wider) == codes(tmp_path / "a", seeing) == []
     assert [(d.code, d.mod) for d in diagnostics(tmp_path)] == [("vision-too-wide", "c")]
 
@@ -165,15 +207,37 @@ def test_a_plugins_effect_is_judged_by_what_it_writes(tmp_path, category, option
 @pytest.mark.parametrize(
     ("kind", "body", "code"),
     [
-        (EffectKind("acme:gift", ("ap", "atk"), args={"amount": (1, 3)}), rules(rule("round_end", "acme:gift 1")), "raw-stat"),
-        (EffectKind("acme:gift", ("ap",), args={"amount": (1, 3)}), rules(rule("ap_spent", "acme:gift 1")), "ap-loop"),
-        (EffectKind("acme:gift", ("ap",), args={"amount": (1, 3)}), rules(rule("round_end", "acme:gift 4")), "out-of-range"),
-        (EffectKind("acme:gift", ("vision",), used_in=("params",)), 'params = { "acme:gift" = 1 }', "vision-unlimited"),
-        (EffectKind("acme:gift", ("hazards",), used_in=("params",)), 'params = { "acme:gift" = 1 }', "board-mutation"),
+        (
+            EffectKind("acme:gift", ("ap", "atk"), args={"amount": (1, 3)}),
+            rules(rule("round_end", "acme:gift 1")),
+            "raw-stat",
+        ),
+        (
+            EffectKind("acme:gift", ("ap",), args={"amount": (1, 3)}),
+            rules(rule("ap_spent", "acme:gift 1")),
+            "ap-loop",
+        ),
+        (
+            EffectKind("acme:gift", ("ap",), args={"amount": (1, 3)}),
+            rules(rule("round_end", "acme:gift 4")),
+            "out-of-range",
+        ),
+        (
+            EffectKind("acme:gift", ("vision",), used_in=("params",)),
+            'params = { "acme:gift" = 1 }',
+            "vision-unlimited",
+        ),
+        (
+            EffectKind("acme:gift", ("hazards",), used_in=("params",)),
+            'params = { "acme:gift" = 1 }',
+            "board-mutation",
+        ),
     ],
 )
 def test_a_plugins_effect_on_a_built_in_resource_is_judged_too(tmp_path, kind, body, code):
-    assert codes(write_mod(tmp_path, "m", item("x", body)), plugins=with_plugins(plugin(register_terms=[kind]))) == [code]
+    assert codes(
+        write_mod(tmp_path, "m", item("x", body)), plugins=with_plugins(plugin(register_terms=[kind]))
+    ) == [code]
 
 
 INFORMATION = ["wide_scout_band", "nest_forecast", "incense_stick", "sky_eye"]

@@ -1,0 +1,63 @@
+"""Set up `.venv` if need be, then run a task in it. It needs nothing but Python 3.11 or newer.
+
+python dev.py check [PATH...]   check the bundled mods, or others
+python dev.py test [ARGS...]    run the tests
+python dev.py lint              ruff, mypy and the import contract
+python dev.py bench [NAME...]   run the benchmarks
+"""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".venv"
+PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+
+
+def run(program: str, *args: object, cwd: Path | None = ROOT) -> None:
+    path = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [str(PROGRAMS / program), *map(str, args)]
+    if status := subprocess.call(command, cwd=cwd, env={**os.environ, "PATH": path}):
+        sys.exit(status)
+
+
+def set_up(with_tools: bool) -> None:
+    """Install again only when pyproject.toml has changed."""
+    import tomllib
+
+    project = (ROOT / "pyproject.toml").read_text("utf-8")
+    stamp = ENVIRONMENT / ("installed-with-tools.toml" if with_tools else "installed.toml")
+    if stamp.exists() and stamp.read_text("utf-8") == project:
+        return
+    print("Setting up .venv ...", file=sys.stderr, flush=True)
+    if not (ENVIRONMENT / "pyvenv.cfg").exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
+    run("python", "-m", "pip", "install", "--quiet", "--editable", ".", *tools)
+    stamp.write_text(project, "utf-8")
+
+
+def main(task: str = "", *args: str) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Modwright needs Python 3.11 or newer.")
+    if task not in ("check", "test", "lint", "bench"):
+        sys.exit(__doc__)
+    set_up(with_tools=task != "check")
+    if task == "check":
+        run("modwright", "check", *(args or ["--strict", ROOT / "mods"]), cwd=None)
+    elif task == "test":
+        run("pytest", "--numprocesses", "auto", "--maxprocesses", 4, "--dist", "loadfile", *args)
+    elif task == "bench":
+        run("python", "benchmarks/run.py", *args)
+    else:
+        run("ruff", "check")
+        run("ruff", "format", "--check")
+        run("mypy")
+        run("lint-imports")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,87 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from delve_kit import PINNED
+from kit import REPOSITORY, cli, cli_json, write_mod
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture
+def play(tmp_path):
+    mod = write_mod(tmp_path, "pinned", PINNED)
+
+    def run(keys, *args, status=0):
+        return cli(
+            "play", "--mods", mod, "--profile", tmp_path / "p.json", *args, input=keys, status=status
+        ).output
+
+    return run
+
+
+def test_equip_tries_an_item_without_touching_the_profile(play, tmp_path):
+    shown = play("sq", "--equip", "morning_order", "--talent", "opening_stance=A", "--seed", 1, "--trace")
+    assert "Round 1   AP 6" in shown
+    assert "needs round == 1, but it is 2" in shown
+    assert not list(tmp_path.glob("p.json*"))
+
+
+def test_camp_then_an_adventure_that_resumes_and_can_be_given_up(play, tmp_path):
+    # Life Temper, the casket's key, a socket; then the casket's first item, into the slot.
+    shown = play("j jj jj l l gsqq", "--seed", 1)
+    profile = json.loads((tmp_path / "p.json").read_bytes())
+    assert (profile["keystones"], profile["loadout"]) == (0, ["base:incense_stick"])
+    assert "You 62/65" in shown
+    shown = play(" gqq")
+    assert "frozen" in shown
+    assert "Round 2   AP 4   Reserve 4" in shown
+    play("xyq")
+    assert json.loads((tmp_path / "p.json").read_bytes())["adventure"] is None
+
+
+def test_a_lost_adventure_returns_to_camp(play, tmp_path):
+    shown = play("g" + "s" * 20 + " ", "--lang", "zh-CN")
+    assert "你倒下了" in shown
+    assert "营地" in shown.rpartition("你倒下了")[2]
+    assert json.loads((tmp_path / "p.json").read_bytes())["adventure"] is None
+
+
+def test_a_damaged_adventure_is_refused_and_left_alone(play, tmp_path):
+    (tmp_path / "p.json").write_text(text := '{"format": 1, "adventure": {"hp": "x"}}', "utf-8")
+    assert "bad-save" in play("g", status=1)
+    assert (tmp_path / "p.json").read_text("utf-8") == text
+
+
+def test_a_run_is_recorded_and_replayed(play, tmp_path):
+    run = tmp_path / "run.json"
+    play("k ll1sq", "--equip", "sky_eye", "--seed", 3, "--record", run)
+    assert "> use base:sky_eye" in play("", "--replay", run)
+    assert (
+        "Pass the same --mods"
+        in cli(
+            "play",
+            "--replay",
+            run,
+            "--mods",
+            write_mod(tmp_path, "pinned", PINNED.replace("ap = 4", "ap = 3")),
+            status=1,
+        ).stderr
+    )
+    run.write_text("[]", "utf-8")
+    assert "bad-save" in play("", "--replay", run, status=1)
+
+
+def test_a_recording_of_format_1_still_replays():
+    result = cli_json(
+        "play", "--replay", FIXTURES / "recording-1.json", "--mods", FIXTURES / "recorded_rules"
+    )
+    assert (result["ok"], result["level"]) == (True, 2)
+
+
+def test_mistakes_on_the_command_line(play):
+    assert "Did you mean `base:sky_eye`?" in play("", "--equip", "skyeye", status=1)
+    assert "`a`, `b`" in play("", "--talent", "wealth_path=c", status=1)
+    assert "no-game" in cli("play", "--no-base", status=1).stderr
+    assert "Late Lantern" in play("", "--mods", REPOSITORY / "mods/lantern_pack", "--equip", "late_lantern")

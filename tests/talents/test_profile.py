@@ -1,0 +1,166 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import modwright
+from delve_kit import pinned, play
+from kit import REPOSITORY, item, rule, rules, write_mod
+from modwright import Refusal
+from modwright_delve import Adventure, State, from_camp
+from modwright_talents import Camp, open_profile
+
+FIXTURE = Path(__file__).parent / "fixtures" / "profile-1.json"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return Path(shutil.copy(FIXTURE, tmp_path / "存档.json"))
+
+
+def reason_for(path, content=None):
+    before = path.read_bytes()
+    with pytest.raises(Refusal) as refusal, open_profile(path, content or pinned()):
+        pass
+    assert path.read_bytes() == before
+    return refusal.value.findings[0].code
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_format_1_opens_whole_however_notepad_saved_it(path, encoding):
+    path.write_text(FIXTURE.read_text("utf-8"), encoding, newline="\r\n")
+    content = pinned("lantern_pack", "trail_craft")
+    with open_profile(path, content) as file:
+        camp = Camp(content, file.profile)
+        assert (camp.side("trail_pace"), camp.loadout) == (
+            "b",
+            ("lantern_pack:long_wick", "base:twin_loader"),
+        )
+        game = Adventure(content, State.from_json(file.profile.adventure))
+        assert game.kit.engine.charges("lantern_pack:long_wick") == 0
+        assert play(game, "stop").state.round == 2
+        file.save()
+    assert json.loads(path.read_bytes()) == json.loads(FIXTURE.read_bytes())
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("", "damaged-profile"),
+        ('{"format": 1, "keyst', "damaged-profile"),
+        ("[" * 100_000, "damaged-profile"),
+        ("{}", "damaged-profile"),
+        ('{"format": 1, "keystones": -1}', "damaged-profile"),
+        ('{"format": 1, "keystones": "9"}', "damaged-profile"),
+        ('{"format": 1, "gems": 3}', "damaged-profile"),
+        ('{"format": 2, "gems": 3}', "newer-profile"),
+        ('{"format": 1, "tree_structure": 2}', "newer-profile"),
+    ],
+    ids=range(9),
+)
+def test_a_damaged_or_newer_file_is_refused_and_left_untouched(path, text, code):
+    path.write_text(text, "utf-8")
+    assert reason_for(path) == code
+
+
+def test_a_second_writer_is_refused_until_the_first_has_gone(path):
+    with open_profile(path, pinned()):
+        assert reason_for(path) == "profile-in-use"
+    with open_profile(path, pinned()) as file:
+        assert not file.is_new
+
+
+KILLED = """
+import os, pathlib, sys
+import modwright, modwright_talents
+
+def die(*args):
+    os.kill(os.getpid(), 9)
+
+with modwright_talents.open_profile(sys.argv[1], modwright.load(plugins=["talents"])) as file:
+    file.profile.keystones = 777
+    setattr(*{"written": (os, "fsync"), "flushed": (pathlib.Path, "replace"), "renamed": (pathlib.Path, "unlink")}[sys.argv[2]], die)
+    file.save()
+"""
+
+
+@pytest.mark.parametrize(("moment", "keystones"), [("written", 12), ("flushed", 12), ("renamed", 777)])
+def test_a_kill_in_mid_save_leaves_the_old_or_the_new_file_and_no_lock(path, moment, keystones):
+    assert subprocess.run([sys.executable, "-c", KILLED, path, moment], check=False).returncode == -9
+    with open_profile(path, pinned()) as file:
+        assert file.profile.keystones == keystones
+
+
+def test_a_full_disk_keeps_the_old_file(path, monkeypatch):
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    with open_profile(path, pinned()) as file:
+        file.profile.keystones = 777
+        monkeypatch.setattr(os, "fsync", full)
+        with pytest.raises(Refusal, match="No space left"):
+            file.save()
+    assert (path.read_bytes(), list(path.parent.glob("*.tmp"))) == (FIXTURE.read_bytes(), [])
+
+
+def test_removing_a_mod_and_adding_it_back_loses_nothing(path):
+    with open_profile(path, pinned()) as file:
+        camp = Camp(pinned(), file.profile)
+        assert (camp.loadout, camp.total_level) == ((None, "base:twin_loader"), 4)
+        game = play(Adventure(pinned(), State.from_json(file.profile.adventure)), "stop")
+        snapshot = game.snapshot()
+        camp.come_home(0, {})
+        camp.buy("forge_key")
+        assert from_camp(camp).loadout == ("base:twin_loader",)
+        file.save()
+    content = pinned("lantern_pack", "trail_craft")
+    assert Adventure(content, snapshot).kit.engine.charges("lantern_pack:long_wick") == 0
+    with open_profile(path, content) as file:
+        camp = Camp(content, file.profile)
+        assert (camp.side("trail_pace"), camp.loadout[0], camp.total_level) == (
+            "b",
+            "lantern_pack:long_wick",
+            6,
+        )
+
+
+def test_renamed_from_carries_progress_over(path, tmp_path):
+    wick = item(
+        "wick",
+        'renamed_from = ["long_wick"]\ncharges = { count = 1, per = "level" }\n'
+        + rules(rule("item_used", "grant_ap 1")),
+    )
+    fork = '[fork_group.g]\nrenamed_from = ["fg_pace"]\n[talent.pace]\nextends = "wealth_path"\nfork_group = "g"\nrenamed_from = ["trail_pace"]'
+    content = modwright.load(
+        [write_mod(tmp_path, "lantern_pack", wick), write_mod(tmp_path, "trail_craft", fork)]
+    )
+    with open_profile(path, content) as file:
+        camp = Camp(content, file.profile)
+        assert (camp.side("trail_craft:pace"), camp.loadout[0]) == ("b", "lantern_pack:wick")
+        assert camp.is_unlocked("wick")
+        engine = Adventure(content, State.from_json(file.profile.adventure)).kit.engine
+        assert engine.charges("lantern_pack:wick") == 0
+
+
+def test_a_tree_of_an_older_structure_is_discarded_after_a_backup_and_the_player_is_told(path, tmp_path):
+    base = shutil.copytree(REPOSITORY / "mods/base", tmp_path / "base")
+    manifest = base / "mod.toml"
+    manifest.write_text(
+        manifest.read_text("utf-8").replace("tree_structure = 1", "tree_structure = 2"), "utf-8"
+    )
+    content = modwright.load(base=base)
+    with open_profile(path, content) as file:
+        assert (file.profile.tree_nodes, file.profile.fork_sides, file.profile.keystones) == ({}, {}, 12)
+        assert "存档.json.tree1.bak" in str(*file.notices)
+        camp = Camp(content, file.profile)
+        camp.come_home(0, {})
+        assert from_camp(camp) == from_camp(Camp(content))
+        camp.buy("life_temper")
+        file.save()
+    assert path.with_name("存档.json.tree1.bak").read_bytes() == FIXTURE.read_bytes()
+    with open_profile(path, content) as file:
+        assert (file.notices, file.profile.tree_nodes) == ([], {"base:life_temper": 1})
