@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import accumulate
 
 from modwright import Tile
 
@@ -140,9 +142,9 @@ def _scatter(
 ) -> dict[int, tuple[Reward, int]]:
     """Finds know nothing of the hazards, so a glimmer never tells hazard from safe."""
     spots = [cell for cell in range(settings.width * settings.height) if cell != hero]
-    weights = [prize.weight for prize in prizes]
-    return {
-        spots.pop(loot.below(len(spots))): (prizes[index].type, prizes[index].amount)
-        for _ in range(len(spots) * settings.finds_percent // 100)
-        for index in loot.weighted(weights, 1)
-    }
+    ends = list(accumulate(prize.weight for prize in prizes))
+    finds: dict[int, tuple[Reward, int]] = {}
+    for _ in range(len(spots) * settings.finds_percent // 100 if any(ends) else 0):
+        prize = prizes[bisect_right(ends, loot.below(ends[-1]))]
+        finds[spots.pop(loot.below(len(spots)))] = prize.type, prize.amount
+    return finds

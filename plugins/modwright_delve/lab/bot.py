@@ -87,10 +87,10 @@ class Bot:
 
     def _fight(self) -> None:
         sight, view = self.sight, self.sight.view
-        stuck = not (sight.to_flag & view.can_flag or sight.to_dig & view.can_dig)
+        stuck = not sight.has_work
         if stuck and self.good(DEDUCTION):
             sight.think(self.method)
-            stuck = not (sight.to_flag & view.can_flag or sight.to_dig & view.can_dig)
+            stuck = not sight.has_work
         if self.tools and self.good(ITEM_USE):
             must_guess = not (sight.to_dig or sight.to_flag)
             if any(
@@ -111,22 +111,17 @@ class Bot:
             if not self._walk(sight.to_dig, sight.to_flag, wisely=False):
                 self.guess()
             return
-        state, price = game.state, game.settings.fresh_board_cost * 100
-        point = self._ap_worth()
-        if sure:
-            near = self._best_guess(sight.view.can_dig, sight.view.can_flag)
-            if state.reserve >= 2 * price:
-                game.fresh()
-            elif (near and near.cost < point) or not self._walk(sight.to_dig, sight.to_flag):
-                self.guess()
-        elif state.reserve >= price:
+        # With sure work a walk away, only reserve that nothing else needs is spent.
+        if game.state.reserve >= game.settings.fresh_board_cost * (200 if sure else 100):
             game.fresh()
-        elif self._banking_pays(point):
+        elif sure and self._walk(sight.to_dig, sight.to_flag):
+            return
+        elif self._banking_pays():
             self.stop()
         else:
             self.guess()
 
-    def _banking_pays(self, point: float) -> bool:
+    def _banking_pays(self) -> bool:
         """Whether to give up this round's AP towards a fresh board, which saves about one guess."""
         game, view = self.game, self.sight.view
         state, settings = game.state, game.settings
@@ -135,7 +130,7 @@ class Bot:
         banked = min(banked, settings.reserve_cap * 100 - state.reserve)
         if near is None or settings.reserve_cap < settings.fresh_board_cost:
             return False
-        return near.cost * banked / (settings.fresh_board_cost * 100) > point * state.ap
+        return near.cost * banked / (settings.fresh_board_cost * 100) > self._ap_worth() * state.ap
 
     def ready_tools(self) -> list[Tool]:
         now = self.game.state.tally["rounds"]
@@ -196,13 +191,14 @@ class Bot:
         settings, point = self.game.settings, self._ap_worth()
         hazard = settings.hazard_damage // (2 if self._has("hazard_damage_halved") else 1) + point
         wrong = settings.wrong_flag_damage + (0 if self._has("wrong_flag_refund") else point)
-        bonus = point * (settings.flag_percent - 100) / 100
-        guesses = []
+        # A guess away from the numbers settles nothing, and the hero could not follow it up.
+        useful = self.sight.frontier & self.sight.deducer.unknown or -1
+        diggable, flaggable, guesses = diggable & useful, flaggable & useful, []
         for risk, tiles in self.sight.risks():
             if tiles & diggable:
                 guesses.append(Guess(risk * hazard, tiles & diggable, False))
             if tiles & flaggable:
-                guesses.append(Guess((1 - risk) * wrong - risk * bonus, tiles & flaggable, True))
+                guesses.append(Guess((1 - risk) * wrong, tiles & flaggable, True))
         return min(guesses, default=None)
 
     def _has(self, mercy: str) -> bool:
@@ -218,9 +214,10 @@ class Bot:
         """Go where most of these tiles are in reach. Returns False if there is no such place."""
         view, touching = self.sight.view, self.sight.deducer.neighbours
         places = view.opened & ~view.known_hazards & ~(1 << view.hero)
-        best, most = -1, 0
+        best, most, flag_percent = -1, 0, max(self.game.settings.flag_percent, 1)
         for cell in cells(places):
-            work = (self._dig_reach[cell] & to_dig | touching[cell] & to_flag).bit_count()
+            flags = (touching[cell] & to_flag).bit_count()
+            work = 100 * (self._dig_reach[cell] & to_dig).bit_count() + flag_percent * flags
             if work > most and (wisely or not most):
                 best, most = cell, work
         if most:

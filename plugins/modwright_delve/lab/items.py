@@ -36,7 +36,7 @@ class Tool:
         return engine.charges(self.id) != 0 and engine.can_use(self.id, game.facts())
 
     def wanted(self, game: Adventure, stuck: bool, must_guess: bool) -> bool:
-        """Vision is kept for a guess, and free digs for that or their last chance. Others are used at once."""
+        """Vision waits for a guess, and free digs for that or their last chance. Others go at once."""
         if not self.digs:
             return must_guess or not self.shows_hazards
         state = game.state

@@ -109,4 +109,4 @@ class DelveMatch:
             bot.between_battles()
         bot.look()
         if not bot.game.over and bot.good(DEDUCTION):
-            bot.sight.think(bot.method)
+            bot.sight.think(bot.method, thorough=True)

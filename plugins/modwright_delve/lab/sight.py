@@ -29,6 +29,8 @@ class Sight:
     def __init__(self, view: View, hazard_range: tuple[int, int]) -> None:
         self.deducer = Deducer(view.width, view.height)
         self._range, self._seen = hazard_range, 0
+        self.frontier = 0
+        """The tiles that touch a number."""
         self._risks: list[tuple[float, int]] | None = None
         self.update(view)
 
@@ -47,20 +49,28 @@ class Sight:
             self._risks = None
             for cell in cells(fresh):
                 deducer.see(cell, view.numbers[cell])
+                self.frontier |= deducer.neighbours[cell]
         if view.hazard_count is not None and self._range != (view.hazard_count,) * 2:
             self._range, self._risks = (view.hazard_count, view.hazard_count), None
         deducer.single_point()
         self._take_stock()
 
-    def think(self, method: str) -> None:
-        """Look harder than single numbers, as far as the method goes."""
-        if method == EXACT and self._risks is None:
+    def think(self, method: str, thorough: bool = False) -> None:
+        """Look harder than single numbers. Exact odds are dear, so only if nothing cheaper finds work."""
+        if method == SINGLE:
+            return
+        while self.deducer.subset():
+            pass
+        self._take_stock()
+        if method == EXACT and self._risks is None and (thorough or not self.has_work):
             odds = self.deducer.odds(_layout_weights(self.view.width * self.view.height, *self._range))
             self._risks = sorted((w / odds.total, mask) for mask, w in odds.groups if 0 < w < odds.total)
-        elif method == SUBSET:
-            while self.deducer.subset():
-                pass
-        self._take_stock()
+            self._take_stock()
+
+    @property
+    def has_work(self) -> bool:
+        """Whether a sure dig or flag is in reach."""
+        return bool(self.to_flag & self.view.can_flag or self.to_dig & self.view.can_dig)
 
     def risks(self) -> list[tuple[float, int]]:
         """Sets of unknown tiles, each with its chance of a hazard. Before `think`, one chance for all."""
