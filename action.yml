@@ -85,6 +85,10 @@ runs:
         check=(check)
         case "$STRICT" in true | True | TRUE) check+=(--strict) ;; esac
         [ -z "$LOCK" ] || check+=("--lock=$LOCK")
-        [ -z "$SARIF" ] || modwright "${check[@]}" --format sarif "${load[@]}" > "$SARIF" || true
+        if [ -n "$SARIF" ]; then
+          mkdir -p -- "$(dirname -- "$SARIF")"
+          rm -f -- "$SARIF" # The checkout may hold a link of that name.
+          modwright "${check[@]}" --format sarif "${load[@]}" > "$SARIF" || true
+        fi
         modwright "${check[@]}" --format github "${load[@]}"
         case "$TEST" in false | False | FALSE) ;; *) modwright test --format github "${load[@]}" ;; esac

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -78,6 +79,12 @@ class Comparison:
             for key in ("version", "name", *_MANIFEST_TABLES)
             for text in by_path(key, before.get(key), after.get(key))
         ]
+        tables = _tables(old), _tables(new)
+        details += (
+            Change("import", messages.text("changes.table", name=name))
+            for name in sorted({*tables[0], *tables[1]})
+            if tables[0].get(name) != tables[1].get(name)
+        )
         findings = []
         if new.manifest.limits.get("tree_structure", 0) > old.manifest.limits.get("tree_structure", 0):
             findings.append(
@@ -131,9 +138,10 @@ class Comparison:
 
     def _is_twin(self, entry: Entry[Any], other: str) -> bool:
         """Whether a new entry looks like this one under another id."""
+        if entry.imported or not other.startswith(f"{entry.mod.id}:"):
+            return False
         blank = {"name": None, "desc": None}
-        same = self._before[entry.kind][entry.id] | blank == self._after[entry.kind][other] | blank
-        return same and not entry.imported and other.startswith(f"{entry.mod.id}:")
+        return bool(self._before[entry.kind][entry.id] | blank == self._after[entry.kind][other] | blank)
 
     def _compare_entry(self, old: Entry[Any], new: Entry[Any], moved: Mapping[str, str]) -> None:
         before, after = self._before[old.kind][old.id], self._after[new.kind][new.id]
@@ -169,6 +177,16 @@ class Comparison:
             for key in ("name", "desc", "a.name", "a.desc", "b.name", "b.desc"):
                 texts = before.get((old.kind, old.id, key)), after.get((new.kind, new.id, key))
                 yield from (Change("locale", text) for text in by_path(f"{key} ({lang})", *texts))
+
+
+def _tables(mod: Mod) -> dict[str, int]:
+    """A checksum of each imported file, since not all that a table says becomes an entry."""
+    paths = (mod.root / each.path for each in mod.manifest.imports)
+    return {
+        "/".join(file.parts[len(mod.root.parts) :]): zlib.crc32(file.read_bytes().replace(b"\r\n", b"\n"))
+        for path in paths
+        for file in (path.walk() if path.is_dir() else [path])
+    }
 
 
 def _following(data: Any, moved: Mapping[str, str]) -> Any:

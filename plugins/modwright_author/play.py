@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from modwright import Content, EffectError, Facts, Finding, Place, Refusal, Text, TraceLine, as_toml
 from modwright_delve import Adventure, tile_name
 
-from .scenario import Scenario, Situation
+from .scenario import Scenario, Situation, Start
 from .script import Check, Move, Plan
 from .wording import messages
 
@@ -68,8 +68,10 @@ class Playthrough:
 
         count = min(1 + sum(move.step.times for move in plan.moves), _MOST_BOARDS)
         boards = [plan.board] * count if plan.board else []
+        script = self._scenario.script
+        at = _possible(script.start or Start(), plan.projection.stats["max_hp"])
         self._game = game = Trial.start(
-            self._content, plan.projection, self._scenario.script.seed, boards=boards, trace=True, log=True
+            self._content, plan.projection, script.seed, boards=boards, at=at, trace=True, log=True
         )
         self._events += [
             _Heading(messages.text("trace.start")),
@@ -88,7 +90,7 @@ class Playthrough:
         for _ in range(step.times):
             if step.emit:
                 self._announce(f"emit {step.emit}")
-                self._game.kit.emit(step.emit, self._game.facts())
+                self._game.emit(step.emit, {})
             if move.action:
                 self._act(move)
             if self.findings:
@@ -96,14 +98,10 @@ class Playthrough:
         self._verify(move.checks)
 
     def _jump(self, situation: Situation) -> None:
-        values = situation.model_dump(exclude_none=True)
-        self._announce(f"set {as_toml(values)}")
+        self._announce(f"set {as_toml(situation.model_dump(exclude_none=True))}")
         state = self._game.state
-        if "reserve_ap" in values:
-            state.reserve = values.pop("reserve_ap") * 100
-        for name, value in values.items():
+        for name, value in _possible(situation, state.max_hp).items():
             setattr(state, name, value)
-        state.hp = min(state.hp, state.max_hp)
 
     def _act(self, move: Move) -> None:
         assert move.action
@@ -174,6 +172,10 @@ class Playthrough:
 
     def _firings(self) -> Iterator[TraceLine]:
         return (event for event in self._events if isinstance(event, TraceLine) and event.outcome == "fired")
+
+
+def _possible(start: Start, max_hp: int) -> dict[str, int]:
+    return start.as_state() | ({"hp": min(start.hp, max_hp)} if start.hp else {})
 
 
 def _worded(event: TraceLine | Text) -> Text:

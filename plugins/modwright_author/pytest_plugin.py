@@ -34,11 +34,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() == ".toml" and not file_path.name.startswith("."):
-        for folder in file_path.parents:
-            if folder.name.lower() == "tests" and (folder.parent / "mod.toml").is_file():
-                return ScenarioFile.from_parent(parent, path=file_path, mod_folder=folder.parent)
-    return None
+    if file_path.suffix.lower() != ".toml":
+        return None
+    from .scenario import mod_holding
+
+    folder = mod_holding(file_path)
+    return ScenarioFile.from_parent(parent, path=file_path, mod_folder=folder) if folder else None
 
 
 class ScenarioFile(pytest.File):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -82,17 +83,27 @@ class Expected(Model):
     """The total written so far to each of a plugin's resources."""
 
 
-class Situation(Model):
-    """Values to jump to. Setting them causes no event."""
+class Start(Model):
+    """Where an adventure starts. A level's last battle is its boss."""
 
     level: Positive | None = None
     battle: Positive | None = None
-    round: Positive | None = None
-    ap: Positive | None = None
     reserve_ap: Amount | None = None
     hp: Positive | None = None
-    enemy_hp: Positive | None = None
     gp: Amount | None = None
+
+    def as_state(self) -> dict[str, int]:
+        """Delve counts reserve in hundredths."""
+        values = self.model_dump(exclude_none=True, exclude={"reserve_ap"})
+        return values if self.reserve_ap is None else values | {"reserve": self.reserve_ap * 100}
+
+
+class Situation(Start):
+    """Values to jump to. Setting them causes no event."""
+
+    round: Positive | None = None
+    ap: Positive | None = None
+    enemy_hp: Positive | None = None
 
 
 class Step(Model):
@@ -132,6 +143,7 @@ class Setup(Model):
     """Rows of . (safe), * (hazard), o (open) and one @ (the hero). Every new board is this one again."""
     finds: Table[Reward] = empty_table
     """Rewards of amount 1 under the board's tiles."""
+    start: Start | None = None
     seed: int = 0
     """For rewards and shops, and for boards if none is drawn."""
     game: Table[Any] = empty_table
@@ -177,6 +189,16 @@ def scenario_files(mod: Mod) -> Iterator[ModPath]:
     """Everything that was meant to be one, so that Notepad's `.toml.txt` is not passed over in silence."""
     folders = (child for child in mod.root.iterdir() if child.name.lower() == "tests" and child.is_dir())
     return (f for folder in folders for f in folder.walk() if f.name.lower().endswith((".toml", ".toml.txt")))
+
+
+def mod_holding(file: Path) -> Path | None:
+    """The folder of the mod whose scenario file this is, if it is one."""
+    if file.suffix.lower() != ".toml" or file.name.startswith(".") or not file.is_file():
+        return None
+    folders = (*file.parents, *file.absolute().parents)
+    return next(
+        (f.parent for f in folders if f.name.lower() == "tests" and (f.parent / "mod.toml").is_file()), None
+    )
 
 
 def read_scenarios(data: bytes, path: str, mod: str | None) -> list[Scenario]:

@@ -4,7 +4,7 @@ import pytest
 
 import modwright
 from author_kit import LAMP, TOO_WIDE
-from kit import cli, cli_json, tidy, write_mod
+from kit import REPOSITORY, cli, cli_json, tidy, write_mod
 from modwright_author.wording import messages
 
 GRIT = '[talent.grit]\nvein = "spine"\nkind = "stat"\ncost = [10, 20, 30]\neffects = { max_hp = 2 }\n'
@@ -141,3 +141,12 @@ def test_every_built_in_term_has_a_players_wording():
         ),
     ]
     assert all(messages.text(f"player.{key}", amount=1, count=1).render() for key in keys)
+
+
+def test_a_table_that_changes_no_entry_is_still_named(here):
+    for folder in ("old", "new"):
+        mod = write_mod(here / folder, "a", manifest='[[import]]\nloader = "d2-tables"\npath = "excel"')
+        shutil.copytree(REPOSITORY / "plugins/modwright_diablo2/samples/excel", mod / "excel")
+    with (mod / "excel" / "Gems.txt").open("ab") as table:
+        table.write(b"\r\n")
+    assert "the imported table excel/Gems.txt differs" in cli("diff", "old", "new").stdout

@@ -1,5 +1,6 @@
 import hashlib
 import os
+import shutil
 import zipfile
 
 import pytest
@@ -35,6 +36,7 @@ def test_packing_inside_the_mod_leaves_out_earlier_products(here, monkeypatch):
     monkeypatch.chdir(write_mod(here, "a", LAMP, files=clutter))
     first = cli_json("pack", "-o", "a.zip")
     cli("build")
+    assert cli_json("pack", "-o", "out/")["path"] == "out/a-1.0.0.zip"
     assert cli_json("pack")["sha256"] == first["sha256"]
     assert first["files"] == ["items.toml", "mod.toml"]
 
@@ -73,3 +75,10 @@ def test_names_that_some_system_cannot_unpack(here, names):
         for name in names:
             archive.writestr(name, "")
     assert [d["code"] for d in cli_json("pack", "a.zip", status=1)["diagnostics"]] == ["unportable-name"]
+
+
+@pytest.mark.parametrize("folder", [".venv/lib", "venv/lib/python3/site-packages"])
+def test_a_base_installed_inside_the_project_is_not_one_of_its_mods(here, folder):
+    base = shutil.copytree(modwright.bundled_mods() / "base", here / folder / "base")
+    write_mod(here, "a", LAMP)
+    assert cli_json("pack", ".", "--base", base)["mod"] == "a"

@@ -156,6 +156,13 @@ def test_choosing_scenarios_by_name(played):
     cli("test", "a", "-k", "nothing", status=1)
 
 
+def test_one_file_can_be_named(here):
+    write_mod(here, "a", LAMP, files={"tests/play.toml": PLAY, "tests/wrong.toml": PLAY.replace("46", "1")})
+    assert [each["file"] for each in cli_json("test", "a/tests/play.toml")["scenarios"]] == [
+        "a/tests/play.toml"
+    ]
+
+
 def test_a_mod_that_does_not_load_is_not_played(played):
     assert [found["code"] for found in played(PLAY, content=TOO_WIDE)["diagnostics"]] == ["vision-too-wide"]
 

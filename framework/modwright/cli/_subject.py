@@ -11,6 +11,7 @@ from pathlib import Path
 from .._content import Content, Mod
 from .._findings import Diagnostic, LoadError
 from .._load.discover import MANIFEST, discover
+from .._load.files import is_clutter
 from .._load.parse import parse_mod
 from ._options import LoadRequest
 
@@ -65,7 +66,14 @@ def within(paths: Sequence[str]) -> Callable[[str], bool]:
     """A test of whether a file lies under one of the paths, by either spelling of a link."""
     spellings = (os.path.abspath, os.path.realpath)
     roots = [(spell, spell(mod_root(path))) for path in paths for spell in spellings]
-    return cache(lambda file: any(Path(spell(file)).is_relative_to(root) for spell, root in roots))
+    return cache(lambda file: any(_is_found_from(root, Path(spell(file))) for spell, root in roots))
+
+
+def _is_found_from(root: str, file: Path) -> bool:
+    # A project often holds its virtual environment, and with it the bundled base.
+    return file.is_relative_to(root) and not any(
+        is_clutter(part) or part == "site-packages" for part in file.relative_to(root).parts
+    )
 
 
 def _load(request: LoadRequest, paths: Sequence[str]) -> Content | LoadError:

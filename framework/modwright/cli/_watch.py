@@ -24,7 +24,12 @@ def watch(paths: Sequence[str], run: Callable[[], object]) -> None:
     folders = {root if root.is_dir() else root.parent for root in roots}
     # The first timeout shows that the watcher is running, so a save during the first check is not lost.
     changes = watchfiles.watch(
-        *folders, watch_filter=matters, rust_timeout=100, yield_on_timeout=True, ignore_permission_denied=True
+        *folders,
+        watch_filter=matters,
+        recursive=any(root.is_dir() for root in roots),
+        rust_timeout=100,
+        yield_on_timeout=True,
+        ignore_permission_denied=True,
     )
     with suppress(KeyboardInterrupt):
         for index, changed in enumerate(changes):

@@ -22,23 +22,23 @@ from .common import passing, prepare_output, strict_option
 @click.option(
     "-o",
     "--output",
+    "target",
     metavar="ZIP",
-    type=click.Path(path_type=Path),
+    default="dist/",
     help="The zip, or a folder for it.  [default: dist/ID-VERSION.zip]",
 )
 @strict_option
 @format_option()
 @load_options
-def pack_command(
-    path: str, output: Path | None, strict: bool, output_format: str, request: LoadRequest
-) -> None:
+def pack_command(path: str, target: str, strict: bool, output_format: str, request: LoadRequest) -> None:
     """Check the mod at PATH and write it as a zip. The same files always give the same bytes."""
     content, checked = passing(request, [path], strict)
     if len(checked.mods) != 1:
         raise Refusal(messages.text("pack_one", path=path, count=len(checked.mods)))
     (mod,) = checked.mods
-    if output is None or output.is_dir():
-        output = (output or Path("dist")) / f"{mod.id}-{mod.version.strip()}.zip"
+    output = Path(target)
+    if target.endswith(("/", "\\")) or output.is_dir():
+        output /= f"{mod.id}-{mod.version.strip()}.zip"
     files = shipped_files(mod)
     prepare_output(output, ".zip")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pathlib import PurePosixPath
+from pathlib import Path
 
 import click
 
@@ -10,6 +10,7 @@ from modwright import Refusal, diagnose
 from modwright.cli import LoadRequest, format_option, inert, language, load_options, print_diagnostics, say
 
 from ..runner import Outcome, Runner
+from ..scenario import mod_holding
 from ..wording import messages
 from .common import passing
 
@@ -27,13 +28,18 @@ def test_command(
 ) -> None:
     """Play the scenarios in each mod's tests/ folder on the real engine.
 
-    PATH is a mod folder, a zip, or a folder of those. With none, it is this folder if that is a mod.
-    Each mod is played with those that it builds on, and with any that --mods gives.
+    PATH is a mod folder, a zip, a folder of those, or one scenario file. With none, it is this folder
+    if that is a mod. Each mod is played with those that it builds on, and with any that --mods gives.
     """
-    content, checked = passing(request, paths)
+    owners = {path: mod_holding(Path(path)) for path in paths}
+    content, checked = passing(request, [str(owner or path) for path, owner in owners.items()])
+    files = {Path(path).resolve() for path, owner in owners.items() if owner}
+    narrowed = {owner.resolve() for owner in owners.values() if owner}
 
     def chosen(file: str, name: str) -> bool:
-        return only.casefold() in f"{PurePosixPath(file).name} {name}".casefold()
+        real = Path(file).resolve()
+        is_named = real in files or narrowed.isdisjoint(real.parents)
+        return is_named and only.casefold() in f"{real.name} {name}".casefold()
 
     outcomes = [each for mod in checked.mods for each in Runner(content, mod, checked.mods).run_all(chosen)]
     if only and not outcomes:
