@@ -101,7 +101,8 @@ class Comparison:
         inherited = set(successors.values())
         added = [name for name in news if name not in inherited]
         for name in added:
-            card = [Change("desc", self.new.text(kind, name, "desc"))] if news[name].value.desc else []
+            desc = self.new.text(kind, name, "desc")
+            card = [] if desc == name.partition(":")[2] else [Change("desc", desc)]
             self._record(Difference(kind, name, self.new.text(kind, name), "added", card))
         moved = {old: new for each in self.new.kinds for old, new in self.new.renames(each).items()}
         for name, entry in olds.items():

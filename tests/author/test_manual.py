@@ -1,0 +1,92 @@
+"""The manual names every hook, term and code, and the examples on the author's pages run."""
+
+import inspect
+import re
+import shlex
+import subprocess
+import types
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+import modwright
+from kit import REPOSITORY, cli, write_mod
+from modwright.cli._main import root
+from modwright_author import check_handlers, scenario
+
+PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}
+
+
+def absent(names, text):
+    return sorted(name for name in names if f"`{name}`" not in text)
+
+
+def blocks(page):
+    return re.findall(r"```(\w+)\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def test_every_hook_has_a_section_with_its_arguments():
+    modules = [modwright.hookspecs, *modwright.Plugins().gather("register_hookspecs")]
+    hooks = [hook for module in modules for hook in vars(module).values() if hasattr(hook, "modwright_spec")]
+    signatures = {f"{hook.__name__}({', '.join(inspect.signature(hook).parameters)})" for hook in hooks}
+    assert signatures == set(re.findall(r"(?m)^### `(.*)`$", PAGES["plugins.md"]))
+
+
+@pytest.mark.skipif("vocabulary.md" not in PAGES, reason="needs docs/vocabulary.md")
+def test_every_term_is_in_the_manual():
+    words = modwright.Plugins().vocabulary
+    terms = [*words.events, *words.facts, *words.operators, *words.effects, *words.resources]
+    assert absent([*terms, *modwright.UNLOCK_COUNTERS], "".join(PAGES.values())) == []
+
+
+@pytest.mark.skipif("diagnostics.md" not in PAGES, reason="needs docs/diagnostics.md")
+def test_every_code_is_in_the_manual():
+    assert absent(modwright.Plugins().codes, "".join(PAGES.values())) == []
+
+
+def test_every_key_of_a_scenario_and_input_of_the_action_is_in_the_manual():
+    models = (scenario.Script, scenario.Step, scenario.Situation, scenario.Expected)
+    assert absent({key for model in models for key in model.model_fields}, PAGES["scenarios.md"]) == []
+    assert absent(yaml.safe_load((REPOSITORY / "action.yml").read_bytes())["inputs"], PAGES["ci.md"]) == []
+
+
+@pytest.mark.parametrize("page", ["authoring.md", "scenarios.md", "ci.md", "bundle.md"])
+def test_the_examples_print_what_the_page_shows(here, page):
+    ran = 0
+    for language, text in blocks(page):
+        if language == "toml" and (named := re.match(r"# (\S+)\n", text)):
+            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
+            Path(named[1]).write_text(text, "utf-8")
+        elif language == "python":
+            exec(text, {})
+        for command, shown in re.findall(r"(?m)^\$ modwright (.*)\n((?:[^$\n].*\n|\n)*)", text):
+            printed = CliRunner().invoke(root, shlex.split(command), catch_exceptions=False).stdout
+            pattern = re.escape(shown).replace(re.escape("..."), ".*")
+            assert re.fullmatch(pattern, printed, re.DOTALL), f"$ modwright {command}\n{printed}"
+            ran += 1
+    assert ran
+
+
+def test_the_workflow_and_the_hook_configuration_are_valid(here, program):
+    workflow, hooks = (text for language, text in blocks("ci.md") if language == "yaml")
+    subprocess.run([program("actionlint"), "-"], input=workflow, text=True, check=True)
+    offered = {hook["id"] for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())}
+    assert {hook["id"] for hook in yaml.safe_load(hooks)["repos"][0]["hooks"]} == offered
+
+
+def test_the_examples_of_the_hooks_make_a_working_plugin(here, monkeypatch):
+    owl = types.ModuleType("owl")
+    source = "".join(text for language, text in blocks("plugins.md") if language == "python")
+    exec(source, vars(owl))
+    installed = modwright.Plugins([*modwright.Plugins().loaded, owl])
+    monkeypatch.setattr("modwright.cli._options.Plugins", lambda: installed)
+    imports = '[[import]]\nloader = "owl-perches"\npath = "perches.txt"'
+    for folder, height in (("old", 3), ("new", 2), ("bad", 4)):
+        oak = f'[perch.oak]\nheight = {height}\nguards = ["sky_eye"]'
+        write_mod(here / folder, "a", oak, imports, {"perches.txt": "Barn\n"})
+    assert cli("perches", "--mods", "old").stdout.split() == ["perch", "height", "a:oak", "3", "a:Barn", "1"]
+    assert "Owls would fall." in cli("diff", "old", "new", status=1).stdout
+    assert "owl-too-high" in cli("check", "bad", status=1).stdout
+    assert check_handlers(owl) == []
