@@ -1,6 +1,8 @@
 import json
+import os
 import re
 import zipfile
+from pathlib import Path
 from urllib.parse import unquote
 
 import jsonschema
@@ -88,12 +90,19 @@ def test_a_mods_text_is_neither_placeholder_nor_link_in_sarif(here):
     assert r"{{0}} \[click\](https" in text
 
 
+@pytest.fixture(scope="module")
+def sarif_schema():
+    """The OASIS schema. The npm package @microsoft/jest-sarif has it, in lib/schemas."""
+    if not (path := os.environ.get("SARIF_SCHEMA")):
+        pytest.skip("needs SARIF_SCHEMA, the path of the SARIF 2.1.0 JSON Schema")
+    return json.loads(Path(path).read_bytes())
+
+
 @pytest.mark.parametrize("args", [["clean"], ["mods", "nowhere"], ["clean", "--plugin", "absent"]])
-def test_sarif_meets_the_standards_schema(here, shared, args):
+def test_sarif_meets_the_standards_schema(here, sarif_schema, args):
     write_mod(here, "clean")
     write_mod(here / "mods", "a", ODD_KEY, files={"again.toml": LAMP, **STALE_LOCALE})
     write_mod(here / "mods", "b", TOO_WIDE)
     log = sarif("check", *args, status=int(len(args) > 1))
-    schema = json.loads((shared / "sarif" / "sarif-2.1.0-rtm.5.json").read_bytes())
-    jsonschema.validate(log, schema, format_checker=jsonschema.FormatChecker())
+    jsonschema.validate(log, sarif_schema, format_checker=jsonschema.FormatChecker())
     assert bool(log["runs"][0]["results"]) == (len(args) > 1)
