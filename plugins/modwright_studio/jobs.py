@@ -24,9 +24,14 @@ class Job:
         self.error: Exception | None = None
         self._cancelled = threading.Event()
 
+    @property
+    def cancelled(self) -> bool:
+        """Whether the user has asked it to stop. Whatever it raises after that counts as stopping."""
+        return self._cancelled.is_set()
+
     def progress(self, done: int, total: int) -> None:
         """Report how far the work is. If the user has cancelled it, this does not return."""
-        if self._cancelled.is_set():
+        if self.cancelled:
             raise Cancelled
         self.done, self.total = done, total
 
@@ -40,7 +45,7 @@ class Job:
         except Cancelled:
             self.state = "cancelled"
         except Exception as error:
-            self.error, self.state = error, "failed"
+            self.error, self.state = (None, "cancelled") if self.cancelled else (error, "failed")
 
 
 class Jobs:

@@ -131,6 +131,13 @@ def test_patching_a_stranger_declares_it_and_leaves_its_files(serve, tmp_path):
     assert loaded(tmp_path, "zed:jar")["unlock"] == {"keystones": 7}
 
 
+def test_a_patch_to_a_dependents_item_is_refused_as_a_cycle(serve, tmp_path):
+    write_mod(tmp_path, "mine")
+    write_mod(tmp_path, "zed", FLASK, '[depends]\nmine = "*"')
+    answer = serve(mods=tmp_path).call("treasures/current", status=422, item="zed:jar", into="mine")
+    assert [found["code"] for found in answer["diagnostics"]] == ["cycle"]
+
+
 def test_a_later_mods_arithmetic_is_not_written_into_the_item(serve, tmp_path):
     mine = write_mod(tmp_path, "mine", FLASK)
     patch = '[[patch]]\nkind = "treasure"\nid = "mine:jar"\nadd = { "unlock.keystones" = 100 }'

@@ -10,15 +10,20 @@ export function t(key, values = {}, fallback = key) {
   const text = (name) => (Object.hasOwn(boot.texts, name) ? boot.texts[name] : undefined);
   const template = (values.count === 1 ? text(`${key}_one`) : undefined) ?? text(key);
   if (template === undefined) return fallback;
-  return template.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) => (name ? (values[name] ?? found) : found[0]));
+  return template.replace(/\{\{|\}\}|\{(\w+)\}/g, (found, name) =>
+    name ? (values[name] ?? found) : found[0],
+  );
 }
 
 /** A message as nodes, with what stands in `backticks` set as code. */
 export function rich(text) {
-  return String(text).split(/`([^`]*)`/).map((part, index) => (index % 2 ? h("code", part) : part));
+  return String(text)
+    .split(/`([^`]*)`/)
+    .map((part, index) => (index % 2 ? h("code", part) : part));
 }
 
 export const number = (value, digits = 0) => value.toLocaleString(lang, { maximumFractionDigits: digits });
 
 /** A share of 1 as a percentage, to three significant digits. */
-export const percent = (share) => share.toLocaleString(lang, { style: "percent", maximumSignificantDigits: 3 });
+export const percent = (share) =>
+  share.toLocaleString(lang, { style: "percent", maximumSignificantDigits: 3 });

@@ -25,7 +25,14 @@ export function select(options, value, onChange, more = {}) {
 /** The "/" key focuses the first one on the page. */
 export function searchBox(value, onInput, label = t("search")) {
   const oninput = (event) => onInput(event.target.value);
-  const input = h("input", { type: "search", name: "search", value, oninput, placeholder: label, "aria-label": label });
+  const input = h("input", {
+    type: "search",
+    name: "search",
+    value,
+    oninput,
+    placeholder: label,
+    "aria-label": label,
+  });
   return h(".search", icon("search"), input);
 }
 
@@ -38,11 +45,17 @@ function chooser(selector, roles, options, value, onChange, label) {
   };
   const items = pairs(options).map(([each, text]) => {
     const onclick = () => (mark(item), onChange(each));
-    const item = h("button", { type: "button", role: roles.item, "data-key": `${label}/${each}`, onclick }, text);
+    const item = h(
+      "button",
+      { type: "button", role: roles.item, "data-key": `${label}/${each}`, onclick },
+      text,
+    );
     return item;
   });
   mark(items[pairs(options).findIndex(([each]) => each === value)]);
-  return arrowKeys(h(selector, { role: roles.group, "aria-label": label }, items), "button", { activate: true });
+  return arrowKeys(h(selector, { role: roles.group, "aria-label": label }, items), "button", {
+    activate: true,
+  });
 }
 
 /** One of a few choices, side by side. */
@@ -52,7 +65,14 @@ export function segmented(options, value, onChange, label) {
 }
 
 export function tabs(options, value, onChange, label) {
-  return chooser(".tabs", { group: "tablist", item: "tab", state: "aria-selected" }, options, value, onChange, label);
+  return chooser(
+    ".tabs",
+    { group: "tablist", item: "tab", state: "aria-selected" },
+    options,
+    value,
+    onChange,
+    label,
+  );
 }
 
 /** `tone` is "ok", "warning", "error", "info" or "accent". */

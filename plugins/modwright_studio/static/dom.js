@@ -48,7 +48,11 @@ export function fill(element, ...children) {
 
 /** One of the pictures in icons.svg. */
 export function icon(name) {
-  return svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("use", { href: `/static/icons.svg#${name}` }));
+  return svg(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": true },
+    svg("use", { href: `/static/icons.svg#${name}` }),
+  );
 }
 
 /** A function that runs once its calls have paused. */

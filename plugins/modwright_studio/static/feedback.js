@@ -11,7 +11,14 @@ const worded = (text) => (typeof text === "string" ? rich(text) : text);
 
 /** What to show in place of nothing: what is missing, and what to do about it. */
 export function empty(title, hint, { icon: picture = "box", tone, action } = {}) {
-  return h(".empty", { class: tone }, icon(picture), h("h3", worded(title)), hint && h("p", worded(hint)), action);
+  return h(
+    ".empty",
+    { class: tone },
+    icon(picture),
+    h("h3", worded(title)),
+    hint && h("p", worded(hint)),
+    action,
+  );
 }
 
 export function notice(tone, text, ...more) {
@@ -65,7 +72,9 @@ export async function attempt(action) {
 export function dialog(title, body, choices = [[null, t("close")]]) {
   return new Promise((resolve) => {
     let chosen = null;
-    const buttons = choices.map(([value, label, kind]) => button(label, () => ((chosen = value), box.close()), { kind }));
+    const buttons = choices.map(([value, label, kind]) =>
+      button(label, () => ((chosen = value), box.close()), { kind }),
+    );
     const onclose = () => (box.remove(), resolve(chosen));
     const parts = [h("h2", title), h(".dialog-body", worded(body)), h("footer.row", buttons)];
     const box = h("dialog", { "aria-label": title, onclose }, parts);
@@ -75,7 +84,12 @@ export function dialog(title, body, choices = [[null, t("close")]]) {
 }
 
 export async function confirm(title, body, label, kind = "primary") {
-  return Boolean(await dialog(title, body, [[false, t("cancel")], [true, label, kind]]));
+  return Boolean(
+    await dialog(title, body, [
+      [false, t("cancel")],
+      [true, label, kind],
+    ]),
+  );
 }
 
 /** Put controls beside the page's title. */

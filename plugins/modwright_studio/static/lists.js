@@ -21,13 +21,22 @@ export function table(columns, rows, { label } = {}) {
       draw();
     };
     const order = sorted === column ? (direction > 0 ? "ascending" : "descending") : null;
-    const text = column.sort ? h("button", { type: "button", onclick, "data-key": index }, column.label) : column.label;
+    const text = column.sort
+      ? h("button", { type: "button", onclick, "data-key": index }, column.label)
+      : column.label;
     return cell("th", column, { scope: "col", "aria-sort": order }, text);
   }
 
   function draw() {
-    const ordered = sorted ? rows.toSorted((a, b) => direction * compare(sorted.sort(a), sorted.sort(b))) : rows;
-    const body = ordered.slice(0, shown).map((row) => h("tr", columns.map((c) => cell("td", c, {}, c.cell(row)))));
+    const ordered = sorted
+      ? rows.toSorted((a, b) => direction * compare(sorted.sort(a), sorted.sort(b)))
+      : rows;
+    const body = ordered.slice(0, shown).map((row) =>
+      h(
+        "tr",
+        columns.map((c) => cell("td", c, {}, c.cell(row))),
+      ),
+    );
     const count = Math.min(rows.length - shown, ROWS_AT_ONCE);
     const more = button(t("show_more", { count }), () => ((shown += count), draw()), { name: "more" });
     const foot = count > 0 && h("tfoot", h("tr", h("td", { colspan: columns.length }, more)));
@@ -89,7 +98,14 @@ export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
 
   function onkeydown(event) {
     const screen = Math.floor(element.clientHeight / rowHeight);
-    const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: screen, PageUp: -screen, Home: -Infinity, End: Infinity };
+    const steps = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: screen,
+      PageUp: -screen,
+      Home: -Infinity,
+      End: Infinity,
+    };
     if (!(event.key in steps) || !items.length || event.target !== element) return;
     event.preventDefault();
     choose(Math.max(0, Math.min(items.length - 1, selected + steps[event.key])), event);

@@ -43,7 +43,9 @@ export const write = read;
 /** Call a function that returns a `Download`, and save the file. */
 export async function download(name, values = {}) {
   const response = await send(`/api/${boot.page}/${name}`, values);
-  const names = [...response.headers.get("Content-Disposition").matchAll(/filename(?:\*=UTF-8''|=)"?([^";]+)/g)];
+  const names = [
+    ...response.headers.get("Content-Disposition").matchAll(/filename(?:\*=UTF-8''|=)"?([^";]+)/g),
+  ];
   const href = URL.createObjectURL(await response.blob());
   h("a", { href, download: decodeURIComponent(names.at(-1)[1]) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -14,15 +14,20 @@ const menu = [...document.querySelectorAll(".rail nav a")];
 function wireMenu() {
   // The menu returns to the view in which each page was left.
   const lastView = (path) => `modwright.view.${boot.workspace}.${path}`;
-  addEventListener("pagehide", () => sessionStorage.setItem(lastView(location.pathname), address.link({ lang: null })));
+  addEventListener("pagehide", () =>
+    sessionStorage.setItem(lastView(location.pathname), address.link({ lang: null })),
+  );
   for (const [index, link] of menu.entries()) {
-    if (link.pathname !== location.pathname) link.href = sessionStorage.getItem(lastView(link.pathname)) ?? link.href;
+    if (link.pathname !== location.pathname)
+      link.href = sessionStorage.getItem(lastView(link.pathname)) ?? link.href;
     if (index < 9) shortcut(String(index + 1), null, () => link.click());
   }
   for (const choice of document.querySelectorAll(".languages button")) {
     choice.addEventListener("click", () => location.replace(address.link({ lang: choice.lang })));
   }
-  document.querySelector(".skip").addEventListener("click", (event) => (event.preventDefault(), root.focus()));
+  document
+    .querySelector(".skip")
+    .addEventListener("click", (event) => (event.preventDefault(), root.focus()));
   document.getElementById("show-keys").addEventListener("click", showKeys);
   shortcut("?", null, showKeys);
   shortcut("/", t("keys.search"), () => document.querySelector("input[type=search]")?.focus());
@@ -36,7 +41,13 @@ function showKeys() {
     ["← ↑ → ↓", t("keys.arrows")],
     ...shortcuts.filter(({ label }) => label).map(({ keys, label }) => [spelled(keys), label]),
   ];
-  dialog(t("keys.title"), h("dl.facts", rows.map(([keys, label]) => [h("dt", h("kbd", keys)), h("dd", label)])));
+  dialog(
+    t("keys.title"),
+    h(
+      "dl.facts",
+      rows.map(([keys, label]) => [h("dt", h("kbd", keys)), h("dd", label)]),
+    ),
+  );
 }
 
 function followLinkInPlace(event) {
@@ -50,16 +61,21 @@ function followLinkInPlace(event) {
 async function keepInTouch() {
   let [revision, said] = [boot.revision, null];
   for (;;) {
-    const status = await send("/api/status").then((response) => response.json(), () => null);
+    const status = await send("/api/status").then(
+      (response) => response.json(),
+      () => null,
+    );
     const trouble = !status ? "offline" : status.token ? null : "no_token";
-    if (trouble !== said) fill(document.getElementById("banner"), trouble && notice(status ? "info" : "error", t(trouble)));
+    if (trouble !== said)
+      fill(document.getElementById("banner"), trouble && notice(status ? "info" : "error", t(trouble)));
     said = trouble;
     if (status && status.revision !== revision) {
       revision = status.revision;
       dispatchEvent(new Event("studio:files"));
     }
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-    if (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    if (document.hidden)
+      await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
   }
 }
 
@@ -73,7 +89,10 @@ try {
   if (boot.page) await (await import(`/pages/${boot.page}/page.js`)).default(root);
   else fill(root, empty(t("not_found"), t("not_found_hint"), { icon: "search" }));
 } catch (error) {
-  fill(root, failure(error, () => location.reload()));
+  fill(
+    root,
+    failure(error, () => location.reload()),
+  );
   addEventListener("studio:files", () => location.reload());
 }
 document.body.toggleAttribute("data-ready");

@@ -8,7 +8,8 @@ import { send } from "./server.js";
 const AT_ONCE = 50;
 const LINES_AT_ONCE = 1500;
 const CONTEXT = 60;
-const TOKENS = /("(?:[^"\\]|\\.)*"|'[^']*')|(#.*)|(^\s*\[.*\](?=\s*(?:#|$)))|(-?\b(?:\d[\d_]*|true|false)\b)/g;
+const TOKENS =
+  /("(?:[^"\\]|\\.)*"|'[^']*')|(#.*)|(^\s*\[.*\](?=\s*(?:#|$)))|(-?\b(?:\d[\d_]*|true|false)\b)/g;
 const TOKEN_CLASSES = ["string", "comment", "header", "number"];
 
 /** A line of TOML, coloured. */
@@ -38,14 +39,19 @@ function excerpt(found, link) {
   const where = [found.file.split("/").slice(-2).join("/"), found.line].filter(Boolean).join(":");
   const href = link?.(found);
   const line = found.source_line && found.column && underlined(found.source_line, found, CONTEXT);
-  return h(".excerpt", h(href ? "a.where" : "span.where", { href, title: found.file }, where), line && h("pre", line));
+  return h(
+    ".excerpt",
+    h(href ? "a.where" : "span.where", { href, title: found.file }, where),
+    line && h("pre", line),
+  );
 }
 
 /** What `modwright explain` says of a code, fetched when it is unfolded. */
 function explanation(code) {
   const body = h(".stack.tight");
   const paragraph = (text) => (text.startsWith(" ") ? h("pre", text) : h("p", rich(text)));
-  const ontoggle = async () => fill(body, (await (await send(`/codes/${code}`)).json()).split("\n\n").map(paragraph));
+  const ontoggle = async () =>
+    fill(body, (await (await send(`/codes/${code}`)).json()).split("\n\n").map(paragraph));
   return h("details.why", { ontoggle }, h("summary", t("why")), body);
 }
 
@@ -53,7 +59,9 @@ function explanation(code) {
 export function diagnostic(found, { link, bare } = {}) {
   const label = t(`severity.${boot.codes[found.code] === "red-line" ? "red_line" : found.severity}`);
   const code = found.code && found.code !== "refused" && h("code.code", found.code);
-  const notes = (found.notes ?? []).map((note) => h(".note", h("p.muted", rich(note.message)), excerpt(note, link)));
+  const notes = (found.notes ?? []).map((note) =>
+    h(".note", h("p.muted", rich(note.message)), excerpt(note, link)),
+  );
   return h(
     "article.diagnostic",
     { class: found.severity },
@@ -71,7 +79,11 @@ export function diagnosticList(diagnostics, options) {
   const draw = (shown) => {
     const count = Math.min(diagnostics.length - shown, AT_ONCE);
     const more = count > 0 && button(t("show_more", { count }), () => draw(shown + count), { name: "more" });
-    return fill(list, diagnostics.slice(0, shown).map((each) => diagnostic(each, options)), more);
+    return fill(
+      list,
+      diagnostics.slice(0, shown).map((each) => diagnostic(each, options)),
+      more,
+    );
   };
   return draw(AT_ONCE);
 }
@@ -86,7 +98,11 @@ export function sourceView(text, { diagnostics = [], line: current = 0, ...optio
     const [line, found] = [lines[number - 1], byLine.get(number) ?? []];
     const shown = found[0]?.column ? underlined(line, found[0]) : coloured(line);
     return [
-      h(".line", { class: [number === current && "current", found[0]?.severity], "data-line": number }, h("span", shown)),
+      h(
+        ".line",
+        { class: [number === current && "current", found[0]?.severity], "data-line": number },
+        h("span", shown),
+      ),
       found.map((each) => diagnostic(each, { ...options, bare: true })),
     ];
   }
@@ -110,11 +126,18 @@ export function sourceView(text, { diagnostics = [], line: current = 0, ...optio
 /** A unified diff, as `difflib.unified_diff` writes it. */
 export function diffView(text) {
   const kinds = { "+": "added", "-": "removed", "@": "gap" };
-  const lines = text.replace(/^--- .*\n\+\+\+ .*\n/, "").replace(/\n$/, "").split("\n");
+  const lines = text
+    .replace(/^--- .*\n\+\+\+ .*\n/, "")
+    .replace(/\n$/, "")
+    .split("\n");
   const row = (line) => {
     const kind = kinds[line[0]];
     const sign = { added: "+", removed: "−" }[kind] ?? "";
-    return h(".line", { class: kind, "data-line": sign }, h("span", kind === "gap" ? line : coloured(line.slice(1))));
+    return h(
+      ".line",
+      { class: kind, "data-line": sign },
+      h("span", kind === "gap" ? line : coloured(line.slice(1))),
+    );
   };
   return h(".source.diff", { tabindex: 0 }, lines.map(row));
 }

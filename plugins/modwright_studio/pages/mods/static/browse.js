@@ -1,6 +1,19 @@
 // The two views with a list beside a detail: each field's history, and the files.
 
-import { address, badge, empty, h, listbox, read, searchBox, select, show, sourceView, t, table } from "/static/studio.js";
+import {
+  address,
+  badge,
+  empty,
+  h,
+  listbox,
+  read,
+  searchBox,
+  select,
+  show,
+  sourceView,
+  t,
+  table,
+} from "/static/studio.js";
 import { fileLink, historyLink, sourceLinks } from "./links.js";
 import { counts } from "./order.js";
 
@@ -9,7 +22,11 @@ function browser({ label, items, key, row, matches, chosen, choose, detail, filt
   const list = listbox({ label, key, row, onSelect: (item) => address.go(choose(item)) });
   const pane = h("section.panel.detail");
   const current = () => chosen() ?? key(items[0]);
-  const narrow = () => list.update(items.filter((item) => matches(item, address.get("q").toLowerCase())), current());
+  const narrow = () =>
+    list.update(
+      items.filter((item) => matches(item, address.get("q").toLowerCase())),
+      current(),
+    );
   const search = searchBox(address.get("q"), (q) => (address.set({ q }), narrow()));
   const view = h(".browser", h(".panel.finder", h(".stack.tight", search, filter?.(narrow)), list), pane);
   view.follow = async () => {
@@ -34,8 +51,12 @@ export async function historyView(mod) {
       h(".grow", h("div.clip", entry.name), h("small.clip", `${entry.kind} · ${entry.id}`)),
       entry.patched && badge(t("changed"), "accent"),
     ],
-    matches: ({ kind, id, name }, q) => ["", kind].includes(address.get("only")) && `${id} ${name}`.toLowerCase().includes(q),
-    filter: (narrow) => select(kinds, address.get("only"), (only) => (address.set({ only }), narrow()), { "aria-label": t("kind") }),
+    matches: ({ kind, id, name }, q) =>
+      ["", kind].includes(address.get("only")) && `${id} ${name}`.toLowerCase().includes(q),
+    filter: (narrow) =>
+      select(kinds, address.get("only"), (only) => (address.set({ only }), narrow()), {
+        "aria-label": t("kind"),
+      }),
     chosen: () => (address.get("id") ? `${address.get("kind")} ${address.get("id")}` : null),
     choose: ({ kind, id }) => ({ kind, id }),
     detail: (key) => fieldHistory(...key.split(/ (.*)/s)),
@@ -54,11 +75,19 @@ async function fieldHistory(kind, id) {
   ];
   const columns = [
     { label: t("field"), cell: (row) => h("code", row.path) },
-    { label: t("value"), cell: (row) => h(row.past ? "s.mono.muted" : "span.mono", row.value ?? t("removed")) },
+    {
+      label: t("value"),
+      cell: (row) => h(row.past ? "s.mono.muted" : "span.mono", row.value ?? t("removed")),
+    },
     { label: t("written_by"), cell: author },
   ];
-  const parent = entry.parent && h("span", `${t("extends")} `, h("a", { href: historyLink({ kind, id: entry.parent }) }, entry.parent));
-  return [h("header", h(".row", h("h2", entry.name), h("code.muted", entry.id)), parent), h(".scroll.history", table(columns, rows))];
+  const parent =
+    entry.parent &&
+    h("span", `${t("extends")} `, h("a", { href: historyLink({ kind, id: entry.parent }) }, entry.parent));
+  return [
+    h("header", h(".row", h("h2", entry.name), h("code.muted", entry.id)), parent),
+    h(".scroll.history", table(columns, rows)),
+  ];
 }
 
 export function filesView(overview, mod) {
@@ -73,13 +102,23 @@ export function filesView(overview, mod) {
     label: t("tab.files"),
     items,
     key: ({ file }) => file,
-    row: (item) => [h(".grow", h("div.clip", short(item)), h("small.clip", item.mod)), counts(within(item.file))],
+    row: (item) => [
+      h(".grow", h("div.clip", short(item)), h("small.clip", item.mod)),
+      counts(within(item.file)),
+    ],
     matches: (item, q) => `${item.mod} ${short(item)}`.toLowerCase().includes(q),
     chosen: () => address.get("file", null),
     choose: ({ file }) => ({ file, line: null }),
     async detail(file) {
-      const options = { diagnostics: within(file), line: Number(address.get("line")) || 0, link: sourceLinks(overview) };
-      return [h("header", h("code.clip", { title: file }, file)), sourceView(await read("source", { file }), options)];
+      const options = {
+        diagnostics: within(file),
+        line: Number(address.get("line")) || 0,
+        link: sourceLinks(overview),
+      };
+      return [
+        h("header", h("code.clip", { title: file }, file)),
+        sourceView(await read("source", { file }), options),
+      ];
     },
   });
 }

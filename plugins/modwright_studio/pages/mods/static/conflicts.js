@@ -9,13 +9,18 @@ export function conflictsView(overview, problems, mod) {
   const conflicts = problems.filter(isConflict);
   const changes = overview.changes.filter(({ writes }) => !mod || writes.some((write) => write.mod === mod));
   const columns = [
-    { label: t("entry"), cell: (row) => (row.path ? h("a", { href: historyLink(row) }, row.name) : row.name) },
+    {
+      label: t("entry"),
+      cell: (row) => (row.path ? h("a", { href: historyLink(row) }, row.name) : row.name),
+    },
     { label: t("field"), cell: (row) => h("code", row.path) },
     { label: t("values"), cell: (row) => h(".chain", row.writes.map(step)) },
   ];
   return h(
     ".stack",
-    conflicts.length ? diagnosticList(conflicts, { link: sourceLinks(overview) }) : notice("ok", t("no_conflicts")),
+    conflicts.length
+      ? diagnosticList(conflicts, { link: sourceLinks(overview) })
+      : notice("ok", t("no_conflicts")),
     h(
       "section.panel",
       h("header", h("h2", t("changes"))),
@@ -26,6 +31,11 @@ export function conflictsView(overview, problems, mod) {
 
 function step(write, index) {
   const value = write.value ?? t(`operation.${write.operation}`, {}, t("removed"));
-  const chip = h("a.step", { href: fileLink(write), title: value }, h("code.clip", value), h("small", write.mod));
+  const chip = h(
+    "a.step",
+    { href: fileLink(write), title: value },
+    h("code.clip", value),
+    h("small", write.mod),
+  );
   return [index > 0 && icon("next"), chip];
 }

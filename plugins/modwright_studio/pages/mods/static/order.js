@@ -18,24 +18,42 @@ export function loadOrder({ mods, set_aside, diagnostics }, chosen) {
   const link = (id, ...children) => {
     const href = address.link({ mod: id, file: null, line: null, id: null, kind: null });
     const own = diagnostics.filter((found) => id && found.mod === id);
-    return h("a.mod", { href, "data-key": `mod/${id}`, "aria-current": id === chosen }, children, counts(own));
+    return h(
+      "a.mod",
+      { href, "data-key": `mod/${id}`, "aria-current": id === chosen },
+      children,
+      counts(own),
+    );
   };
   const loaded = (mod) => {
     const details = `${mod.id} ${mod.version} · ${t("entries", { count: mod.entries })}`;
-    return h("li", link(mod.id, h(".grow", h("b.clip", mod.name), h("small.clip", { title: details }, details))));
+    return h(
+      "li",
+      link(mod.id, h(".grow", h("b.clip", mod.name), h("small.clip", { title: details }, details))),
+    );
   };
   const panel = h(
     "nav.panel.order",
     { "aria-label": t("load_order") },
     h("header", h("h2", t("load_order")), link("", t("all_mods"))),
     h(".loaded", arcs(mods, chosen), h("ol", mods.map(loaded))),
-    set_aside.length > 0 && h(".aside", h("h3.eyebrow", t("set_aside")), set_aside.map((id) => link(id, h("b.grow.clip", id)))),
+    set_aside.length > 0 &&
+      h(
+        ".aside",
+        h("h3.eyebrow", t("set_aside")),
+        set_aside.map((id) => link(id, h("b.grow.clip", id))),
+      ),
     h("footer.row", key("needs"), key("loads_after")),
   );
   return arrowKeys(panel, "a.mod");
 }
 
-const key = (name) => h("small.row", svg("svg.arcs", { width: 22, height: 4 }, svg("path", { d: "M0 2h22", class: name })), t(name));
+const key = (name) =>
+  h(
+    "small.row",
+    svg("svg.arcs", { width: 22, height: 4 }, svg("path", { d: "M0 2h22", class: name })),
+    t(name),
+  );
 
 function arcs(mods, chosen) {
   const rows = new Map(mods.map((mod, index) => [mod.id, index * ROW + ROW / 2]));

@@ -23,21 +23,28 @@ export default async function start(root) {
     };
     const tab = Object.hasOwn(views, address.get("tab")) ? address.get("tab") : "problems";
     const sizes = { problems: problems.length, conflicts: problems.filter(isConflict).length };
-    const labels = Object.keys(views).map((name) => [name, [t(`tab.${name}`), sizes[name] > 0 && badge(sizes[name])]]);
+    const labels = Object.keys(views).map((name) => [
+      name,
+      [t(`tab.${name}`), sizes[name] > 0 && badge(sizes[name])],
+    ]);
 
     const passes = !overview.diagnostics.some((found) => found.severity === "error");
     actions(passes && badge([icon("check"), t("passes")], "ok"), counts(overview.diagnostics, true));
     fill(order, loadOrder(overview, mod));
     fill(about, aboutMod(overview, mod));
     about.hidden = !about.firstChild;
-    fill(tabBar, tabs(labels, tab, (name) => address.go({ tab: name }), t("views")));
+    fill(
+      tabBar,
+      tabs(labels, tab, (name) => address.go({ tab: name }), t("views")),
+    );
 
     // A list that is being browsed stays, so that it keeps its focus and its place.
     if (!fresh && browser?.key === `${tab}/${mod}`) return browser.follow();
     browser = null;
     return show(body, async () => {
       const view = await views[tab]();
-      if (view.follow && tab === (address.get("tab") || "problems")) browser = { key: `${tab}/${mod}`, follow: view.follow };
+      if (view.follow && tab === (address.get("tab") || "problems"))
+        browser = { key: `${tab}/${mod}`, follow: view.follow };
       return view;
     });
   }
@@ -58,7 +65,9 @@ function problemsView(overview, problems, allowed) {
   const excused = allowed.map((found) => ({ ...found, help: found.allowed }));
   return h(
     ".stack",
-    problems.length ? diagnosticList(errorsFirst, options) : h(".panel", empty(t("no_problems"), hint, { icon: "check", tone: "ok" })),
+    problems.length
+      ? diagnosticList(errorsFirst, options)
+      : h(".panel", empty(t("no_problems"), hint, { icon: "check", tone: "ok" })),
     allowed.length > 0 && [h("h2.eyebrow", t("allowed")), diagnosticList(excused, options)],
   );
 }
@@ -67,7 +76,10 @@ function aboutMod(overview, id) {
   if (overview.set_aside.includes(id)) return notice("error", t("set_aside_hint", { mod: id }));
   const mod = overview.mods.find((each) => each.id === id);
   if (!mod) return null;
-  const ranges = (table) => Object.entries(table).map(([name, range]) => `\`${name} ${range}\``).join(" ");
+  const ranges = (table) =>
+    Object.entries(table)
+      .map(([name, range]) => `\`${name} ${range}\``)
+      .join(" ");
   const facts = [
     ["path", mod.path],
     ["authors", mod.authors.join(", ")],
@@ -77,6 +89,9 @@ function aboutMod(overview, id) {
     ".panel.padded.stack.tight",
     h(".row", h("h2", mod.name), badge(mod.version)),
     mod.description && h("p", mod.description),
-    h("dl.facts", facts.map(([key, value]) => [h("dt", t(`manifest.${key}`)), h("dd", value)])),
+    h(
+      "dl.facts",
+      facts.map(([key, value]) => [h("dt", t(`manifest.${key}`)), h("dd", value)]),
+    ),
   );
 }

@@ -1,6 +1,20 @@
 // The address holds the purchases, so a build can be shared and Back undoes a step.
 
-import { actions, address, button, empty, failure, fill, h, latest, notice, onFilesChanged, read, t, toast } from "/static/studio.js";
+import {
+  actions,
+  address,
+  button,
+  empty,
+  failure,
+  fill,
+  h,
+  latest,
+  notice,
+  onFilesChanged,
+  read,
+  t,
+  toast,
+} from "/static/studio.js";
 import { nodePanel, startPanel } from "./panels.js";
 import { treeView } from "./tree.js";
 
@@ -9,7 +23,12 @@ const spelled = (ids) => ids.map((id) => id.replace(/^base:/, "")).join(",");
 
 export default async function start(root) {
   const ask = latest((everything) =>
-    read("tree", { bought: listed("buy"), on_b: listed("b"), keystones: address.get("keystones") || null, everything }),
+    read("tree", {
+      bought: listed("buy"),
+      on_b: listed("b"),
+      keystones: address.get("keystones") || null,
+      everything,
+    }),
   );
   const [warning, canvas, side] = [h("div"), h("section.panel"), h("aside.stack")];
   const scroller = h(".scroll");
@@ -19,7 +38,8 @@ export default async function start(root) {
   const moves = {
     select: (node) => (address.set({ node: node.id }), draw()),
     buy: (node) => address.go({ node: node.id, buy: spelled([...listed("buy"), node.id]) }),
-    refund: (node) => address.go({ buy: spelled(tree.bought.toSpliced(tree.bought.lastIndexOf(node.id), 1)) }),
+    refund: (node) =>
+      address.go({ buy: spelled(tree.bought.toSpliced(tree.bought.lastIndexOf(node.id), 1)) }),
     turn(node, to) {
       const others = listed("b").filter((id) => id !== spelled([node.id]));
       address.go({ node: node.id, b: spelled(to === "b" ? [...others, node.id] : others) });
@@ -30,7 +50,10 @@ export default async function start(root) {
     try {
       tree = await ask(everything);
     } catch (error) {
-      return fill(root, failure(error, () => refresh()));
+      return fill(
+        root,
+        failure(error, () => refresh()),
+      );
     }
     if (everything) return address.go({ buy: spelled(tree.bought) });
     if (tree.dropped) toast(t("dropped", { count: tree.dropped }), "info");
@@ -42,16 +65,23 @@ export default async function start(root) {
 
   function draw() {
     const mods = tree.set_aside.map((id) => `\`${id}\``).join(" ");
-    fill(warning, mods !== "" && notice("warning", t("set_aside", { mods }), h("a", { href: "/mods" }, t("see_errors"))));
+    fill(
+      warning,
+      mods !== "" && notice("warning", t("set_aside", { mods }), h("a", { href: "/mods" }, t("see_errors"))),
+    );
     if (!tree.nodes.length) return fill(root, h(".panel", empty(t("none"), t("none_hint"))));
-    const chosen = tree.nodes.find(({ id }) => id === address.get("node")) ?? tree.nodes.find(({ price, why_not }) => price && !why_not) ?? tree.nodes[0];
+    const chosen =
+      tree.nodes.find(({ id }) => id === address.get("node")) ??
+      tree.nodes.find(({ vein, depth }) => vein === tree.veins[0] && !depth) ??
+      tree.nodes[0];
     const focused = document.activeElement;
     fill(scroller, treeView(tree, chosen, moves));
     fill(spent, t("spent", tree));
     fill(side, nodePanel(tree, chosen, moves), startPanel(tree.start));
     if (!layout.isConnected) fill(root, layout);
     // A button that has done its work is gone; the keyboard carries on from its node.
-    if (!focused.isConnected && document.activeElement === document.body) scroller.querySelector(".chosen .name").focus({ preventScroll: true });
+    if (!focused.isConnected && document.activeElement === document.body)
+      scroller.querySelector(".chosen .name").focus({ preventScroll: true });
   }
 
   const spent = h("span.muted", { role: "status" });

@@ -13,7 +13,12 @@ export function nodePanel(tree, node, moves) {
   const needs = Object.entries(node.needs).map(([id, level]) => {
     const other = tree.nodes.find((each) => each.id === id);
     const met = other.level >= level;
-    return h(".row.need", { class: met && "ok" }, icon(met ? "check" : "lock"), level > 1 ? t("needs_level", { name: other.name, level }) : other.name);
+    return h(
+      ".row.need",
+      { class: met && "ok" },
+      icon(met ? "check" : "lock"),
+      level > 1 ? t("needs_level", { name: other.name, level }) : other.name,
+    );
   });
   const costs = node.cost.map((cost, index) => badge(cost, index < node.level && "accent"));
   const sides = Object.entries(node.sides ?? {}).map(([side, { name, effects }]) =>
@@ -28,13 +33,25 @@ export function nodePanel(tree, node, moves) {
       node.desc && h("p", node.desc),
       node.effects.map(effect),
       sides,
-      h("dl.facts", costs.length > 0 && fact(t("cost"), h(".row.wrap", costs)), needs.length > 0 && fact(t("needs"), needs)),
+      h(
+        "dl.facts",
+        costs.length > 0 && fact(t("cost"), h(".row.wrap", costs)),
+        needs.length > 0 && fact(t("needs"), needs),
+      ),
       waits && notice("warning", node.why_not),
       h(
         ".row.wrap",
-        !node.why_not && button(t(node.price ? "buy_for" : "buy_free", node), () => moves.buy(node), { kind: "primary", name: "buy" }),
+        !node.why_not &&
+          button(t(node.price ? "buy_for" : "buy_free", node), () => moves.buy(node), {
+            kind: "primary",
+            name: "buy",
+          }),
         tree.bought.includes(node.id) && button(t("refund"), () => moves.refund(node), { name: "refund" }),
-        h("a.where", { href: `/mods?tab=history&kind=talent&id=${encodeURIComponent(node.id)}` }, t("history")),
+        h(
+          "a.where",
+          { href: `/mods?tab=history&kind=talent&id=${encodeURIComponent(node.id)}` },
+          t("history"),
+        ),
       ),
     ),
   );
@@ -42,8 +59,19 @@ export function nodePanel(tree, node, moves) {
 
 export function startPanel({ stats, recorded, slots, workshops, rules }) {
   const stat = ({ key, value, gain }) =>
-    h(".stat", { "data-stat": key }, h("b", value, gain > 0 && h("small", ` +${gain}`)), h("span", t(`stat.${key}`, {}, key)));
-  const badges = (names, prefix) => (names.length ? h(".row.wrap", names.map((name) => badge(t(`${prefix}.${name}`, {}, name), "info"))) : t("nothing"));
+    h(
+      ".stat",
+      { "data-stat": key },
+      h("b", value, gain > 0 && h("small", ` +${gain}`)),
+      h("span", t(`stat.${key}`, {}, key)),
+    );
+  const badges = (names, prefix) =>
+    names.length
+      ? h(
+          ".row.wrap",
+          names.map((name) => badge(t(`${prefix}.${name}`, {}, name), "info")),
+        )
+      : t("nothing");
   return h(
     "section.panel.start",
     h("header", h("h2", t("start"))),
@@ -54,7 +82,9 @@ export function startPanel({ stats, recorded, slots, workshops, rules }) {
         "dl.facts",
         fact(t("slots"), badges(slots, "tier")),
         fact(t("workshops"), badges(workshops, "workshop")),
-        Object.entries(recorded).map(([key, value]) => fact(t("recorded"), `${t(`stat.${key}`, {}, key)} +${value}`)),
+        Object.entries(recorded).map(([key, value]) =>
+          fact(t("recorded"), `${t(`stat.${key}`, {}, key)} +${value}`),
+        ),
       ),
       rules.map(effect),
     ),

@@ -41,7 +41,11 @@ export function treeView(tree, chosen, moves) {
   function edge(from, to) {
     const [x1, x2] = [from.depth + 1 - GAP, to.depth + GAP];
     const [y1, y2] = [from, to].map(({ id }) => tops.get(id) + NODE_HEIGHT / 2);
-    const classes = [from.level >= to.needs[from.id] && "met", from.vein !== to.vein && "across", [from, to].includes(chosen) && "near"];
+    const classes = [
+      from.level >= to.needs[from.id] && "met",
+      from.vein !== to.vein && "across",
+      [from, to].includes(chosen) && "near",
+    ];
     const bend = x1 + GAP;
     // A long edge runs in the gutter above the row, so that it never seems to enter a node on its way.
     const gutter = y2 - ROW / 2;
@@ -60,8 +64,18 @@ export function treeView(tree, chosen, moves) {
   const view = h(
     ".tree",
     { style: { height: `${height}px`, "min-width": `${columns * NARROWEST_COLUMN}px` } },
-    lanes.map((lane) => h(".lane", { class: lane.vein, style: { height: `${lane.height}px` } }, h("h3.eyebrow", t(`vein.${lane.vein}`)))),
-    svg("svg.edges", { viewBox: `0 0 ${columns} ${height}`, preserveAspectRatio: "none", "aria-hidden": true }, edges),
+    lanes.map((lane) =>
+      h(
+        ".lane",
+        { class: lane.vein, style: { height: `${lane.height}px` } },
+        h("h3.eyebrow", t(`vein.${lane.vein}`)),
+      ),
+    ),
+    svg(
+      "svg.edges",
+      { viewBox: `0 0 ${columns} ${height}`, preserveAspectRatio: "none", "aria-hidden": true },
+      edges,
+    ),
     inOrder.map((node) => nodeView(node, node === chosen, place(node), moves)),
   );
   return arrowKeys(view, ".name", { activate: true });
@@ -70,14 +84,30 @@ export function treeView(tree, chosen, moves) {
 function nodeView(node, isChosen, style, moves) {
   const state = node.level ? "lit" : node.why_not ? "locked" : "ready";
   const pips = Array.from({ length: node.cap }, (_, index) => h("i", { class: index < node.level && "on" }));
-  const level = h("span.pips", { role: "img", "aria-label": t("level", node) }, node.cap > MOST_PIPS ? `${node.level}/${node.cap}` : pips);
-  const name = h("button.name.clip", { "data-key": node.id, title: node.name, "aria-pressed": isChosen, onclick: () => moves.select(node) }, node.name);
-  return h(".node", { class: [node.vein, state, isChosen && "chosen"], style, "data-id": node.id }, h(".row.spread", name, level), footing(node, moves));
+  const level = h(
+    "span.pips",
+    { role: "img", "aria-label": t("level", node) },
+    node.cap > MOST_PIPS ? `${node.level}/${node.cap}` : pips,
+  );
+  const name = h(
+    "button.name.clip",
+    { "data-key": node.id, title: node.name, "aria-pressed": isChosen, onclick: () => moves.select(node) },
+    node.name,
+  );
+  return h(
+    ".node",
+    { class: [node.vein, state, isChosen && "chosen"], style, "data-id": node.id },
+    h(".row.spread", name, level),
+    footing(node, moves),
+  );
 }
 
 function footing(node, moves) {
   if (node.side) {
-    const sides = Object.entries(node.sides).map(([side, { name }]) => [side, h("span.clip", { title: name }, name)]);
+    const sides = Object.entries(node.sides).map(([side, { name }]) => [
+      side,
+      h("span.clip", { title: name }, name),
+    ]);
     return segmented(sides, node.side, (side) => moves.turn(node, side), t("side", node));
   }
   if (node.price === null) {
@@ -86,5 +116,10 @@ function footing(node, moves) {
   }
   const price = node.price || t("free");
   if (node.why_not) return h("small.row", { title: node.why_not }, icon("lock"), h("span.clip", price));
-  return h("button.buy", { name: `buy/${node.id}`, "aria-label": t("buy", node), onclick: () => moves.buy(node) }, icon("key"), price);
+  return h(
+    "button.buy",
+    { name: `buy/${node.id}`, "aria-label": t("buy", node), onclick: () => moves.buy(node) },
+    icon("key"),
+    price,
+  );
 }

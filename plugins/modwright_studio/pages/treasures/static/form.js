@@ -16,7 +16,9 @@ export function itemForm(page, draft, saved, changed) {
     const owner = saved()?.mod;
     fill(
       element,
-      !writable.length ? notice("info", t("read_only")) : owner && owner !== draft.into && notice("info", t("as_patch", { owner, mod: draft.into })),
+      !writable.length
+        ? notice("info", t("read_only"))
+        : owner && owner !== draft.into && notice("info", t("as_patch", { owner, mod: draft.into })),
       h(
         ".panel.form",
         section(t("form.identity"), null, identity(), grade(bound, terms)),
@@ -32,13 +34,33 @@ export function itemForm(page, draft, saved, changed) {
     const { writable } = page.catalogue;
     const item = saved();
     const oninput = ({ target }) => ((draft.new_id = target.value.trim()), changed());
-    const id = h("input.mono", { name: "id", value: draft.item ?? draft.new_id, readonly: Boolean(draft.item), oninput, spellcheck: "false" });
-    const home = select(writable, draft.into, (mod) => ((draft.into = mod), draw(), changed()), { name: "into" });
+    const id = h("input.mono", {
+      name: "id",
+      value: draft.item ?? draft.new_id,
+      readonly: Boolean(draft.item),
+      oninput,
+      spellcheck: "false",
+    });
+    const home = select(writable, draft.into, (mod) => ((draft.into = mod), draw(), changed()), {
+      name: "into",
+    });
     const worded = (key) => {
       const translated = item?.value[key] && item[key] !== item.value[key];
-      return field(t(`form.${key}`), bound.text([key]), translated && rich(t("form.translated", { text: item[key] })));
+      return field(
+        t(`form.${key}`),
+        bound.text([key]),
+        translated && rich(t("form.translated", { text: item[key] })),
+      );
     };
-    return [h(".columns", field(t("form.id"), id), worded("name"), writable.length > 0 && field(t("form.into"), home)), worded("desc")];
+    return [
+      h(
+        ".columns",
+        field(t("form.id"), id),
+        worded("name"),
+        writable.length > 0 && field(t("form.into"), home),
+      ),
+      worded("desc"),
+    ];
   }
 
   /** Show which controls hold the values at these dotted paths. */
@@ -56,14 +78,34 @@ const group = (label, control) => h(".field", h("span.label", label), control);
 
 function grade({ get, edit, reshape, number }, { tiers, counters }) {
   const earned = Boolean(get(["unlock", "requires"]));
-  const ways = [["bought", t("form.bought")], ["earned", t("form.earned")]];
+  const ways = [
+    ["bought", t("form.bought")],
+    ["earned", t("form.earned")],
+  ];
   const blank = { bought: { keystones: 10 }, earned: { requires: { [counters[0]]: 1 } } };
   const way = earned ? "earned" : "bought";
-  const counter = (name) => field(t(`counter.${name}`, {}, name), number(["unlock", "requires", name], null, { optional: true }));
+  const counter = (name) =>
+    field(t(`counter.${name}`, {}, name), number(["unlock", "requires", name], null, { optional: true }));
   return h(
     ".toolbar",
-    group(t("form.tier"), segmented(tiers.map((tier) => [tier, t(`tier.${tier}`)]), get(["tier"]), (tier) => edit(["tier"], tier), t("form.tier"))),
-    group(t("form.unlock"), segmented(ways, way, (chosen) => chosen !== way && reshape(["unlock"], blank[chosen]), t("form.unlock"))),
+    group(
+      t("form.tier"),
+      segmented(
+        tiers.map((tier) => [tier, t(`tier.${tier}`)]),
+        get(["tier"]),
+        (tier) => edit(["tier"], tier),
+        t("form.tier"),
+      ),
+    ),
+    group(
+      t("form.unlock"),
+      segmented(
+        ways,
+        way,
+        (chosen) => chosen !== way && reshape(["unlock"], blank[chosen]),
+        t("form.unlock"),
+      ),
+    ),
     earned ? h(".row", counters.map(counter)) : field(t("form.keystones"), number(["unlock", "keystones"])),
   );
 }
@@ -71,35 +113,69 @@ function grade({ get, edit, reshape, number }, { tiers, counters }) {
 function limits({ get, reshape, number, choice }, { periods }) {
   const optional = (key, blank, controls) => {
     const onchange = ({ target }) => reshape([key], target.checked ? blank : undefined);
-    const toggle = h("label.row.toggle", h("input", { type: "checkbox", name: key, checked: Boolean(get([key])), onchange }), t(`form.${key}`));
-    return h(".row.wrap", toggle, get([key]) && controls().map(([name, control]) => h("label.row", h("span.label", t(`form.${name}`)), control)));
+    const toggle = h(
+      "label.row.toggle",
+      h("input", { type: "checkbox", name: key, checked: Boolean(get([key])), onchange }),
+      t(`form.${key}`),
+    );
+    return h(
+      ".row.wrap",
+      toggle,
+      get([key]) &&
+        controls().map(([name, control]) => h("label.row", h("span.label", t(`form.${name}`)), control)),
+    );
   };
   const per = periods.map((period) => [period, t(`per.${period}`)]);
   const side = (name) => [name, number(["target", name], null, { optional: true, placeholder: 1 })];
   return [
-    optional("charges", { count: 1, per: periods[0] }, () => [["count", number(["charges", "count"])], ["per", choice(["charges", "per"], null, per)]]),
+    optional("charges", { count: 1, per: periods[0] }, () => [
+      ["count", number(["charges", "count"])],
+      ["per", choice(["charges", "per"], null, per)],
+    ]),
     optional("target", { width: 1, height: 1 }, () => ["width", "height"].map(side)),
   ];
 }
 
 function params({ get, reshape, number, choice, remove }, terms) {
   const used = Object.keys(get(["params"]) ?? {});
-  const blank = ({ value, range, keys }) => ({ switch: true, percent: 125, percent_table: { [keys[0]]: 150 } })[value] ?? range[0];
+  const blank = ({ value, range, keys }) =>
+    ({ switch: true, percent: 125, percent_table: { [keys[0]]: 150 } })[value] ?? range[0];
 
   function row(name) {
     const [path, term] = [["params", name], terms.params.find((each) => each.name === name)];
-    const keyed = (key) => field(`${t(`reward.${key}`, {}, key)} %`, number([...path, key], null, { optional: true, placeholder: 100 }));
+    const keyed = (key) =>
+      field(
+        `${t(`reward.${key}`, {}, key)} %`,
+        number([...path, key], null, { optional: true, placeholder: 100 }),
+      );
     const controls = {
-      switch: () => choice(path, name, [[true, "true"], [false, "false"]]),
+      switch: () =>
+        choice(path, name, [
+          [true, "true"],
+          [false, "false"],
+        ]),
       percent: () => [number(path, name), "%"],
       percent_table: () => [...new Set([...term.keys, ...Object.keys(get(path))])].map(keyed),
     };
     const control = controls[term?.value]?.() ?? number(path, name);
-    return h(".row.wrap.rule", h(".grow.term", h("code", name), h("small", rich(term?.summary ?? ""))), control, remove(path, t("form.remove_param"), ["add.params"]));
+    return h(
+      ".row.wrap.rule",
+      h(".grow.term", h("code", name), h("small", rich(term?.summary ?? ""))),
+      control,
+      remove(path, t("form.remove_param"), ["add.params"]),
+    );
   }
 
   const unused = terms.params.filter(({ name }) => !used.includes(name));
-  const add = (name) => reshape(["params", name], blank(unused.find((each) => each.name === name)), ["params", name]);
-  const options = [["", t("form.add_param")], ...unused.map(({ name, summary }) => [name, `${name} · ${summary}`])];
-  return [used.map(row), unused.length > 0 && select(options, "", add, { name: "add.params", class: "adder", "aria-label": t("form.add_param") })];
+  const add = (name) =>
+    reshape(["params", name], blank(unused.find((each) => each.name === name)), ["params", name]);
+  const options = [
+    ["", t("form.add_param")],
+    ...unused.map(({ name, summary }) => [name, `${name} · ${summary}`]),
+  ];
+  return [
+    used.map(row),
+    unused.length > 0 &&
+      select(options, "", add, { name: "add.params", class: "adder", "aria-label": t("form.add_param") }),
+  ];
 }

@@ -1,6 +1,18 @@
 // The cards by tier, under the coverage of the three directions.
 
-import { actions, address, arrowKeys, empty, fill, h, icon, notice, searchBox, select, t } from "/static/studio.js";
+import {
+  actions,
+  address,
+  arrowKeys,
+  empty,
+  fill,
+  h,
+  icon,
+  notice,
+  searchBox,
+  select,
+  t,
+} from "/static/studio.js";
 import { DIRECTION_ICONS, card } from "./card.js";
 import { NEW, drafts, itemLink } from "./drafts.js";
 
@@ -11,11 +23,14 @@ export function gallery(page) {
     const { items, terms } = page.catalogue;
     const [mod, way, words] = [address.get("mod"), address.get("direction"), address.get("q").toLowerCase()];
     const ofMod = items.filter((item) => !mod || item.mod === mod);
-    const matches = (item) => `${item.id} ${item.name} ${item.desc} ${JSON.stringify(item.value)}`.toLowerCase().includes(words);
+    const matches = (item) =>
+      `${item.id} ${item.name} ${item.desc} ${JSON.stringify(item.value)}`.toLowerCase().includes(words);
     const chosen = ofMod.filter((item) => (!way || item.directions.includes(way)) && matches(item));
     const resume = h("a", { href: itemLink(NEW) }, t("resume"));
     fill(top, drafts.get(NEW) && notice("info", t("new_draft"), resume), coverage(ofMod, terms.tiers, way));
-    const nothing = items.length ? empty(t("nothing_matches"), t("no_match_hint"), { icon: "search" }) : empty(t("none"), t("none_hint"));
+    const nothing = items.length
+      ? empty(t("nothing_matches"), t("no_match_hint"), { icon: "search" })
+      : empty(t("none"), t("none_hint"));
     fill(shelves, chosen.length ? terms.tiers.map((tier) => shelf(tier, chosen)) : h(".panel", nothing));
   }
 
@@ -47,9 +62,22 @@ function coverage(items, tiers, chosen) {
     return h(
       "a.panel.direction",
       { href, "data-key": name, "aria-current": name === chosen },
-      h(".row", h("span.way", { class: name }, icon(picture)), h("b.grow", t(`direction.${name}`)), h("b.total", serving.length)),
-      h(".share", counts.map(([tier, count]) => count > 0 && h("i", { class: tier, style: { flex: count } }))),
-      h(".row.wrap", counts.map(([tier, count]) => h("small.row", { class: tier }, h("i.gem"), `${t(`tier.${tier}`)} ${count}`))),
+      h(
+        ".row",
+        h("span.way", { class: name }, icon(picture)),
+        h("b.grow", t(`direction.${name}`)),
+        h("b.total", serving.length),
+      ),
+      h(
+        ".share",
+        counts.map(([tier, count]) => count > 0 && h("i", { class: tier, style: { flex: count } })),
+      ),
+      h(
+        ".row.wrap",
+        counts.map(([tier, count]) =>
+          h("small.row", { class: tier }, h("i.gem"), `${t(`tier.${tier}`)} ${count}`),
+        ),
+      ),
     );
   });
   return h("nav.coverage", { "aria-label": t("coverage") }, tiles);

@@ -20,7 +20,8 @@ export function inputs(root, changed, redraw) {
     else if (Array.isArray(container)) container.splice(step, 1);
     else delete container[step];
     // An empty list of rules or conditions, or an empty table of params, is simply not written.
-    if (["rules", "when", "params"].includes(parent.at(-1)) && !Object.keys(container).length) put(parent, undefined);
+    if (["rules", "when", "params"].includes(parent.at(-1)) && !Object.keys(container).length)
+      put(parent, undefined);
   }
 
   const edit = (path, value) => (put(path, value), changed());
@@ -31,32 +32,62 @@ export function inputs(root, changed, redraw) {
     get,
     edit,
     reshape,
-    text: (path) => h("input", { ...named(path), value: get(path) ?? "", oninput: (event) => edit(path, event.target.value || undefined) }),
+    text: (path) =>
+      h("input", {
+        ...named(path),
+        value: get(path) ?? "",
+        oninput: (event) => edit(path, event.target.value || undefined),
+      }),
 
     /** With `optional`, an empty box leaves the key out. */
     number(path, label, { optional, ...more } = {}) {
       const oninput = ({ target }) => edit(path, optional && !target.value ? undefined : typed(target.value));
-      return h("input.number", { type: "number", ...named(path, label), value: get(path) ?? "", oninput, ...more });
+      return h("input.number", {
+        type: "number",
+        ...named(path, label),
+        value: get(path) ?? "",
+        oninput,
+        ...more,
+      });
     },
 
     list(path, label) {
-      const oninput = ({ target }) => edit(path, target.value.split(/[\s,，、]+/).filter(Boolean).map(typed));
+      const oninput = ({ target }) =>
+        edit(
+          path,
+          target.value
+            .split(/[\s,，、]+/)
+            .filter(Boolean)
+            .map(typed),
+        );
       return h("input", { ...named(path, label), value: [get(path)].flat().join(", "), oninput });
     },
 
     /** `options` are `[value, label]`. A value that is not among them is kept, so that it can be seen. */
     choice(path, label, options, onChoose = (value) => reshape(path, value)) {
-      const all = options.some(([value]) => value === get(path)) ? options : [[get(path), String(get(path))], ...options];
+      const all = options.some(([value]) => value === get(path))
+        ? options
+        : [[get(path), String(get(path))], ...options];
       const spelled = all.map(([value, text]) => [JSON.stringify(value), text]);
-      return select(spelled, JSON.stringify(get(path)), (value) => onChoose(JSON.parse(value)), named(path, label));
+      return select(
+        spelled,
+        JSON.stringify(get(path)),
+        (value) => onChoose(JSON.parse(value)),
+        named(path, label),
+      );
     },
 
-    remove: (path, label, focus) => button(label, () => reshape(path, undefined, focus), { kind: "quiet", icon: "close", iconOnly: true }),
+    remove: (path, label, focus) =>
+      button(label, () => reshape(path, undefined, focus), { kind: "quiet", icon: "close", iconOnly: true }),
 
     /** A button that adds `make()` to a list, and moves to the `first` control of it. */
     append(path, label, make, first, kind) {
       const at = [...path, get(path)?.length ?? 0];
-      return button(label, () => reshape(at, make(), [...at, first]), { kind, icon: "plus", name: `add.${path.join(".")}` });
+      return button(label, () => reshape(at, make(), [...at, first]), {
+        kind,
+        icon: "plus",
+        name: `add.${path.join(".")}`,
+      });
     },
   };
 }

@@ -1,6 +1,16 @@
 // One item: its draft, what the server says of the draft, and saving it.
 
-import { actions, address, attempt, button, confirm, debounce, diagnosticList, diffView, empty } from "/static/studio.js";
+import {
+  actions,
+  address,
+  attempt,
+  button,
+  confirm,
+  debounce,
+  diagnosticList,
+  diffView,
+  empty,
+} from "/static/studio.js";
 import { failure, fill, h, icon, latest, notice, read, segmented, t, toast, write } from "/static/studio.js";
 import { card } from "./card.js";
 import { NEW, drafts, itemLink, same } from "./drafts.js";
@@ -23,14 +33,23 @@ export function itemView(page, key) {
   const form = itemForm(page, draft, saved, edited);
   const [element, verdict] = [h("div"), h("aside.stack.sticky.verdict", { "aria-live": "polite" })];
   const editor = h(".split.end.editor", form.element, verdict);
-  const board = trial(page, () => ({ id: key === NEW ? `${draft.into}:${draft.new_id}` : key, draft: isDirty() ? draft : null }));
+  const board = trial(page, () => ({
+    id: key === NEW ? `${draft.into}:${draft.new_id}` : key,
+    draft: isDirty() ? draft : null,
+  }));
   const preview = latest(() => read("preview", { draft }));
   const checkSoon = debounce(check, PAUSE_MS);
   let [closed, blocked, saving] = [false, false, false];
 
   function fresh() {
     const value = key === NEW ? BLANK : saved().value;
-    return { item: key === NEW ? null : key, new_id: FIRST_ID, into: "", opened: key === NEW ? {} : structuredClone(value), value: structuredClone(value) };
+    return {
+      item: key === NEW ? null : key,
+      new_id: FIRST_ID,
+      into: "",
+      opened: key === NEW ? {} : structuredClone(value),
+      value: structuredClone(value),
+    };
   }
 
   function isDirty() {
@@ -46,7 +65,7 @@ export function itemView(page, key) {
     remember();
     blocked = false;
     verdict.setAttribute("aria-busy", "true");
-    drawActions();
+    updateButtons();
     checkSoon();
   }
 
@@ -69,11 +88,15 @@ export function itemView(page, key) {
       const answer = await preview();
       if (closed) return;
       const moved = Object.keys({ ...answer.current, ...draft.opened }).filter(
-        (field) => !same(answer.current[field], draft.opened[field]) && [draft.opened, answer.current].some((side) => same(side[field], draft.value[field])),
+        (field) =>
+          !same(answer.current[field], draft.opened[field]) &&
+          [draft.opened, answer.current].some((side) => same(side[field], draft.value[field])),
       );
       if (moved.length) rebase(answer.current, moved, true);
       blocked = answer.stale.length > 0 || answer.diagnostics.some(({ severity }) => severity === "error");
-      form.mark(answer.fields.filter((field, index) => field && answer.diagnostics[index].severity === "error"));
+      form.mark(
+        answer.fields.filter((field, index) => field && answer.diagnostics[index].severity === "error"),
+      );
       shown = report(answer);
     } catch (error) {
       shown = failure(error, check);
@@ -81,7 +104,7 @@ export function itemView(page, key) {
     if (closed) return;
     verdict.removeAttribute("aria-busy");
     fill(verdict, shown);
-    drawActions();
+    updateButtons();
   }
 
   function report({ card: item, diagnostics, stale, current, files, changed_later }) {
@@ -93,7 +116,9 @@ export function itemView(page, key) {
       item && card(item),
       changed_later && notice("info", t("changed_later")),
       diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("clean")),
-      files.map(({ name, diff }) => h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff))),
+      files.map(({ name, diff }) =>
+        h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff)),
+      ),
     ];
   }
 
@@ -123,10 +148,15 @@ export function itemView(page, key) {
     Object.assign(draft, fresh(), { into: draft.into });
     form.draw();
     edited();
+    if (trying()) board.follow();
   }
 
   async function duplicate() {
-    if (drafts.get(NEW) && !(await confirm(t("replace_draft"), t("replace_draft_hint"), t("replace"), "danger"))) return;
+    if (
+      drafts.get(NEW) &&
+      !(await confirm(t("replace_draft"), t("replace_draft_hint"), t("replace"), "danger"))
+    )
+      return;
     const value = { ...draft.value, name: t("copy_name", { name: draft.value.name ?? saved().name }) };
     drafts.set(NEW, { item: null, new_id: `${key.split(":")[1]}_copy`, into: draft.into, opened: {}, value });
     address.open(itemLink(NEW));
@@ -134,25 +164,39 @@ export function itemView(page, key) {
 
   const trying = () => page.catalogue.playable && address.get("view") === "try";
 
+  const discardButton = button(t("discard"), discard, { name: "discard" });
+  const saveButton = button(t("save"), save, { kind: "primary", icon: "save", name: "save" });
+
+  // The buttons are kept, not made again: an answer may arrive in the middle of a click.
+  function updateButtons() {
+    discardButton.disabled = !drafts.get(key);
+    saveButton.setAttribute("aria-disabled", !isDirty() || blocked || !page.catalogue.writable.length);
+  }
+
   function drawActions() {
-    if (closed) return;
-    const views = [["", t("edit")], ["try", t("try")]];
-    const cannotSave = !isDirty() || blocked || !page.catalogue.writable.length;
+    const views = [
+      ["", t("edit")],
+      ["try", t("try")],
+    ];
+    updateButtons();
     actions(
       back,
-      page.catalogue.playable && segmented(views, trying() ? "try" : "", (view) => address.go({ view }), t("views")),
+      page.catalogue.playable &&
+        segmented(views, trying() ? "try" : "", (view) => address.go({ view }), t("views")),
       key !== NEW && button(t("duplicate"), duplicate, { icon: "copy", name: "duplicate" }),
-      button(t("discard"), discard, { name: "discard", disabled: !drafts.get(key) }),
-      button(t("save"), save, { kind: "primary", icon: "save", name: "save", "aria-disabled": cannotSave }),
+      discardButton,
+      saveButton,
     );
   }
 
   let drawnFor = null;
   async function follow() {
-    const { writable, scratch } = page.catalogue;
+    const { writable, scratch, set_aside } = page.catalogue;
     const opening = !element.firstChild;
     const homes = writable.length ? writable : [scratch];
-    if (!homes.includes(draft.into)) draft.into = homes.includes(saved()?.mod) ? saved().mod : homes.at(-1);
+    // A draft waits for a mod that is broken for the moment, rather than move to another.
+    if (![...homes, ...set_aside].includes(draft.into))
+      draft.into = homes.includes(saved()?.mod) ? saved().mod : homes.at(-1);
     // The form is left alone when it can be, as someone may be typing in it.
     const basis = JSON.stringify([homes, page.catalogue.terms]);
     if (drawnFor !== (drawnFor = basis)) form.draw();

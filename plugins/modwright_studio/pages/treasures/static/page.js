@@ -13,7 +13,11 @@ export default async function start(root) {
     const key = address.get("item");
     const { set_aside: mods } = page.catalogue;
     const why = h("a", { href: "/mods" }, t("see_errors"));
-    fill(warning, mods.length > 0 && notice("warning", t("set_aside", { mods: mods.map((id) => `\`${id}\``).join(" ") }), why));
+    fill(
+      warning,
+      mods.length > 0 &&
+        notice("warning", t("set_aside", { mods: mods.map((id) => `\`${id}\``).join(" ") }), why),
+    );
     if (view?.key !== key) {
       view?.close?.();
       view = { key, ...(key ? itemView(page, key) : gallery(page)) };

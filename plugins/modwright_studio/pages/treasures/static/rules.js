@@ -7,7 +7,10 @@ const find = (terms, name) => terms.find((term) => term.name === name);
 const summary = (term) => h("small.grow", rich(term?.summary ?? ""));
 const line = (label, ...lines) => [h("span.label", label), h(".stack.tight", lines)];
 
-const blankEffect = ({ name, args }) => ({ effect: name, ...Object.fromEntries(Object.entries(args).map(([key, [low]]) => [key, low])) });
+const blankEffect = ({ name, args }) => ({
+  effect: name,
+  ...Object.fromEntries(Object.entries(args).map(([key, [low]]) => [key, low])),
+});
 
 export function rulesSection(bound, terms) {
   const blank = () => ({ on: "round_start", do: [blankEffect(terms.effects[0])] });
@@ -19,7 +22,11 @@ function rule(bound, terms, path) {
   const { on, when = [], do: effects } = bound.get(path);
   const event = find(terms.events, on);
   const facts = terms.facts.filter(({ name }) => event?.facts.includes(name));
-  const every = bound.number([...path, "every"], t("form.every_hint"), { optional: true, placeholder: 1, title: t("form.every_hint") });
+  const every = bound.number([...path, "every"], t("form.every_hint"), {
+    optional: true,
+    placeholder: 1,
+    title: t("form.every_hint"),
+  });
   return h(
     ".rule.lines",
     line(
@@ -36,12 +43,30 @@ function rule(bound, terms, path) {
     line(
       t("form.when"),
       when.map((_, index) => condition(bound, terms, facts, [...path, "when", index])),
-      h("div", bound.append([...path, "when"], t("form.add_condition"), () => blankCondition(facts[0]), "fact", "quiet")),
+      h(
+        "div",
+        bound.append(
+          [...path, "when"],
+          t("form.add_condition"),
+          () => blankCondition(facts[0]),
+          "fact",
+          "quiet",
+        ),
+      ),
     ),
     line(
       t("form.do"),
       effects.map((_, index) => effect(bound, terms, [...path, "do", index])),
-      h("div", bound.append([...path, "do"], t("form.add_effect"), () => blankEffect(terms.effects[0]), "effect", "quiet")),
+      h(
+        "div",
+        bound.append(
+          [...path, "do"],
+          t("form.add_effect"),
+          () => blankEffect(terms.effects[0]),
+          "effect",
+          "quiet",
+        ),
+      ),
     ),
   );
 }
@@ -60,14 +85,22 @@ function condition(bound, terms, facts, path) {
   }
   function chooseOperator(op) {
     const values = [now.value].flat();
-    bound.reshape(path, { ...now, op, value: find(terms.operators, op).takes_list ? values : (values[0] ?? 0) });
+    bound.reshape(path, {
+      ...now,
+      op,
+      value: find(terms.operators, op).takes_list ? values : (values[0] ?? 0),
+    });
   }
   const words = fact?.words?.map((word) => [word, String(word)]);
   return h(
     ".row",
     bound.choice([...path, "fact"], t("form.fact"), names(facts), chooseFact),
     bound.choice([...path, "op"], t("form.operator"), names(operators), chooseOperator),
-    operator?.takes_list ? bound.list(at, label) : words ? bound.choice(at, label, words) : bound.number(at, label),
+    operator?.takes_list
+      ? bound.list(at, label)
+      : words
+        ? bound.choice(at, label, words)
+        : bound.number(at, label),
     summary(fact),
     bound.remove(path, t("form.remove_condition"), ["add", ...path.slice(0, -1)]),
   );
@@ -76,7 +109,8 @@ function condition(bound, terms, facts, path) {
 function effect(bound, terms, path) {
   const kind = find(terms.effects, bound.get(path).effect);
   const choose = (name) => bound.reshape(path, blankEffect(find(terms.effects, name)));
-  const argument = ([name, [low, high]]) => h("label.row", h("code.muted", name), bound.number([...path, name], name, { title: `${low}–${high}` }));
+  const argument = ([name, [low, high]]) =>
+    h("label.row", h("code.muted", name), bound.number([...path, name], name, { title: `${low}–${high}` }));
   return h(
     ".row",
     bound.choice([...path, "effect"], t("form.effect"), names(terms.effects), choose),

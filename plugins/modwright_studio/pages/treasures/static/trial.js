@@ -1,6 +1,21 @@
 // Trying an item in Delve. The address holds the seed and the moves, and the server plays them.
 
-import { address, badge, button, empty, failure, field, fill, h, latest, notice, read, segmented, select, t } from "/static/studio.js";
+import {
+  address,
+  badge,
+  button,
+  empty,
+  failure,
+  field,
+  fill,
+  h,
+  latest,
+  notice,
+  read,
+  segmented,
+  select,
+  t,
+} from "/static/studio.js";
 import { boardView, legend, picture } from "./board.js";
 
 const moves = () => address.get("moves").split(",").filter(Boolean);
@@ -13,7 +28,13 @@ export function trial(page, subject) {
   const play = latest((list) => {
     const { id, draft } = subject();
     const equip = [id, address.get("with")].filter(Boolean);
-    return read("play", { equip, moves: list, draft, seed: address.get("seed", "1"), boss: address.get("boss") === "1" });
+    return read("play", {
+      equip,
+      moves: list,
+      draft,
+      seed: address.get("seed", "1"),
+      boss: address.get("boss") === "1",
+    });
   });
 
   async function run(list) {
@@ -46,18 +67,36 @@ export function trial(page, subject) {
     const { status } = game;
     const controls = h(
       ".row",
-      button(t("trial.undo"), undo, { kind: "quiet", icon: "undo", name: "undo", "aria-disabled": game.steps.length < 2 }),
+      button(t("trial.undo"), undo, {
+        kind: "quiet",
+        icon: "undo",
+        name: "undo",
+        "aria-disabled": game.steps.length < 2,
+      }),
       button(t("trial.restart"), () => run([]), { kind: "quiet", name: "restart" }),
     );
-    const scene = { battle, reward: offers, shop: offers }[status.phase]?.() ?? empty(t(`trial.${status.phase}`), null, { icon: "flag" });
-    fill(table, h("header", h("h2", t("trial.where", status)), controls), h(".body.stack", vitals(status), scene));
-    fill(trace, h("header", h("h2", t("trial.trace"))), h("ol.scroll", { tabindex: 0 }, game.steps.map(step).reverse()));
+    const scene =
+      { battle, reward: offers, shop: offers }[status.phase]?.() ??
+      empty(t(`trial.${status.phase}`), null, { icon: "flag" });
+    fill(
+      table,
+      h("header", h("h2", t("trial.where", status)), controls),
+      h(".body.stack", vitals(status), scene),
+    );
+    fill(
+      trace,
+      h("header", h("h2", t("trial.trace"))),
+      h("ol.scroll", { tabindex: 0 }, game.steps.map(step).reverse()),
+    );
   }
 
   function battle() {
     const aiming = game.items.find((item) => item.id === tool && item.windows);
     if (!aiming && tool !== "flag") tool = "dig";
-    const tools = [["dig", t("trial.dig")], ["flag", t("trial.flag")]];
+    const tools = [
+      ["dig", t("trial.dig")],
+      ["flag", t("trial.flag")],
+    ];
     const side = h(
       ".stack.tight.moves",
       game.items.map(equipped),
@@ -67,30 +106,52 @@ export function trial(page, subject) {
       button(t("trial.fresh"), () => act("fresh"), { name: "fresh" }),
       legend(),
     );
-    const hint = refused ? notice("warning", refused) : h("small", aiming ? t("trial.aim", aiming) : t("trial.hint"));
-    return [h(".arena", boardView(game, tool, aiming?.windows, onTile), side), h(".hint", { role: "status" }, hint)];
+    const hint = refused
+      ? notice("warning", refused)
+      : h("small", aiming ? t("trial.aim", aiming) : t("trial.hint"));
+    return [
+      h(".arena", boardView(game, tool, aiming?.windows, onTile), side),
+      h(".hint", { role: "status" }, hint),
+    ];
   }
 
   function equipped(item) {
     const charges = item.charges !== null && badge(item.charges);
     if (!item.active) return h(".row.passive", h("b.grow", item.name), charges);
     const use = () => (item.windows ? choose(tool === item.id ? "dig" : item.id) : act(`use ${item.id}`));
-    const more = { kind: "primary", name: item.id, title: item.unusable, "aria-pressed": tool === item.id, "aria-disabled": Boolean(item.unusable) };
+    const more = {
+      kind: "primary",
+      name: item.id,
+      title: item.unusable,
+      "aria-pressed": tool === item.id,
+      "aria-disabled": Boolean(item.unusable),
+    };
     return button([h("span.clip", t("trial.use", item)), charges], use, more);
   }
 
   function offers() {
     const { phase, free_refreshes: count, refresh_price: price } = game.status;
     const offer = ({ type, amount, price: cost }, index) => {
-      const label = [picture(type), h("b", `${t(`reward.${type}`)} +${amount}`), phase === "shop" && h("small", t("trial.price", { price: cost }))];
-      return button(label, () => act(`${phase === "shop" ? "buy" : "pick"} ${index + 1}`), { kind: "offer", name: `offer${index}` });
+      const label = [
+        picture(type),
+        h("b", `${t(`reward.${type}`)} +${amount}`),
+        phase === "shop" && h("small", t("trial.price", { price: cost })),
+      ];
+      return button(label, () => act(`${phase === "shop" ? "buy" : "pick"} ${index + 1}`), {
+        kind: "offer",
+        name: `offer${index}`,
+      });
     };
     return [
       h("h3", t(`trial.${phase}`)),
       h(".columns", game.offers.map(offer)),
       h(
         ".row",
-        button(count ? t("trial.refresh_free", { count }) : t("trial.refresh_paid", { price }), () => act("refresh"), { name: "refresh" }),
+        button(
+          count ? t("trial.refresh_free", { count }) : t("trial.refresh_paid", { price }),
+          () => act("refresh"),
+          { name: "refresh" },
+        ),
         phase === "shop" && button(t("trial.leave"), () => act("leave"), { kind: "primary" }),
       ),
       refused && notice("warning", refused),
@@ -99,13 +160,31 @@ export function trial(page, subject) {
 
   function follow() {
     const restart = (changes) => address.go({ ...changes, moves: null });
-    const others = page.catalogue.items.filter(({ id }) => id !== subject().id).map(({ id, name }) => [id, name]);
-    const seed = { type: "number", name: "seed", min: 0, value: address.get("seed", "1"), onchange: ({ target }) => restart({ seed: target.value }) };
-    const boss = { type: "checkbox", name: "boss", checked: address.get("boss") === "1", onchange: ({ target }) => restart({ boss: target.checked ? 1 : null }) };
+    const others = page.catalogue.items
+      .filter(({ id }) => id !== subject().id)
+      .map(({ id, name }) => [id, name]);
+    const seed = {
+      type: "number",
+      name: "seed",
+      min: 0,
+      value: address.get("seed", "1"),
+      onchange: ({ target }) => restart({ seed: target.value }),
+    };
+    const boss = {
+      type: "checkbox",
+      name: "boss",
+      checked: address.get("boss") === "1",
+      onchange: ({ target }) => restart({ boss: target.checked ? 1 : null }),
+    };
     fill(
       settings,
       field(t("trial.seed"), h("input.number", seed)),
-      field(t("trial.companion"), select([["", t("trial.nothing")], ...others], address.get("with"), (id) => restart({ with: id }), { name: "with" })),
+      field(
+        t("trial.companion"),
+        select([["", t("trial.nothing")], ...others], address.get("with"), (id) => restart({ with: id }), {
+          name: "with",
+        }),
+      ),
       h("label.row.toggle", h("input", boss), t("trial.boss_start")),
     );
     return run(moves());
@@ -115,7 +194,12 @@ export function trial(page, subject) {
 
 function vitals(status) {
   const bar = (label, now, most, tone) =>
-    h(".vital", { class: tone }, h(".row.spread", h("small.clip", label), h("b", `${now}/${most}`)), h(".share", h("i", { style: { width: `${(100 * now) / most}%` } })));
+    h(
+      ".vital",
+      { class: tone },
+      h(".row.spread", h("small.clip", label), h("b", `${now}/${most}`)),
+      h(".share", h("i", { style: { width: `${(100 * now) / most}%` } })),
+    );
   const stat = (name, value) => h(".stat", { class: name }, h("b", value), h("span", t(`trial.${name}`)));
   return h(
     ".stats.vitals",
@@ -129,6 +213,9 @@ function vitals(status) {
 }
 
 function step({ move, trace, log }) {
-  const lines = [trace.map(({ outcome, text }) => h("p.fate", { class: outcome }, text)), log.map((text) => h("p.muted", text))];
+  const lines = [
+    trace.map(({ outcome, text }) => h("p.fate", { class: outcome }, text)),
+    log.map((text) => h("p.muted", text)),
+  ];
   return h("li", h("b.mono", move ?? t("trial.start")), lines);
 }

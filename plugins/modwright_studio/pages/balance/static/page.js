@@ -1,0 +1,82 @@
+// The address holds the study's settings and its run, so a reload picks up the progress or the report.
+
+import {
+  address,
+  attempt,
+  button,
+  cancel,
+  empty,
+  failure,
+  fill,
+  h,
+  latest,
+  notice,
+  number,
+} from "/static/studio.js";
+import { onFilesChanged, progressBar, read, shortcut, t, watch, write } from "/static/studio.js";
+import { studyForm } from "./form.js";
+import { reportView } from "./report.js";
+
+export default async function start(root) {
+  const [settings, outcome] = [h(".stack.sticky"), h(".stack.outcome")];
+  const fetchChoices = latest(() => read("choices"));
+  let [choices, form, followed, running] = [await fetchChoices(), null, null, false];
+  const panel = (...children) => fill(outcome, h(".panel", children));
+
+  function drawForm() {
+    const mods = choices.set_aside.map((id) => `\`${id}\``).join(" ");
+    form = studyForm(choices, drawForm, begin);
+    fill(
+      settings,
+      mods !== "" && notice("warning", t("set_aside", { mods }), h("a", { href: "/mods" }, t("see_errors"))),
+      form.element,
+    );
+  }
+
+  async function begin() {
+    // One run uses every core, so a new one replaces the last.
+    if (running) await attempt(() => cancel(followed));
+    const job = await attempt(() => write(form.study, form.values()));
+    if (job) address.go({ run: job.id });
+  }
+
+  async function follow() {
+    const run = (followed = address.get("run"));
+    running = Boolean(run);
+    if (!run) return panel(empty(t("idle"), t("idle_hint"), { icon: "play" }));
+    const [bar, count] = [progressBar(t("running")), h("span.muted", { role: "status" }, t("preparing"))];
+    const stop = button(t("cancel"), () => attempt(() => cancel(run)), { name: "cancel" });
+    const waiting = h(".body.stack.tight.running", h(".row.spread", h("h2", t("running")), stop), bar, count);
+    let view;
+    try {
+      const finished = await watch(run, (done, total) => {
+        if (run !== followed) return;
+        if (!waiting.isConnected) fill(outcome, h(".panel", waiting));
+        bar.update(done, total);
+        if (total) fill(count, t("progress", { done: number(done), total: number(total) }));
+      });
+      view = finished
+        ? reportView(await read("report", { run }), run)
+        : h(".panel", empty(t("cancelled"), t("cancelled_hint"), { icon: "close" }));
+    } catch (error) {
+      view =
+        error.status === 404
+          ? h(".panel", empty(t("idle"), t("not_kept"), { icon: "play" }))
+          : failure(error);
+    }
+    if (run !== followed) return;
+    running = false;
+    fill(outcome, view);
+  }
+
+  fill(root, h(".split", settings, outcome));
+  drawForm();
+  follow();
+  shortcut("mod+enter", t("start"), begin);
+  address.onChange(() => (drawForm(), address.get("run") !== followed && follow()));
+  onFilesChanged(async () => {
+    choices = await fetchChoices();
+    drawForm();
+    if (!running) follow();
+  });
+}

@@ -1,0 +1,54 @@
+import re
+
+from kit import cli_json, write_mod
+from studio_kit import expect
+
+# One short battle, which the hero wins against a weak enemy and never against a giant.
+SHORT = '[[patch]]\nkind = "delve"\nid = "rules"\nset = { levels = 1, battles = 1, enemy_hp = 1 }'
+GIANT = '[[patch]]\nkind = "delve"\nid = "rules"\nset = { enemy_hp = 100000, max_hp = 1 }'
+
+
+def mods(folder):
+    write_mod(folder, "short", SHORT)
+    write_mod(folder, "giant", GIANT, '[depends]\nshort = "*"')
+    return folder
+
+
+def test_compare_one_mod_with_the_rest(serve, visit, tmp_path):
+    page = visit(serve(mods=mods(tmp_path)), "/balance")
+    expect(page.get_by_text("No run yet")).to_be_visible()
+    page.get_by_label("Mods").last.select_option("giant")
+    page.get_by_label("Seeds").fill("16")
+    page.keyboard.press("Enter")
+    expect(page.locator(".report tbody tr").first.locator("td").nth(3)).to_have_text("-100.0")
+    expect(page.locator(".report figure [data-v]").first).to_have_attribute("data-v", "-1000")
+    with page.expect_download() as saving:
+        page.get_by_role("button", name="Save as HTML").click()
+    assert saving.value.suggested_filename == "balance-compare.html"
+
+    (tmp_path / "giant" / "items.toml").write_text("", encoding="utf-8")
+    expect(page.get_by_text("The files have changed")).to_be_visible()
+    page.get_by_role("button", name="中文").click()
+    expect(page.locator(".report h2")).to_have_text(re.compile("模组"))
+
+
+def test_a_sweep_outlives_a_reload_can_be_cancelled_and_matches_the_command_line(serve, visit, tmp_path):
+    short = write_mod(tmp_path, "short", SHORT.replace("enemy_hp = 1", "max_hp = 4"))
+    page = visit(serve(mods=short), "/balance?study=sweep&path=enemy_hp&low=1&high=200&steps=3&seeds=200000")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".running")).to_contain_text("adventures")
+    page.reload()
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("heading", name="Cancelled")).to_be_visible()
+
+    page.get_by_label("Seeds").fill("8")
+    page.get_by_role("button", name="Start").click()
+    swept = ("delve", "rules", "enemy_hp", "--from", 1, "--to", 200, "--steps", 3, "--seeds", 8)
+    points = cli_json("balance", "sweep", *swept, "--mods", short)["curve"]
+    rates = [f"{point['rate']['value'] / 10:.1f}%" for point in points]
+    assert len(set(rates)) > 1
+    expect(page.locator(".report table").first.locator("td:nth-child(2)")).to_have_text(rates)
+
+    page.get_by_label("From").fill("500")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_role("alert")).to_contain_text("500")
