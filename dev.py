@@ -4,6 +4,7 @@ python dev.py check [PATH...]   check the bundled mods, or others
 python dev.py test [ARGS...]    run the tests
 python dev.py lint              ruff, mypy and the import contract
 python dev.py bench [NAME...]   run the benchmarks
+python dev.py generate          rewrite schemas/ and the generated pages of docs/
 """
 
 import os
@@ -43,7 +44,7 @@ def set_up(with_tools: bool) -> None:
 def main(task: str = "", *args: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Modwright needs Python 3.11 or newer.")
-    if task not in ("check", "test", "lint", "bench"):
+    if task not in ("check", "test", "lint", "bench", "generate"):
         sys.exit(__doc__)
     set_up(with_tools=task != "check")
     if task == "check":
@@ -52,6 +53,9 @@ def main(task: str = "", *args: str) -> None:
         run("pytest", "--numprocesses", "auto", "--maxprocesses", 4, "--dist", "loadfile", *args)
     elif task == "bench":
         run("python", "benchmarks/run.py", *args)
+    elif task == "generate":
+        run("modwright", "schema", "--output", "schemas")
+        run("python", "docs/generate.py")
     else:
         run("ruff", "check")
         run("ruff", "format", "--check")

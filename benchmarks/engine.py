@@ -16,7 +16,7 @@ PAYOUTS = [Command("ap", 1, (), name) for name in LOADOUT]
 
 
 def battle() -> list[tuple[str, Facts]]:
-    """Five rounds of four digs. Only events that the three rules listen to, which is the engine's worst case."""
+    """Five rounds of four digs, with only the events that the rules listen to."""
     rounds = ({"level": 1, "hp_percent": 100, "battle": 1, "round": n, "ap": 4} for n in range(1, 6))
     return [(event, facts) for facts in rounds for event in ("round_start", *["safe_opened"] * 4)]
 

@@ -7,29 +7,32 @@ from kit import REPOSITORY, patch
 from modwright_delve import Adventure, Minefield, on_trial
 
 NUMBERS = {
-    "levels": 2, "battles": 2, "max_hp": 60, "attack": 4, "armor": 0, "ap": 4, "flag_percent": 150,
-
-        "forge_attack": 2,
-        "forge_armor": 1,
-        "hazard_damage": 8,
-        "wrong_flag_damage": 4,
-        "fresh_board_cost": 3
-    ,
-
-        "enemy_hp": 100,
-        "enemy_hp_per_level": 0,
-        "enemy_hp_percent": 100,
-        "enemy_strike": 3,
-        "rage_rounds": 50
-    ,
-
-        "enemy_strike_per_level": 0,
-        "battle_gp": 20,
-        "reserve_cap": 12,
-        "glimmer_tiles": 8,
-        "boss_hp_percent": 100
-    ,
-    "battle_keystones": 2, "boss_keystones": 6, "clear_keystones": 10, "starting_keystones": 30,
+    "levels": 2,
+    "battles": 2,
+    "max_hp": 60,
+    "attack": 4,
+    "armor": 0,
+    "ap": 4,
+    "flag_percent": 150,
+    "forge_attack": 2,
+    "forge_armor": 1,
+    "hazard_damage": 8,
+    "wrong_flag_damage": 4,
+    "fresh_board_cost": 3,
+    "enemy_hp": 100,
+    "enemy_hp_per_level": 0,
+    "enemy_hp_percent": 100,
+    "enemy_strike": 3,
+    "rage_rounds": 50,
+    "enemy_strike_per_level": 0,
+    "battle_gp": 20,
+    "reserve_cap": 12,
+    "glimmer_tiles": 8,
+    "boss_hp_percent": 100,
+    "battle_keystones": 2,
+    "boss_keystones": 6,
+    "clear_keystones": 10,
+    "starting_keystones": 30,
 }
 SIDES = {
     "opening_stance": ("first_round_ap = 1", "first_round_damage_cut = 2"),

@@ -60,7 +60,10 @@ class Compiled:
 
     def __post_init__(self) -> None:
         command = self.steps[0].command
-        if len(self.steps) == 1 and command and command.resource == "ap" and not self.ledger:
+        simple = (
+            len(self.steps) == 1 and not self.ledger and not any(":" in fact for fact, _, _ in self.tests)
+        )
+        if simple and command and command.resource == "ap":
             self.only_ap = command
 
 

@@ -174,9 +174,7 @@ class Engine:
 
     def can_use(self, source: str, facts: Facts) -> bool:
         """Whether the conditions of any of an item's `item_used` rules hold."""
-        return any(
-            all(test(facts[f], value) for f, test, value in rule.tests) for rule in self._uses.get(source, ())
-        )
+        return any(not _failed(rule, facts) for rule in self._uses.get(source, ()))
 
     def charges(self, source: str, rule_key: str | None = None) -> int | None:
         """The charges left to an item, or to a fork side's rule key; None if it has no limit."""
@@ -229,13 +227,9 @@ class Engine:
         return commands
 
     def _holds(self, rule: Compiled, facts: Facts) -> bool:
-        for (fact, test, value), operator in zip(rule.tests, rule.operators, strict=True):
-            if fact not in facts:
-                raise _missing_fact(rule.event, KeyError(fact))
-            if not test(facts[fact], value):
-                self._note(rule, "condition", fact, operator, value, facts[fact])
-                return False
-        return True
+        if failed := _failed(rule, facts):
+            self._note(rule, "condition", *failed)
+        return not failed
 
     def _counted(self, rule: Compiled) -> bool:
         rule.seen = (rule.seen + 1) % rule.every
@@ -296,6 +290,17 @@ class Engine:
     def _note(self, rule: Compiled, outcome: str, *detail: object) -> None:
         if self.trace is not None:
             self.trace.append(TraceLine(rule.event, rule.source, rule.label, outcome, detail))  # type: ignore[arg-type]
+
+
+def _failed(rule: Compiled, facts: Facts) -> tuple[object, ...]:
+    """The first condition that does not hold, with the fact's value; empty if all do."""
+    for (fact, test, value), operator in zip(rule.tests, rule.operators, strict=True):
+        # A game need not know every plugin's facts, and a condition on one that it lacks does not hold.
+        if fact not in facts and ":" not in fact:
+            raise _missing_fact(rule.event, KeyError(fact))
+        if fact not in facts or not test(facts[fact], value):
+            return fact, operator, value, facts.get(fact, "?")
+    return ()
 
 
 def _missing_fact(event: str, missing: KeyError) -> ValueError:

@@ -16,7 +16,7 @@ def test_every_fault_comes_in_one_run(tmp_path):
         tier = "epic"
         unlock = { keystones = true }
         target = { width = 5 }
-        rules = [{ on = "item_used", do = [{ effect = "reveal_tiles" }, { effect = "grant_app", amount = 1 }] }]
+        rules = [{ on = "item_used", do = [{ effect = "reveal_tiles" }, { effect = "grant_app" }] }]
     """
     write_mod(tmp_path, "one", many, '[depends]\nabsent = "*"', {"broken.toml": "[x"})
     write_mod(tmp_path, "two", item("sword", "params = { atk = 2 }"))
@@ -128,7 +128,7 @@ def test_a_key_that_slid_under_a_later_header_is_explained(tmp_path):
 
 def test_columns_count_characters_and_carets_count_cells(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    line = 'treasure.x = { name = "灯笼", tier = "epic", unlock = { keystones = 1 }, params = { dig_range_bonus = 1 } }'
+    line = 'treasure.x = { name = "灯笼", tier = "epic", unlock = { keystones = 1 } }'
     write_mod(tmp_path, "pack", files={"道具.toml": b"\xef\xbb\xbf" + line.encode() + b"\r\n"})
     (found,) = cli_json("check", "pack", status=1)["diagnostics"]
     assert (found["file"], found["line"], found["column"]) == ("pack/道具.toml", 1, line.index('"epic"') + 1)

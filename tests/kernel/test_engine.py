@@ -114,8 +114,9 @@ def test_no_stack_of_items_makes_a_round_endless(trace):
 
 
 def test_params_add_multiply_round_once_and_stay_in_range():
-    first = "params = { dig_range_bonus = 3, rap_transfer_mult = 125, reward_weight_mult = { gold = 1, heal = 1000 } }"
-    second = "params = { dig_range_bonus = 2, rap_transfer_mult = 125, light_radius_bonus = 4, reward_weight_mult = { heal = 500 } }"
+    both = "params.dig_range_bonus = 3\nparams.rap_transfer_mult = 125\n"
+    first = both + "params.reward_weight_mult = { gold = 1, heal = 1000 }"
+    second = both + "params.reward_weight_mult = { heal = 500 }\nparams.light_radius_bonus = 4"
     params = engine(first, second).params
     assert (
         params.bonus("light_radius_bonus"),
@@ -156,6 +157,15 @@ def test_a_hosts_slips_are_named(trace):
         running.emit("round_stat", FACTS)
     with pytest.raises(ValueError, match="without the fact 'round'"):
         running.emit("round_start", {})
+
+
+def test_a_condition_on_a_plugins_fact_that_the_game_lacks_does_not_hold(trace):
+    body = rules(rule("round_start", "grant_ap 1", when=["acme:depth != 2"]))
+    running = engine(body, terms=[modwright.Fact("acme:depth")], trace=trace)
+    assert (amounts(running, "round_start"), amounts(running, "round_start", **{"acme:depth": 1})) == (
+        [],
+        [1],
+    )
 
 
 def gift(handler, writes=("acme:torch",), **options):

@@ -79,7 +79,8 @@ def test_the_fingerprint_follows_the_content_and_not_its_spelling(tmp_path):
 
     plain = fingerprint(rules(rule("round_end", "grant_ap 1")))
     assert plain == fingerprint(
-        '# c\nname = "x"\n[[treasure.x.rules]]\nevery = 1\ndo = [{ amount = 1, effect = "grant_ap" }]\non = "round_end"'
+        '# c\nname = "x"\n[[treasure.x.rules]]\nevery = 1\n'
+        'do = [{ amount = 1, effect = "grant_ap" }]\non = "round_end"'
     )
     assert plain != fingerprint(rules(rule("round_end", "grant_ap 2")))
 

@@ -45,7 +45,8 @@ def test_a_plugin_that_fails_on_import_is_named_and_can_be_left_out(install):
 
 
 def test_a_plugins_command_that_crashes_is_named(install):
-    source = "import click\n@click.command()\ndef boom():\n    1 / 0\n@hookimpl\ndef register_commands():\n    return [Subcommand('boom', boom)]"
+    source = "import click\n@click.command()\ndef boom():\n    1 / 0\n"
+    source += "@hookimpl\ndef register_commands():\n    return [Subcommand('boom', boom)]"
     install("loud_one", source)
     assert "`loud_one` failed during boom: ZeroDivisionError" in cli("boom", status=1).stderr
 

@@ -83,7 +83,9 @@ def die(*args):
 
 with modwright_talents.open_profile(sys.argv[1], modwright.load(plugins=["talents"])) as file:
     file.profile.keystones = 777
-    setattr(*{"written": (os, "fsync"), "flushed": (pathlib.Path, "replace"), "renamed": (pathlib.Path, "unlink")}[sys.argv[2]], die)
+    owner, step = {"written": (os, "fsync"), "flushed": (pathlib.Path, "replace"),
+                   "renamed": (pathlib.Path, "unlink")}[sys.argv[2]]
+    setattr(owner, step, die)
     file.save()
 """
 
@@ -134,7 +136,8 @@ def test_renamed_from_carries_progress_over(path, tmp_path):
         'renamed_from = ["long_wick"]\ncharges = { count = 1, per = "level" }\n'
         + rules(rule("item_used", "grant_ap 1")),
     )
-    fork = '[fork_group.g]\nrenamed_from = ["fg_pace"]\n[talent.pace]\nextends = "wealth_path"\nfork_group = "g"\nrenamed_from = ["trail_pace"]'
+    fork = '[fork_group.g]\nrenamed_from = ["fg_pace"]\n'
+    fork += '[talent.pace]\nextends = "wealth_path"\nfork_group = "g"\nrenamed_from = ["trail_pace"]'
     content = modwright.load(
         [write_mod(tmp_path, "lantern_pack", wick), write_mod(tmp_path, "trail_craft", fork)]
     )

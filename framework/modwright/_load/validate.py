@@ -81,6 +81,8 @@ def _explain(
     by_path: dict[KeyPath, list[ErrorDetails]] = {}
     for error in errors:
         by_path.setdefault(_data_path(data, error), []).append(error)
+    # Of a union's branches, the one that got furthest is the one that was meant.
+    entered = {path[:depth] for path in by_path for depth in range(len(path))}
     meant: set[KeyPath] = set()
     for path in [path for path, found in by_path.items() if found[0]["type"] == "extra_forbidden"]:
         del by_path[path]
@@ -95,8 +97,6 @@ def _explain(
             meant.add((*path[:-1], guess))
         yield refusal or _unknown_key(model, shape, path, place, valid, _value_at(data, path[:-1]))
         faults.add(guess if len(path) == 1 and guess and not refusal else str(path[0]))
-    # Of a union's branches, the one that got furthest is the one that was meant.
-    entered = {path[:depth] for path in by_path for depth in range(len(path))}
     for path, found in by_path.items():
         faults.add(str(path[0]) if path else "")
         if path not in meant and (path not in entered or found[0]["type"] not in _EXPECTED):

@@ -1,0 +1,66 @@
+import re
+import runpy
+import subprocess
+import sys
+
+import pytest
+
+from kit import REPOSITORY, write_mod
+from manual import run_examples
+
+DOCS = REPOSITORY / "docs"
+GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "quickstart",
+        "quickstart.zh-CN",
+        "mod-format",
+        "treasures",
+        "talents",
+        "delve",
+        "embedding",
+        "commands",
+    ],
+)
+def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_mod(tmp_path / "mods", "any")
+    assert run_examples(f"{page}.md")
+
+
+@pytest.mark.parametrize("page", GENERATED)
+def test_the_generated_pages_are_current(page):
+    assert (DOCS / page).read_text("utf-8") == GENERATED[page](), "run: python dev.py generate"
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page in [REPOSITORY / "README.md", *DOCS.glob("*.md")]:
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text("utf-8"))
+        for target, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            if heading:
+                titles = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8"))
+                assert heading in [re.sub(r"[^\w -]", "", t.lower()).replace(" ", "-") for t in titles], (
+                    page.name
+                )
+    readme = (REPOSITORY / "README.md").read_text("utf-8")
+    assert [page.name for page in DOCS.glob("*.md") if f"(docs/{page.name})" not in readme] == []
+
+
+def test_the_example_host_is_short_and_plays_on_without_a_broken_mod(tmp_path):
+    host = REPOSITORY / "examples" / "host.py"
+    assert len(host.read_text("utf-8").splitlines()) < 80
+    broken = write_mod(tmp_path, "broken", "[x")
+    played = subprocess.run([sys.executable, host, broken], capture_output=True, text=True, check=True)
+    assert "syntax-error" in played.stderr
+    # Five safe tiles take 3 + 2 AP.
+    assert played.stdout.splitlines() == [
+        "hazard tiles: 1",
+        "base:morning_order gives 1 AP",
+        "stepping round the hazard at (2, 0)",
+        "through in 2 rounds",
+    ]
