@@ -1,4 +1,4 @@
-"""Installed outside the checkout, from a wheel and from a git URL. Dependencies come from this environment."""
+"""Installed outside the checkout, from a wheel and from a git URL. Dependencies come from here."""
 
 import os
 import shutil

@@ -8,8 +8,8 @@ from typing import Any
 
 from ._conditions import Region, region
 from ._content import Content, Entry
-from ._findings import Finding, Fix
-from ._load.validate import unknown_word, wrong_type
+from ._findings import Finding
+from ._load.validate import unknown_key, unknown_word, wrong_type
 from ._messages import messages
 from ._rules import Condition, Effect, Rule
 from ._source import Place
@@ -178,11 +178,7 @@ class TermChecker:
             elif kind:
                 valid = ["effect", *kind.args]
                 meant.add(nearest(name, valid))
-                fix = Fix(sure) if (sure := certain(name, kind.args)) and sure not in args else None
-                place = entry.place(*path, name).key()
-                sound = self._report(
-                    messages.finding("unknown-key", place, name=name, valid=valid, near=valid, fix=fix)
-                )
+                sound = self._report(unknown_key(entry.place(*path, name).key(), name, valid))
         if kind is None:
             return False
         for name in kind.args:

@@ -173,7 +173,7 @@ class AdventureScreen:
     def _tile(self, view: View, tile: Tile) -> Text:
         cell = tile[1] * view.width + tile[0]
         if cell in view.numbers:
-            mark, style = str(view.numbers[cell] or " "), _NUMBER_STYLES[view.numbers[cell]]
+            mark, style = str(view.numbers[cell]), _NUMBER_STYLES[view.numbers[cell]]
         elif view.known_hazards >> cell & 1:
             mark, style = (
                 "*" if view.opened >> cell & 1 else "F" if view.flagged >> cell & 1 else "!",

@@ -2,18 +2,15 @@
 
 import inspect
 import re
-import shlex
 import subprocess
 import types
-from pathlib import Path
 
 import pytest
 import yaml
-from click.testing import CliRunner
 
 import modwright
 from kit import REPOSITORY, cli, write_mod
-from modwright.cli._main import root
+from manual import blocks, run_examples
 from modwright_author import check_handlers, scenario
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}
@@ -23,10 +20,6 @@ def absent(names, text):
     return sorted(name for name in names if f"`{name}`" not in text)
 
 
-def blocks(page):
-    return re.findall(r"```(\w+)\n(.*?)```", PAGES[page], re.DOTALL)
-
-
 def test_every_hook_has_a_section_with_its_arguments():
     modules = [modwright.hookspecs, *modwright.Plugins().gather("register_hookspecs")]
     hooks = [hook for module in modules for hook in vars(module).values() if hasattr(hook, "modwright_spec")]
@@ -34,14 +27,12 @@ def test_every_hook_has_a_section_with_its_arguments():
     assert signatures == set(re.findall(r"(?m)^### `(.*)`$", PAGES["plugins.md"]))
 
 
-@pytest.mark.skipif("vocabulary.md" not in PAGES, reason="needs docs/vocabulary.md")
 def test_every_term_is_in_the_manual():
     words = modwright.Plugins().vocabulary
     terms = [*words.events, *words.facts, *words.operators, *words.effects, *words.resources]
     assert absent([*terms, *modwright.UNLOCK_COUNTERS], "".join(PAGES.values())) == []
 
 
-@pytest.mark.skipif("diagnostics.md" not in PAGES, reason="needs docs/diagnostics.md")
 def test_every_code_is_in_the_manual():
     assert absent(modwright.Plugins().codes, "".join(PAGES.values())) == []
 
@@ -54,19 +45,7 @@ def test_every_key_of_a_scenario_and_input_of_the_action_is_in_the_manual():
 
 @pytest.mark.parametrize("page", ["authoring.md", "scenarios.md", "ci.md", "bundle.md"])
 def test_the_examples_print_what_the_page_shows(here, page):
-    ran = 0
-    for language, text in blocks(page):
-        if language == "toml" and (named := re.match(r"# (\S+)\n", text)):
-            Path(named[1]).parent.mkdir(parents=True, exist_ok=True)
-            Path(named[1]).write_text(text, "utf-8")
-        elif language == "python":
-            exec(text, {})
-        for command, shown in re.findall(r"(?m)^\$ modwright (.*)\n((?:[^$\n].*\n|\n)*)", text):
-            printed = CliRunner().invoke(root, shlex.split(command), catch_exceptions=False).stdout
-            pattern = re.escape(shown).replace(re.escape("..."), ".*")
-            assert re.fullmatch(pattern, printed, re.DOTALL), f"$ modwright {command}\n{printed}"
-            ran += 1
-    assert ran
+    assert run_examples(page)
 
 
 def test_the_workflow_and_the_hook_configuration_are_valid(here, program):

@@ -119,6 +119,13 @@ def test_a_misspelt_key_is_not_also_a_missing_one_or_a_red_line(tmp_path):
     assert [(d.code, d.fix.value) for d in found] == [("unknown-key", "tier"), ("unknown-key", "charges")]
 
 
+def test_a_key_with_a_default_can_be_mended_too(tmp_path):
+    found = only(
+        diagnostics(write_mod(tmp_path, "pack", item("x", 'Name = "X"\nparams = { dig_range_bonus = 1 }')))
+    )
+    assert found.fix.value == "name"
+
+
 def test_a_key_that_slid_under_a_later_header_is_explained(tmp_path):
     text = item(
         "x", '[[treasure.x.rules]]\non = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]\nname = "X"'

@@ -13,7 +13,7 @@ from .._source import Place
 from .declare import Declarations, unknown_kind
 from .manifest import BASE
 from .shape import Shape, shape_of
-from .validate import wrong_type
+from .validate import unknown_key, wrong_type
 
 Translations = dict[str, dict[tuple[str, str, str], str]]
 """By language tag, then by (kind, full id, dotted field)."""
@@ -76,9 +76,7 @@ def _texts(
     for key, value in table.items():
         at = place.inside(key)
         if key not in valid:
-            declarations.findings.append(
-                messages.finding("unknown-key", at.key(), name=key, valid=valid, near=valid)
-            )
+            declarations.findings.append(unknown_key(at.key(), key, valid))
         elif key not in _TEXT_KEYS:
             yield from (
                 (f"{key}.{field}", text)

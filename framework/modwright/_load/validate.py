@@ -95,7 +95,7 @@ def _explain(
         refusal = model.refuse_key(path, place) if issubclass(model, Definition) else None
         if guess and not refusal:
             meant.add((*path[:-1], guess))
-        yield refusal or _unknown_key(model, shape, path, place, valid, _value_at(data, path[:-1]))
+        yield refusal or _misplaced_or_unknown(shape, path, place, valid)
         faults.add(guess if len(path) == 1 and guess and not refusal else str(path[0]))
     for path, found in by_path.items():
         faults.add(str(path[0]) if path else "")
@@ -103,19 +103,16 @@ def _explain(
             yield _finding(path, found, locate)
 
 
-def _unknown_key(
-    model: type[Model], shape: Shape, path: KeyPath, place: Place, valid: list[str], siblings: Any
-) -> Finding:
+def _misplaced_or_unknown(shape: Shape, path: KeyPath, place: Place, valid: list[str]) -> Finding:
     name = str(path[-1])
     if len(path) > 1 and name in shape.fields and not nearest(name, valid):
         return messages.finding("unknown-key.below_header", place, name=name)
-    sure = certain(name, valid)
-    fix = Fix(sure) if sure and sure not in siblings else None
+    return unknown_key(place, name, valid)
+
+
+def unknown_key(place: Place, name: str, valid: list[str]) -> Finding:
+    fix = Fix(sure) if (sure := certain(name, valid)) else None
     return messages.finding("unknown-key", place, name=name, valid=valid, near=valid, fix=fix)
-
-
-def _value_at(data: Any, path: KeyPath) -> Any:
-    return _value_at(data[path[0]], path[1:]) if path else data
 
 
 def _data_path(data: Any, error: ErrorDetails) -> KeyPath:
