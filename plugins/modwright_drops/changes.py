@@ -1,11 +1,16 @@
 """What an editor is asked: which records, and what to make of them."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from modwright import Refusal
 
+from .dnf.script import whole
+from .modes import MILLION
+from .records import Record
+from .rolling import Factor, exact_factor
 from .wording import messages
 
 
@@ -57,6 +62,17 @@ class Change:
     """The whole inline list, as items and weights."""
     lists: Sequence[int] | None = None
     """The ids of all its shared lists."""
+
+    def scaling(self, record: Record, factor: Factor) -> "Change":
+        """This change, with a record's rates multiplied, rounding down, up to a million."""
+        rates = {}
+        for difficulty, rate in enumerate(record.rates):
+            old, new = (
+                min(MILLION, max(0, math.floor(whole(rate) * by))) for by in (1, exact_factor(factor))
+            )
+            # A rate that would act as it did keeps its spelling.
+            rates[difficulty] = rate if new == old else new
+        return replace(self, rates=rates)
 
     def parts(self) -> frozenset[str]:
         """The parts of a record that this touches, as `DropMode.editable` names them."""

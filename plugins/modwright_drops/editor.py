@@ -339,8 +339,8 @@ class Editor:
         return list(self._draft.changes())
 
     def location(self, path: str | None = None) -> Path:
-        """The file on disk that saving one of `paths` writes: the archive, if the source is one."""
-        return self._store.location(self._own_path(path))
+        """The file on disk that saving one of `paths` or `changed` writes; for an archive, that."""
+        return self._store.location(path if path and path in self.changed() else self._own_path(path))
 
     def diff(self) -> str:
         """What `save` would change, as a unified diff."""

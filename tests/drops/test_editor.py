@@ -246,6 +246,20 @@ def test_a_failed_write_leaves_everything_as_it_was(editor, export, monkeypatch)
     assert tree(export) == before
 
 
+def test_scaling_rounds_down_and_stops_at_a_million(editor):
+    editor.update(at(2), lambda record: Change(cap=2).scaling(record, "3.3"))
+    [record] = editor.records(at(2))
+    assert (record.rates, record.cap) == ((412_500, 618_750, 825_000, 1_000_000, 1_000_000), 2)
+
+
+def test_a_list_that_left_the_index_is_still_saved_somewhere(editor, export):
+    index = editor.paths()[1]
+    registered = editor.text(index)
+    editor.add_shared_list([(5001, 1)], "stray")
+    editor.set_text(registered, index)
+    assert list(map(editor.location, editor.changed())) == [export / "etc/independentdrop/3_stray.etc"]
+
+
 @pytest.mark.parametrize("source", ["export", "archive"])
 def test_known_ids_and_where_a_save_goes(request, open_editor, source):
     editor = open_editor(request.getfixturevalue(source))

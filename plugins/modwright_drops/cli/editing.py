@@ -1,7 +1,6 @@
 """The `drops` commands that change a game's files."""
 
 import functools
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,11 +11,8 @@ from modwright import Refusal
 from modwright.cli import print_json, print_table, say
 
 from ..changes import Change, Filter
-from ..dnf.script import whole
 from ..editor import Editor
-from ..modes import MILLION
 from ..records import Balance, Pair, Record
-from ..rolling import exact_factor
 from ..wording import messages
 from .listing import brief, headings
 from .options import ATTEMPTS, ENTRY, ID, LEVELS, RATE, Command, Pattern, counts_option, stacked, with_filter
@@ -128,18 +124,9 @@ def set_command(
         raise click.UsageError("Say what to set, such as --rate, --attempts, --cap or --levels.")
 
     def multiplied(record: Record) -> Change:
-        return replace(change, rates={at: _times(rate, times or "") for at, rate in enumerate(record.rates)})
+        return change.scaling(record, times or "")
 
     return _did("did_set", editor.update(_required(where), change if times is None else multiplied))
-
-
-def _times(rate: int | float, factor: str) -> int | float:
-    """A rate that would act as it did keeps its spelling."""
-    old, new = (
-        min(MILLION, max(0, whole(rate))),
-        min(MILLION, max(0, math.floor(whole(rate) * exact_factor(factor)))),
-    )
-    return rate if new == old else new
 
 
 @click.command("add")
