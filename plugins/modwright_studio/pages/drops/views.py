@@ -1,0 +1,146 @@
+"""What the page shows of a draft, as plain data."""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from modwright import Refusal
+from modwright_drops import Editor, Pair, Record, SharedList
+
+from .session import Session
+
+SOURCE_KINDS = {0: "monster", 1: "apc"}
+
+_RATE_SCALE = 1_000_000
+_SUGGESTIONS = 50
+_FILE_HEADING = re.compile(r"^--- (.*)\n\+\+\+ \1\n", re.MULTILINE)
+
+
+def state(session: Session) -> dict[str, Any]:
+    editor = session.editor
+    try:
+        counts = {"records": len(editor.records()), "lists": len(editor.shared_lists())}
+    except Refusal:
+        counts = None
+    severities = [finding.severity for finding in (*editor.findings(), *editor.name_warnings)]
+    return {
+        "session": session.id,
+        "revision": editor.revision,
+        "name": session.source.resolve().name,
+        "is_sample": session.is_sample,
+        "can_save": session.can_save,
+        "can_undo": editor.can_undo,
+        "can_redo": editor.can_redo,
+        "paths": editor.paths(),
+        "changed": editor.changed(),
+        "kept": {path: dict(file) for path, file in session.kept().items()},
+        "aside": bool(session.aside),
+        "counts": counts,
+        "errors": severities.count("error"),
+        "problems": len(severities),
+        "modes": [
+            {"number": number, "name": mode.name, "reads": mode.reads}
+            for number, mode in editor.modes.items()
+        ],
+    }
+
+
+def source_of(editor: Editor, record: Record) -> dict[str, Any]:
+    kind = SOURCE_KINDS.get(record.source_type, "")
+    return {
+        "source_kind": kind,
+        "source_id": record.source_id,
+        "source_name": editor.name(kind, record.source_id),
+    }
+
+
+def row(editor: Editor, record: Record) -> dict[str, Any]:
+    """A line of the record list."""
+    item = record.entries[0].item if record.entries else record.item
+    return {
+        "index": record.index,
+        "line": record.line,
+        **source_of(editor, record),
+        "mode": record.mode,
+        "item": item,
+        "item_name": editor.name("item", item),
+        "entries": len(record.entries),
+        "lists": record.lists,
+    }
+
+
+def detail(editor: Editor, record: Record) -> dict[str, Any]:
+    mode, lists = editor.modes.get(record.mode), editor.shared_lists()
+    pool = [*record.entries, *(p for id in record.lists if id in lists for p in lists[id].entries or ())]
+    return {
+        **record.as_dict(),
+        **source_of(editor, record),
+        "reads": mode and mode.reads,
+        # What the rates of a mode without a handler are out of is unknown.
+        "chances": mode and [min(1, max(0, int(rate)) / _RATE_SCALE) for rate in record.rates],
+        "entries": record.entries,
+        "shares": shares(record.entries),
+        "lists": record.lists,
+        "pool": list(dict.fromkeys(pair.item for pair in pool if pair.weight > 0)),
+        "names": item_names(editor, [record.item, *(pair.item for pair in pool)]),
+        "shared": [list_row(shared) for shared in lists.values()] if mode else [],
+    }
+
+
+def list_row(shared: SharedList) -> dict[str, Any]:
+    size = None if shared.entries is None else len(shared.entries)
+    return {"id": shared.id, "path": shared.path, "size": size, "users": len(shared.used_by)}
+
+
+def shares(entries: Sequence[Pair]) -> list[float]:
+    total = sum(pair.weight for pair in entries)
+    return [pair.weight / total if total > 0 else 0 for pair in entries]
+
+
+def item_names(editor: Editor, items: Iterable[int]) -> dict[int, str]:
+    return {item: editor.name("item", item) for item in items}
+
+
+def suggestions(editor: Editor, kind: str, typed: str) -> list[tuple[int, str]]:
+    """Ids and names that fit what was typed, those that the table already uses first."""
+    wanted = typed.strip().casefold()
+    ids = dict.fromkeys([*_used_ids(editor, kind), *editor.known_ids(kind)])
+    if wanted.isdecimal():
+        # A name may cost the reading of a script, so digits are matched with ids alone.
+        found = (id for id in ids if str(id).startswith(wanted))
+    else:
+        found = (id for id in ids if wanted in editor.name(kind, id).casefold())
+    return [(id, editor.name(kind, id)) for id in islice(found, _SUGGESTIONS)]
+
+
+def _used_ids(editor: Editor, kind: str) -> Iterator[int]:
+    for record in editor.records():
+        if kind == "item":
+            yield from filter(None, (record.item, *(pair.item for pair in record.entries)))
+        elif SOURCE_KINDS.get(record.source_type) == kind:
+            yield record.source_id
+
+
+def differences(session: Session) -> list[dict[str, str]]:
+    """For each file, what saving would change, or else what taking up the draft that is set aside would."""
+    editor = session.editor
+    if not session.aside:
+        diffs = _FILE_HEADING.split(editor.diff())
+        labels = [label.replace("\\", "/").lower() for label in diffs[1::2]]
+        return [
+            {
+                "path": path,
+                "diff": "".join(d for at, d in zip(labels, diffs[2::2], strict=True) if at.endswith(path)),
+            }
+            for path in editor.changed()
+        ]
+    found = []
+    for path, file in session.aside.items():
+        now = editor.text(path) if path in editor.paths() else ""
+        lines = difflib.unified_diff(now.splitlines(), file.text.splitlines(), path, path, n=2, lineterm="")
+        found.append({"path": path, "diff": "\n".join(lines)})
+    return found

@@ -1,0 +1,168 @@
+import os
+
+import pytest
+
+from drops_support import pack_folder, tree
+from modwright_drops import Editor, copy_sample
+from modwright_studio.pages.drops.line_ends import with_line_ends
+
+TABLE = "etc/independent_drop.etc"
+SCRAPS = "etc/independentdrop/1_scraps.etc"
+FIRST = {"indexes": [0]}
+
+
+@pytest.fixture
+def export(tmp_path):
+    return copy_sample(tmp_path / "marsh")
+
+
+def revision(running):
+    return running.call("drops/state")["revision"]
+
+
+def edit(running, function, **arguments):
+    return running.call(f"drops/{function}", revision=revision(running), **arguments)["state"]
+
+
+def refusal(running, function, **arguments):
+    return running.refusal(f"drops/{function}", revision=revision(running), **arguments)
+
+
+def replace_in(file, old, new):
+    assert old in file.read_bytes()
+    file.write_bytes(file.read_bytes().replace(old, new))
+
+
+EDITS = {
+    "update": {"where": FIRST, "change": {"cap": 9}},
+    "add": {"change": {"source_id": 1, "item": 2}},
+    "copy": {"where": FIRST},
+    "remove": {"where": FIRST},
+    "convert": {"where": FIRST, "mode": 1},
+    "set_list": {"id": 1, "entries": []},
+    "add_list": {"name": "new"},
+    "set_balance": {"rows": []},
+    "set_text": {"path": TABLE, "typed": ""},
+    "travel": {"forward": False},
+    "save": {},
+    "discard": {},
+    "take_up_aside": {},
+}
+
+
+def test_every_edit_needs_the_token_and_the_newest_revision(serve, export):
+    running, on_disk = serve(drops=export), tree(export)
+    old = revision(running)
+    state = edit(running, "update", where=FIRST, change={"cap": 2})
+    for function, arguments in EDITS.items():
+        assert "has changed" in running.refusal(f"drops/{function}", revision=old, **arguments)
+        assert running.fetch(f"/api/drops/{function}", {"revision": state["revision"], **arguments})[0] == 403
+    assert (running.call("drops/state"), tree(export)) == (state, on_disk)
+
+
+@pytest.mark.parametrize(
+    ("old", "typed", "kept"),
+    [
+        ("a\r\nb\nc\r\n", "a\nb\nc\n", "a\r\nb\nc\r\n"),
+        ("a\r\nb\r\nc\nd\r", "a\nB\nx\nc\nd\n", "a\r\nB\r\nx\r\nc\nd\r"),
+        ("a\nb\nc\r\n", "A\nb\nc\n", "A\nb\nc\r\n"),
+        ("a\r\nb", "a\nb\nc", "a\r\nb\r\nc"),
+        ("a\r\na\r\n", "a\n", "a\r\n"),
+        ("", "a\n", "a\n"),
+    ],
+)
+def test_typed_text_gets_the_files_line_ends(old, typed, kept):
+    assert with_line_ends(old, typed) == kept
+
+
+def test_text_that_passes_through_the_page_keeps_its_bytes(serve, export):
+    file = export / TABLE
+    written = b"\xef\xbb\xbf" + file.read_bytes().replace(b"\n", b"\r\n") + b"// \xb5\xf4\xc2\xe4\n"
+    file.write_bytes(written)
+    running = serve(drops=export)
+    typed = running.call("drops/text", path=TABLE)["text"].replace("\r\n", "\n").replace("\t125000", "\t7")
+    kept = edit(running, "set_text", path=TABLE, typed=typed)["kept"]
+    later = serve(drops=export)
+    later.call("drops/restore", files=kept)
+    edit(later, "save")
+    assert file.read_bytes() == written.replace(b"\t125000", b"\t7")
+
+
+def test_a_kept_draft_with_a_new_list_and_broken_text_is_restored_whole(serve, export):
+    first = serve(drops=export)
+    edit(first, "convert", where={"indexes": [3]}, mode=2)
+    kept = edit(first, "set_text", path=TABLE, typed="[independent drop] 1 2")["kept"]
+    assert len(kept) == 3
+    restored = serve(drops=export).call("drops/restore", files=kept)
+    assert (restored["kept"], restored["aside"], restored["counts"]) == (kept, False, None)
+
+
+def test_a_change_to_another_file_is_taken_in_and_one_to_the_same_file_is_asked_about(serve, export):
+    running = serve(drops=export)
+    edit(running, "update", where=FIRST, change={"cap": 2})
+    (export / SCRAPS).write_text("[list] 1 2 [/list]", "utf-8")
+    state = running.call("drops/state")
+    assert (state["changed"], state["aside"]) == ([TABLE], False)
+    assert running.call("drops/shared_list", id=1)["entries"] == [[1, 2]]
+
+    replace_in(export / TABLE, b"\t125000", b"\t7")
+    assert "changed" in running.refusal("drops/save", revision=state["revision"])
+    assert "First choose" in refusal(running, "update", where=FIRST, change={"cap": 3})
+    [file] = running.call("drops/differences")["files"]
+    assert "-\t0\t102\t5002\t7\t" in file["diff"]
+    edit(running, "take_up_aside")
+    edit(running, "save")
+    assert Editor(export).records()[0].cap == 2
+
+
+def test_the_history_outlasts_a_save_and_a_change_to_something_else(serve, export):
+    running, written = serve(drops=export), (export / TABLE).read_bytes()
+    edit(running, "remove", where=FIRST)
+    edit(running, "save")
+    (export / "etc/notes.txt").write_text("unrelated", "utf-8")
+    edit(running, "travel", forward=False)
+    edit(running, "save")
+    assert (export / TABLE).read_bytes() == written
+
+
+def test_an_archive_that_was_touched_can_still_take_the_draft(serve, export, tmp_path):
+    archive = tmp_path / "Script.pvf"
+    pack_folder(export, archive)
+    running = serve(drops=archive)
+    edit(running, "convert", where=FIRST, mode=2)
+    os.utime(archive, (1, 1))
+    assert running.call("drops/state")["aside"] is False
+    assert [bool(file["diff"]) for file in running.call("drops/differences")["files"]] == [True] * 3
+    assert edit(running, "save")["changed"] == []
+    assert Editor(archive).records()[0].mode == 2
+
+
+def test_a_table_opened_alone_leaves_the_lists_beside_it_untouched(serve, export):
+    running = serve(drops=export / TABLE)
+    assert "export's folder" in refusal(running, "set_list", id=1, entries=[[1, 1]])
+    assert "export's folder" in refusal(running, "convert", where=FIRST, mode=2)
+    assert edit(running, "update", where=FIRST, change={"cap": 2})["changed"] == [TABLE]
+    assert "../../x" in refusal(running, "set_text", path="../../x", typed="")
+
+
+def test_a_draft_that_would_break_the_game_is_not_saved(serve, export):
+    running, on_disk = serve(drops=export), tree(export)
+    typed = (export / TABLE).read_text("utf-8").replace("\t20\t40\t", "\t50\t40\t")
+    assert edit(running, "set_text", path=TABLE, typed=typed)["errors"] == 1
+    assert "50" in refusal(running, "save")
+    assert tree(export) == on_disk
+
+
+def test_odds_follow_the_balance_and_a_name_stays_text_in_csv(serve, export, tmp_path):
+    names = tmp_path / "names.csv"
+    names.write_text("id,name\n5001,=1+1\n", "utf-8")
+    running = serve(drops=export, names=names)
+    kill = {"index": 0, "level": 10, "party_level": 20, "multiplier": "2"}
+    # 200,000 in a million, less 10 levels of 400 in 10,000, doubled.
+    assert running.call("drops/odds", kill=kill)["rows"][0]["chance"] == pytest.approx(0.24)
+    lines = running.fetch("/api/drops/odds_csv", {"kill": kill})[2].decode("utf-8-sig").splitlines()
+    assert lines == ["item,name,chance,expected", "5001,'=1+1,0.24,0.24"]
+
+
+def test_a_source_without_a_table_says_so(serve, tmp_path):
+    assert "independent_drop.etc" in serve(drops=tmp_path).refusal("drops/state")

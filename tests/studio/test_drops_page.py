@@ -1,0 +1,233 @@
+import pytest
+
+from drops_support import tree, unpack, writable_copy
+from modwright_drops import Editor, Filter, copy_sample
+from studio_kit import expect
+
+TABLE = "etc/independent_drop.etc"
+
+
+@pytest.fixture
+def export(tmp_path):
+    return copy_sample(tmp_path / "marsh")
+
+
+def control(scope, name):
+    return scope.locator(f"[name={name}]")
+
+
+def enter(field, text):
+    field.fill(text)
+    field.press("Tab")
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def save(page):
+    press(page, "Review and save")
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_text("Nothing unsaved")).to_be_visible()
+
+
+def edit_elsewhere(running, function, **arguments):
+    running.call(f"drops/{function}", revision=running.call("drops/state")["revision"], **arguments)
+
+
+def test_one_rate_changed_in_the_real_archive_is_the_only_token_that_differs(serve, visit, shared, tmp_path):
+    original = shared / "dnf/archives/real-table.pvf"
+    archive = writable_copy(original, tmp_path / "Script.pvf")
+    page = visit(serve(drops=archive, names=shared / "dnf/real/item-names.tsv"), "/drops")
+    rows = page.get_by_role("listbox").get_by_role("option")
+    expect(page.get_by_text("2,473 of 2,473")).to_be_visible()
+    page.get_by_role("listbox").press("End")
+    expect(page.locator(".form header")).to_contain_text("#2472")
+    assert rows.count() < 50
+    control(page, "filter").select_option("2")
+    expect(page.get_by_text("150 of 2,473")).to_be_visible()
+
+    control(page, "filter").select_option("")
+    page.get_by_role("searchbox").fill("3229")
+    rows.filter(has=page.get_by_text("· Monster 17")).first.click()
+    expect(control(page, "rate3")).to_have_value("600000")
+    page.get_by_role("radiogroup", name="Party").get_by_role("radio", name="4").click()
+    expect(page.locator(".odds tbody td").last).to_have_text("2.33")
+    enter(control(page, "rate0"), "600000")
+    expect(page.locator(".odds tbody td").last).to_have_text("3.77")
+
+    page.keyboard.press("Control+s")
+    expect(page.locator(".diff b")).to_have_text(["300000", "600000"])
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_text("Backup: Script.pvf.bak")).to_be_visible()
+    reopened = visit(serve(drops=archive), "/drops?" + page.url.partition("?")[2])
+    expect(control(reopened, "rate0")).to_have_value("600000")
+
+    before, after = (dict(unpack(file.read_bytes())) for file in (original, archive))
+    old, new = before.pop(TABLE), after.pop(TABLE)
+    assert before == after
+    tokens = [(old[at : at + 5], new[at : at + 5]) for at in range(2, max(len(old), len(new)), 5)]
+    integer = {rate: b"\2" + rate.to_bytes(4, "little") for rate in (300_000, 600_000)}
+    assert [pair for pair in tokens if pair[0] != pair[1]] == [(integer[300_000], integer[600_000])]
+    assert (tmp_path / "Script.pvf.bak").read_bytes() == original.read_bytes()
+
+
+def test_form_and_text_share_one_draft_and_one_history_through_a_reload(serve, visit, export):
+    written = (export / TABLE).read_text("utf-8")
+    page = visit(serve(drops=export), "/drops?record=2")
+    enter(control(page, "rate0"), "lots")
+    expect(page.get_by_role("alert")).to_contain_text("takes a whole number")
+    enter(control(page, "rate0"), "２５０,０００")
+    enter(control(page, "cap"), "7")
+    expect(page.locator(".odds tbody")).to_contain_text("25%")
+    expect(page.locator("[aria-invalid]")).to_have_count(0)
+
+    page.get_by_role("link", name="line 9").click()
+    box = page.get_by_role("textbox", name="Text")
+    by_form = written.replace("\t125000\t", "\t250000\t").replace("3\t4\t3\t0", "3\t4\t7\t0")
+    expect(box).to_have_value(by_form)
+    box.fill(by_form.replace("[/independent drop]", ""))
+    open_tab(page, "Records")
+    expect(page.get_by_text("the forms are closed")).to_be_visible()
+
+    page.reload()
+    press(page, "Undo")
+    expect(control(page, "cap")).to_have_value("7")
+    page.keyboard.press("Control+z")
+    expect(control(page, "cap")).to_have_value("3")
+    page.keyboard.press("Control+y")
+    expect(control(page, "cap")).to_have_value("7")
+    assert (export / TABLE).read_text("utf-8") == written
+    save(page)
+    assert (export / TABLE).read_text("utf-8") == by_form
+
+
+def test_neither_a_stale_form_nor_stale_text_overwrites_newer_work(serve, visit, export):
+    running = serve(drops=export)
+    page = visit(running, "/drops")
+    expect(control(page, "rate0")).to_have_value("200000")
+    newer = (export / TABLE).read_text("utf-8").replace("5001\t200000", "5001\t111")
+    edit_elsewhere(running, "set_text", path=TABLE, typed=newer)
+    enter(control(page, "rate0"), "222")
+    expect(page.get_by_text("this edit was not made")).to_be_visible()
+    expect(control(page, "rate0")).to_have_value("111")
+
+    open_tab(page, "Text")
+    box = page.get_by_role("textbox", name="Text")
+    expect(box).to_have_value(newer)
+    edit_elsewhere(running, "remove", where={"indexes": [0]})
+    box.fill(newer + "// mine\n")
+    expect(page.get_by_text("Your text is not in it")).to_be_visible()
+    page.reload()
+    expect(box).to_have_value(newer + "// mine\n")
+    assert running.call("drops/state")["counts"]["records"] == 6
+    press(page, "Replace it with my text")
+    expect(page.get_by_role("tab", name="Records")).to_contain_text("7")
+
+
+def test_records_are_added_copied_converted_and_deleted_and_their_lists_edited(serve, visit, export):
+    page = visit(serve(drops=export), "/drops")
+    dialog, form = page.get_by_role("dialog"), page.locator(".form")
+    press(page, "Add")
+    dialog.get_by_label("Item", exact=True).fill("marsh pearl")
+    expect(page.locator("#known-item option")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(form.locator("header")).to_contain_text("#7")
+
+    control(page, "mode").select_option(label="Inline list")
+    press(form, "Add a row")
+    page.keyboard.type("99")
+    enter(form.get_by_label("Weight").last, "0")
+    form.get_by_role("button", name="Move up").last.click()
+    expect(form.locator("tbody td.numeric")).to_have_text(["0%", "100%"])
+    press(form, "Copy the record")
+    expect(form.locator("header")).to_contain_text("#8")
+    control(page, "mode").select_option(label="Shared list")
+    press(dialog, "Convert")
+
+    form.get_by_role("link", name="Open").click()
+    expect(form).to_contain_text("changes the record that draws from it")
+    enter(form.get_by_label("Weight").first, "300")
+    expect(form.locator("tbody td.numeric")).to_have_text(["75%", "25%"])
+    open_tab(page, "Balance")
+    enter(form.get_by_label("Slope"), "450")
+    open_tab(page, "Records")
+    page.get_by_role("listbox").get_by_text("Reed Cloak").click()
+    expect(form.locator("header")).to_contain_text("#3")
+    control(page, "mode").select_option(label="Direct item")
+    dialog.get_by_role("combobox").select_option("6002")
+    press(dialog, "Convert")
+    expect(control(page, "item")).to_have_value("6002")
+    page.get_by_role("listbox").get_by_text("Warden Key").click()
+    expect(form.locator("header")).to_contain_text("#4")
+    press(form, "Delete the record")
+    save(page)
+
+    saved = Editor(export)
+    drops = [(record.item, record.entries, record.lists) for record in saved.records()]
+    assert drops[3:5] == [(6002, (), ()), (0, (), (1, 2))]
+    assert drops[6:] == [(0, ((99, 0), (5002, 100)), ()), (0, (), (3,))]
+    assert saved.shared_lists()[3].entries == ((99, 300), (5002, 100))
+    assert saved.balance() == [(5001, 5, 450)]
+
+
+def test_a_batch_edit_is_refused_whole_until_the_unknown_mode_is_filtered_out(serve, visit, export):
+    raw = "0 104 0 7 7 7 7 7 1 1 1 1 1 0 0 -1 5 [list] 1 2 [/list] [replace list] `<b>` [/replace list]\n"
+    file, end = export / TABLE, "[/independent drop]"
+    file.write_text(file.read_text("utf-8").replace(end, raw + end), "utf-8")
+    page = visit(serve(drops=export), "/drops?record=7")
+    expect(page.locator(".raw")).to_contain_text("<b>")
+    expect(control(page, "rate0")).to_be_disabled()
+    expect(control(page, "cap")).to_be_enabled()
+    expect(page.locator(".odds")).to_contain_text("mode 5 has no handler")
+
+    dialog = page.get_by_role("dialog")
+    press(page, "Batch edit")
+    dialog.get_by_label("Rate at difficulty 4").fill("9")
+    press(dialog, "Apply")
+    expect(dialog).to_contain_text("Nothing was changed")
+    press(dialog, "Cancel")
+    control(page, "filter").select_option(label="Known modes")
+    page.get_by_role("searchbox").fill("toad")
+    expect(page.get_by_text("2 of 8")).to_be_visible()
+    press(page, "Batch edit")
+    dialog.get_by_label("Or multiply by").fill("2")
+    dialog.get_by_label("Highest level").fill("60")
+    press(dialog, "Apply")
+    save(page)
+    records = Editor(export).records(Filter(indexes=[1, 2, 3, 7]))
+    assert [(r.rates[0], r.level_max) for r in records] == [(50_000, 0), (250_000, 60), (20_000, 60), (7, 0)]
+    assert raw in (export / TABLE).read_text("utf-8")
+
+
+def test_a_draft_outlasts_the_server_and_waits_when_the_file_changes_under_it(serve, visit, export):
+    running = serve(drops=export)
+    page = visit(running, "/drops")
+    enter(control(page, "rate0"), "333")
+    expect(page.get_by_text("1 file unsaved")).to_be_visible()
+    running.studio.memory.clear()
+    page.reload()
+    expect(page.get_by_text("draft was restored")).to_be_visible()
+    expect(control(page, "rate0")).to_have_value("333")
+
+    theirs = (export / TABLE).read_text("utf-8").replace("5001\t200000", "5001\t444")
+    (export / TABLE).write_text(theirs, "utf-8")
+    expect(page.locator(".diff .removed")).to_contain_text("5001\t444")
+    press(page, "Drop my draft")
+    expect(control(page, "rate0")).to_have_value("444")
+    assert page.evaluate("Object.keys(localStorage)") == ["modwright.token"]
+
+
+def test_the_sample_can_be_edited_in_chinese_but_never_saved(serve, visit, tmp_path):
+    running, before = serve(), tree(copy_sample(tmp_path / "before"))
+    page = visit(running, "/drops?lang=zh-CN")
+    enter(control(page, "rate0"), "5")
+    press(page, "查看修改")
+    expect(page.locator(".diff .added")).to_contain_text("5001\t5\t")
+    expect(page.get_by_role("dialog").locator("footer button")).to_have_text(["关闭"])
+    assert "never changed" in running.refusal("drops/save", revision=running.call("drops/state")["revision"])
+    assert tree(copy_sample(tmp_path / "after")) == before
