@@ -1,0 +1,86 @@
+"""The treasure classes that mods write in TOML."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import modwright
+from modwright import Content
+from modwright.odds import ObservedRow, OddsRow
+from modwright_loot import Dropped, LootTable, where
+from modwright_studio import Studio
+
+from .question import Advance, Data, Question
+
+_SAMPLE_MOD = "barrow_loot"
+
+
+def authored(content: Content, kind: str = "treasure_class") -> list[str]:
+    return [id for id, entry in content.entries(kind).items() if not entry.imported]
+
+
+class ClassLoot:
+    def __init__(self, studio: Studio) -> None:
+        content = studio.content()
+        self.is_sample = studio.samples or not authored(content)
+        if not authored(content):
+            sample = str(modwright.bundled_mods() / _SAMPLE_MOD)
+            content = modwright.load([sample], plugins=studio.request.plugin_names, lang=studio.lang)
+        self._content = content
+
+    def catalogue(self) -> Data:
+        content = self._content
+        return {
+            "subjects": [{"id": id, "name": self._name(id)} for id in authored(content)],
+            "items": [{"id": id, "name": content.text("item", id)} for id in content.entries("item")],
+        }
+
+    def choices(self, kill: Question) -> Data:
+        asked = kill.treasure_class or self._largest()
+        return {"chosen": {"treasure_class": self._content.find("treasure_class", asked).id}}
+
+    def about(self, kill: Question) -> Data:
+        about = self._table(kill).about()
+        return about | {"name": self._name(str(about["treasure_class"]))}
+
+    def odds(self, kill: Question) -> list[OddsRow]:
+        return self._table(kill).odds()
+
+    def simulate(self, kill: Question, kills: int, seed: int, advance: Advance) -> list[ObservedRow]:
+        return self._table(kill).simulate(kills, seed, advance)
+
+    def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
+        table = self._table(kill)
+
+        def card(dropped: Dropped) -> Data:
+            facts = {"mul": dropped.mul, **dropped.factors._asdict()}
+            notes = [{"text": f"{name} {value}", "role": "dull"} for name, value in facts.items() if value]
+            return {"lines": [{"text": table.name_of(dropped.item), "role": "plain"}, *notes]}
+
+        return lambda number: list(map(card, table.drops(seed, number)))
+
+    def where(self, kill: Question, item: str) -> list[OddsRow]:
+        rows = where(self._content, item, players=kill.players, party=kill.party, cap=kill.cap)
+        classes = set(authored(self._content))
+        return [row for row in rows if row.extra["treasure_class"] in classes]
+
+    def left_out(self, kill: Question) -> list[str]:
+        return []
+
+    def tree(self, kill: Question) -> Data:
+        return self._table(kill).tree()
+
+    def _table(self, kill: Question) -> LootTable:
+        conditions = kill.model_dump(include={"players", "party", "cap", "level"})
+        return LootTable(self._content, kill.treasure_class, **conditions)
+
+    def _largest(self) -> str:
+        """A class that is worth opening on: the last of those that name the most other classes."""
+
+        def branches(id: str) -> int:
+            return sum(bool(entry.class_) for entry in self._content.get("treasure_class", id).entries)
+
+        return max(reversed(authored(self._content)), key=branches)
+
+    def _name(self, id: str) -> str:
+        return self._content.text("treasure_class", id)
