@@ -32,7 +32,7 @@ if __name__ == "__main__":
     view = f"item={ITEM}&view=try&with={COMPANION}&seed={SEED}&moves={','.join(opening())}"
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1400, "height": 860}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1400, "height": 830}, device_scale_factor=1.5)
         page.goto(f"{running.origin}/treasures?{view}#token={running.token}", wait_until="networkidle")
         page.wait_for_selector(".board")
         page.screenshot(path=REPOSITORY / "docs" / "images" / "studio.png")

@@ -47,7 +47,7 @@ def test_the_manuals_page_works(census, serve, visit, tmp_path):
 
 def test_the_manual_names_all_that_a_script_may_import():
     exports = (REPOSITORY / "plugins/modwright_studio/static/studio.js").read_text(encoding="utf-8")
-    names = re.findall(r"\w+", " ".join(re.findall(r"\{(.*)\}", exports)))
+    names = re.findall(r"\w+", " ".join(re.findall(r"\{([^}]*)\}", exports)))
     assert [name for name in names if f"`{name}`" not in MANUAL] == []
 
 

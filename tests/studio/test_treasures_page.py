@@ -1,9 +1,11 @@
 import re
 import tomllib
+from types import SimpleNamespace
 
 import modwright
 from kit import cli, write_mod
 from modwright_delve import Adventure, on_trial, tile_name
+from modwright_studio.pages.treasures.catalogue import form_terms
 from studio_kit import expect
 
 
@@ -131,6 +133,36 @@ def test_the_board_tells_the_page_nothing_that_a_player_cannot_see(serve):
     shut = [tile for tile in game["tiles"] if "open" not in tile["marks"]]
     assert len(shut) == len(game["tiles"]) - 1
     assert not any(tile["number"] is not None or {"hazard", "safe"} & set(tile["marks"]) for tile in shut)
+
+
+def test_the_form_offers_a_plugins_terms():
+    terms = [
+        modwright.EffectKind("acme:spur", ("ap",), args={"amount": (2, 5)}),
+        modwright.Fact("acme:weather", type=("rain", "sun"), on=("battle_start",)),
+    ]
+    acme = SimpleNamespace(register_terms=modwright.hookimpl(lambda: terms))
+    offered = form_terms(modwright.load(plugins=["treasures", acme]))
+    assert (offered["effects"][-1]["name"], offered["effects"][-1]["args"]) == (
+        "acme:spur",
+        {"amount": (2, 5)},
+    )
+    assert offered["facts"][-1]["words"] == ("rain", "sun")
+    assert [event["name"] for event in offered["events"] if "acme:weather" in event["facts"]] == [
+        "battle_start"
+    ]
+
+
+def test_a_draft_waits_while_its_mod_is_broken(serve, visit, tmp_path):
+    write_mod(tmp_path, "another")
+    mine = write_mod(tmp_path, "mine")
+    page = visit(serve(mods=tmp_path), "/treasures?item=base:sky_eye")
+    control(page, "name").fill("Eye")
+    (mine / "typo.toml").write_text("[treasure", encoding="utf-8")
+    expect(page.locator(".set-aside")).to_contain_text("Left out for errors: mine")
+    (mine / "typo.toml").unlink()
+    expect(page.locator(".set-aside")).to_be_empty()
+    expect(control(page, "into")).to_have_value("mine")
+    expect(page.locator(".diff")).to_contain_text('name = "Eye"')
 
 
 def test_rewards_are_offered_after_a_battle(serve, visit, tmp_path):

@@ -25,6 +25,14 @@ export function notice(tone, text, ...more) {
   return h(".notice", { class: tone }, icon(TONE_ICONS[tone]), h(".grow", worded(text)), more);
 }
 
+/** A notice that names the mods which were set aside for errors, if there are any. */
+export function setAside(ids) {
+  const mods = ids.map((id) => `\`${id}\``).join(" ");
+  return (
+    ids.length > 0 && notice("warning", t("left_out", { mods }), h("a", { href: "/mods" }, t("see_errors")))
+  );
+}
+
 export function failure(error, retry) {
   if (!error.diagnostics) console.error(error);
   const diagnostics = error.diagnostics ?? [{ severity: "error", message: String(error) }];

@@ -70,7 +70,7 @@ export function diagnostic(found, { link, bare } = {}) {
     !bare && excerpt(found, link),
     notes,
     found.help && h("p.help", rich(found.help)),
-    boot.codes[found.code] && explanation(found.code),
+    code && boot.codes[found.code] && explanation(found.code),
   );
 }
 

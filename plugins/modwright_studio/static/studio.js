@@ -6,6 +6,17 @@ export { read, write, download, latest, watch, cancel, onFilesChanged, StudioErr
 export { address, draft } from "./state.js";
 export { shortcut, arrowKeys } from "./keys.js";
 export { button, field, select, searchBox, segmented, tabs, badge, progressBar } from "./controls.js";
-export { empty, notice, failure, show, toast, attempt, dialog, confirm, actions } from "./feedback.js";
+export {
+  empty,
+  notice,
+  setAside,
+  failure,
+  show,
+  toast,
+  attempt,
+  dialog,
+  confirm,
+  actions,
+} from "./feedback.js";
 export { table, listbox } from "./lists.js";
 export { diagnostic, diagnosticList, sourceView, diffView } from "./source.js";

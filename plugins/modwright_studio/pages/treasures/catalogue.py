@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
-from modwright import UNLOCK_COUNTERS, Content, EffectKind, Entry, Period
+from modwright import UNLOCK_COUNTERS, Content, EffectKind, Entry, Fact, Period
 from modwright_treasures import TIERS, Treasure, directions
 
 
@@ -29,6 +29,11 @@ def card(content: Content, entry: Entry[Treasure]) -> dict[str, Any]:
         "changed_by": sorted(authors - inherited - {entry.mod.id}),
         "value": value,
     }
+
+
+def _words(fact: Fact) -> tuple[object, ...] | None:
+    """What a fact can be, unless it is a number."""
+    return fact.type if isinstance(fact.type, tuple) else (True, False) if fact.type is bool else None
 
 
 def form_terms(content: Content) -> dict[str, Any]:
@@ -57,10 +62,7 @@ def form_terms(content: Content) -> dict[str, Any]:
             term(event, facts=[fact.name for fact in facts if fact.carried_by(event)])
             for event in vocabulary.events.values()
         ],
-        "facts": [
-            term(fact, low=fact.low, words={int: None, bool: (True, False)}.get(fact.type, fact.type))  # type: ignore[arg-type]
-            for fact in facts
-        ],
+        "facts": [term(fact, low=fact.low, words=_words(fact)) for fact in facts],
         "operators": [
             term(each, numbers_only=each.numbers_only, takes_list=each.takes_list)
             for each in vocabulary.operators.values()

@@ -84,6 +84,7 @@ def _item(game: Adventure, view: View, item: str) -> dict[str, Any]:
     return {
         "id": item,
         "name": game.content.text("treasure", item),
+        "desc": game.content.text("treasure", item, "desc"),
         "active": active,
         "charges": kit.engine.charges(item),
         "unusable": refusal and refusal.render(game.content.lang),

@@ -10,10 +10,16 @@ import {
   fill,
   h,
   latest,
-  notice,
   number,
+  onFilesChanged,
+  progressBar,
+  read,
+  setAside,
+  shortcut,
+  t,
+  watch,
+  write,
 } from "/static/studio.js";
-import { onFilesChanged, progressBar, read, shortcut, t, watch, write } from "/static/studio.js";
 import { studyForm } from "./form.js";
 import { reportView } from "./report.js";
 
@@ -24,13 +30,8 @@ export default async function start(root) {
   const panel = (...children) => fill(outcome, h(".panel", children));
 
   function drawForm() {
-    const mods = choices.set_aside.map((id) => `\`${id}\``).join(" ");
     form = studyForm(choices, drawForm, begin);
-    fill(
-      settings,
-      mods !== "" && notice("warning", t("set_aside", { mods }), h("a", { href: "/mods" }, t("see_errors"))),
-      form.element,
-    );
+    fill(settings, setAside(choices.set_aside), form.element);
   }
 
   async function begin() {

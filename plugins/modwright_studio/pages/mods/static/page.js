@@ -1,5 +1,21 @@
-import { actions, address, badge, diagnosticList, empty, fill, h, icon, notice } from "/static/studio.js";
-import { latest, onFilesChanged, read, rich, show, t, tabs } from "/static/studio.js";
+import {
+  actions,
+  address,
+  badge,
+  diagnosticList,
+  empty,
+  fill,
+  h,
+  icon,
+  latest,
+  notice,
+  onFilesChanged,
+  read,
+  rich,
+  show,
+  t,
+  tabs,
+} from "/static/studio.js";
 import { filesView, historyView } from "./browse.js";
 import { conflictsView, isConflict } from "./conflicts.js";
 import { counts, loadOrder } from "./order.js";
@@ -60,7 +76,7 @@ export default async function start(root) {
 
 function problemsView(overview, problems, allowed) {
   const options = { link: sourceLinks(overview) };
-  const hint = t(overview.mods.length > 1 ? "no_problems_hint" : "only_base_hint");
+  const hint = t(overview.mods.some(({ id }) => id !== "base") ? "no_problems_hint" : "only_base_hint");
   const errorsFirst = problems.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
   const excused = allowed.map((found) => ({ ...found, help: found.allowed }));
   return h(

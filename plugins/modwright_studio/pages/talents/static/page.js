@@ -9,9 +9,9 @@ import {
   fill,
   h,
   latest,
-  notice,
   onFilesChanged,
   read,
+  setAside,
   t,
   toast,
 } from "/static/studio.js";
@@ -64,11 +64,7 @@ export default async function start(root) {
   }
 
   function draw() {
-    const mods = tree.set_aside.map((id) => `\`${id}\``).join(" ");
-    fill(
-      warning,
-      mods !== "" && notice("warning", t("set_aside", { mods }), h("a", { href: "/mods" }, t("see_errors"))),
-    );
+    fill(warning, setAside(tree.set_aside));
     if (!tree.nodes.length) return fill(root, h(".panel", empty(t("none"), t("none_hint"))));
     const chosen =
       tree.nodes.find(({ id }) => id === address.get("node")) ??

@@ -58,7 +58,10 @@ export function boardView({ tiles, width }, tool, windows, onTile) {
     style: { "--width": width },
     onpointerleave: () => aim(null),
   };
-  return arrowKeys(h(".board", properties, buttons), ".tile", { columns: width });
+  const label = (tile, part) => h("span.axis", { "aria-hidden": true }, tile.name.match(part)[0]);
+  const letters = [h("span"), tiles.slice(0, width).map((tile) => label(tile, /\D/))];
+  const rows = buttons.map((each, index) => [index % width === 0 && label(tiles[index], /\d+/), each]);
+  return arrowKeys(h(".board", properties, letters, rows), ".tile", { columns: width });
 }
 
 export function legend() {

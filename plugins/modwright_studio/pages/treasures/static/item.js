@@ -10,8 +10,18 @@ import {
   diagnosticList,
   diffView,
   empty,
+  failure,
+  fill,
+  h,
+  icon,
+  latest,
+  notice,
+  read,
+  segmented,
+  t,
+  toast,
+  write,
 } from "/static/studio.js";
-import { failure, fill, h, icon, latest, notice, read, segmented, t, toast, write } from "/static/studio.js";
 import { card } from "./card.js";
 import { NEW, drafts, itemLink, same } from "./drafts.js";
 import { itemForm } from "./form.js";

@@ -1,4 +1,4 @@
-import { address, fill, h, latest, notice, onFilesChanged, read, shortcut, t } from "/static/studio.js";
+import { address, fill, h, latest, onFilesChanged, read, setAside, shortcut, t } from "/static/studio.js";
 import { gallery } from "./gallery.js";
 import { itemView } from "./item.js";
 import { NEW, itemLink } from "./drafts.js";
@@ -11,13 +11,7 @@ export default async function start(root) {
 
   async function draw() {
     const key = address.get("item");
-    const { set_aside: mods } = page.catalogue;
-    const why = h("a", { href: "/mods" }, t("see_errors"));
-    fill(
-      warning,
-      mods.length > 0 &&
-        notice("warning", t("set_aside", { mods: mods.map((id) => `\`${id}\``).join(" ") }), why),
-    );
+    fill(warning, setAside(page.catalogue.set_aside));
     if (view?.key !== key) {
       view?.close?.();
       view = { key, ...(key ? itemView(page, key) : gallery(page)) };

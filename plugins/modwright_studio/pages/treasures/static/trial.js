@@ -22,7 +22,8 @@ const moves = () => address.get("moves").split(",").filter(Boolean);
 
 export function trial(page, subject) {
   const [settings, table, trace] = [h(".toolbar"), h("section.panel.game"), h("section.panel.trace")];
-  const element = h(".stack", settings, h(".split.trial", table, trace));
+  const heading = h(".grow.subject");
+  const element = h(".stack", h(".toolbar", heading, settings), h(".split.trial", table, trace));
   let [game, tool, refused] = [null, "dig", null];
 
   const play = latest((list) => {
@@ -65,6 +66,7 @@ export function trial(page, subject) {
 
   function draw() {
     const { status } = game;
+    fill(heading, h("h2", game.items[0].name), h("p.muted", game.items[0].desc));
     const controls = h(
       ".row",
       button(t("trial.undo"), undo, {
