@@ -155,7 +155,7 @@ class _Study:
         rows = [[v, *(never if n[i] is None else n[i] for n in needs)] for i, v in enumerate(values)]
         notes = []
         for index, (hard, easy) in enumerate(_TARGET_BANDS):
-            shares = {name: " ".join(percent(one[name][index]) for one in aligned) for name in aligned[0]}
+            shares = {name: " / ".join(percent(one[name][index]) for one in aligned) for name in aligned[0]}
             notes.append(messages.text("alignment", hard=percent(hard), easy=percent(easy), **shares))
         line = sorted((value, need) for value, need in zip(values, needs[0], strict=True) if need is not None)
         label, title = messages.text("column.skill"), messages.text("section.required")

@@ -54,7 +54,7 @@ class Bot:
         while True:
             if state.phase == "battle":
                 self.look()
-                self._fight()
+                self.fight()
             elif self.game.over:
                 return
             else:
@@ -85,7 +85,7 @@ class Bot:
         else:
             game.pick(self.dice.below(len(game.state.offers)))
 
-    def _fight(self) -> None:
+    def fight(self) -> None:
         sight, view = self.sight, self.sight.view
         stuck = not sight.has_work
         if stuck and self.good(DEDUCTION):

@@ -111,17 +111,20 @@ class Delve(Game):
 
 
 def _scenarios(content: Content) -> list[Scenario]:
-    """Each is about as hard as the standard game, and rewards something else."""
+    """Each is about as hard as the standard game. Many short battles and one long one reward different items."""
     settings = settings_of(content)
 
-    def scaled(**percents: int) -> tuple[tuple[Axis, int], ...]:
-        values = ((path, getattr(settings, path) * percent // 100) for path, percent in percents.items())
-        return tuple((_number(path), min(max(value, 1), 100_000)) for path, value in values)
+    def one_level(name: str, battles: int, **percents: int) -> Scenario:
+        scaled = {path: getattr(settings, path) * percent // 100 for path, percent in percents.items()}
+        values = {
+            "levels": 1,
+            "battles": battles,
+            **{path: min(max(v, 1), 100_000) for path, v in scaled.items()},
+        }
+        return Scenario(name, values=tuple((_number(path), value) for path, value in values.items()))
 
     return [
         Scenario("standard"),
-        Scenario("learner", Setup(bot=SINGLE, skill=(1000, 500, 500, 1000)), scaled(enemy_hp_percent=80)),
-        Scenario(
-            "skirmish", values=scaled(enemy_hp_percent=50, enemy_strike=250, enemy_strike_per_level=250)
-        ),
+        one_level("gauntlet", 15, enemy_hp=64, enemy_strike=200, flag_percent=200),
+        one_level("siege", 1, enemy_hp=230, enemy_strike=67, rage_rounds=200),
     ]

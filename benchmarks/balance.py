@@ -1,0 +1,157 @@
+"""The balance lab: its solvers against published win rates, its speed, and the base game's own check."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator
+from itertools import combinations
+from random import Random
+
+from harness import Result, timings
+
+from modwright_balance import Lab, check, compare, tune
+from modwright_balance.mines.classic import Method, deal, play_classic
+
+GAMES = 40_000
+PUBLISHED = {8: 81.6, 9: 91.4}
+
+
+def run() -> Iterator[Result]:
+    yield from outside_check()
+    yield from bitboards()
+    yield from speed()
+    yield from fairness()
+
+
+def outside_check() -> Iterator[Result]:
+    for side, published in PUBLISHED.items():
+        random = Random(side)
+        wins = sum(
+            play_classic(side, side, deal(side, side, 10, random), "exact", random) for _ in range(GAMES)
+        )
+        name = f"exact bot on {side}x{side}/10, {GAMES:,} games (published: {published})"
+        yield Result(name, 100 * wins / GAMES, "%", at_least=published - 1, at_most=published + 1)
+
+
+def bitboards() -> Iterator[Result]:
+    layouts = [deal(9, 9, 10, Random(seed)) for seed in range(400)]
+    sets = [{tile for tile in range(81) if layout >> tile & 1} for layout in layouts]
+    for method, target in (("subset", 1.5), ("exact", 0.5)):
+
+        def with_bits(method: Method = method) -> list[bool]:
+            return [play_classic(9, 9, layout, method, Random(seed)) for seed, layout in enumerate(layouts)]
+
+        def with_sets(method: Method = method) -> list[bool]:
+            return [_play_with_sets(mines, method, Random(seed)) for seed, mines in enumerate(sets)]
+
+        if with_bits() != with_sets():
+            raise RuntimeError(f"the two {method} bots disagree")
+        fast, plain = timings(with_bits, with_sets, repeat=3)
+        yield Result(f"{method} bot on 9x9/10: bitboards against sets", plain / fast, at_least=target)
+
+
+def speed() -> Iterator[Result]:
+    seconds, reports = [], []
+    for workers in (1, 2):
+        started = time.perf_counter()
+        with Lab(workers=workers) as lab:
+            reports.append(compare(lab, only=["incense_stick"], seeds=1000).to_data())
+        seconds.append(time.perf_counter() - started)
+    if reports[0] != reports[1]:
+        raise RuntimeError("one worker and two disagree")
+    yield Result("Delve adventures, one worker", 2000 / seconds[0], "/s")
+    yield Result("one item over 1,000 paired seeds, two workers, start-up included", seconds[1], "s")
+    yield Result("two workers against one, start-up included", seconds[0] / seconds[1], at_least=1.6)
+    with Lab() as lab:
+        data = tune(lab, seeds=16).to_data()
+    budget = 2 + math.ceil(math.log2(data["axis"]["high"] - data["axis"]["low"]))
+    yield Result("evaluations in one bisection", data["evaluations"], "", at_most=budget)
+
+
+def fairness() -> Iterator[Result]:
+    started = time.perf_counter()
+    with Lab() as lab:
+        gates = check(lab).to_data()["gates"]
+    yield Result("balance check of base, all cores", time.perf_counter() - started, "s")
+    yield Result("the default bot's win rate", gates[0]["figures"]["rate"]["value"] / 10, "%", 70, 30)
+    flawed = sum(gate["status"] in ("fail", "warning") for gate in gates)
+    yield Result("gates that base fails or warns on", flawed, "", at_most=0)
+
+
+# The same bots written the plain way, as a yardstick and as a second opinion.
+
+_AROUND = [
+    frozenset(9 * y + x for y in range(9) for x in range(9) if max(abs(x - t % 9), abs(y - t // 9)) == 1)
+    for t in range(81)
+]
+Clues = dict[frozenset[int], int]
+
+
+def _play_with_sets(mines: set[int], method: Method, random: Random) -> bool:
+    unknown, flagged, chosen, closed = set(range(81)), set(), {0}, 81
+    clues: Clues = {}
+    while not chosen & mines:
+        unknown -= chosen
+        closed -= len(chosen)
+        if closed == len(mines):
+            return True
+        clues |= {_AROUND[tile] & unknown: len(_AROUND[tile] & mines - flagged) for tile in chosen}
+        clues, chosen = _deduce(clues, unknown, flagged)
+        if not chosen and method == "subset":
+            chosen = {random.choice(sorted(unknown))}
+        elif not chosen:
+            weights, whole = _count_layouts(clues, unknown, len(mines) - len(flagged))
+            certain = {tile for tile, weight in weights.items() if weight == whole}
+            least = min(weights.values())
+            chosen = {tile for tile, weight in weights.items() if weight == least}
+            clues = _reduced(clues, unknown - certain, certain)
+            unknown -= certain
+            flagged |= certain
+            if least:
+                chosen = {min(sorted(chosen), key=lambda tile: len(_AROUND[tile] & unknown))}
+    return False
+
+
+def _reduced(clues: Clues, unknown: set[int], mines: set[int]) -> Clues:
+    return {left: count - len(tiles & mines) for tiles, count in clues.items() if (left := tiles & unknown)}
+
+
+def _deduce(clues: Clues, unknown: set[int], flagged: set[int]) -> tuple[Clues, set[int]]:
+    found: set[int] = set()
+    clues = _reduced(clues, unknown, set())
+    while True:
+        parts = [(tiles, count) for tiles, count in clues.items() if count in (0, len(tiles))]
+        if not parts and not found:
+            nested = ((b - a, clues[b] - clues[a]) for a in clues for b in clues if a < b)
+            parts = [(tiles, count) for tiles, count in nested if count in (0, len(tiles))]
+        if not parts:
+            return clues, found
+        safe, mines = ({t for tiles, count in parts if bool(count) == kind for t in tiles} for kind in (0, 1))
+        unknown -= safe | mines
+        flagged |= mines
+        found |= safe
+        clues = _reduced(clues, unknown, mines)
+
+
+def _count_layouts(clues: Clues, unknown: set[int], left: int) -> tuple[dict[int, int], int]:
+    layouts: list[frozenset[int]] = [frozenset()]
+    decided: set[int] = set()
+    for tiles, count in clues.items():
+        layouts = [
+            layout.union(added)
+            for layout in layouts
+            if (needed := count - len(layout & tiles)) >= 0
+            for added in combinations(tiles - decided, needed)
+        ]
+        decided |= tiles
+    free, weights, whole = unknown - decided, dict.fromkeys(unknown, 0), 0
+    for layout in layouts:
+        if 0 <= (rest := left - len(layout)) <= len(free):
+            ways = math.comb(len(free), rest)
+            whole += ways
+            for tile in layout:
+                weights[tile] += ways
+            for tile in free:
+                weights[tile] += ways * rest // len(free)
+    return weights, whole

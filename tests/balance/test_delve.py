@@ -1,0 +1,210 @@
+"""Delve's bots, and Delve in the lab."""
+
+import shutil
+from random import Random
+
+import pytest
+
+import modwright
+from balance_kit import EXAMPLES, patch_mod
+from kit import cli, cli_json, write_mod
+from modwright_balance import Axis, Lab, Setup, Streams, compare, explore, sweep
+from modwright_delve.board import cells
+from modwright_delve.lab.game import Delve
+
+PERFECT = (1000,) * 4
+
+
+@pytest.fixture(scope="module")
+def game():
+    return Delve(modwright.load([modwright.bundled_mods() / "lantern_pack"]))
+
+
+def runs(game, *options, count=12, bot="exact", skill=PERFECT):
+    return (game.play(Setup(options, bot, skill), Streams("test", run)) for run in range(count))
+
+
+def total(played, field):
+    return sum(run.fields[field] for run in played)
+
+
+@pytest.mark.parametrize("bot", ["single", "subset", "exact"])
+def test_a_bot_cannot_tell_two_boards_that_look_alike(game, bot):
+    """Before each decision, hazards are moved in a copy without changing anything that is shown."""
+    random, moved = Random(0), 0
+    for run in range(3):
+        player = game.bot(Setup(("base:incense_stick",), bot, PERFECT), Streams("test", run))
+        while player.game.state.phase == "battle":
+            player.look()
+            twin = player.copy()
+            board, view = twin.game.state.board, player.sight.view
+            hidden = list(cells(board.everything & ~(view.opened | view.known_safe | view.known_hazards)))
+            rings = player.sight.deducer.neighbours
+            for _ in range(60):
+                layout = board.hazards ^ sum(1 << cell for cell in random.sample(hidden, 2))
+                fits = all((rings[cell] & layout).bit_count() == n for cell, n in view.numbers.items())
+                if fits and layout.bit_count() == board.hazards.bit_count():
+                    board.hazards = layout
+            moved += board.hazards != player.game.state.board.hazards
+            for each in (player, twin):
+                each.game.state.history = []
+                each.fight()
+            assert twin.game.state.history == player.game.state.history != []
+    assert moved > 20
+
+
+def test_a_mistake_is_always_a_guess_and_deeper_bots_guess_less(game):
+    guesses = []
+    for bot in ("single", "subset", "exact"):
+        played = list(runs(game, bot=bot, count=30))
+        assert all(
+            run.fields["hazards"] + run.fields["wrong_flags"] <= run.fields["guesses"] for run in played
+        )
+        guesses.append((total(played, "guesses") + total(played, "fresh_boards")) / total(played, "tiles"))
+    assert guesses == sorted(guesses, reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("item", "field", "direction"),
+    [
+        ("incense_stick", "uses", 1),
+        ("incense_stick", "guesses", -1),
+        ("sky_eye", "uses", 1),
+        ("ranged_pick", "moves", -1),
+        ("beacon_network", "moves", -1),
+        ("reserve_jar", "fresh_boards", 1),
+        ("refresh_practice", "refreshes", 1),
+        ("refresh_license", "refreshes", 1),
+    ],
+)
+def test_a_bot_uses_what_an_item_gives(game, item, field, direction):
+    def share(*options):
+        played = list(runs(game, *options, count=20))
+        return total(played, field) / total(played, "tiles")
+
+    assert direction * (share(f"base:{item}") - share()) > 0
+
+
+def test_every_measurable_option_changes_some_run(game):
+    bare = list(runs(game, count=60))
+    for option in game.options:
+        if option.measurable:
+            assert any(a != b for a, b in zip(runs(game, option.id, count=60), bare, strict=True)), option.id
+
+
+@pytest.mark.parametrize("dimension", range(4))
+def test_each_proficiency_changes_play(game, dimension):
+    skill = tuple(0 if index == dimension else 1000 for index in range(4))
+    assert any(a != b for a, b in zip(runs(game, skill=skill), runs(game), strict=True))
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        "width = 4, height = 4, hazards = 4, hazards_spread = 4, hazards_per_level = 0",
+        "hazards = 0, hazards_spread = 0, picks = [], goods = [], finds = [], ap = 1",
+        "width = 16, height = 5, hazard_damage = 0, wrong_flag_damage = 0, flag_percent = 0, reserve_cap = 0",
+        "levels = 1, battles = 1, enemy_hp = 900, max_hp = 900, fresh_board_cost = 1, finds_percent = 100",
+    ],
+)
+def test_bots_finish_odd_games(numbers):
+    patch = f'[[patch]]\nkind = "delve"\nid = "base:rules"\nset = {{ {numbers} }}'
+    odd = Delve(modwright.load(overlay={"odd.toml": patch}))
+    for bot, skill in (("exact", PERFECT), ("single", (300,) * 4)):
+        for options in (
+            (),
+            ("base:ranged_pick", "base:sky_eye"),
+            ("base:beacon_network", "base:nest_forecast"),
+        ):
+            for run in runs(odd, *options, count=3, bot=bot, skill=skill):
+                assert run.won == (run.fields["hp"] > 0)
+
+
+def test_loadouts_follow_the_sockets(game):
+    def allows(*names):
+        return game.allows([f"base:{name}" for name in names])
+
+    assert allows("sky_eye", "ranged_pick", "trial_pick", "life_temper") and allows(
+        "ranged_pick", "twin_loader"
+    )
+    assert not allows("sky_eye", "beacon_network") and not allows("wealth_path.a", "wealth_path.b")
+    assert not allows("sky_eye", "ranged_pick", "twin_loader")
+
+
+def test_a_mod_compared_with_itself_differs_by_exactly_zero(tmp_path, monkeypatch):
+    monkeypatch.setattr(Delve, "isolated", False)
+    # The copy's name differs, so its fingerprint does, and both sides are really played.
+    mod = patch_mod(tmp_path / "a", "delve", "rules", "hazards", 20)
+    copy = shutil.copytree(mod, tmp_path / "b" / "tweak")
+    (copy / "name.toml").write_text(
+        '[[patch]]\nkind = "delve"\nid = "base:rules"\nset = { name = "x" }', "utf-8"
+    )
+    played = []
+    lab = Lab(mod, workers=1, progress=lambda done, _: played.append(done))
+    (row,) = compare(lab, against=copy, seeds=40).to_data()["comparisons"]
+    assert (row["change"]["value"], row["words"], played[-1]) == (0, "every run went the same way", 80)
+    assert not row["saturated"]
+
+
+def test_what_no_bot_can_use_is_not_measured(tmp_path):
+    mod = write_mod(
+        tmp_path,
+        "pack",
+        '[treasure.crown]\ntier = "legendary"\nunlock = { keystones = 1 }\nparams = { dig_range_bonus = 2 }',
+    )
+    report = compare(Lab(mod, workers=1), only=["crown", "hit_temper", "att_socket1"], seeds=1)
+    assert [row["verdict"] for row in report.to_data()["comparisons"]] == ["not-measured"] * 3
+
+
+def test_an_axis_is_addressed_as_a_patch_addresses_it():
+    lab = Lab(workers=1)
+    data = sweep(
+        lab, Axis("treasure", "trial_pick", "rules[on=safe_opened].every"), low=1, high=9, steps=2, seeds=1
+    ).to_data()
+    # One AP for every tile is the red line `ap-loop`.
+    assert (data["with"], data["axis"]["present"], data["axis"]["low"]) == (["base:trial_pick"], 8, 2)
+    side = sweep(lab, Axis("talent", "wealth_path", "b.effects.gp_cost_mult"), steps=2, seeds=1)
+    assert side.to_data()["with"] == ["base:wealth_path.b"]
+
+
+def test_abstract_actions():
+    data = explore(Lab(workers=1), parts=["space", "policies"], depth=3, seeds=3).to_data("zh-CN")
+    assert 3 < data["space"]["states"] <= data["space"]["legal"] < 6**3
+    policies = data["policies"]["policies"]
+    assert set(policies["only:stop"]["rates"].values()) == {0} and policies["methodical"]["sequences"] == 3
+
+
+def test_a_copy_of_a_match_goes_the_same_way(game):
+    match = game.start(Setup(("base:sky_eye", "base:trial_pick"), "exact", (500,) * 4), Streams("test", 0))
+    random = Random(0)
+    while match.won is None:
+        twin, action = match.copy(), random.choice(match.legal()[:2])
+        before = twin.key()
+        match.act(action)
+        assert twin.key() == before
+        twin.act(action)
+        assert twin.key() == match.key() != before
+
+
+def test_a_legal_but_overpowered_mod_fails_the_check():
+    mod = EXAMPLES / "golden_hourglass"
+    cli("check", mod, "--strict")
+    data = cli_json(
+        "balance", "check", "--mods", mod, "--only", "tiers", "--seeds", 40, "--workers", 1, status=1
+    )
+    assert [gate["figures"]["dominant"] for gate in data["gates"] if gate["status"] == "fail"] == [
+        "golden_hourglass:golden_hourglass"
+    ]
+
+
+def test_a_harmless_mod_passes_the_check():
+    gates = [word for gate in ("win-rate", "forks", "tiers", "playtest") for word in ("--only", gate)]
+    data = cli_json(
+        "balance", "check", "--mods", EXAMPLES / "pocket_compass", *gates, "--seeds", 40, "--workers", 1
+    )
+    assert {gate["gate"] for gate in data["gates"]} >= {
+        "forks",
+        "item-reliance",
+        "reserve-farming",
+        "blind-guesses",
+    }
