@@ -6,13 +6,14 @@ import math
 import time
 from collections.abc import Iterator
 from itertools import combinations
+from pathlib import Path
 from random import Random
 
 from harness import Result, timings
-
 from modwright_balance import Lab, check, compare, tune
 from modwright_balance.mines.classic import Method, deal, play_classic
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES = 40_000
 PUBLISHED = {8: 81.6, 9: 91.4}
 
@@ -77,6 +78,10 @@ def fairness() -> Iterator[Result]:
     yield Result("the default bot's win rate", gates[0]["figures"]["rate"]["value"] / 10, "%", 70, 30)
     flawed = sum(gate["status"] in ("fail", "warning") for gate in gates)
     yield Result("gates that base fails or warns on", flawed, "", at_most=0)
+    for mod, bounds in (("golden_hourglass", {"at_least": 1}), ("pocket_compass", {"at_most": 0})):
+        with Lab(EXAMPLES / mod) as lab:
+            gates = check(lab, only=["tiers", "playtest"]).to_data()["gates"]
+        yield Result(f"item gates that {mod} fails", sum(g["status"] == "fail" for g in gates), "", **bounds)
 
 
 # The same bots written the plain way, as a yardstick and as a second opinion.

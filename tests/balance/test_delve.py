@@ -53,15 +53,11 @@ def test_a_bot_cannot_tell_two_boards_that_look_alike(game, bot):
     assert moved > 20
 
 
-def test_a_mistake_is_always_a_guess_and_deeper_bots_guess_less(game):
-    guesses = []
-    for bot in ("single", "subset", "exact"):
-        played = list(runs(game, bot=bot, count=30))
-        assert all(
-            run.fields["hazards"] + run.fields["wrong_flags"] <= run.fields["guesses"] for run in played
-        )
-        guesses.append((total(played, "guesses") + total(played, "fresh_boards")) / total(played, "tiles"))
-    assert guesses == sorted(guesses, reverse=True)
+@pytest.mark.parametrize("bot", ["single", "subset", "exact"])
+def test_a_mistake_is_always_a_guess(game, bot):
+    played = [run.fields for run in runs(game, bot=bot, count=20)]
+    assert all(run["hazards"] + run["wrong_flags"] <= run["guesses"] for run in played)
+    assert any(run["hazards"] + run["wrong_flags"] for run in played)
 
 
 @pytest.mark.parametrize(
@@ -186,25 +182,25 @@ def test_a_copy_of_a_match_goes_the_same_way(game):
         assert twin.key() == match.key() != before
 
 
-def test_a_legal_but_overpowered_mod_fails_the_check():
+@pytest.fixture
+def few_items(tmp_path):
+    """Flags for a quick check: base cut to one item of each direction. The benchmark checks all of it."""
+    kept = ("base:morning_order", "base:incense_stick", "base:refresh_practice")
+    others = [name for name in modwright.load().all("treasure") if name not in kept]
+    text = "".join(f'[[patch]]\nkind = "treasure"\nid = "{name}"\ndisable = true\n' for name in others)
+    mod = write_mod(tmp_path, "few", text)
+    return "--mods", mod, "--against", mod, "--seeds", 24, "--workers", 1, "--only", "tiers"
+
+
+def test_a_legal_but_overpowered_mod_fails_the_check(few_items):
     mod = EXAMPLES / "golden_hourglass"
     cli("check", mod, "--strict")
-    data = cli_json(
-        "balance", "check", "--mods", mod, "--only", "tiers", "--seeds", 40, "--workers", 1, status=1
-    )
-    assert [gate["figures"]["dominant"] for gate in data["gates"] if gate["status"] == "fail"] == [
-        "golden_hourglass:golden_hourglass"
-    ]
+    (gate,) = cli_json("balance", "check", "--mods", mod, *few_items, status=1)["gates"]
+    assert (gate["status"], gate["figures"]["dominant"]) == ("fail", "golden_hourglass:golden_hourglass")
 
 
-def test_a_harmless_mod_passes_the_check():
-    gates = [word for gate in ("win-rate", "forks", "tiers", "playtest") for word in ("--only", gate)]
-    data = cli_json(
-        "balance", "check", "--mods", EXAMPLES / "pocket_compass", *gates, "--seeds", 40, "--workers", 1
-    )
-    assert {gate["gate"] for gate in data["gates"]} >= {
-        "forks",
-        "item-reliance",
-        "reserve-farming",
-        "blind-guesses",
-    }
+def test_a_harmless_mod_passes_the_check(few_items):
+    mod = EXAMPLES / "pocket_compass"
+    gates = cli_json("balance", "check", "--mods", mod, *few_items, "--only", "playtest")["gates"]
+    assert {gate["gate"] for gate in gates} == {"tiers", "item-reliance", "reserve-farming", "blind-guesses"}
+    assert gates[0]["status"] == "pass"

@@ -111,7 +111,7 @@ class Delve(Game):
 
 
 def _scenarios(content: Content) -> list[Scenario]:
-    """Each is about as hard as the standard game. Many short battles and one long one reward different items."""
+    """Many short battles and one long one reward different items. Each is about as hard as the standard."""
     settings = settings_of(content)
 
     def one_level(name: str, battles: int, **percents: int) -> Scenario:
