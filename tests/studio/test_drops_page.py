@@ -106,6 +106,31 @@ def test_form_and_text_share_one_draft_and_one_history_through_a_reload(serve, v
     assert (export / TABLE).read_text("utf-8") == by_form
 
 
+def test_typing_lands_where_the_caret_is_in_a_file_too_long_to_lay_out_whole(serve, visit, export):
+    notes = "".join(f"// note {number}\n" for number in range(1, 5001))
+    written = notes + (export / TABLE).read_text("utf-8")
+    (export / TABLE).write_text(written, "utf-8")
+    page = visit(serve(drops=export), "/drops?tab=text&line=1000")
+    box, gutter = page.get_by_role("textbox", name="Text"), page.locator(".gutter")
+    expect(gutter).to_contain_text("1000")
+    box.press("End")
+    page.keyboard.press("Tab")
+    page.keyboard.type("a\n// b")
+    assert box.input_value().count("\n") < 1000
+
+    page.locator(".text-box").evaluate("box => box.scrollBy(0, 40_000)")
+    expect(gutter).to_contain_text("3000")
+    assert "// note 3000\n" in box.input_value()
+    page.keyboard.type("c")
+    expect(gutter).to_contain_text("1001")
+    page.keyboard.press("Control+End")
+    page.keyboard.type("// end")
+    save(page)
+    assert (export / TABLE).read_text("utf-8") == written.replace(
+        "note 1000\n", "note 1000\ta\n// bc\n"
+    ) + "// end"
+
+
 def test_neither_a_stale_form_nor_stale_text_overwrites_newer_work(serve, visit, export):
     running = serve(drops=export)
     page = visit(running, "/drops")

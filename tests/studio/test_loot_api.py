@@ -59,6 +59,19 @@ def test_a_choice_that_does_not_suit_the_monster_gives_way_to_one_that_does(serv
     assert "berserker" in found["kinds"]
 
 
+def test_a_monster_that_no_table_places_needs_an_area_only_where_that_sets_its_level(serve, shared):
+    running = serve(tables=shared / "d2/1.13c")
+
+    def needs_area(**more):
+        return running.call("loot/choices", kill={"game": "d2", "monster": "Winged Death", **more})[
+            "needs_area"
+        ]
+
+    assert needs_area(difficulty="hell")
+    assert not needs_area(difficulty="hell", area="Act 4 - Mesa 1")
+    assert not needs_area(difficulty="normal")
+
+
 def test_a_mods_patch_to_imported_tables_reaches_the_page(serve, tmp_path):
     coast = write_mod(tmp_path, "coast", manifest='[[import]]\nloader = "d2-tables"\npath = "excel"')
     shutil.copytree(SAMPLE, coast / "excel", dirs_exist_ok=True)

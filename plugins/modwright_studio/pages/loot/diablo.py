@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from modwright import Content, Finding, Refusal
 from modwright.odds import ObservedRow, OddsRow
-from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer, Source, load_game
+from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer, load_game
 from modwright_diablo2.items import Item, Quality
 from modwright_studio import Studio
 
@@ -28,9 +28,10 @@ class DiabloLoot:
             self._game = Game.open(studio.tables, studio.strings, studio.lang)
         else:
             self._game = Game.sample(studio.lang)
+        self._living_in = cache(lambda difficulty: self._game.sources([difficulty]))
 
     def catalogue(self) -> Data:
-        names = {source.monster: source.name for source in self._sources}
+        names = {source.monster: source.name for each in DIFFICULTIES for source in self._living_in(each)}
         for key in self._homeless(DIFFICULTIES):
             names.setdefault(key, self._game.strings.name(self._game.monsters.find(key)[0].name_key))
         items = self._game.findable()
@@ -44,11 +45,12 @@ class DiabloLoot:
 
     def choices(self, kill: Question) -> Data:
         difficulty = kill.difficulty or DIFFICULTIES[-1]
-        everyone = self._game.sources([difficulty])
+        everyone = self._living_in(difficulty)
         # A page with no monster in its address opens on the last boss of the story.
         last = max(everyone, key=lambda each: (each.kind == "quest", each.level), default=None)
         asked = kill.monster or (last.monster if last else "")
-        monster = self._game.monsters.find(asked)[0].key
+        found = self._game.monsters.find(asked)[0]
+        monster = found.key
         own = [source for source in everyone if source.monster == monster]
         kinds = [kind for kind in KINDS if any(source.kind == _spawning_as(kind) for source in own)]
         kind = _among(kill.kind, kinds)
@@ -61,6 +63,7 @@ class DiabloLoot:
             "kinds": kinds,
             "areas": list(areas.items()),
             "is_placed": bool(own),
+            "needs_area": not area and found.scales(difficulty),
         }
 
     def about(self, kill: Question) -> Data:
@@ -107,10 +110,6 @@ class DiabloLoot:
     @cached_property
     def faults(self) -> list[Finding]:
         return self._game.check()
-
-    @cached_property
-    def _sources(self) -> list[Source]:
-        return self._game.sources()
 
     def _homeless(self, difficulties: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(key for each in difficulties for key in self._game.monsters.homeless(each)))

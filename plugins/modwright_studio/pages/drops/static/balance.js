@@ -8,12 +8,18 @@ import { rowsEditor } from "./rows.js";
 function balanceForm({ rows }, form) {
   const editor = rowsEditor({
     label: t("tab.balance"),
-    columns: [[t("balance.threshold"), 0], [t("balance.slope"), 0]],
+    columns: [
+      [t("balance.threshold"), 0],
+      [t("balance.slope"), 0],
+    ],
     rows,
     send: (input, gather) => form.send("rows", input, "set_balance", () => ({ rows: gather() })),
   });
   const body = h(".body.scroll.stack", h("p.muted", t("balance.about")), editor);
-  return { nodes: [h("header", h("h2", t("balance.title"))), form.faults, body], annotate: ({ names }) => editor.annotate(names) };
+  return {
+    nodes: [h("header", h("h2", t("balance.title"))), form.faults, body],
+    annotate: ({ names }) => editor.annotate(names),
+  };
 }
 
 export function balanceView() {

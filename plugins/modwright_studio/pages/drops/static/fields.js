@@ -1,6 +1,18 @@
 // Inputs for whole numbers and ids, and the forms and dialogs that send them.
 
-import { StudioError, debounce, diagnosticList, dialog, fill, h, latest, notice, read, t, toast } from "/static/studio.js";
+import {
+  StudioError,
+  debounce,
+  diagnosticList,
+  dialog,
+  fill,
+  h,
+  latest,
+  notice,
+  read,
+  t,
+  toast,
+} from "/static/studio.js";
 import { edit, flush, soon } from "./draft.js";
 
 const suggested = new Map();
@@ -24,7 +36,14 @@ export const wholeOrNothing = (input) => (input.value.trim() ? whole(input) : un
 export function numberInput(label, value, send, more = {}) {
   const sendThis = () => send(input);
   const sending = send && { oninput: () => soon(sendThis), onchange: () => (soon(sendThis), flush()) };
-  const input = h("input.number", { value, inputmode: "numeric", autocomplete: "off", "aria-label": label, ...sending, ...more });
+  const input = h("input.number", {
+    value,
+    inputmode: "numeric",
+    autocomplete: "off",
+    "aria-label": label,
+    ...sending,
+    ...more,
+  });
   return input;
 }
 
@@ -34,7 +53,10 @@ function suggestions(kind) {
     const find = latest((typed) => read("suggest", { kind, typed }));
     const offer = async (typed) => {
       const { found } = await find(typed).catch(() => ({ found: [] }));
-      fill(list, found.map(([id, name]) => h("option", { value: id, label: name })));
+      fill(
+        list,
+        found.map(([id, name]) => h("option", { value: id, label: name })),
+      );
     };
     suggested.set(kind, { list, offer: debounce(offer, 120) });
   }
@@ -45,7 +67,14 @@ function suggestions(kind) {
 export function idInput(label, kind, value, send, more = {}) {
   const offer = () => suggestions(input.dataset.kind).offer(input.value);
   const listening = { oninput: offer, onfocus: offer, onchange: () => send?.(input) };
-  const input = h("input.id", { value, autocomplete: "off", placeholder: t("id_or_name"), "aria-label": label, ...listening, ...more });
+  const input = h("input.id", {
+    value,
+    autocomplete: "off",
+    placeholder: t("id_or_name"),
+    "aria-label": label,
+    ...listening,
+    ...more,
+  });
   input.setKind = (next) => {
     input.dataset.kind = next;
     input.setAttribute("list", suggestions(next).list.id);
@@ -73,7 +102,10 @@ export function formAt(revision) {
     refused.delete(group);
     if (fault) refused.set(group, fault);
     fault?.input?.setAttribute("aria-invalid", "true");
-    fill(form.faults, [...refused.values()].map(({ message }) => notice("error", t("not_taken", { message }))));
+    fill(
+      form.faults,
+      [...refused.values()].map(({ message }) => notice("error", t("not_taken", { message }))),
+    );
   };
   return form;
 }
@@ -104,7 +136,12 @@ export async function formDialog(title, body, label, submit, kind = "primary") {
     content.closest("dialog").querySelector("footer button:last-child").click();
   };
   const content = h(".stack.asking", { onkeydown }, body, faults);
-  while (await dialog(title, content, [[false, t("cancel")], [true, label, kind]])) {
+  while (
+    await dialog(title, content, [
+      [false, t("cancel")],
+      [true, label, kind],
+    ])
+  ) {
     try {
       return await submit();
     } catch (error) {

@@ -1,6 +1,19 @@
 // The Shared lists tab.
 
-import { address, attempt, badge, button, empty, failure, field, h, listbox, notice, searchBox, t } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  badge,
+  button,
+  empty,
+  failure,
+  field,
+  h,
+  listbox,
+  notice,
+  searchBox,
+  t,
+} from "/static/studio.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog, formPane } from "./fields.js";
 import { rowsEditor } from "./rows.js";
@@ -9,7 +22,11 @@ import { fileName, listName, recordLink, sourceName, textLink } from "./words.js
 function listRow(shared) {
   const size = shared.size !== null && t("lists.size", { count: shared.size });
   return [
-    h(".grow", h("div.clip", listName(shared)), h("small.clip", [size, t("lists.users", { count: shared.users })].filter(Boolean).join(" · "))),
+    h(
+      ".grow",
+      h("div.clip", listName(shared)),
+      h("small.clip", [size, t("lists.users", { count: shared.users })].filter(Boolean).join(" · ")),
+    ),
     !size && badge(t("lists.missing"), "warning"),
   ];
 }
@@ -22,11 +39,26 @@ function listForm(shared, form) {
     withShares: true,
     send: (input, gather) => form.send("entries", input, "set_list", () => ({ id: shared.id, entries: gather() })),
   });
-  const [missing, asText] = [notice("warning", t("lists.missing_hint")), h("a", { href: textLink(shared.path) }, t("lists.as_text"))];
-  const users = shared.used_by.map((row) => h("a.badge", { href: recordLink(row.index) }, `#${row.index} ${sourceName(row)}`));
-  const reach = users.length ? notice("info", t("lists.affects", { count: users.length })) : h("p.muted", t("lists.unused"));
+  const [missing, asText] = [
+    notice("warning", t("lists.missing_hint")),
+    h("a", { href: textLink(shared.path) }, t("lists.as_text")),
+  ];
+  const users = shared.used_by.map((row) =>
+    h("a.badge", { href: recordLink(row.index) }, `#${row.index} ${sourceName(row)}`),
+  );
+  const reach = users.length
+    ? notice("info", t("lists.affects", { count: users.length }))
+    : h("p.muted", t("lists.unused"));
   const nodes = [
-    h("header", h(".grow", h(".row", h("h2.clip", fileName(shared.path)), badge(`ID ${shared.id}`)), h("small.clip", shared.path)), asText),
+    h(
+      "header",
+      h(
+        ".grow",
+        h(".row", h("h2.clip", fileName(shared.path)), badge(`ID ${shared.id}`)),
+        h("small.clip", shared.path),
+      ),
+      asText,
+    ),
     form.faults,
     h(".body.scroll.stack", missing, h(".stack.tight", reach, h(".row.wrap", users)), entries),
   ];
@@ -41,14 +73,22 @@ export function listsView() {
   const pane = h("section.panel.form");
   const showForm = formPane(pane, listForm);
   const narrow = (changes) => (flush(), address.set(changes), refresh());
-  const list = listbox({ label: t("tab.lists"), key: ({ id }) => id, row: listRow, onSelect: ({ id }) => narrow({ list: id }) });
-
-  const add = () => attempt(async () => {
-    const [view, name] = [{ revision: state.revision }, h("input", { value: "list" })];
-    const body = field(t("lists.name"), name, t("lists.name_hint"));
-    const id = await formDialog(t("lists.add"), body, t("add.submit"), () => edit(view, "add_list", { name: name.value.trim() }));
-    if (id !== undefined) address.go({ list: id });
+  const list = listbox({
+    label: t("tab.lists"),
+    key: ({ id }) => id,
+    row: listRow,
+    onSelect: ({ id }) => narrow({ list: id }),
   });
+
+  const add = () =>
+    attempt(async () => {
+      const [view, name] = [{ revision: state.revision }, h("input", { value: "list" })];
+      const body = field(t("lists.name"), name, t("lists.name_hint"));
+      const id = await formDialog(t("lists.add"), body, t("add.submit"), () =>
+        edit(view, "add_list", { name: name.value.trim() }),
+      );
+      if (id !== undefined) address.go({ list: id });
+    });
 
   async function refresh() {
     const { rows } = await ask("shared_lists");
@@ -63,6 +103,10 @@ export function listsView() {
     );
   }
 
-  const tools = h(".stack.tight", searchBox(address.get("find"), (find) => narrow({ find })), button(t("lists.add"), add, { icon: "plus" }));
+  const tools = h(
+    ".stack.tight",
+    searchBox(address.get("find"), (find) => narrow({ find })),
+    button(t("lists.add"), add, { icon: "plus" }),
+  );
   return { element: h(".columns", h(".panel.finder", tools, list), pane), refresh, add };
 }

@@ -1,12 +1,37 @@
 // The odds beside a record, which the server works out from the draft.
 
-import { address, attempt, button, download, empty, field, h, lang, notice, percent, segmented, show, t, table } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  button,
+  download,
+  empty,
+  field,
+  h,
+  lang,
+  notice,
+  percent,
+  segmented,
+  show,
+  t,
+  table,
+} from "/static/studio.js";
 import { ask } from "./draft.js";
 
-const figure = (value) => value.toLocaleString(lang, value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+const figure = (value) =>
+  value.toLocaleString(lang, value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 const COLUMNS = [
-  { label: t("item"), cell: (row) => h("div", { title: row.item }, row.name || row.item), sort: (row) => row.name || String(row.item) },
-  { label: t("odds.chance"), numeric: true, sort: (row) => row.chance, cell: (row) => [percent(row.chance), h("small", t("odds.one_in", { n: figure(row.one_in) }))] },
+  {
+    label: t("item"),
+    cell: (row) => h("div", { title: row.item }, row.name || row.item),
+    sort: (row) => row.name || String(row.item),
+  },
+  {
+    label: t("odds.chance"),
+    numeric: true,
+    sort: (row) => row.chance,
+    cell: (row) => [percent(row.chance), h("small", t("odds.one_in", { n: figure(row.one_in) }))],
+  },
   { label: t("odds.expected"), numeric: true, sort: (row) => row.expected, cell: (row) => figure(row.expected) },
 ];
 
@@ -37,7 +62,14 @@ export function oddsPanel() {
 
   const controls = h(
     ".body.stack.tight",
-    choice("scope", [["", t("odds.record")], ["source", t("odds.source")]], ""),
+    choice(
+      "scope",
+      [
+        ["", t("odds.record")],
+        ["source", t("odds.source")],
+      ],
+      "",
+    ),
     h(".row.spread", h("span.label", t("odds.difficulty")), choice("difficulty", ["0", "1", "2", "3", "4"], "0")),
     h(".row.spread", h("span.label", t("odds.party")), choice("party", ["1", "2", "3", "4"], "1")),
     h(
@@ -60,5 +92,8 @@ function oddsView({ rows, not_simulated: leftOut, gated }) {
     gated > 0 && h("small", t("odds.gated", { count: gated })),
   ].filter(Boolean);
   const nothing = !Object.keys(leftOut).length && empty(t("odds.nothing"), t("odds.nothing_hint"));
-  return [rows.length ? table(COLUMNS, rows, { label: t("odds.title") }) : nothing, notes.length > 0 && h(".notes.stack.tight", notes)];
+  return [
+    rows.length ? table(COLUMNS, rows, { label: t("odds.title") }) : nothing,
+    notes.length > 0 && h(".notes.stack.tight", notes),
+  ];
 }

@@ -1,4 +1,16 @@
-import { actions, address, attempt, badge, button, diagnosticList, empty, failure, fill, h, notice } from "/static/studio.js";
+import {
+  actions,
+  address,
+  attempt,
+  badge,
+  button,
+  diagnosticList,
+  empty,
+  failure,
+  fill,
+  h,
+  notice,
+} from "/static/studio.js";
 import { number, onFilesChanged, shortcut, t, tabs } from "/static/studio.js";
 import { balanceView } from "./balance.js";
 import { ask, edit, flush, onDraftChanged, state, sync } from "./draft.js";
@@ -23,9 +35,13 @@ export default async function start(root) {
     controls.update();
     tabBar.hidden = state.aside;
     const sizes = { ...state.counts, problems: state.problems };
-    const size = (name) => sizes[name] > 0 && badge(number(sizes[name]), name === "problems" ? (state.errors ? "error" : "warning") : null);
+    const size = (name) =>
+      sizes[name] > 0 && badge(number(sizes[name]), name === "problems" ? (state.errors ? "error" : "warning") : null);
     const labels = Object.keys(TABS).map((name) => [name, [t(`tab.${name}`), size(name)]]);
-    fill(tabBar, tabs(labels, tab, (name) => address.go({ tab: name }), t("views")));
+    fill(
+      tabBar,
+      tabs(labels, tab, (name) => address.go({ tab: name }), t("views")),
+    );
     if (current?.make !== make) {
       current = { make, ...make() };
       fill(body, current.element);
@@ -36,7 +52,10 @@ export default async function start(root) {
     } catch (error) {
       if (view !== current) return;
       current = null;
-      fill(body, failure(error, () => sync().then(draw)));
+      fill(
+        body,
+        failure(error, () => sync().then(draw)),
+      );
     }
   }
 
@@ -51,12 +70,26 @@ export default async function start(root) {
   addEventListener("focus", () => sync().catch(() => {}));
   address.onChange(() => (flush(), draw()));
   // In the search box, undo belongs to the search.
-  root.addEventListener("keydown", (event) => event.target.type === "search" && /^[zy]$/i.test(event.key) && event.stopPropagation());
-  const leavingField = (action) => () => (document.activeElement.matches("input.id") && document.activeElement.blur(), action());
-  shortcut("mod+z", t("undo"), leavingField(() => travel(false)));
+  root.addEventListener(
+    "keydown",
+    (event) => event.target.type === "search" && /^[zy]$/i.test(event.key) && event.stopPropagation(),
+  );
+  const leavingField = (action) => () => (
+    document.activeElement.matches("input.id") && document.activeElement.blur(),
+    action()
+  );
+  shortcut(
+    "mod+z",
+    t("undo"),
+    leavingField(() => travel(false)),
+  );
   shortcut("mod+y", t("redo"), () => travel(true));
   shortcut("mod+shift+z", null, () => travel(true));
-  shortcut("mod+s", t("save.button"), leavingField(() => state.aside || attempt(review)));
+  shortcut(
+    "mod+s",
+    t("save.button"),
+    leavingField(() => state.aside || attempt(review)),
+  );
   shortcut("n", t("add.key"), () => current?.add?.());
   draw();
 }
@@ -66,12 +99,19 @@ function headControls(travel) {
   const undo = button(t("undo"), () => travel(false), { icon: "undo", iconOnly: true });
   const redo = button(t("redo"), () => travel(true), { icon: "redo", iconOnly: true });
   const drop = button(t("discard.button"), () => attempt(discard), { kind: "quiet" });
-  const save = button(t(state.is_sample ? "save.review" : "save.button"), () => attempt(review), { kind: "primary", icon: "save" });
+  const save = button(t(state.is_sample ? "save.review" : "save.button"), () => attempt(review), {
+    kind: "primary",
+    icon: "save",
+  });
   actions(status, drop, undo, redo, save);
   const update = () => {
     const count = state.changed.length;
     fill(status, !state.aside && (count ? badge(t("unsaved", { count }), "accent") : badge(t("all_saved"))));
-    [undo.disabled, redo.disabled, save.disabled] = [!state.can_undo || state.aside, !state.can_redo || state.aside, state.aside];
+    [undo.disabled, redo.disabled, save.disabled] = [
+      !state.can_undo || state.aside,
+      !state.can_redo || state.aside,
+      state.aside,
+    ];
     drop.hidden = !count || state.aside;
   };
   return { update };
@@ -83,7 +123,11 @@ function problemsView() {
     const { diagnostics } = await ask("problems");
     const errorsFirst = diagnostics.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
     const fine = h(".panel", empty(t("no_problems"), t("no_problems_hint"), { icon: "check", tone: "ok" }));
-    fill(element, !state.counts && notice("error", t("unreadable")), diagnostics.length ? diagnosticList(errorsFirst, { link: placeLink }) : fine);
+    fill(
+      element,
+      !state.counts && notice("error", t("unreadable")),
+      diagnostics.length ? diagnosticList(errorsFirst, { link: placeLink }) : fine,
+    );
   };
   return { element, refresh };
 }

@@ -20,10 +20,18 @@ export async function addRecord(like) {
   const source = idInput(t("source.id"), like?.source_kind || "monster", like?.source_id ?? "");
   const kinds = ["monster", "apc"].map((kind) => [kind, t(`source.${kind}`)]);
   const kind = select(kinds, source.dataset.kind, source.setKind);
-  const [item, list] = [idInput(t("item"), "item", ""), plainSelect(lists.map((shared) => [shared.id, listName(shared)]))];
+  const [item, list] = [
+    idInput(t("item"), "item", ""),
+    plainSelect(lists.map((shared) => [shared.id, listName(shared)])),
+  ];
   const what = h("div");
-  const askWhat = (number) => fill(what, readsOf(number) === "lists" ? field(t("mode.shared"), list) : field(t("item"), item));
-  const mode = select(modeOptions().filter(([number]) => lists.length || readsOf(number) !== "lists"), 0, askWhat);
+  const askWhat = (number) =>
+    fill(what, readsOf(number) === "lists" ? field(t("mode.shared"), list) : field(t("item"), item));
+  const mode = select(
+    modeOptions().filter(([number]) => lists.length || readsOf(number) !== "lists"),
+    0,
+    askWhat,
+  );
   const rate = numberInput(t("add.rate"), NEW_RATE);
   askWhat(mode.value);
 
@@ -33,24 +41,45 @@ export async function addRecord(like) {
       list: () => ({ entries: [[whole(item), 1]] }),
       lists: () => ({ lists: [Number(list.value)] }),
     }[readsOf(mode.value)]();
-    const rates = given(DIFFICULTIES, DIFFICULTIES.map(() => rate));
-    const change = { source_type: kind.selectedIndex, source_id: whole(source), mode: Number(mode.value), rates, ...drops };
+    const rates = given(
+      DIFFICULTIES,
+      DIFFICULTIES.map(() => rate),
+    );
+    const change = {
+      source_type: kind.selectedIndex,
+      source_id: whole(source),
+      mode: Number(mode.value),
+      rates,
+      ...drops,
+    };
     return (await edit({ revision }, "add", { change }))[0];
   };
-  const fields = [field(t("source.kind"), kind), field(t("source.id"), source), field(t("mode.label"), mode), what, field(t("add.rate"), rate)];
+  const fields = [
+    field(t("source.kind"), kind),
+    field(t("source.id"), source),
+    field(t("mode.label"), mode),
+    what,
+    field(t("add.rate"), rate),
+  ];
   return formDialog(t("add.title"), h(".two", fields), t("add.submit"), submit);
 }
 
 export function convertRecord(form, record, mode) {
   const convert = (more) => edit(form, "convert", { where: { indexes: [record.index] }, mode, ...more });
-  const asking = (body, more) => formDialog(t("convert.title", { mode: modeName(mode) }), body, t("convert.submit"), () => convert(more()));
+  const asking = (body, more) =>
+    formDialog(t("convert.title", { mode: modeName(mode) }), body, t("convert.submit"), () => convert(more()));
   const unreadable = record.shared.some(({ id, size }) => size === null && record.lists.includes(id));
   if (readsOf(mode) === "item" && (record.pool.length > 1 || unreadable)) {
-    const kept = unreadable ? idInput(t("item"), "item", "") : plainSelect(record.pool.map((id) => [id, `${id} ${record.names[id]}`]));
+    const kept = unreadable
+      ? idInput(t("item"), "item", "")
+      : plainSelect(record.pool.map((id) => [id, `${id} ${record.names[id]}`]));
     return asking(field(t("convert.keep"), kept, t("convert.keep_hint")), () => ({ item: whole(kept) }));
   }
   if (readsOf(mode) === "lists") {
-    const list = plainSelect([["", t("convert.new_list")], ...record.shared.map((shared) => [shared.id, listName(shared)])]);
+    const list = plainSelect([
+      ["", t("convert.new_list")],
+      ...record.shared.map((shared) => [shared.id, listName(shared)]),
+    ]);
     return asking(field(t("convert.draw_from"), list), () => (list.value ? { lists: [Number(list.value)] } : {}));
   }
   return attempt(convert);
@@ -58,22 +87,41 @@ export function convertRecord(form, record, mode) {
 
 function settingFields() {
   const blank = (label) => numberInput(label, "");
-  const [rates, attempts] = [DIFFICULTIES.map((at) => blank(t("rate_at", { at }))), PARTIES.map((party) => blank(t("attempts_at", { party })))];
+  const [rates, attempts] = [
+    DIFFICULTIES.map((at) => blank(t("rate_at", { at }))),
+    PARTIES.map((party) => blank(t("attempts_at", { party }))),
+  ];
   const names = ["cap", "level_min", "level_max", "job"];
   const [cap, ...gates] = names.map((name) => blank(t(name)));
   const times = blank(t("batch.times"));
   const nodes = [
     h("p.muted", t("batch.blank_hint")),
     h("h3.eyebrow", t("rates")),
-    h(".five", rates.map((input, at) => field(t("difficulty_at", { at }), input)), field(t("batch.times"), times)),
+    h(
+      ".five",
+      rates.map((input, at) => field(t("difficulty_at", { at }), input)),
+      field(t("batch.times"), times),
+    ),
     h("h3.eyebrow", t("attempts")),
-    h(".five", attempts.map((input, at) => field(t("party_of", { count: at + 1 }), input)), field(t("cap"), cap)),
+    h(
+      ".five",
+      attempts.map((input, at) => field(t("party_of", { count: at + 1 }), input)),
+      field(t("cap"), cap),
+    ),
     h("h3.eyebrow", t("gates")),
-    h(".five", gates.map((input, at) => field(t(names[at + 1]), input))),
+    h(
+      ".five",
+      gates.map((input, at) => field(t(names[at + 1]), input)),
+    ),
   ];
   const values = () => {
-    if (![...rates, ...attempts, cap, ...gates, times].some((input) => input.value.trim())) throw refusal(t("batch.nothing"));
-    const change = { rates: given(DIFFICULTIES, rates), attempts: given(PARTIES, attempts), ...given(names, [cap, ...gates]) };
+    if (![...rates, ...attempts, cap, ...gates, times].some((input) => input.value.trim()))
+      throw refusal(t("batch.nothing"));
+    const change = {
+      rates: given(DIFFICULTIES, rates),
+      attempts: given(PARTIES, attempts),
+      ...given(names, [cap, ...gates]),
+    };
     return { change, times: times.value.normalize("NFKC").trim() || null };
   };
   return { nodes, values };

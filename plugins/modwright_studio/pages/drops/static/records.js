@@ -1,6 +1,20 @@
 // The Records tab: the list, the form of the chosen record, and its odds.
 
-import { address, attempt, badge, button, empty, failure, fill, h, listbox, number, searchBox, select, t } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  badge,
+  button,
+  empty,
+  failure,
+  fill,
+  h,
+  listbox,
+  number,
+  searchBox,
+  select,
+  t,
+} from "/static/studio.js";
 import { ask, flush, state } from "./draft.js";
 import { formPane } from "./fields.js";
 import { oddsPanel } from "./odds.js";
@@ -30,18 +44,27 @@ export function recordsView() {
   const list = listbox({ label: t("tab.records"), key: (row) => row.index, row: listRow, onSelect: choose });
   const narrow = (changes) => (flush(), address.set(changes), refresh({ narrowing: true }));
   const search = searchBox(address.get("q"), (q) => narrow({ q }), t("search_records"));
-  const [modes, count, pane, odds] = [h(".grow"), h("small.grow", { role: "status" }), h("section.panel.form"), oddsPanel()];
+  const [modes, count, pane, odds] = [
+    h(".grow"),
+    h("small.grow", { role: "status" }),
+    h("section.panel.form"),
+    oddsPanel(),
+  ];
   const showForm = formPane(pane, recordForm);
 
-  const add = () => attempt(async () => {
-    const index = await addRecord(listing?.rows.find((row) => String(row.index) === address.get("record")));
-    if (index !== undefined) address.go({ record: index, q: null, mode: null });
-  });
+  const add = () =>
+    attempt(async () => {
+      const index = await addRecord(listing?.rows.find((row) => String(row.index) === address.get("record")));
+      if (index !== undefined) address.go({ record: index, q: null, mode: null });
+    });
   const batch = button(t("batch.button"), () => editListed(listing), { kind: "quiet", icon: "edit" });
 
   async function showRecord(index) {
     odds.hidden = index === null;
-    if (index === null) return showForm.clear(empty(t(state.counts.records ? "no_match" : "no_records"), t("no_records_hint"), { icon: "search" }));
+    if (index === null)
+      return showForm.clear(
+        empty(t(state.counts.records ? "no_match" : "no_records"), t("no_records_hint"), { icon: "search" }),
+      );
     try {
       showForm(index, await ask("record", { index }));
       await odds.showFor(index);
@@ -57,7 +80,9 @@ export function recordsView() {
       listing = { ...(await ask("records", { where })), where, total: state.counts.records };
     }
     const { rows } = listing;
-    const asked = /^\d+$/.test(address.get("record")) ? Math.min(Number(address.get("record")), state.counts.records - 1) : -1;
+    const asked = /^\d+$/.test(address.get("record"))
+      ? Math.min(Number(address.get("record")), state.counts.records - 1)
+      : -1;
     // An edit may take a record out of the filter's reach, and should not take the form away with it.
     const stays = asked >= 0 && (!(narrowing || shrank) || rows.some((row) => row.index === asked));
     const instead = shrank ? (rows.find((row) => row.index > asked) ?? rows.at(-1)) : rows[0];
@@ -66,8 +91,18 @@ export function recordsView() {
 
     const present = [...new Set([...state.modes.map(({ number }) => number), ...listing.modes])];
     const known = present.length > state.modes.length || address.get("mode") === "known";
-    const options = [["", t("mode.every")], ...(known ? [["known", t("mode.known")]] : []), ...present.map((each) => [each, modeName(each)])];
-    fill(modes, select(options, address.get("mode"), (mode) => narrow({ mode }), { name: "filter", "aria-label": t("mode.filter") }));
+    const options = [
+      ["", t("mode.every")],
+      ...(known ? [["known", t("mode.known")]] : []),
+      ...present.map((each) => [each, modeName(each)]),
+    ];
+    fill(
+      modes,
+      select(options, address.get("mode"), (mode) => narrow({ mode }), {
+        name: "filter",
+        "aria-label": t("mode.filter"),
+      }),
+    );
     const input = search.querySelector("input");
     if (input.value !== address.get("q")) input.value = address.get("q");
     count.textContent = t("shown", { shown: number(rows.length), total: number(state.counts.records) });

@@ -27,8 +27,15 @@ function withTokensMarked(view) {
 
 function fileDifferences(files) {
   return files.map(({ path, diff }) => {
-    const saveCopy = button(t("text.download"), () => attempt(() => download("draft_file", { path })), { kind: "quiet", icon: "download" });
-    return h(".panel.difference", h("header", h("code", path), saveCopy), diff ? withTokensMarked(diffView(diff)) : h("p.body.muted", t("save.line_ends")));
+    const saveCopy = button(t("text.download"), () => attempt(() => download("draft_file", { path })), {
+      kind: "quiet",
+      icon: "download",
+    });
+    return h(
+      ".panel.difference",
+      h("header", h("code", path), saveCopy),
+      diff ? withTokensMarked(diffView(diff)) : h("p.body.muted", t("save.line_ends")),
+    );
   });
 }
 
@@ -39,12 +46,20 @@ export async function review() {
   if (!reviewed.files.length) return toast(t("save.nothing"));
   const refused = document.querySelector(".faults .notice") && notice("warning", t("save.refused_fields"));
   const body = [refused, fileDifferences(reviewed.files)];
-  if (!state.can_save) return dialog(t("save.title"), h(".stack.asking", notice("info", t("sample_is_not_saved")), body));
+  if (!state.can_save)
+    return dialog(t("save.title"), h(".stack.asking", notice("info", t("sample_is_not_saved")), body));
   const submit = async () => {
     const backups = await edit(reviewed, "save");
-    toast(t(backups.length ? "save.done_with_backups" : "save.done", { name: state.name, backups: backups.join(", ") }));
+    toast(
+      t(backups.length ? "save.done_with_backups" : "save.done", { name: state.name, backups: backups.join(", ") }),
+    );
   };
-  return formDialog(t("save.title"), [h("p.muted", t("save.hint", { name: state.name })), body], t("save.submit"), submit);
+  return formDialog(
+    t("save.title"),
+    [h("p.muted", t("save.hint", { name: state.name })), body],
+    t("save.submit"),
+    submit,
+  );
 }
 
 export async function discard() {

@@ -1,10 +1,23 @@
 // The Text tab: the same draft as the forms, as the game's script.
 
-import { address, attempt, button, diagnosticList, download, draft, fill, h, notice, select, t, toast } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  button,
+  diagnosticList,
+  download,
+  draft,
+  fill,
+  h,
+  notice,
+  select,
+  t,
+  toast,
+} from "/static/studio.js";
 import { ask, edit, flush, soon, state } from "./draft.js";
+import { textBox } from "./text-box.js";
 import { placeLink } from "./words.js";
 
-const LINE_HEIGHT = 20;
 const store = draft("typing");
 
 /** What was typed but is not in the draft yet: its `path`, its `text` and the `view` that it was typed into. */
@@ -13,35 +26,12 @@ addEventListener("pagehide", () => unsent && store.save(unsent));
 
 export const hasUnsentText = () => Boolean(unsent);
 const forget = () => ((unsent = null), store.clear());
-const lineAt = (text, offset) => text.slice(0, offset).split("\n").length;
 
 export function textView() {
-  const box = h("textarea", { wrap: "off", spellcheck: "false", "aria-label": t("tab.text"), oninput, onkeydown, onblur: flush });
-  const [gutter, files, trouble, faults] = [h("pre.gutter", { "aria-hidden": true }), h("div"), h(".faults"), h(".problems.scroll")];
-  let [view, path, leaving, lines] = [null, null, false, 0];
-  box.addEventListener("scroll", () => (gutter.scrollTop = box.scrollTop));
-
-  function number() {
-    if (lines === (lines = lineAt(box.value))) return;
-    gutter.textContent = Array.from({ length: lines }, (_, at) => at + 1).join("\n");
-    gutter.scrollTop = box.scrollTop;
-  }
-
-  function oninput() {
-    unsent = { path, text: box.value, view };
-    number();
-    soon(send);
-  }
-
-  function onkeydown(event) {
-    // The game's tools split on tabs, so Tab types one. Escape lets the next Tab leave.
-    if (event.key === "Tab" && !event.shiftKey && !leaving) {
-      event.preventDefault();
-      box.setRangeText("\t", box.selectionStart, box.selectionEnd, "end");
-      oninput();
-    }
-    leaving = event.key === "Escape";
-  }
+  const [files, trouble, faults] = [h("div"), h(".faults"), h(".problems.scroll", { hidden: true })];
+  let [view, path] = [null, null];
+  const onInput = () => ((unsent = { path, text: box.text(), view }), soon(send));
+  const box = textBox(t("tab.text"), { onInput, onBlur: flush });
 
   async function send() {
     const sent = unsent;
@@ -54,37 +44,18 @@ export function textView() {
       if (!error.diagnostics) throw error;
       if (!unsent) return;
       store.save(unsent);
-      if (!box.isConnected) toast(t("text.waiting"), "error");
+      if (!box.element.isConnected) toast(t("text.waiting"), "error");
       const insist = () => ((unsent.view.revision = state.revision), send());
       const giveUp = () => (forget(), (view = null), fill(trouble), refresh());
-      const choices = [button(t(error.stale ? "text.insist" : "retry"), error.stale ? insist : send), button(t("text.give_up"), giveUp)];
-      fill(trouble, notice("error", error.stale ? t("text.stale") : t("not_taken", { message: error.message }), choices));
+      const choices = [
+        button(t(error.stale ? "text.insist" : "retry"), error.stale ? insist : send),
+        button(t("text.give_up"), giveUp),
+      ];
+      fill(
+        trouble,
+        notice("error", error.stale ? t("text.stale") : t("not_taken", { message: error.message }), choices),
+      );
     }
-  }
-
-  function reveal(line, start, end = start) {
-    box.setSelectionRange(start, end);
-    const top = (line - 1) * LINE_HEIGHT;
-    if (top < box.scrollTop || top > box.scrollTop + box.clientHeight - 2 * LINE_HEIGHT) box.scrollTop = top - box.clientHeight / 3;
-  }
-
-  function goToLine(line) {
-    const all = box.value.split("\n");
-    const start = all.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-    box.setSelectionRange(start, start);
-    box.focus({ preventScroll: true });
-    reveal(line, start, start + (all[line - 1] ?? "").length);
-  }
-
-  function replace(text, sameFile) {
-    const [old, { scrollTop }] = [box.value, box];
-    box.value = text;
-    const now = box.value;
-    let same = 0;
-    while (sameFile && same < now.length && old[same] === now[same]) same++;
-    box.scrollTop = scrollTop;
-    if (old !== now) reveal(lineAt(now, same), same);
-    number();
   }
 
   async function refresh() {
@@ -95,31 +66,36 @@ export function textView() {
     if (isOpening && unsent?.text === text.replace(/\r\n?/g, "\n")) forget();
     if (unsent && isOpening) {
       [view, path] = [unsent.view, unsent.path];
-      replace(unsent.text);
+      box.replace(unsent.text);
       send();
     } else if (!unsent && (isOpening || view?.revision !== revision)) {
       [view, path] = [{ revision }, wanted];
-      replace(text, !isOpening);
+      box.replace(text, !isOpening);
     }
     const choose = async (file) => (await send(), address.go({ file, line: null }));
     const options = state.paths.map((each) => [each, state.changed.includes(each) ? `${each} •` : each]);
     fill(files, select(options, path, choose, { name: "file", "aria-label": t("text.file") }));
     toRecord.hidden = path !== state.paths[0] || !state.counts?.records;
-    if (Number(address.get("line")) > 0) goToLine(Number(address.get("line")));
+    if (Number(address.get("line")) > 0) box.selectLine(Number(address.get("line")));
     address.set({ line: null });
 
-    const errors = state.errors ? (await ask("problems")).diagnostics.filter(({ severity }) => severity === "error") : [];
+    const errors = state.errors
+      ? (await ask("problems")).diagnostics.filter(({ severity }) => severity === "error")
+      : [];
     faults.hidden = !errors.length;
     fill(faults, diagnosticList(errors, { link: placeLink }));
   }
 
   const openRecord = async () => {
-    const [line, { rows }] = [lineAt(box.value, box.selectionStart), await ask("records")];
+    const [line, { rows }] = [box.caretLine(), await ask("records")];
     address.go({ tab: null, record: (rows.findLast((row) => row.line <= line) ?? rows[0]).index, q: null, mode: null });
   };
   const toRecord = button(t("text.to_record"), () => attempt(openRecord), { kind: "quiet", icon: "edit" });
-  const saveCopy = button(t("text.download"), () => attempt(async () => (await send(), download("draft_file", { path }))), { kind: "quiet", icon: "download" });
+  const saveCopy = button(
+    t("text.download"),
+    () => attempt(async () => (await send(), download("draft_file", { path }))),
+    { kind: "quiet", icon: "download" },
+  );
   const header = h("header", files, h("small.grow.clip", t("text.keys")), toRecord, saveCopy);
-  faults.hidden = true;
-  return { element: h(".texts", h("section.panel.text", header, trouble, h(".sheet-of-text", gutter, box)), faults), refresh };
+  return { element: h(".texts", h("section.panel.text", header, trouble, box.element), faults), refresh };
 }

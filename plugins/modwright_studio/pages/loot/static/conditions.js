@@ -10,7 +10,10 @@ const NAMES = {
 
 export function killInAddress(game) {
   const given = NAMES[game].filter((name) => address.get(name));
-  return { game, ...Object.fromEntries(given.map((name) => [name === "class" ? "treasure_class" : name, address.get(name)])) };
+  return {
+    game,
+    ...Object.fromEntries(given.map((name) => [name === "class" ? "treasure_class" : name, address.get(name)])),
+  };
 }
 
 /** The controls are kept while their options stand, so that typing in one is never interrupted. */
@@ -36,28 +39,53 @@ export function conditionsBar(redraw) {
 
   const label = (name) => t(`condition.${name}`);
   const choice = (name, options, value) => {
-    const make = () => field(label(name), select(options, value, (chosen) => change(name, chosen), { name, disabled: options.length < 2 }));
+    const make = () =>
+      field(
+        label(name),
+        select(options, value, (chosen) => change(name, chosen), { name, disabled: options.length < 2 }),
+      );
     return options.length > 0 && kept(name, options, make, (control) => (control.value = value));
   };
   const typed = (name, more) => {
     const oninput = ({ target }) => target.validity.badInput || change(name, target.value);
     const make = () => field(label(name), h("input", { type: "number", name, oninput, ...more }));
-    return kept(name, more, make, (input) => input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)));
+    return kept(
+      name,
+      more,
+      make,
+      (input) => input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)),
+    );
   };
   const tick = (name) => {
     const onchange = ({ target }) => change(name, target.checked ? "1" : null);
-    const make = () => h("label.row.tick", { title: t(`condition.${name}_hint`) }, h("input", { type: "checkbox", name, onchange }), label(name));
+    const make = () =>
+      h(
+        "label.row.tick",
+        { title: t(`condition.${name}_hint`) },
+        h("input", { type: "checkbox", name, onchange }),
+        label(name),
+      );
     return kept(name, null, make, (input) => (input.checked = Boolean(address.get(name))));
   };
   const worded = (group, names) => names.map((name) => [name, t(`${group}.${name}`)]);
 
   function diablo({ kill, tab, catalogue, choices, item }) {
     const counts = tab !== "tree";
-    const anyOf = (name, names) => choice(name, [["", t("every")], ...worded(name.replace("only_", ""), names)], address.get(name));
-    const areas = choices?.areas.map(([id, name]) => [id, choices.areas.filter(([, other]) => other === name).length > 1 ? `${name} (${id})` : name]);
+    const anyOf = (name, names) =>
+      choice(name, [["", t("every")], ...worded(name.replace("only_", ""), names)], address.get(name));
+    const areas = choices?.areas.map(([id, name]) => [
+      id,
+      choices.areas.filter(([, other]) => other === name).length > 1 ? `${name} (${id})` : name,
+    ]);
     return [
       tab === "where"
-        ? [anyOf("only_difficulty", catalogue.difficulties), anyOf("only_kind", catalogue.kinds.filter((kind) => kind !== "berserker"))]
+        ? [
+            anyOf("only_difficulty", catalogue.difficulties),
+            anyOf(
+              "only_kind",
+              catalogue.kinds.filter((kind) => kind !== "berserker"),
+            ),
+          ]
         : [
             choice("difficulty", worded("difficulty", catalogue.difficulties), kill.difficulty),
             choice("kind", worded("kind", choices.kinds), kill.kind),
@@ -66,7 +94,12 @@ export function conditionsBar(redraw) {
       choice("players", PLAYERS, kill.players ?? "1"),
       choice("party", PLAYERS, kill.party ?? "1"),
       counts && typed("mf", { placeholder: "0", step: 1 }),
-      counts && choice("quality", worded("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities), kill.quality ?? "any"),
+      counts &&
+        choice(
+          "quality",
+          worded("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities),
+          kill.quality ?? "any",
+        ),
       counts && (kill.quality ?? "any") !== "any" && tick("before_fallback"),
     ];
   }
@@ -81,7 +114,9 @@ export function conditionsBar(redraw) {
   element.update = (view) => {
     const wanted = (view.kill.game === "d2" ? diablo(view) : classes(view)).flat().filter(Boolean);
     for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
-    wanted.forEach((node, at) => element.children[at] === node || element.insertBefore(node, element.children[at] ?? null));
+    wanted.forEach(
+      (node, at) => element.children[at] === node || element.insertBefore(node, element.children[at] ?? null),
+    );
   };
   return element;
 }

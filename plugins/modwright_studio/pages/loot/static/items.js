@@ -12,7 +12,10 @@ let pointedAt = null;
 export const forgetTooltips = () => known.clear();
 
 export function card({ lines }) {
-  return h(".item-card", lines.map(({ text, role, colour }) => h("div", { "data-role": role, style: { color: colour ?? "" } }, text)));
+  return h(
+    ".item-card",
+    lines.map(({ text, role, colour }) => h("div", { "data-role": role, style: { color: colour ?? "" } }, text)),
+  );
 }
 
 export function hideTooltip() {
@@ -23,7 +26,11 @@ export function hideTooltip() {
 
 function tooltipOf(asked) {
   const key = JSON.stringify(asked);
-  if (!known.has(key)) known.set(key, read("tooltip", asked).catch((error) => (known.delete(key), { lines: [{ text: error.message }] })));
+  if (!known.has(key))
+    known.set(
+      key,
+      read("tooltip", asked).catch((error) => (known.delete(key), { lines: [{ text: error.message }] })),
+    );
   return known.get(key);
 }
 
@@ -47,7 +54,12 @@ addEventListener("keydown", ({ key }) => key === "Escape" && hideTooltip());
 /** A link to where an item drops. A Diablo II item shows its tooltip under the pointer or the focus. */
 export function itemLink({ item, name }, { game, quality = "any" }, level) {
   const reveal = () => showTooltip(link, { item, quality, level });
-  const hovering = game === "d2" && { onmouseenter: reveal, onfocus: reveal, onmouseleave: hideTooltip, onblur: hideTooltip };
+  const hovering = game === "d2" && {
+    onmouseenter: reveal,
+    onfocus: reveal,
+    onmouseleave: hideTooltip,
+    onblur: hideTooltip,
+  };
   const href = address.link({ tab: "where", item, rows: null, find: null });
   const link = h("a.item", { href, "data-quality": quality, ...hovering }, name || item);
   return link;

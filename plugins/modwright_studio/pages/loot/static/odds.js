@@ -18,16 +18,22 @@ export async function oddsView({ kill }) {
 }
 
 const elsewhere = { tab: null, rows: null, find: null };
-const how = (row) => [t(`difficulty.${row.difficulty}`), t(`kind.${row.kind}`), row.area_name].filter(Boolean).join(" · ");
+const how = (row) =>
+  [t(`difficulty.${row.difficulty}`), t(`kind.${row.kind}`), row.area_name].filter(Boolean).join(" · ");
 
 function monsterColumns(quality) {
-  const link = ({ monster, kind, difficulty, area }) => address.link({ ...elsewhere, monster, kind, difficulty, area, quality });
-  const cell = (row) => [h("a", { href: link(row), title: row.monster }, row.monster_name), h("small.clip.below", how(row))];
+  const link = ({ monster, kind, difficulty, area }) =>
+    address.link({ ...elsewhere, monster, kind, difficulty, area, quality });
+  const cell = (row) => [
+    h("a", { href: link(row), title: row.monster }, row.monster_name),
+    h("small.clip.below", how(row)),
+  ];
   return [{ label: t("monster"), cell, sort: (row) => row.monster_name }, numeric(t("column.level"), "monster_level")];
 }
 
 function classColumns() {
-  const cell = (row) => h("a", { href: address.link({ ...elsewhere, class: row.treasure_class, level: null }) }, row.treasure_class);
+  const cell = (row) =>
+    h("a", { href: address.link({ ...elsewhere, class: row.treasure_class, level: null }) }, row.treasure_class);
   return [{ label: t("treasure_class"), cell, sort: (row) => row.treasure_class }];
 }
 
@@ -39,7 +45,8 @@ export async function whereView({ kill, item }) {
     rows,
     words: (row) => (row.monster ? `${row.monster} ${row.monster_name} ${how(row)}` : row.treasure_class),
     csv: ["where_csv", { kill, item: item.id }],
-    note: leftOut.length > 0 && h("details", h("summary", t("left_out", { count: leftOut.length })), leftOut.join(", ")),
+    note:
+      leftOut.length > 0 && h("details", h("summary", t("left_out", { count: leftOut.length })), leftOut.join(", ")),
     nothing: [t("no_source"), t("no_source_hint")],
   });
 }

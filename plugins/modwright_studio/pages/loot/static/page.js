@@ -1,4 +1,16 @@
-import { actions, address, button, diagnosticList, dialog, empty, fill, h, latest, listbox, notice } from "/static/studio.js";
+import {
+  actions,
+  address,
+  button,
+  diagnosticList,
+  dialog,
+  empty,
+  fill,
+  h,
+  latest,
+  listbox,
+  notice,
+} from "/static/studio.js";
 import { onFilesChanged, read, searchBox, segmented, show, t, tabs } from "/static/studio.js";
 import { conditionsBar, killInAddress } from "./conditions.js";
 import { forgetTooltips, hideTooltip } from "./items.js";
@@ -13,13 +25,23 @@ const among = (name, choices, usual) => (choices.includes(address.get(name)) ? a
 export default async function start(root) {
   let overview = await read("overview");
   const answers = new Map();
-  const [notices, tabBar, body, faults, games] = [h(".stack.tight.notices"), h("div"), h(".view"), h("span"), h("span")];
+  const [notices, tabBar, body, faults, games] = [
+    h(".stack.tight.notices"),
+    h("div"),
+    h(".view"),
+    h("span"),
+    h("span"),
+  ];
   const [conditions, finder] = [conditionsBar(draw), finderPanel(draw)];
 
   /** An answer that stands until a file changes. */
   function remembered(name, values = {}) {
     const key = JSON.stringify([name, values]);
-    if (!answers.has(key)) answers.set(key, read(name, values).catch((error) => (answers.delete(key), Promise.reject(error))));
+    if (!answers.has(key))
+      answers.set(
+        key,
+        read(name, values).catch((error) => (answers.delete(key), Promise.reject(error))),
+      );
     return answers.get(key);
   }
 
@@ -29,7 +51,9 @@ export default async function start(root) {
 
   async function view(game, tab) {
     const catalogue = await fetchCatalogue(game).catch((error) => (finder.showing(game, []), Promise.reject(error)));
-    const aside = overview.set_aside.length > 0 && notice("warning", t("set_aside", { mods: overview.set_aside.join(", ") }), h("a", { href: "/mods" }, t("why")));
+    const aside =
+      overview.set_aside.length > 0 &&
+      notice("warning", t("set_aside", { mods: overview.set_aside.join(", ") }), h("a", { href: "/mods" }, t("why")));
     fill(notices, catalogue.is_sample && notice("info", t(`sample.${game}`)), aside);
     const asked = killInAddress(game);
     const subject = game === "d2" ? "monster" : "class";
@@ -42,7 +66,7 @@ export default async function start(root) {
     address.set({ [chosen.item ? "item" : subject]: id });
     finder.mark(id);
     conditions.update({ ...chosen, tab, catalogue, choices });
-    if (choices?.is_placed === false && !chosen.kill.area) return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
+    if (choices?.needs_area) return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
     return TABS[tab]({ ...chosen, quickKills: overview.quick_kills });
   }
 
@@ -50,10 +74,28 @@ export default async function start(root) {
     const [game, tab] = [among("game", GAMES, overview.game), among("tab", Object.keys(TABS), "odds")];
     stopSimulation();
     hideTooltip();
-    const chooseGame = (next) => address.go({ game: next, item: null, find: null, rows: null, players: null, party: null });
-    const chooseTab = (next) => address.go({ tab: next, rows: null, ...((next === "where") !== (tab === "where") && { find: null }) });
-    fill(games, segmented(GAMES.map((each) => [each, t(`game.${each}`)]), game, chooseGame, t("game.label")));
-    fill(tabBar, tabs(Object.keys(TABS).map((each) => [each, t(`tab.${each}`)]), tab, chooseTab, t("views")));
+    const chooseGame = (next) =>
+      address.go({ game: next, item: null, find: null, rows: null, players: null, party: null });
+    const chooseTab = (next) =>
+      address.go({ tab: next, rows: null, ...((next === "where") !== (tab === "where") && { find: null }) });
+    fill(
+      games,
+      segmented(
+        GAMES.map((each) => [each, t(`game.${each}`)]),
+        game,
+        chooseGame,
+        t("game.label"),
+      ),
+    );
+    fill(
+      tabBar,
+      tabs(
+        Object.keys(TABS).map((each) => [each, t(`tab.${each}`)]),
+        tab,
+        chooseTab,
+        t("views"),
+      ),
+    );
     await show(body, () => view(game, tab));
     fetchFaults(game).then((found) => fill(faults, found.length > 0 && faultsButton(found)));
   }
@@ -76,20 +118,31 @@ function itemQuestion(asked, { items }) {
   const item = items.find((each) => each.id === id) ?? { id, name: id };
   if (asked.game !== "d2") return { item, kill: asked };
   const quality = item.quality && item.quality !== "any" ? item.quality : (asked.quality ?? "any");
-  return { item, kill: { ...asked, quality, difficulty: address.get("only_difficulty"), kind: address.get("only_kind") } };
+  return {
+    item,
+    kill: { ...asked, quality, difficulty: address.get("only_difficulty"), kind: address.get("only_kind") },
+  };
 }
 
 function faultsButton(found) {
   const errorsFirst = found.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
   const open = () => dialog(t("faults_title"), diagnosticList(errorsFirst));
   const { severity } = errorsFirst[0];
-  return button(t("faults", { count: found.length }), open, { icon: severity, kind: severity === "error" ? "danger" : "quiet" });
+  return button(t("faults", { count: found.length }), open, {
+    icon: severity,
+    kind: severity === "error" ? "danger" : "quiet",
+  });
 }
 
 /** The list of monsters, classes or items. `showing` takes the name in the address that a choice sets. */
 function finderPanel(redraw) {
   let [name, all, marked] = ["", [], null];
-  const row = (each) => h(".grow", h("div.clip.item", { "data-quality": each.quality }, each.name), each.id !== each.name && h("small.clip.below", each.id));
+  const row = (each) =>
+    h(
+      ".grow",
+      h("div.clip.item", { "data-quality": each.quality }, each.name),
+      each.id !== each.name && h("small.clip.below", each.id),
+    );
   const onSelect = ({ id }, event) => {
     marked = id;
     if (event.type === "click") return address.go({ [name]: id });

@@ -1,17 +1,39 @@
 // What the tabs share: the heading of a kill, the columns of odds, and a table that can be searched and exported.
 
-import { address, attempt, badge, button, download, empty, fill, h, lang, percent, searchBox, t, table } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  badge,
+  button,
+  download,
+  empty,
+  fill,
+  h,
+  lang,
+  percent,
+  searchBox,
+  t,
+  table,
+} from "/static/studio.js";
 import { itemLink } from "./items.js";
 
 // The server sends a number that JavaScript cannot hold as text.
 export function figure(value) {
-  return Number(value).toLocaleString(lang, value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+  return Number(value).toLocaleString(
+    lang,
+    value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
+  );
 }
 
 /** Never rounded up to a certainty that it is not. */
 export const chance = (share) => (share >= 0.9995 && share < 1 - 1e-12 ? `>${percent(0.999)}` : percent(share));
 
-export const numeric = (label, key, worded = figure) => ({ label, numeric: true, cell: (row) => worded(row[key]), sort: (row) => Number(row[key]) });
+export const numeric = (label, key, worded = figure) => ({
+  label,
+  numeric: true,
+  cell: (row) => worded(row[key]),
+  sort: (row) => Number(row[key]),
+});
 
 export const oddsColumns = () => [
   numeric(t("column.chance"), "chance", chance),
@@ -23,7 +45,11 @@ export const oddsColumns = () => [
 
 export function itemColumn(kill, about) {
   const code = (row) => row.base ?? row.item;
-  const cell = (row) => [itemLink(row, kill, about.monster_level), " ", code(row) !== row.name && h("small", code(row))];
+  const cell = (row) => [
+    itemLink(row, kill, about.monster_level),
+    " ",
+    code(row) !== row.name && h("small", code(row)),
+  ];
   return { label: t("column.item"), cell, sort: (row) => row.name };
 }
 
@@ -32,7 +58,11 @@ export function killHeading(about) {
     about.monster_level && t("level_of", { level: about.monster_level }),
     about.treasure_class !== about.name && about.treasure_class,
   ];
-  return h(".row.grow.heading", h("h2.clip", about.name), facts.filter(Boolean).map((fact) => badge(fact)));
+  return h(
+    ".row.grow.heading",
+    h("h2.clip", about.name),
+    facts.filter(Boolean).map((fact) => badge(fact)),
+  );
 }
 
 /** `words(row)` is what a search looks in, and `csv` the server function and arguments that export every row. */
@@ -44,9 +74,17 @@ export function resultsPanel({ heading, columns, rows, words, csv, note, nothing
     const none = rows.length ? empty(t("nothing_matches"), null, { icon: "search" }) : empty(...nothing);
     fill(body, found.length ? table(columns, found) : none);
   };
-  const search = searchBox(address.get("rows"), (text) => (address.set({ rows: text }), draw()), t("filter_rows", { count: rows.length }));
+  const search = searchBox(
+    address.get("rows"),
+    (text) => (address.set({ rows: text }), draw()),
+    t("filter_rows", { count: rows.length }),
+  );
   search.querySelector("input").name = "rows";
-  const save = button("CSV", () => attempt(() => download(...csv)), { icon: "download", disabled: !rows.length, name: "csv" });
+  const save = button("CSV", () => attempt(() => download(...csv)), {
+    icon: "download",
+    disabled: !rows.length,
+    name: "csv",
+  });
   draw();
   return h("section.panel.results", h("header", heading, search, save), body, note && h("footer", h("small", note)));
 }

@@ -17,17 +17,28 @@ addEventListener("beforeunload", stopSimulation);
 
 export function simulatorView({ kill, quickKills }) {
   const body = h(".outcome");
-  const input = (name, usual, more) => h("input", { type: "number", name, value: address.get(name, usual), required: true, ...more });
-  const [kills, seed] = [input("kills", quickKills, { min: 1, max: 1e9 }), input("seed", 0)];
+  const input = (name, usual, more) =>
+    h("input", { type: "number", name, value: address.get(name, usual), required: true, ...more });
+  const [kills, seed] = [
+    input("kills", quickKills, { min: 1, max: 1e9 }),
+    input("seed", 0, { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER }),
+  ];
 
   async function tally(run) {
     if (run.kills <= quickKills) return tallyView(run, await read("simulate", run));
     const [job, bar] = [write("start_simulation", run), progressBar(t("simulator.running"))];
     running = job;
-    const progress = h(".panel.padded.row", h("span.numeric", t("simulator.running")), bar, button(t("cancel"), stopSimulation));
+    const progress = h(
+      ".panel.padded.row",
+      h("span.numeric", t("simulator.running")),
+      bar,
+      button(t("cancel"), stopSimulation),
+    );
     fill(body, progress).removeAttribute("aria-busy");
     const result = await watch(await job, bar.update);
-    return result ? tallyView(run, result) : h(".panel", empty(t("simulator.cancelled"), t("simulator.cancelled_hint"), { icon: "play" }));
+    return result
+      ? tallyView(run, result)
+      : h(".panel", empty(t("simulator.cancelled"), t("simulator.cancelled_hint"), { icon: "play" }));
   }
 
   function start() {
@@ -42,7 +53,10 @@ export function simulatorView({ kill, quickKills }) {
     start();
   };
   const reseed = () => ((seed.value = Math.floor(Math.random() * SEEDS)), form.requestSubmit());
-  const views = [["", t("simulator.tally")], ["ground", t("simulator.ground")]];
+  const views = [
+    ["", t("simulator.tally")],
+    ["ground", t("simulator.ground")],
+  ];
   const form = h(
     "form.toolbar",
     { onsubmit },
@@ -51,14 +65,23 @@ export function simulatorView({ kill, quickKills }) {
     button(t("simulator.run"), null, { kind: "primary", icon: "play", type: "submit" }),
     button(t("simulator.reseed"), reseed),
     h(".grow"),
-    segmented(views, address.get("show"), (value) => (address.set({ show: value }), form.requestSubmit()), t("simulator.show")),
+    segmented(
+      views,
+      address.get("show"),
+      (value) => (address.set({ show: value }), form.requestSubmit()),
+      t("simulator.show"),
+    ),
   );
   start();
   return h(".simulator", form, body);
 }
 
 function tallyView(run, { about, rows }) {
-  const outside = h("span.outside", { title: t("simulator.outside"), role: "img", "aria-label": t("simulator.outside") }, icon("warning"));
+  const outside = h(
+    "span.outside",
+    { title: t("simulator.outside"), role: "img", "aria-label": t("simulator.outside") },
+    icon("warning"),
+  );
   const interval = (row) => [!row.agrees && outside.cloneNode(true), ` ${chance(row.low)} – ${chance(row.high)}`];
   const columns = [
     itemColumn(run.kill, about),
@@ -66,7 +89,12 @@ function tallyView(run, { about, rows }) {
     numeric(t("column.observed"), "observed_chance", chance),
     numeric(t("column.exact"), "chance", chance),
     { label: t("column.interval"), numeric: true, cell: interval, sort: (row) => Number(!row.agrees) },
-    { label: t("column.means"), numeric: true, cell: (row) => `${figure(row.observed_mean)} / ${figure(row.expected)}`, sort: (row) => row.expected },
+    {
+      label: t("column.means"),
+      numeric: true,
+      cell: (row) => `${figure(row.observed_mean)} / ${figure(row.expected)}`,
+      sort: (row) => row.expected,
+    },
   ];
   const counts = { kills: number(run.kills), inside: rows.filter((row) => row.agrees).length, total: rows.length };
   return resultsPanel({
@@ -88,9 +116,13 @@ async function groundView(run) {
     more.disabled = true;
     const found = await read("hauls", { ...run, first: reached });
     reached = found.reached;
-    const haul = ({ number: at, items }) => h("section.haul", h("h3.eyebrow", t("simulator.kill", { number: number(at) })), h(".cards", items.map(card)));
+    const haul = ({ number: at, items }) =>
+      h("section.haul", h("h3.eyebrow", t("simulator.kill", { number: number(at) })), h(".cards", items.map(card)));
     list.append(...found.kills.map(haul));
-    status.textContent = t(list.firstChild ? "simulator.reached" : "simulator.bare", { reached: number(reached), kills: number(run.kills) });
+    status.textContent = t(list.firstChild ? "simulator.reached" : "simulator.bare", {
+      reached: number(reached),
+      kills: number(run.kills),
+    });
     more.disabled = reached >= run.kills;
   }
   const more = button(t("simulator.more"), () => lookFurther().catch((error) => list.append(failure(error))));

@@ -13,21 +13,49 @@ export async function treeView({ kill }) {
 
   function share({ turns, share: part, weight }) {
     const bar = h("span.bar", { style: { "--share": part ?? 1 }, class: turns !== undefined && "turns" });
-    return [h("span.share.numeric", { title: t("tree.weight", { weight }) }, turns === undefined ? chance(part) : `× ${turns}`), bar];
+    return [
+      h(
+        "span.share.numeric",
+        { title: t("tree.weight", { weight }) },
+        turns === undefined ? chance(part) : `× ${turns}`,
+      ),
+      bar,
+    ];
   }
 
   function branch(node, isRoot) {
     const lead = !isRoot && share(node);
-    if (!node.class) return h("li.leaf", lead, itemLink(node, { game: kill.game }, about.monster_level), node.mul && badge(`mul ${node.mul}`));
+    if (!node.class)
+      return h(
+        "li.leaf",
+        lead,
+        itemLink(node, { game: kill.game }, about.monster_level),
+        node.mul && badge(`mul ${node.mul}`),
+      );
     const entries = entriesOf.get(node.class) ?? [];
     const notes = [
-      node.picks !== 1 && badge(t(node.picks > 0 ? "tree.picks" : "tree.in_order", { count: Math.abs(node.picks) }), "info"),
+      node.picks !== 1 &&
+        badge(t(node.picks > 0 ? "tree.picks" : "tree.in_order", { count: Math.abs(node.picks) }), "info"),
       Object.entries(node.factors).map(([name, value]) => badge(`${t(`factor.${name}`)} ${value}`)),
       !entries.length && badge(t("tree.empty"), "warning"),
     ];
-    const nothing = node.no_drop > 0 && h("li.leaf.muted", share({ share: node.no_drop_share, weight: node.no_drop }), t("tree.no_drop"));
-    const unfold = () => details.children.length === 1 && details.append(h("ul", nothing, entries.map((entry) => branch(entry))));
-    const details = h("details", { ontoggle: unfold, open: Boolean(isRoot) }, h("summary", lead, h("b", node.class), notes));
+    const nothing =
+      node.no_drop > 0 &&
+      h("li.leaf.muted", share({ share: node.no_drop_share, weight: node.no_drop }), t("tree.no_drop"));
+    const unfold = () =>
+      details.children.length === 1 &&
+      details.append(
+        h(
+          "ul",
+          nothing,
+          entries.map((entry) => branch(entry)),
+        ),
+      );
+    const details = h(
+      "details",
+      { ontoggle: unfold, open: Boolean(isRoot) },
+      h("summary", lead, h("b", node.class), notes),
+    );
     return h("li", details);
   }
 
