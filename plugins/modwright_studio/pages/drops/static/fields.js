@@ -25,7 +25,9 @@ export function whole(input) {
   if (/^-?(\d{1,15}|\d{1,3}([, _]\d{3}){1,4})$/.test(text)) return Number(text.replace(/[, _]/g, ""));
   const { kind } = input.dataset;
   const offered = [...(suggested.get(kind)?.list.options ?? [])];
-  const named = offered.filter((option) => text && option.label.normalize("NFKC").toLowerCase() === text.toLowerCase());
+  const named = offered.filter(
+    (option) => text && option.label.normalize("NFKC").toLowerCase() === text.toLowerCase(),
+  );
   if (named.length === 1) return Number((input.value = named[0].value));
   throw refusal(t(kind ? "needs_id" : "needs_whole", { field: input.getAttribute("aria-label") }));
 }
@@ -115,7 +117,9 @@ export function formPane(element, build) {
   let current = null;
   const pane = (subject, data) => {
     if (current?.subject !== subject || current.form.revision !== data.revision) {
-      const { scrollTop } = (current?.subject === subject && element.querySelector(".scroll")) || { scrollTop: 0 };
+      const { scrollTop } = (current?.subject === subject && element.querySelector(".scroll")) || {
+        scrollTop: 0,
+      };
       const form = formAt(data.revision);
       current = { subject, form, ...build(data, form) };
       fill(element, current.nodes);

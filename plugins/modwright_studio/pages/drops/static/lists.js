@@ -37,7 +37,8 @@ function listForm(shared, form) {
     columns: [[t("rows.weight"), 1]],
     rows: shared.entries,
     withShares: true,
-    send: (input, gather) => form.send("entries", input, "set_list", () => ({ id: shared.id, entries: gather() })),
+    send: (input, gather) =>
+      form.send("entries", input, "set_list", () => ({ id: shared.id, entries: gather() })),
   });
   const [missing, asText] = [
     notice("warning", t("lists.missing_hint")),
@@ -96,7 +97,8 @@ export function listsView() {
     const found = rows.filter((shared) => listName(shared).toLowerCase().includes(wanted));
     const chosen = rows.find(({ id }) => String(id) === address.get("list")) ?? found[0];
     list.update(found, chosen?.id);
-    if (!chosen) return showForm.clear(empty(t(rows.length ? "no_match" : "lists.none"), t("lists.none_hint")));
+    if (!chosen)
+      return showForm.clear(empty(t(rows.length ? "no_match" : "lists.none"), t("lists.none_hint")));
     await ask("shared_list", { id: chosen.id }).then(
       (shared) => showForm(shared.id, shared),
       (error) => showForm.clear(failure(error, refresh)),

@@ -32,7 +32,12 @@ const COLUMNS = [
     sort: (row) => row.chance,
     cell: (row) => [percent(row.chance), h("small", t("odds.one_in", { n: figure(row.one_in) }))],
   },
-  { label: t("odds.expected"), numeric: true, sort: (row) => row.expected, cell: (row) => figure(row.expected) },
+  {
+    label: t("odds.expected"),
+    numeric: true,
+    sort: (row) => row.expected,
+    cell: (row) => figure(row.expected),
+  },
 ];
 
 /** A panel whose `showFor(index)` follows a record. */
@@ -49,15 +54,24 @@ export function oddsPanel() {
     multiplier: address.get("multiplier", "1"),
     counts: address.get("counts", "party"),
   });
-  const draw = () => show(results, async () => (index === null ? null : oddsView(await ask("odds", { kill: kill() }))));
+  const draw = () =>
+    show(results, async () => (index === null ? null : oddsView(await ask("odds", { kill: kill() }))));
   const set = (name) => (value) => (address.set({ [name]: value }), draw());
-  const choice = (name, options, usual) => segmented(options, address.get(name, usual), set(name), t(`odds.${name}`));
+  const choice = (name, options, usual) =>
+    segmented(options, address.get(name, usual), set(name), t(`odds.${name}`));
   const typed = (name, more) => {
     const oninput = ({ target }) => set(name)(target.value);
-    return field(t(`odds.${name}`), h("input", { type: "number", min: 0, value: address.get(name), oninput, ...more }));
+    return field(
+      t(`odds.${name}`),
+      h("input", { type: "number", min: 0, value: address.get(name), oninput, ...more }),
+    );
   };
   const onchange = ({ target }) => set("counts")(target.checked ? "difficulty" : null);
-  const byDifficulty = h("input", { type: "checkbox", checked: address.get("counts") === "difficulty", onchange });
+  const byDifficulty = h("input", {
+    type: "checkbox",
+    checked: address.get("counts") === "difficulty",
+    onchange,
+  });
   const save = () => attempt(() => download("odds_csv", { kill: kill() }));
 
   const controls = h(
@@ -70,18 +84,36 @@ export function oddsPanel() {
       ],
       "",
     ),
-    h(".row.spread", h("span.label", t("odds.difficulty")), choice("difficulty", ["0", "1", "2", "3", "4"], "0")),
+    h(
+      ".row.spread",
+      h("span.label", t("odds.difficulty")),
+      choice("difficulty", ["0", "1", "2", "3", "4"], "0"),
+    ),
     h(".row.spread", h("span.label", t("odds.party")), choice("party", ["1", "2", "3", "4"], "1")),
     h(
       "details",
       { open: ["level", "party_level", "multiplier", "counts"].some((name) => address.get(name)) },
       h("summary", t("odds.more")),
-      h(".three", typed("level"), typed("party_level"), typed("multiplier", { step: "any", placeholder: "1" })),
+      h(
+        ".three",
+        typed("level"),
+        typed("party_level"),
+        typed("multiplier", { step: "any", placeholder: "1" }),
+      ),
       h("label.row", byDifficulty, h("small", t("odds.by_difficulty"))),
     ),
   );
-  const header = h("header", h("h2", t("odds.title")), button("CSV", save, { icon: "download", kind: "quiet" }));
-  const element = h("section.panel.odds", { "aria-label": t("odds.title") }, header, h(".scroll", controls, results));
+  const header = h(
+    "header",
+    h("h2", t("odds.title")),
+    button("CSV", save, { icon: "download", kind: "quiet" }),
+  );
+  const element = h(
+    "section.panel.odds",
+    { "aria-label": t("odds.title") },
+    header,
+    h(".scroll", controls, results),
+  );
   element.showFor = (next) => ((index = next), (element.hidden = index === null), draw());
   return element;
 }

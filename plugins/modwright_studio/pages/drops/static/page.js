@@ -21,7 +21,13 @@ import { hasUnsentText, textView } from "./text.js";
 import { placeLink } from "./words.js";
 
 // A view is an `element` with `refresh()`, and perhaps `add()`.
-const TABS = { records: recordsView, lists: listsView, balance: balanceView, text: textView, problems: problemsView };
+const TABS = {
+  records: recordsView,
+  lists: listsView,
+  balance: balanceView,
+  text: textView,
+  problems: problemsView,
+};
 const FORMS = ["records", "lists", "balance"];
 
 export default async function start(root) {
@@ -36,7 +42,8 @@ export default async function start(root) {
     tabBar.hidden = state.aside;
     const sizes = { ...state.counts, problems: state.problems };
     const size = (name) =>
-      sizes[name] > 0 && badge(number(sizes[name]), name === "problems" ? (state.errors ? "error" : "warning") : null);
+      sizes[name] > 0 &&
+      badge(number(sizes[name]), name === "problems" ? (state.errors ? "error" : "warning") : null);
     const labels = Object.keys(TABS).map((name) => [name, [t(`tab.${name}`), size(name)]]);
     fill(
       tabBar,

@@ -67,7 +67,9 @@ export async function addRecord(like) {
 export function convertRecord(form, record, mode) {
   const convert = (more) => edit(form, "convert", { where: { indexes: [record.index] }, mode, ...more });
   const asking = (body, more) =>
-    formDialog(t("convert.title", { mode: modeName(mode) }), body, t("convert.submit"), () => convert(more()));
+    formDialog(t("convert.title", { mode: modeName(mode) }), body, t("convert.submit"), () =>
+      convert(more()),
+    );
   const unreadable = record.shared.some(({ id, size }) => size === null && record.lists.includes(id));
   if (readsOf(mode) === "item" && (record.pool.length > 1 || unreadable)) {
     const kept = unreadable
@@ -80,7 +82,9 @@ export function convertRecord(form, record, mode) {
       ["", t("convert.new_list")],
       ...record.shared.map((shared) => [shared.id, listName(shared)]),
     ]);
-    return asking(field(t("convert.draw_from"), list), () => (list.value ? { lists: [Number(list.value)] } : {}));
+    return asking(field(t("convert.draw_from"), list), () =>
+      list.value ? { lists: [Number(list.value)] } : {},
+    );
   }
   return attempt(convert);
 }
@@ -143,10 +147,20 @@ export function editListed(listing) {
   let chosen = "update";
   const body = fill(h(".stack.tight.batch"), choices[chosen].nodes);
   const options = Object.keys(choices).map((name) => [name, t(`batch.${name}`)]);
-  const chooser = segmented(options, chosen, (name) => fill(body, choices[(chosen = name)].nodes), t("batch.button"));
+  const chooser = segmented(
+    options,
+    chosen,
+    (name) => fill(body, choices[(chosen = name)].nodes),
+    t("batch.button"),
+  );
   const submit = async () => {
     await edit(listing, chosen, { where: listing.where, ...choices[chosen].values() });
     toast(t(chosen === "remove" ? "removed" : "batch.done", { count }));
   };
-  return formDialog(t("batch.title", { count, total: number(count) }), [chooser, body], t("batch.submit"), submit);
+  return formDialog(
+    t("batch.title", { count, total: number(count) }),
+    [chooser, body],
+    t("batch.submit"),
+    submit,
+  );
 }

@@ -1,6 +1,18 @@
 // One record as a form. Each field goes into the draft on its own, so the others keep their spelling.
 
-import { address, attempt, badge, button, fill, h, notice, percent, select, t, toast } from "/static/studio.js";
+import {
+  address,
+  attempt,
+  badge,
+  button,
+  fill,
+  h,
+  notice,
+  percent,
+  select,
+  t,
+  toast,
+} from "/static/studio.js";
 import { edit, state } from "./draft.js";
 import { idInput, numberInput, whole } from "./fields.js";
 import { convertRecord } from "./record-dialogs.js";
@@ -14,7 +26,8 @@ export function recordForm(opened, form) {
   let record = opened;
   const where = { indexes: [record.index] };
   const locked = (part) => !record.editable.includes(part);
-  const change = (group, input, values) => form.send(group, input, "update", () => ({ where, change: values() }));
+  const change = (group, input, values) =>
+    form.send(group, input, "update", () => ({ where, change: values() }));
   const numberField = (label, name, part, value, values) => {
     const send = (input) => change(name, input, () => values(whole(input)));
     return numberInput(label, value, send, { name, disabled: locked(part) });
@@ -25,7 +38,11 @@ export function recordForm(opened, form) {
   };
 
   const sourceId = idField(t("source.id"), record.source_kind || "monster", "source_id", "source");
-  const kinds = [[0, t("source.monster")], [1, t("source.apc")], ...(record.source_kind ? [] : [record.source_type])];
+  const kinds = [
+    [0, t("source.monster")],
+    [1, t("source.apc")],
+    ...(record.source_kind ? [] : [record.source_type]),
+  ];
   const chooseKind = (value) => change("source_type", null, () => ({ source_type: Number(value) }));
   const sourceKind = select(kinds, record.source_type, chooseKind, {
     name: "source_type",
@@ -74,7 +91,10 @@ export function recordForm(opened, form) {
   });
   const [itemName, count] = [h("span.clip.grow"), h("span.muted.clip")];
   // A list record's item field holds 0, except where a table makes use of it.
-  const item = (record.reads === "item" || record.item !== 0) && [idField(t("item"), "item", "item", "item"), itemName];
+  const item = (record.reads === "item" || record.item !== 0) && [
+    idField(t("item"), "item", "item", "item"),
+    itemName,
+  ];
   const entries =
     record.reads === "list" &&
     rowsEditor({
@@ -90,7 +110,8 @@ export function recordForm(opened, form) {
     listsEditor(record, locked("list"), (ids) => change("lists", null, () => ({ lists: ids })));
 
   const copy = () => attempt(async () => address.go({ record: (await edit(form, "copy", { where }))[0] }));
-  const remove = () => attempt(async () => (await edit(form, "remove", { where }), toast(t("removed", { count: 1 }))));
+  const remove = () =>
+    attempt(async () => (await edit(form, "remove", { where }), toast(t("removed", { count: 1 }))));
   const tool = (label, action, icon) =>
     button(label, action, { icon, iconOnly: true, kind: "quiet", name: icon, disabled: locked("structure") });
   const [title, about, sourceLabel] = [h("h2.clip"), h("small.clip"), h("span.clip.grow")];

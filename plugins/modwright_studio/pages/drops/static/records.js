@@ -112,6 +112,11 @@ export function recordsView() {
   }
 
   const tools = h(".stack.tight", search, h(".row", modes, button(t("add.button"), add, { icon: "plus" })));
-  const element = h(".columns.records", h(".panel.finder", tools, list, h("footer.row", count, batch)), pane, odds);
+  const element = h(
+    ".columns.records",
+    h(".panel.finder", tools, list, h("footer.row", count, batch)),
+    pane,
+    odds,
+  );
   return { element, refresh, add };
 }

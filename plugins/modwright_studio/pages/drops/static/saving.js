@@ -1,6 +1,18 @@
 // Reviewing the difference and saving it, and the choice when a draft and the files have both changed.
 
-import { attempt, button, confirm, dialog, diffView, download, fill, h, notice, t, toast } from "/static/studio.js";
+import {
+  attempt,
+  button,
+  confirm,
+  dialog,
+  diffView,
+  download,
+  fill,
+  h,
+  notice,
+  t,
+  toast,
+} from "/static/studio.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog } from "./fields.js";
 
@@ -51,7 +63,10 @@ export async function review() {
   const submit = async () => {
     const backups = await edit(reviewed, "save");
     toast(
-      t(backups.length ? "save.done_with_backups" : "save.done", { name: state.name, backups: backups.join(", ") }),
+      t(backups.length ? "save.done_with_backups" : "save.done", {
+        name: state.name,
+        backups: backups.join(", "),
+      }),
     );
   };
   return formDialog(
@@ -64,7 +79,8 @@ export async function review() {
 
 export async function discard() {
   flush();
-  if (await confirm(t("discard.title"), t("discard.hint"), t("discard.button"), "danger")) await edit(state, "discard");
+  if (await confirm(t("discard.title"), t("discard.hint"), t("discard.button"), "danger"))
+    await edit(state, "discard");
 }
 
 export function asideView() {
@@ -72,7 +88,11 @@ export function asideView() {
   const refresh = async () => {
     const shown = await ask("differences");
     const choice = (name, label, kind) => button(t(label), () => attempt(() => edit(shown, name)), { kind });
-    const choices = h(".row", choice("take_up_aside", "aside.keep"), choice("discard", "aside.drop", "danger"));
+    const choices = h(
+      ".row",
+      choice("take_up_aside", "aside.keep"),
+      choice("discard", "aside.drop", "danger"),
+    );
     fill(element, notice("warning", t("aside.about"), choices), fileDifferences(shown.files));
   };
   return { element, refresh };

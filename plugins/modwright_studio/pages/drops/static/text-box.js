@@ -88,7 +88,8 @@ export function textBox(label, { onInput, onBlur }) {
 
   function onscroll() {
     const [[top, bottom], [start, end]] = [inSight(), selection()];
-    const runsOut = (first > 0 && top < first + NEAR_EDGE) || (below !== "" && bottom > first + held - NEAR_EDGE);
+    const runsOut =
+      (first > 0 && top < first + NEAR_EDGE) || (below !== "" && bottom > first + held - NEAR_EDGE);
     if (!runsOut) number(top, bottom);
     else if (start === end || !box.matches(":focus")) hold(top, bottom);
     else holdAll();

@@ -88,7 +88,12 @@ export function textView() {
 
   const openRecord = async () => {
     const [line, { rows }] = [box.caretLine(), await ask("records")];
-    address.go({ tab: null, record: (rows.findLast((row) => row.line <= line) ?? rows[0]).index, q: null, mode: null });
+    address.go({
+      tab: null,
+      record: (rows.findLast((row) => row.line <= line) ?? rows[0]).index,
+      q: null,
+      mode: null,
+    });
   };
   const toRecord = button(t("text.to_record"), () => attempt(openRecord), { kind: "quiet", icon: "edit" });
   const saveCopy = button(

@@ -12,7 +12,9 @@ export function killInAddress(game) {
   const given = NAMES[game].filter((name) => address.get(name));
   return {
     game,
-    ...Object.fromEntries(given.map((name) => [name === "class" ? "treasure_class" : name, address.get(name)])),
+    ...Object.fromEntries(
+      given.map((name) => [name === "class" ? "treasure_class" : name, address.get(name)]),
+    ),
   };
 }
 
@@ -22,9 +24,12 @@ export function conditionsBar(redraw) {
   const made = new Map();
 
   function change(name, value) {
-    const [players, party] = ["players", "party"].map((each) => Number(each === name ? value : address.get(each)) || 1);
+    const [players, party] = ["players", "party"].map(
+      (each) => Number(each === name ? value : address.get(each)) || 1,
+    );
     // The party is among the players, so the one that was not touched gives way.
-    const other = party > players && (name === "party" ? { players: party } : name === "players" && { party: players });
+    const other =
+      party > players && (name === "party" ? { players: party } : name === "players" && { party: players });
     address.set({ [name]: value, ...other });
     redraw();
   }
@@ -53,7 +58,8 @@ export function conditionsBar(redraw) {
       name,
       more,
       make,
-      (input) => input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)),
+      (input) =>
+        input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)),
     );
   };
   const tick = (name) => {

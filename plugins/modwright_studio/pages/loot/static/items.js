@@ -14,7 +14,9 @@ export const forgetTooltips = () => known.clear();
 export function card({ lines }) {
   return h(
     ".item-card",
-    lines.map(({ text, role, colour }) => h("div", { "data-role": role, style: { color: colour ?? "" } }, text)),
+    lines.map(({ text, role, colour }) =>
+      h("div", { "data-role": role, style: { color: colour ?? "" } }, text),
+    ),
   );
 }
 
@@ -43,7 +45,10 @@ function showTooltip(anchor, asked) {
     document.body.append(fill(floating, card(found), h("small", t("one_roll"))));
     floating.hidden = false;
     anchor.setAttribute("aria-describedby", floating.id);
-    const [{ right, top }, { offsetWidth: width, offsetHeight: height }] = [anchor.getBoundingClientRect(), floating];
+    const [{ right, top }, { offsetWidth: width, offsetHeight: height }] = [
+      anchor.getBoundingClientRect(),
+      floating,
+    ];
     floating.style.left = `${Math.max(GAP, Math.min(right + GAP, innerWidth - width - GAP))}px`;
     floating.style.top = `${Math.max(GAP, Math.min(top, innerHeight - height - GAP))}px`;
   }, HOVER_MS);

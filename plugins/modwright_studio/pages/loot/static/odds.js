@@ -28,12 +28,19 @@ function monsterColumns(quality) {
     h("a", { href: link(row), title: row.monster }, row.monster_name),
     h("small.clip.below", how(row)),
   ];
-  return [{ label: t("monster"), cell, sort: (row) => row.monster_name }, numeric(t("column.level"), "monster_level")];
+  return [
+    { label: t("monster"), cell, sort: (row) => row.monster_name },
+    numeric(t("column.level"), "monster_level"),
+  ];
 }
 
 function classColumns() {
   const cell = (row) =>
-    h("a", { href: address.link({ ...elsewhere, class: row.treasure_class, level: null }) }, row.treasure_class);
+    h(
+      "a",
+      { href: address.link({ ...elsewhere, class: row.treasure_class, level: null }) },
+      row.treasure_class,
+    );
   return [{ label: t("treasure_class"), cell, sort: (row) => row.treasure_class }];
 }
 
@@ -46,7 +53,8 @@ export async function whereView({ kill, item }) {
     words: (row) => (row.monster ? `${row.monster} ${row.monster_name} ${how(row)}` : row.treasure_class),
     csv: ["where_csv", { kill, item: item.id }],
     note:
-      leftOut.length > 0 && h("details", h("summary", t("left_out", { count: leftOut.length })), leftOut.join(", ")),
+      leftOut.length > 0 &&
+      h("details", h("summary", t("unplaced", { count: leftOut.length })), leftOut.join(", ")),
     nothing: [t("no_source"), t("no_source_hint")],
   });
 }

@@ -11,7 +11,7 @@ import {
   listbox,
   notice,
 } from "/static/studio.js";
-import { onFilesChanged, read, searchBox, segmented, show, t, tabs } from "/static/studio.js";
+import { onFilesChanged, read, searchBox, segmented, setAside, show, t, tabs } from "/static/studio.js";
 import { conditionsBar, killInAddress } from "./conditions.js";
 import { forgetTooltips, hideTooltip } from "./items.js";
 import { oddsView, whereView } from "./odds.js";
@@ -50,23 +50,24 @@ export default async function start(root) {
   const fetchFaults = latest(async (game) => (game === "d2" ? remembered("faults").catch(() => []) : []));
 
   async function view(game, tab) {
-    const catalogue = await fetchCatalogue(game).catch((error) => (finder.showing(game, []), Promise.reject(error)));
-    const aside =
-      overview.set_aside.length > 0 &&
-      notice("warning", t("set_aside", { mods: overview.set_aside.join(", ") }), h("a", { href: "/mods" }, t("why")));
-    fill(notices, catalogue.is_sample && notice("info", t(`sample.${game}`)), aside);
+    const catalogue = await fetchCatalogue(game).catch(
+      (error) => (finder.showing(game, []), Promise.reject(error)),
+    );
+    fill(notices, catalogue.is_sample && notice("info", t(`sample.${game}`)), setAside(overview.set_aside));
     const asked = killInAddress(game);
     const subject = game === "d2" ? "monster" : "class";
     finder.showing(...(tab === "where" ? ["item", catalogue.items] : [subject, catalogue.subjects]));
     const choices = await fetchChoices(tab === "where" ? null : asked);
     if (tab === "where" && !catalogue.items.length) return h(".panel", empty(t("no_items")));
-    const chosen = tab === "where" ? itemQuestion(asked, catalogue) : { kill: { ...asked, ...choices.chosen } };
+    const chosen =
+      tab === "where" ? itemQuestion(asked, catalogue) : { kill: { ...asked, ...choices.chosen } };
     const id = chosen.item?.id ?? chosen.kill.monster ?? chosen.kill.treasure_class;
     // What was chosen for the user goes into the address, so that it stays as other things change.
     address.set({ [chosen.item ? "item" : subject]: id });
     finder.mark(id);
     conditions.update({ ...chosen, tab, catalogue, choices });
-    if (choices?.needs_area) return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
+    if (choices?.needs_area)
+      return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
     return TABS[tab]({ ...chosen, quickKills: overview.quick_kills });
   }
 

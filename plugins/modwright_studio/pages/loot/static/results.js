@@ -26,7 +26,8 @@ export function figure(value) {
 }
 
 /** Never rounded up to a certainty that it is not. */
-export const chance = (share) => (share >= 0.9995 && share < 1 - 1e-12 ? `>${percent(0.999)}` : percent(share));
+export const chance = (share) =>
+  share >= 0.9995 && share < 1 - 1e-12 ? `>${percent(0.999)}` : percent(share);
 
 export const numeric = (label, key, worded = figure) => ({
   label,
@@ -86,5 +87,10 @@ export function resultsPanel({ heading, columns, rows, words, csv, note, nothing
     name: "csv",
   });
   draw();
-  return h("section.panel.results", h("header", heading, search, save), body, note && h("footer", h("small", note)));
+  return h(
+    "section.panel.results",
+    h("header", heading, search, save),
+    body,
+    note && h("footer", h("small", note)),
+  );
 }

@@ -1,6 +1,18 @@
 // The Simulator tab: many kills beside the exact odds, and what single kills leave on the ground.
 
-import { address, button, cancel, empty, failure, field, fill, h, icon, number, progressBar } from "/static/studio.js";
+import {
+  address,
+  button,
+  cancel,
+  empty,
+  failure,
+  field,
+  fill,
+  h,
+  icon,
+  number,
+  progressBar,
+} from "/static/studio.js";
 import { read, segmented, show, t, watch, write } from "/static/studio.js";
 import { card } from "./items.js";
 import { chance, figure, itemColumn, killHeading, numeric, resultsPanel } from "./results.js";
@@ -82,7 +94,10 @@ function tallyView(run, { about, rows }) {
     { title: t("simulator.outside"), role: "img", "aria-label": t("simulator.outside") },
     icon("warning"),
   );
-  const interval = (row) => [!row.agrees && outside.cloneNode(true), ` ${chance(row.low)} – ${chance(row.high)}`];
+  const interval = (row) => [
+    !row.agrees && outside.cloneNode(true),
+    ` ${chance(row.low)} – ${chance(row.high)}`,
+  ];
   const columns = [
     itemColumn(run.kill, about),
     numeric(t("column.dropped"), "count", (count) => number(Number(count))),
@@ -96,7 +111,11 @@ function tallyView(run, { about, rows }) {
       sort: (row) => row.expected,
     },
   ];
-  const counts = { kills: number(run.kills), inside: rows.filter((row) => row.agrees).length, total: rows.length };
+  const counts = {
+    kills: number(run.kills),
+    inside: rows.filter((row) => row.agrees).length,
+    total: rows.length,
+  };
   return resultsPanel({
     heading: killHeading(about),
     columns,
@@ -117,7 +136,11 @@ async function groundView(run) {
     const found = await read("hauls", { ...run, first: reached });
     reached = found.reached;
     const haul = ({ number: at, items }) =>
-      h("section.haul", h("h3.eyebrow", t("simulator.kill", { number: number(at) })), h(".cards", items.map(card)));
+      h(
+        "section.haul",
+        h("h3.eyebrow", t("simulator.kill", { number: number(at) })),
+        h(".cards", items.map(card)),
+      );
     list.append(...found.kills.map(haul));
     status.textContent = t(list.firstChild ? "simulator.reached" : "simulator.bare", {
       reached: number(reached),

@@ -8,7 +8,8 @@ export async function treeView({ kill }) {
   const { about, root } = await read("tree", { kill });
   // The server lists a class's entries only where it first appears.
   const entriesOf = new Map();
-  const gather = (node) => node.entries && (entriesOf.set(node.class, node.entries), node.entries.forEach(gather));
+  const gather = (node) =>
+    node.entries && (entriesOf.set(node.class, node.entries), node.entries.forEach(gather));
   gather(root);
 
   function share({ turns, share: part, weight }) {
@@ -60,5 +61,10 @@ export async function treeView({ kill }) {
   }
 
   const body = h("ul.tree.body.scroll.grow", branch(root, true));
-  return h("section.panel.results", h("header", killHeading(about)), body, h("footer", h("small", t("tree.note"))));
+  return h(
+    "section.panel.results",
+    h("header", killHeading(about)),
+    body,
+    h("footer", h("small", t("tree.note"))),
+  );
 }
