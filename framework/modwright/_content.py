@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ._findings import Diagnostic, Refusal
+from ._findings import Diagnostic, Finding, Refusal
 from ._messages import messages
 from ._source import Place
 from ._toml_spans import KeyPath
@@ -102,11 +102,9 @@ class Entry(Generic[T_co]):
 
     def place(self, *path: str | int) -> Place:
         """Where the value at a path was last written. With no path, the entry's own header."""
-        if not path or not self.patched:
-            return self._merged.declared.place.inside(*path)
         history = self._merged.full_history()
         place = self._merged.declared.place.inside(*path)
-        for depth, step in enumerate(path, 1):
+        for depth, step in enumerate(path if self.patched else (), 1):
             history = history.child(step)
             # A table that a patch created on the way to a deeper key has only its parts' writes.
             write = history.writes[-1] if history.writes else next(history.current(), None)
@@ -117,13 +115,13 @@ class Entry(Generic[T_co]):
                 if write.value is None or not history.writes
                 else write.place.inside(*path[depth:])
             )
-        return place
+        return replace(place, entry=self)
 
     def blame(self, *paths: KeyPath) -> Place:
         """For a fault that takes several values: the place of the one written last, else of the first."""
         history = self._merged.full_history()
         writes = [write for path in paths for write in history.at(path).current()]
-        return max(writes, key=lambda write: write.order).place if writes else self.place()
+        return replace(max(writes, key=lambda w: w.order).place, entry=self) if writes else self.place()
 
     def authors(self, *keys: str) -> frozenset[str]:
         """The defining mod, and every mod whose writing still shapes these keys."""
@@ -170,9 +168,12 @@ class Content:
         damaged: Mapping[str, Mapping[str, Entry[Any]]],
         disabled: Mapping[str, Mapping[str, Entry[Any]]],
         translations: Translations,
+        load_only: Callable[[Iterable[str]], list[Finding]],
     ) -> None:
         self._declarations, self._entries, self._damaged = declarations, entries, damaged
         self._disabled, self._translations = disabled, translations
+        self._load_only = load_only
+        self._errors_alone: dict[str, list[Finding]] = {}
         self._values: dict[str, Mapping[str, Any]] = {}
         self.plugins: Plugins = declarations.plugins
         self.vocabulary: Vocabulary = self.plugins.vocabulary
@@ -215,7 +216,7 @@ class Content:
         return MappingProxyType(self._entries.get(kind, {}))
 
     def find(self, kind: str, name: str) -> Entry[Any]:
-        """The entry meant by a full id, or by a bare one that only one mod has. Raises Refusal."""
+        """The entry meant by a full id, or by a bare id or a name that only one has. Raises Refusal."""
         if kind not in self._entries:
             raise Refusal(
                 messages.finding("unknown-kind", None, name=kind, valid=self.kinds, near=self.kinds)
@@ -223,6 +224,7 @@ class Content:
         entries = self._entries[kind]
         full_id = self.current_id(kind, name)
         found = [full_id] if full_id in entries else [e for e in entries if e.partition(":")[2] == name]
+        found = found or [e for e in entries if name in (self.text(kind, e), entries[e].value.name)]
         if len(found) > 1:
             raise Refusal(messages.finding("unknown-id.ambiguous", None, name=name, matches=found[:10]))
         if found:
@@ -310,6 +312,17 @@ class Content:
     def disabled(self, kind: str) -> Mapping[str, Entry[Any]]:
         """The entries that were taken out of the game. They are not validated, and have no `value`."""
         return MappingProxyType(self._disabled.get(kind, {}))
+
+    def errors_alone(self, mod: str) -> Sequence[Finding]:
+        """For `check_content`: the errors that a mod has with nothing but its dependencies loaded.
+
+        It takes a small load. Empty if that is what this load is.
+        """
+        if mod not in self._errors_alone:
+            needed = [name for name, other in self.mods.items() if self.mods[mod].builds_on(other)]
+            found = self._load_only(needed) if len(needed) < len(self.mods) else []
+            self._errors_alone[mod] = [finding for finding in found if finding.severity == "error"]
+        return self._errors_alone[mod]
 
     def is_complete(self, kind: str) -> bool:
         """For `check_content`: False if a fault may be hiding entries of this kind."""

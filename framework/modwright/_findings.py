@@ -11,7 +11,7 @@ from ._suggest import nearest
 from ._text import Text, render
 
 Severity = Literal["error", "warning"]
-_MOST_SUGGESTIONS = 200
+_MOST_SUGGESTIONS = 50
 _FEW_CANDIDATES = 100
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ._toml_spans import KeyPath, Span, scan
 
@@ -87,12 +87,14 @@ class Place:
     on_key: bool = False
     position: Position | None = None
     finder: Callable[[KeyPath], Place | None] | None = field(default=None, compare=False, repr=False)
+    entry: Any = field(default=None, compare=False, repr=False)
+    """The merged entry that it was asked of, which may be another than the one written here."""
 
     def inside(self, *steps: str | int) -> Place:
         """The place of a value within this one."""
         if self.path is None or not steps:
             return self
-        return Place(self.file, (*self.path, *steps), False, self.position, self.finder)
+        return Place(self.file, (*self.path, *steps), False, self.position, self.finder, self.entry)
 
     def key(self) -> Place:
         """The key that this value was written under."""

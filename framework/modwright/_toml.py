@@ -25,7 +25,7 @@ _STRINGS_AND_COMMENTS = re.compile(
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _NOT_KEY_MARKS = bytes(set(range(256)) - set(b".=,\n"))
-_CHINESE_PUNCTUATION = dict(zip("“”‘’，＝［］【】｛｝＃。\u3000", "\"\"'',=[][]{}#. ", strict=True))
+_CHINESE_PUNCTUATION = dict(zip("“”‘’，＝［］【】｛｝＃。", "\"\"'',=[][]{}#.", strict=True))
 _SYNTAX_CAUSES = {
     "duplicate key": "duplicate",
     "escaped value": "backslash",
@@ -55,7 +55,9 @@ def parse(file: SourceFile) -> dict[str, Any]:
     """Parse a file's text, or raise Refusal."""
     structure = _STRINGS_AND_COMMENTS.sub("", file.text.removeprefix("\ufeff")).encode()
     if b"0" * _LONGEST_NUMBER in structure.translate(_DIGITS_AS_ZEROS):
-        raise Refusal(messages.finding("syntax-error.value", file.whole()))
+        start = file.text.encode().translate(_DIGITS_AS_ZEROS).find(b"0" * _LONGEST_NUMBER)
+        line = file.text.encode().count(b"\n", 0, max(start, 0)) + 1
+        raise Refusal(messages.finding("syntax-error.value", file.at(line)))
     if _nests_too_deep(structure):
         raise Refusal(messages.finding("limit-exceeded.nesting", file.whole(), limit=MAX_NESTING))
     try:
@@ -95,10 +97,17 @@ def _syntax_error(file: SourceFile, error: toml_rs.TOMLDecodeError) -> Finding:
     line = file.line(position.line)
     structure = _STRINGS_AND_COMMENTS.sub(lambda match: " " * len(match[0]), line)
     for column, char in enumerate(structure, 1):
+        if not char.isascii() and not char.isprintable():
+            return messages.finding(
+                "syntax-error.invisible", file.at(position.line, column), code=f"U+{ord(char):04X}"
+            )
         if char in _CHINESE_PUNCTUATION:
             place = file.at(position.line, column)
             wanted = _CHINESE_PUNCTUATION[char]
             return messages.finding("syntax-error.punctuation", place, found=char, wanted=wanted)
+    if slip := re.search(r"(?P<comment>//|^\s*;)|^\s*[\w.-]+\s*(?P<colon>[:：])", structure):
+        place = file.at(position.line, slip.start(slip.lastgroup or 0) + 1)
+        return messages.finding(f"syntax-error.{slip.lastgroup}", place)
     detail = str(error).rpartition("\n")[2]
     cause = next((f".{name}" for words, name in _SYNTAX_CAUSES.items() if words in detail), "")
     return messages.finding(f"syntax-error{cause}", file.at(*position), detail=detail)

@@ -43,6 +43,14 @@ def test_a_folder_of_mods_holds_folders_zips_and_wrappers(tmp_path):
     assert list(modwright.load(tmp_path).mods) == ["base", "one", "pack", "two"]
 
 
+def test_a_mod_is_found_however_deep_but_not_in_a_python_environment(tmp_path):
+    write_mod(tmp_path / "a/b/c/d/e", "deep")
+    write_mod(tmp_path / "env/lib", "installed")
+    (tmp_path / "env/pyvenv.cfg").touch()
+    (tmp_path / "a/b/c/d/stray.toml").touch()
+    assert list(modwright.load(tmp_path).mods) == ["base", "deep"]
+
+
 def test_a_mod_named_twice_loads_once(tmp_path):
     mod = write_mod(tmp_path, "pack", ITEM)
     assert codes(tmp_path, mod, mod / "mod.toml") == []

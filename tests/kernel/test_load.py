@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import modwright
-from kit import diagnostics, item, patch, rule, rules, write_mod
+from kit import diagnostics, item, patch, plugin, rule, rules, with_plugins, write_mod
 
 LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
 SWORD = item("sword", "params = { atk = 2 }")
@@ -135,3 +135,54 @@ def shuffled_load(seed, extra):
 @settings(max_examples=15)
 def test_shuffling_files_and_arguments_changes_nothing(seed, extra):
     assert shuffled_load(seed, extra) == shuffled_load(0, extra)
+
+
+@pytest.mark.parametrize(
+    ("content", "line"),
+    [
+        (patch("morning_order", 'set = { "rules.0.do.0.effect" = "mine_count_preview" }'), 4),
+        (patch("nest_forecast", 'set = { "rules.0.do.0" = "gold" }'), 4),
+        (patch("trial_pick", 'unset = ["rules.0.do.0.effect"]'), 4),
+        (patch("ks_refresh", 'set = { kind = "stat" }', "talent"), 4),
+        ('[talent.q]\nextends = "ks_refresh"\nkind = "stat"', 3),
+    ],
+)
+def test_a_value_of_base_that_a_mod_made_wrong_is_that_mods_fault(tmp_path, content, line):
+    write_mod(tmp_path, "m", content)
+    write_mod(tmp_path, "z", patch("morning_order", 'add = { "unlock.keystones" = 1 }'))
+    assert [(d.mod, d.line) for d in diagnostics(tmp_path)] == [("m", line)]
+    assert modwright.load([tmp_path], on_error="skip").skipped == ("m",)
+
+
+@pytest.mark.parametrize("use", ['[treasure.y]\nextends = "a:sword"', patch("a:sword", "disable = false")])
+def test_whoever_brings_a_disabled_template_into_play_answers_for_it(tmp_path, use):
+    write_mod(tmp_path, "a", SWORD + "disable = true")
+    write_mod(tmp_path, "b", use, '[depends]\na = "*"')
+    assert modwright.load([tmp_path], on_error="skip").skipped == ("b",)
+
+
+def test_a_harmless_patch_to_a_value_that_another_mod_broke_is_not_blamed(tmp_path):
+    write_mod(tmp_path, "a", patch("sky_eye", 'set = { "charges.count" = 9 }'))
+    write_mod(tmp_path, "z", patch("sky_eye", 'set = { "target.height" = 2 }'))
+    assert [d.mod for d in diagnostics(tmp_path)] == ["a"]
+    assert modwright.load([tmp_path], on_error="skip").skipped == ("a",)
+
+
+def test_skipping_finds_the_mod_behind_an_error_that_names_none(tmp_path):
+    def check_content(content):
+        if content.get("treasure", "m:lamp"):
+            raise KeyError("cannot cope with lamps")
+
+    for name in "amz":
+        write_mod(tmp_path, name, LAMP * (name == "m"))
+    plugins = with_plugins(plugin(check_content=check_content))
+    assert modwright.load([tmp_path], on_error="skip", plugins=plugins).skipped == ("m",)
+
+
+def test_two_mods_may_patch_each_other(tmp_path):
+    for name, other in ("ab", "ba"):
+        own = item("x", rules(rule("round_end" if name == "a" else "level_start", "grant_ap 1")))
+        write_mod(
+            tmp_path, name, own + patch(f"{other}:x", f'if_mod = "{other}"\nset = {{ name = "{name}" }}')
+        )
+    assert [modwright.load([tmp_path]).get("treasure", f"{name}:x").name for name in "ab"] == ["b", "a"]

@@ -185,6 +185,7 @@ def test_list_elements(mods, operations, weights):
         ("sett = { gold = 1 }", "unknown-key", "sett"),
         ('add = { "entries.0.weight" = -9 }', "out-of-range", "-9"),
         ('append = { entries = [{ item = "rubby" }] }', "dangling-reference", '"rubby"'),
+        ('remove = { "needs.ruby" = [1] }', "patch-no-effect", "[1]"),
         ('remove = { tags = ["q"] }', "patch-no-effect", '["q"]'),
     ],
 )
@@ -362,6 +363,19 @@ def test_translations_fall_back_and_follow_inheritance(mods):
     ]
     assert [loaded.text("chest", "box", lang=lang) for lang in ("zh", "fr")] == ["盒", "Box"]
     assert only(loaded.diagnostics).code == "unused-translation"
+
+
+def test_rewriting_a_text_drops_the_translation_of_the_old_one(mods):
+    mods.add("a", files={"locale/fr.toml": '[chest.box]\nname = "Boîte"'})
+    assert (
+        mods.add("b", patch("box", 'set = { name = "Crate" }')).load().text("chest", "box", lang="fr")
+        == "Crate"
+    )
+
+
+def test_translations_in_a_misnamed_folder_are_not_taken_for_content(mods):
+    mods.add("m", "[chest.x]", files={"locales/zh-CN.toml": '[chest.x]\nname = "盒"'})
+    assert "`locale`" in only(mods.found()).help
 
 
 def test_a_translation_cannot_change_anything_but_text(mods):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .._content import Content, Entry
 from .._findings import Finding
 from .._plugins import Plugins, failure
+from .culprit import to_its_culprit
 from .declare import declare
 from .link import link
 from .merge import Merger
@@ -50,11 +51,16 @@ def assemble(
         if (entries[kind] or damaged[kind]) and (model := plugins.model(kind)) and shape_of(model).has_refs:
             for entry in (*entries[kind].values(), *damaged[kind].values()):
                 link(declarations, entry, shape_of(model), disabled)
-    content = Content(declarations, entries, damaged, disabled, read_translations(declarations, quiet_base))
+
+    def load_only(names: Iterable[str]) -> list[Finding]:
+        return assemble({name: mods[name] for name in names}, plugins, options, quiet_base)[1]
+
+    translations = read_translations(declarations, entries, quiet_base)
+    content = Content(declarations, entries, damaged, disabled, translations, load_only)
     known = len(plugins.findings)
     for plugin, finding in plugins._call("check_content", content=content):
         wrong = TypeError(f"{finding!r} is not a Finding")
         findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))
     findings += plugins.findings[known:]
     del plugins.findings[known:]
-    return content, findings
+    return content, [to_its_culprit(finding, content) for finding in findings]

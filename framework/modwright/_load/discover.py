@@ -12,10 +12,11 @@ import importlib_resources
 from .._findings import Finding, Refusal
 from .._messages import messages
 from .._source import SourceFile
-from .files import ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
+from .files import MAX_FOLDER_DEPTH, ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
 
 MANIFEST = "mod.toml"
-_SEARCH_DEPTH = 3
+# Mods are found at any depth, but stray TOML and zips are taken for broken mods only this near.
+_NEAR = 3
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar.gz", ".tgz")
 _TOOL_FILES = {
     *("pyproject.toml", "taplo.toml", "ruff.toml", "uv.toml", "poetry.toml", "cargo.toml", "mise.toml"),
@@ -75,8 +76,14 @@ def _in_folder(folder: Path, depth: int) -> list[Candidate]:
             candidate.root = index_folder(folder, candidate.findings)
             return [candidate]
         found: list[Candidate] = []
-        for child in children if depth < _SEARCH_DEPTH else ():
-            found += _in_folder(child, depth + 1) if child.is_dir() else _in_file(child)
+        is_environment = folder / "pyvenv.cfg" in children
+        for child in children if depth < MAX_FOLDER_DEPTH and not is_environment else ():
+            if not child.is_dir():
+                found += _in_file(child)
+            elif depth < _NEAR or not child.is_symlink():
+                found += _in_folder(child, depth + 1)
+        if depth >= _NEAR:
+            found = [candidate for candidate in found if candidate.root]
     except Refusal as refusal:
         return [Candidate(label, None, refusal.findings)]
     except OSError as error:
@@ -98,16 +105,16 @@ def _in_file(file: Path) -> list[Candidate]:
         root = index_zip(file)
     except Refusal as refusal:
         return [Candidate(label, None, refusal.findings)]
-    mods = [Candidate(str(folder), folder) for folder in _mods_below(root, 0)]
+    mods = [Candidate(str(folder), folder) for folder in _mods_below(root)]
     return mods or [_no_manifest(label, [path.name for path in root.walk()])]
 
 
-def _mods_below(folder: ModPath, depth: int) -> Iterator[ModPath]:
+def _mods_below(folder: ModPath) -> Iterator[ModPath]:
     if (folder / MANIFEST).is_file():
         yield folder
-    elif depth < _SEARCH_DEPTH:
+    else:
         for child in folder.iterdir():
-            yield from _mods_below(child, depth + 1)
+            yield from _mods_below(child)
 
 
 def is_hidden_txt(name: str) -> bool:

@@ -31,6 +31,7 @@ class Merged:
     parent: str | None = None
     depth: int = 0
     disabled_at: Place | None = None
+    enabled_by: tuple[Write, ...] = ()
     failed_keys: frozenset[str] = frozenset()
     """Keys that a refused patch meant to change; judging them as they stand would mislead."""
 
@@ -132,6 +133,8 @@ class Merger:
         history, inherited = merged.full_history(), next(self.steps)
         switched: Operation | None = None
         for operation in operations:
+            # Two mods may patch each other, and then one's patch comes before the entry that it changes.
+            order = (max(operation.mod.rank, merged.declared.mod.rank), next(self.steps))
             if operation.name == "disable":
                 if (
                     switched
@@ -150,15 +153,14 @@ class Merger:
                         )
                     )
                 switched = operation
+                merged.enabled_by = (Write("disable", operation.place, operation.value, order),)
                 merged.disabled_at = operation.place if operation.value else None
             elif operation.path[0] in _MERGE_KEYS:
                 self.findings.append(
                     messages.finding("patch-path.fixed", operation.place.key(), path=operation.path[0])
                 )
             else:
-                patcher = Patcher(
-                    self.declarations, entry_id, operation, (operation.mod.rank, next(self.steps)), inherited
-                )
+                patcher = Patcher(self.declarations, entry_id, operation, order, inherited)
                 try:
                     merged.data, history = patcher.apply(merged.data, history, self.shape, operation.path)
                 except Refusal as refusal:

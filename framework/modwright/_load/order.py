@@ -6,6 +6,7 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any
 
 from packaging.version import InvalidVersion, Version
@@ -119,9 +120,17 @@ def _sorted(graph: dict[str, dict[str, Place | None]], findings: list[Finding]) 
             break
         except CycleError as error:
             loop = error.args[1][:0:-1]
-            start = loop.index(
-                max(name for name, then in zip(loop, [*loop[1:], loop[0]], strict=True) if graph[name][then])
-            )
+            steps = {(name, then): graph[name][then] for name, then in pairwise([*loop, loop[0]])}
+            # A patch needs no particular order, so two mods may patch each other under `if_mod`.
+            if soft := [
+                step
+                for step, place in steps.items()
+                if place and place.path and place.path[-1] == "if_mod" and not place.on_key
+            ]:
+                name, then = min(soft)
+                del graph[name][then]
+                continue
+            start = loop.index(max(name for (name, _), place in steps.items() if place))
             loop = [*loop[start:], *loop[: start + 1]]
             findings.append(
                 messages.finding("cycle.mods", graph[loop[0]].pop(loop[1]), loop=" → ".join(loop))

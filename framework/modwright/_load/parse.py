@@ -15,6 +15,8 @@ from .files import ModPath
 from .manifest import FORMAT, ID_PATTERN, Manifest, Patch
 from .validate import read_model, wrong_type
 
+_LOCALE_SLIPS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
+_LANGUAGE_FILE = r"[a-z]{2}([-_]\w+)?\.toml"
 Document = tuple[SourceFile, dict[str, Any]]
 
 
@@ -116,6 +118,10 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
         elif is_hidden_txt(name):
             mod.findings.append(
                 messages.finding("ignored-file", SourceFile(str(path)).whole(), name=path.name)
+            )
+        elif len(parts) == 2 and parts[0].lower() in _LOCALE_SLIPS and re.fullmatch(_LANGUAGE_FILE, name):
+            mod.findings.append(
+                messages.finding("ignored-file.locale", SourceFile(str(path)).whole(), name=parts[0])
             )
         elif is_content_name(name):
             file, data = _read(mod, path)

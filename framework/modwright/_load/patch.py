@@ -41,6 +41,7 @@ class Patcher:
             return data, history
         if old is None:
             old = shape.defaults.get(str(step))
+        unchanged = part
         if len(steps) > 1:
             is_list = isinstance(steps[1], Selector) or (steps[1].isdecimal() and not inner.fields)
             new, part = self.apply(([] if is_list else {}) if old is None else old, part, inner, steps[1:])
@@ -48,6 +49,8 @@ class Patcher:
             return self._keep(data, history, [index for index in range(len(data)) if index != step])
         else:
             new, part = getattr(self, f"_{name}")(old, part, inner)
+        if part is unchanged:
+            return data, history
         data = data.copy()
         if new is None:
             del data[step]

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from .._content import Content
@@ -19,6 +20,7 @@ from .manifest import BASE
 from .memory import OVERLAY, overlay_mod, unsaved
 from .order import choose
 from .parse import ParsedMod, parse_mod
+from .skip import blame, first_to_break, set_aside
 
 
 def load(
@@ -50,6 +52,7 @@ def load(
     if plugin_set.findings:
         raise LoadError(diagnose(plugin_set.findings, lang))
     quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
+    attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base)
     with _collector_paused():
         past: list[Finding] = []
         found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
@@ -60,14 +63,20 @@ def load(
         everyone = dict(mods)
         skipped: list[str] = []
         while True:
-            content, findings = assemble(mods, plugin_set, options or {}, quiet_base)
+            content, findings = attempt(mods)
             findings += plugin_set.findings
             errors = [finding for finding in findings if finding.severity == "error"]
-            blamed = _blamed(errors, mods, content) if on_error == "skip" else []
-            if not blamed:
+            if on_error == "raise" or not errors or plugin_set.findings:
                 break
-            past += [finding for finding in errors if finding.mod in blamed]
-            skipped += _set_aside(blamed, mods, past)
+            if blamed := blame(errors, mods, content):
+                past += [finding for finding in errors if finding.mod in blamed]
+            elif culprit := first_to_break(mods, content, attempt):
+                blamed = {culprit: None}
+                past += errors
+            else:
+                break
+            skipped += set_aside(blamed, mods, past)
+            gc.collect()
         diagnostics, allowed = _sort_out(diagnose([*past, *findings], lang), everyone)
     if errors or (on_error == "raise" and past):
         raise LoadError(diagnostics, allowed)
@@ -97,46 +106,6 @@ def _base(base: StrPath | bool | None, overrides: Mapping[Any, str], lang: str) 
     faults = [finding for mod in mods for finding in mod.findings if not mod.manifest]
     place = mods[0].place.inside("id") if len(mods) == 1 and mods[0].place else None
     raise LoadError(diagnose(faults or [messages.finding("no-mod-found.base", place, name=str(base))], lang))
-
-
-def _blamed(errors: list[Finding], mods: Mapping[str, ParsedMod], content: Content) -> list[str]:
-    """The mods to set aside now. One whose fault another broken mod may have caused gets a second try."""
-    witnesses: dict[str, set[str | None]] = {}
-    for error in errors:
-        if error.mod and error.mod in mods and error.mod != BASE:
-            witnesses.setdefault(error.mod, set()).update(n.place.file.mod for n in error.notes if n.place)
-    ranked = sorted(
-        witnesses, key=lambda name: (content.mods[name].rank if name in content.mods else -1, name)
-    )
-    blamed: list[str] = []
-    earlier: set[str] = set()
-    patched = False
-    for name in ranked:
-        mod = content.mods.get(name)
-        touches = {*witnesses[name], *(mod.declares if mod else ()), *(mod.manifest.conflicts if mod else ())}
-        if not (mod and (patched or touches & earlier)):
-            blamed.append(name)
-        earlier.add(name)
-        patched |= bool(mod and mods[name].patches)
-    return blamed
-
-
-def _set_aside(blamed: list[str], mods: dict[str, ParsedMod], findings: list[Finding]) -> list[str]:
-    dependents: dict[str, list[str]] = {}
-    for name in sorted(mods):
-        manifest = mods[name].manifest
-        for dependency in manifest.depends if manifest else ():
-            dependents.setdefault(dependency, []).append(name)
-    gone = list(blamed)
-    for name in blamed:
-        del mods[name]
-    for name in gone:
-        for dependent in dependents.get(name, ()):
-            if dependent != BASE and (mod := mods.pop(dependent, None)) and mod.place:
-                place = mod.place.inside("depends", name).key()
-                findings.append(messages.finding("dependency-skipped", place, mod=dependent, name=name))
-                gone.append(dependent)
-    return gone
 
 
 def _sort_out(

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from .._content import Entry, Mod
 from .._messages import messages
 from .._model import Ref
 from .._source import Place
@@ -27,7 +28,9 @@ def language_tag(text: str) -> str:
     return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
 
 
-def read_translations(declarations: Declarations, quiet_base: bool) -> Translations:
+def read_translations(
+    declarations: Declarations, entries: Mapping[str, Mapping[str, Entry[Any]]], quiet_base: bool
+) -> Translations:
     """Later mods win. Text for an entry that is not there harms nobody, so it is only a warning."""
     plugins, findings = declarations.plugins, declarations.findings
     translations: Translations = {}
@@ -48,8 +51,17 @@ def read_translations(declarations: Declarations, quiet_base: bool) -> Translati
                         place = file.toml(kind, name)
                         if entry_id := _entry(declarations, kind, name, place):
                             for field, text in _texts(declarations, fields, shape_of(model), place, name):
-                                texts[kind, entry_id, field] = text
+                                if not _outdated(entries[kind].get(entry_id), field, mod):
+                                    texts[kind, entry_id, field] = text
     return translations
+
+
+def _outdated(entry: Entry[Any] | None, field: str, translator: Mod) -> bool:
+    """Whether a later mod has rewritten the text, so that this translates what is no longer there."""
+    if entry is None or not entry.patched:
+        return False
+    writes = entry._merged.full_history().at(tuple(field.split("."))).writes
+    return bool(writes) and writes[-1].order[0] > translator.rank
 
 
 def _entry(declarations: Declarations, kind: str, name: str, place: Place) -> str | None:

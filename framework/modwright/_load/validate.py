@@ -99,7 +99,8 @@ def _explain(
         faults.add(guess if len(path) == 1 and guess and not refusal else str(path[0]))
     for path, found in by_path.items():
         faults.add(str(path[0]) if path else "")
-        if path not in meant and (path not in entered or found[0]["type"] not in _EXPECTED):
+        # A list whose elements were refused looks short, too.
+        if path not in meant and (path not in entered or found[0]["type"] not in (*_EXPECTED, "too_short")):
             yield _finding(path, found, locate)
 
 
@@ -130,6 +131,7 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator) -> Find
     error = next((error for error in errors if error["type"] not in _EXPECTED), errors[0])
     kind, value, context = error["type"], error["input"], error.get("ctx", {})
     name = next((step for step in reversed(path) if isinstance(step, str)), "")
+    name += f".{path[-1]}" if path and isinstance(path[-1], int) else ""
     place = locate(*path)
     if kind == "missing":
         return messages.finding("missing-key", place, name=name)

@@ -1,0 +1,67 @@
+"""Making sure that an error in an entry that several mods wrote goes to the mod that must change.
+
+A check points at the value that is wrong. But that value may have been fine until another mod changed
+its neighbour, enabled it or inherited it. So each contributor is loaded alone, to see whose fault it is.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from .._content import Content, Entry
+from .._findings import Finding, Note
+from .._messages import messages
+from .._source import Place
+from .history import Write
+
+_TEXT_KEYS = ("name", "desc")
+
+
+def to_its_culprit(finding: Finding, content: Content) -> Finding:
+    place = finding.place
+    if finding.severity != "error" or not place or not place.entry or not place.entry.patched:
+        return finding
+    entry: Entry[Any] = place.entry
+    writes = _contributions(entry)
+    if writes.keys() <= {finding.mod}:
+        return finding
+
+    def alone(mod: str) -> Finding | None:
+        same = (
+            other
+            for other in content.errors_alone(mod)
+            if other.code == finding.code and other.place
+            if other.place == place or (other.place.entry and other.place.entry.id == entry.id)
+        )
+        return next(same, None)
+
+    if (own := alone(str(finding.mod))) and own.mod == finding.mod:
+        return finding
+    contributors = sorted(writes, key=lambda mod: content.mods[mod].rank)
+    for mod in contributors:
+        if (found := alone(mod)) and found.mod != finding.mod:
+            return found
+    last = contributors[-1]
+    if (place.path or ("",))[0] == "patch" or last == finding.mod:
+        return finding
+    return _moved(finding, max(reversed(writes[last]), key=lambda write: write.order).place)
+
+
+def _contributions(entry: Entry[Any]) -> dict[str, list[Write]]:
+    """By mod, the writes that shape more than the entry's wording."""
+    merged = entry._merged
+    history = merged.full_history()
+    parts = (part for key, part in history.parts.items() if key not in _TEXT_KEYS)
+    writes: dict[str, list[Write]] = {}
+    for write in (*history.writes, *(w for part in parts for w in part.standing()), *merged.enabled_by):
+        writes.setdefault(write.mod, []).append(write)
+    return writes
+
+
+def _moved(finding: Finding, place: Place) -> Finding:
+    assert finding.place
+    note = Note(messages.text("fine_until_then"), finding.place)
+    return replace(
+        finding, place=replace(place, entry=finding.place.entry), notes=(note, *finding.notes), fix=None
+    )
