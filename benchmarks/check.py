@@ -49,6 +49,16 @@ def alike(number: int) -> str:
     return treasure(number, "common", rule(number, "round_start", "grant_ap", *when))
 
 
+def layered(number: int) -> str:
+    """Like `alike`, with two rules each, so that no single respect tells the items apart."""
+    own = rule(
+        number, "round_start", "grant_ap", ("round", "!=", 3 + number), ("level", "<=", 1 + number % 3)
+    )
+    return treasure(
+        number, "rare", own + rule(number, "round_start", "grant_ap", ("level", "==", 4 + number % 3))
+    )
+
+
 def write_set(folder: Path, make: Callable[[int], str], mods: int, each: int = 50) -> Path:
     for mod in range(mods):
         root = folder / f"mod_{mod:04}"
@@ -60,7 +70,7 @@ def write_set(folder: Path, make: Callable[[int], str], mods: int, each: int = 5
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
-        for make in (varied, alike):
+        for make in (varied, alike, layered):
             name = make.__name__
             small, large = (write_set(Path(scratch, f"{name}{mods}"), make, mods) for mods in (20, 200))
             ours, parsing = processes(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 from collections.abc import Iterator
@@ -114,6 +115,9 @@ def open_profile(path: str | os.PathLike[str], content: Content) -> Iterator[Pro
     except OSError as error:
         raise Refusal(messages.finding("unreadable", whole, cause=error.strerror)) from None
     try:
+        # With the lock held, these can only be left over from a save that was killed.
+        for leftover in real.parent.glob(f".{glob.escape(real.name)}.????????.tmp"):
+            leftover.unlink(missing_ok=True)
         yield ProfileFile(Path(path), content)
     finally:
         lock.release()

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from graphlib import CycleError, TopologicalSorter
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from modwright import Content, Entry, Finding, Note, Place
 
@@ -49,6 +49,9 @@ def _check_groups(content: Content, nodes: Nodes) -> Iterator[Finding]:
     # A fork whose own `fork_group` or `kind` is wrong has been reported, and explains an empty group.
     explained = any((e.value.kind == "fork") != (e.value.fork_group in members) for e in nodes.values())
     crowded = any(len(places) > 1 for places in members.values())
+    founders = defaultdict(list)
+    for entry in (*content.disabled("talent").values(), *nodes.values()):
+        founders[str(entry.declared.get("fork_group"))].append(entry)
     for group, places in members.items():
         places.sort(key=lambda place: _rank(content, place))
         for place in places[1:]:
@@ -56,12 +59,7 @@ def _check_groups(content: Content, nodes: Nodes) -> Iterator[Finding]:
                 "fork-shape.shared", place, notes=[Note(messages.text("taken_here"), places[0])], name=group
             )
         if not places and not explained and not crowded and content.is_complete("talent"):
-            name = group.partition(":")[2]
-            former = (
-                e
-                for e in (*content.disabled("talent").values(), *nodes.values())
-                if e.declared.get("fork_group") in (name, group)
-            )
+            former = founders[group] + founders[group.partition(":")[2]]
             changes = [e.disabled_at or e.blame(("fork_group",), ("kind",)) for e in former]
             place = _latest(content, [content.entries("fork_group")[group].place(), *changes])
             yield messages.finding("fork-shape.empty", place, name=group)
@@ -96,22 +94,25 @@ def _edge(entry: Entry[Talent], target: str) -> Place:
 
 
 def _in_order(content: Content, nodes: Nodes, faults: list[Finding]) -> list[str]:
-    """Prerequisites first. Each loop is reported, and cut."""
-    graph = {
-        name: [other for other in entry.value.prerequisites if other in nodes]
-        for name, entry in nodes.items()
-    }
-    while True:
-        try:
-            return list(TopologicalSorter(graph).static_order())
-        except CycleError as error:
-            loop = error.args[1][::-1]
-            edges = [_edge(nodes[name], then) for name, then in pairwise(loop)]
-            faults.append(
-                messages.finding("cycle.prerequisites", _latest(content, edges), loop=" → ".join(loop))
-            )
-            for name in loop:
-                graph[name] = []
+    """Prerequisites first, reporting loops on the way. graphlib would start again for each loop."""
+    done: dict[str, None] = {}
+    reported: set[str] = set()
+    for start in nodes:
+        path = {} if start in done else {start: iter(nodes[start].value.prerequisites)}
+        while path:
+            name = next(reversed(path))
+            then = next(path[name], None)
+            if then is None:
+                done[path.popitem()[0]] = None
+            elif then in path:
+                if reported.isdisjoint((name, then)):
+                    loop = [*dropwhile(then.__ne__, path), then]
+                    place = _latest(content, (_edge(nodes[a], b) for a, b in pairwise(loop)))
+                    faults.append(messages.finding("cycle.prerequisites", place, loop=" → ".join(loop)))
+                    reported.update(loop)
+            elif then in nodes and then not in done:
+                path[then] = iter(nodes[then].value.prerequisites)
+    return list(done)
 
 
 def _check_levels(content: Content, nodes: Nodes) -> Iterator[Finding]:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from modwright import EffectKind, Region, Vocabulary, domain
 
@@ -22,6 +22,19 @@ class Payout(NamedTuple):
     rule: int
     position: int
     """In the rule's `do`."""
+
+
+def strengths(params: Mapping[str, Any], vocabulary: Vocabulary) -> dict[tuple[Any, ...], int]:
+    """Each parameter that changes anything, scaled so that more is better and a drawback is negative."""
+    found: dict[tuple[Any, ...], int] = {}
+    for name, value in params.items():
+        shape = vocabulary.effects[name].value
+        if shape == "percent_table":
+            # Making a reward rarer is another effect than making it commoner, not a worse one.
+            found |= {(name, key, percent > 100): abs(percent - 100) for key, percent in value.items()}
+        else:
+            found[name,] = value - (100 if shape == "percent" else 0)
+    return {key: strength for key, strength in found.items() if strength}
 
 
 def cases(regions: Sequence[Region], vocabulary: Vocabulary) -> set[int] | None:

@@ -14,7 +14,7 @@ from modwright import (
 )
 
 from .ap_loop import check_ap_loop
-from .behaviour import Payout
+from .behaviour import Payout, strengths
 from .categories import red_line, unlimited_vision
 from .coverage import check_coverage
 from .dominance import check_dominance
@@ -41,7 +41,7 @@ def check_treasures(content: Content) -> list[Finding]:
     # An item that is refused already takes no part in judging the set, or one fault would give two messages.
     findings += check_dominance(legal, content)
     if complete:
-        findings += check_coverage(content)
+        findings += check_coverage(legal, content)
     return findings
 
 
@@ -51,8 +51,8 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
         findings.append(messages.finding("no-slot", entry.place("tier"), id=entry.id))
     if "unlock" not in entry.faults:
         _check_unlock(entry, checker)
+    params_known = not item.params or checker.keyed(entry, ("params",), item.params, "params")
     if item.params:
-        checker.keyed(entry, ("params",), item.params, "params")
         constant = (name for name in item.params if name in vision and "params" in effects[name].used_in)
         findings += (unlimited_vision(name, entry.place("params", name).key()) for name in constant)
     known = len(findings)
@@ -82,7 +82,9 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
             checker.number(entry, ("target", side), size, f"target.{side}")
     if payouts and charges_known:
         findings += check_ap_loop(entry, payouts, checker.vocabulary)
-    if all_rules_known and not entry.faults:
+    if all_rules_known and params_known and not entry.faults:
+        if not item.rules and not strengths(item.params, checker.vocabulary):
+            findings.append(messages.finding("no-effect", entry.blame(("rules",), ("params",)), id=entry.id))
         _check_unused(entry, payouts, findings, seeing)
     return payouts
 
@@ -109,9 +111,7 @@ def _check_unused(
     entry: Entry[Treasure], payouts: list[Payout], findings: list[Finding], seeing: bool
 ) -> None:
     item = entry.value
-    if not item.rules and not item.params:
-        findings.append(messages.finding("no-effect", entry.blame(("rules",), ("params",)), id=entry.id))
-    elif item.charges and not item.rules:
+    if item.charges and item.params and not item.rules:
         findings.append(messages.finding("no-effect.charges", entry.blame(("charges",), ("rules",))))
     if item.target and not seeing and not any(p.kind.spatial and p.event == "item_used" for p in payouts):
         counts = any("hazard_count" in payout.kind.writes for payout in payouts)

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from modwright import Content, Finding, Place
+from modwright import Content, Entry, Finding, Place
 
-from .model import DIRECTIONS, SLOT_TIERS, directions
+from .behaviour import Payout, strengths
+from .model import DIRECTIONS, SLOT_TIERS, Treasure
 from .wording import messages
 
 
-def check_coverage(content: Content) -> Iterator[Finding]:
+def check_coverage(
+    legal: Sequence[tuple[Entry[Treasure], list[Payout]]], content: Content
+) -> Iterator[Finding]:
     live, disabled = content.entries("treasure"), content.disabled("treasure")
     if not any(entry.mod.id == "base" for entries in (live, disabled) for entry in entries.values()):
         return
     missing = dict.fromkeys(DIRECTIONS.values())
-    for entry in live.values():
-        for direction in (
-            directions(entry.value, content.vocabulary) if entry.value.tier in SLOT_TIERS else ()
+    for entry, payouts in legal:
+        # Only what helps counts: not a rule that never fires, a neutral parameter or a drawback.
+        helping = [
+            key[0]
+            for key, strength in strengths(entry.value.params, content.vocabulary).items()
+            if strength > 0
+        ]
+        for name in (
+            [*helping, *(payout.kind.name for payout in payouts)] if entry.value.tier in SLOT_TIERS else ()
         ):
-            missing.pop(direction, None)
+            for category in content.vocabulary.categories[name]:
+                missing.pop(DIRECTIONS.get(category, ""), None)
         if not missing:
             return
     for direction in missing:

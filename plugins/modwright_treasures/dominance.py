@@ -18,22 +18,18 @@ from modwright import (
     Finding,
     Mod,
     Note,
-    Region,
-    Spans,
     Vocabulary,
-    domain,
-    union,
 )
 
-from .behaviour import Payout, cases
-from .indexes import Coverage, Ladder, bits, members
+from .behaviour import Payout, cases, strengths
+from .indexes import Ladder, bits, members
 from .model import Treasure, window
+from .rivals import ChannelIndex
 from .wording import messages
 
 _COMPARED = ("tier", "rules", "params", "charges", "target", "unlock")
 _UNLIMITED = 2**62
 _PERIODS = {"adventure": 1, "level": 2, "battle": 3}
-_NEUTRAL_PERCENT = 100
 
 Channel = tuple[object, ...]
 """An event, an effect, and its arguments other than the amount."""
@@ -73,66 +69,11 @@ def _describe(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabul
         numbers["count"], numbers["per"] = (
             (charges.count, _PERIODS[charges.per]) if charges else (_UNLIMITED, _UNLIMITED)
         )
-    for name, value in treasure.params.items():
-        shape = vocabulary.effects[name].value
-        if shape == "percent_table":
-            # Making a reward rarer is another effect than making it commoner, not a worse one.
-            for key, percent in value.items():
-                if percent != _NEUTRAL_PERCENT:
-                    numbers[name, key, percent > _NEUTRAL_PERCENT] = abs(percent - _NEUTRAL_PERCENT)
-        elif strength := value - (_NEUTRAL_PERCENT if shape == "percent" else 0):
-            numbers[name,] = strength
+    if treasure.params:
+        numbers |= strengths(treasure.params, vocabulary)
     needs = treasure.unlock.requires
     counters = [needs.get(name, 0) for name in UNLOCK_COUNTERS] if needs else [0] * len(UNLOCK_COUNTERS)
     return _Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters))
-
-
-class _ChannelIndex:
-    """The items that pay on one channel. Members are numbered within the tier."""
-
-    def __init__(self, payouts: dict[int, list[Payout]], vocabulary: Vocabulary) -> None:
-        amounts, periods = defaultdict(list), defaultdict(list)
-        by_fact: dict[str, dict[Spans, list[int]]] = defaultdict(lambda: defaultdict(list))
-        self.hulls: dict[int, Region] = {}
-        for member, own in payouts.items():
-            if len(own) == 1:
-                amount, every, hull = own[0].amount, own[0].every, own[0].region
-            else:
-                amount, every = sum(p.amount for p in own), min(p.every for p in own)
-                hull = _hull(own, vocabulary)
-            amounts[amount].append(member)
-            periods[-every].append(member)
-            self.hulls[member] = hull
-            for fact, spans in hull.items():
-                by_fact[fact][spans].append(member)
-        self.amounts, self.periods = Ladder(amounts), Ladder(periods)
-        everyone = self.amounts.at_least(-_UNLIMITED)
-        self.facts = {
-            fact: Coverage(spans, everyone) for fact, spans in by_fact.items() if fact in vocabulary.facts
-        }
-
-    def rivals(self, member: int, own: list[Payout]) -> int:
-        amount, every = (
-            (own[0].amount, own[0].every)
-            if len(own) == 1
-            else (max(p.amount for p in own), min(p.every for p in own))
-        )
-        found = self.amounts.at_least(amount) & self.periods.at_least(-every)
-        hull = self.hulls[member]
-        for fact, coverage in self.facts.items():
-            found &= coverage.covering(hull[fact]) if fact in hull else coverage.unconstrained
-        return found
-
-
-def _hull(payouts: list[Payout], vocabulary: Vocabulary) -> Region:
-    """For each fact, the values at which any of the rules fires."""
-    shared = [
-        fact
-        for fact in payouts[0].region
-        if fact in vocabulary.facts and all(fact in p.region for p in payouts)
-    ]
-    joined = {fact: union(span for payout in payouts for span in payout.region[fact]) for fact in shared}
-    return {fact: spans for fact, spans in joined.items() if spans != (domain(vocabulary.facts[fact]),)}
 
 
 class _Tier:
@@ -145,7 +86,7 @@ class _Tier:
                 payouts[channel][member] = own
             for name, value in item.numbers.items():
                 numbers[name][value].append(member)
-        self.channels = {channel: _ChannelIndex(own, content.vocabulary) for channel, own in payouts.items()}
+        self.channels = {channel: ChannelIndex(own, content.vocabulary) for channel, own in payouts.items()}
         self.numbers = {name: Ladder(by_value) for name, by_value in numbers.items()}
         self.drawbacks = {name: ladder for name, ladder in self.numbers.items() if ladder.values[0] < 0}
         self.everyone = (1 << len(items)) - 1
@@ -157,13 +98,15 @@ class _Tier:
     def findings(self) -> Iterator[Finding]:
         for member, item in enumerate(self.items):
             rivals = self.everyone
-            for channel, own in item.channels.items():
-                rivals &= self.channels[channel].rivals(member, own)
+            for channel in item.channels:
+                rivals = self.channels[channel].narrow(member, rivals)
             for name, value in item.numbers.items():
                 if value > 0:
                     rivals &= self.numbers[name].at_least(value)
             for name, ladder in self.drawbacks.items():
                 rivals &= ~ladder.below(min(item.numbers.get(name, 0), 0))
+            for channel in item.channels:
+                rivals = self.channels[channel].narrow_further(member, rivals)
             if (rivals := rivals ^ 1 << member) and (finding := self._judge(member, rivals)):
                 yield finding
 
@@ -180,7 +123,18 @@ class _Tier:
             for rival in members(group):
                 if self._beats(rival, member):
                     key = "dominated-but-cheaper" if self._related(member, rival) else "dominated-across-mods"
-                    return self._report(key, member, rival)
+                    return self._error_without_strangers(member, rival) or self._report(key, member, rival)
+        return None
+
+    def _error_without_strangers(self, member: int, rival: int) -> Finding | None:
+        """A stranger's patch to a pair that is dominated anyway must not turn the error into a warning."""
+        weak, strong = self.items[member].entry, self.items[rival].entry
+        if not (weak.patched or strong.patched):
+            return None
+        for mod in sorted(self._authors(member) | self._authors(rival)):
+            for error in self.content.errors_alone(mod):
+                if error.code == "dominated" and (error.message.values or {})["weak"] == weak.id:
+                    return error
         return None
 
     def _beats(self, rival: int, member: int) -> bool:

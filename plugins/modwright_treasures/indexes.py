@@ -61,6 +61,11 @@ class Coverage:
         while len(level := self._levels[-1]) > 1:
             self._levels.append([a & b for a, b in zip(level[::2], level[1::2], strict=False)])
 
+    def at(self, value: int) -> int:
+        """The items that fire for this value."""
+        segment = bisect_right(self._edges, value) - 1
+        return self.unconstrained | (self._levels[0][segment] if segment >= 0 else 0)
+
     def covering(self, spans: Spans) -> int:
         """The items that fire for all of these values, which are some item's own."""
         found = -1

@@ -124,6 +124,13 @@ def test_a_strangers_patch_is_a_warning_but_cannot_excuse_an_error(tmp_path):
     assert [(d.code, d.mod) for d in diagnostics(tmp_path)] == [("dominated", "a")]
 
 
+@pytest.mark.parametrize("touch", ['set = { tier = "common" }', 'add = { "params.rap_transfer_mult" = 1 }'])
+def test_a_strangers_patch_that_was_not_needed_leaves_the_error_standing(tmp_path, touch):
+    write_mod(tmp_path, "a", '[treasure.y]\nextends = "reserve_jar"\nparams = { rap_transfer_mult = 150 }')
+    write_mod(tmp_path, "b", patch("reserve_jar", touch))
+    assert [(d.code, d.mod) for d in diagnostics(tmp_path)] == [("dominated", "a")]
+
+
 def test_there_is_one_finding_for_each_dominated_item(tmp_path):
     ladder = "".join(item(f"x{n}", f"params = {{ dig_range_bonus = {n} }}") for n in range(1, 5))
     assert codes(write_mod(tmp_path, "m", ladder)) == ["dominated"] * 3
@@ -137,7 +144,7 @@ conditions = st.lists(
 items = st.lists(st.tuples(conditions, st.integers(1, 2)), min_size=1, max_size=3)
 
 
-@given(st.lists(items, min_size=2, max_size=8))
+@given(st.lists(items, min_size=2, max_size=16))
 @settings(max_examples=120)
 def test_the_indexes_agree_with_playing_every_moment(designs):
     moments = [{"round": r, "level": lv} for r, lv in itertools.product(range(1, 6), repeat=2)]
@@ -149,7 +156,7 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
         for design in designs
     ]
     expected = {
-        f"modwright_overlay:x{b}"
+        f"modwright_overlay:x{b:02}"
         for a, b in itertools.permutations(range(len(designs)), 2)
         if any(paid[b]) and all(map(operator.ge, paid[a], paid[b])) and (paid[a] != paid[b] or a < b)
     }
@@ -158,6 +165,6 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
         for design in designs
     )
     found = diagnostics(
-        base=False, overlay={"x.toml": "".join(item(f"x{i}", body) for i, body in enumerate(written))}
+        base=False, overlay={"x.toml": "".join(item(f"x{i:02}", body) for i, body in enumerate(written))}
     )
     assert sorted(d.message.split("`")[1] for d in found if d.code == "dominated") == sorted(expected)

@@ -260,3 +260,18 @@ def test_coverage_binds_only_a_base_that_has_treasures(tmp_path):
     lamp = item("lamp", "params = { light_radius_bonus = 1 }")
     assert codes(write_mod(tmp_path, "m", lamp), base=False) == []
     assert codes(base=write_mod(tmp_path, "base", lamp)) == ["coverage-gap"] * 2
+
+
+@pytest.mark.parametrize(
+    "filler",
+    [
+        "params = { flag_range_free = false }",
+        rules(rule("round_start", "grant_refresh 1", when=["round == 0"])),
+    ],
+)
+def test_an_item_that_does_nothing_covers_no_direction(tmp_path, filler):
+    names = ("ranged_pick", "refresh_license", "refresh_practice", "beacon_network")
+    found = codes(
+        write_mod(tmp_path, "m", item("x", filler) + "".join(patch(n, "disable = true") for n in names))
+    )
+    assert found in (["no-effect", "coverage-gap"], ["never-true", "coverage-gap"])

@@ -1,0 +1,155 @@
+"""Narrowing down which items could pay at least as much as another on one event and effect.
+
+Every test here is one that a better item must pass, so none is lost; `dominance` compares the rest in full.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from math import prod
+
+from modwright import Region, Spans, Vocabulary, domain, union
+
+from .behaviour import Payout
+from .indexes import Coverage, Ladder, bits
+
+_FEW_RIVALS = 4
+_PRIME = 2**61 - 1
+
+
+class ChannelIndex:
+    """The items that pay on one channel, by their numbers within the tier."""
+
+    def __init__(self, payouts: Mapping[int, list[Payout]], vocabulary: Vocabulary) -> None:
+        self.payouts, self.vocabulary = payouts, vocabulary
+        amounts, paces = defaultdict(list), defaultdict(list)
+        self.hulls: dict[int, Region] = {}
+        for member, own in payouts.items():
+            if len(own) == 1:
+                amount, every, self.hulls[member] = own[0].amount, own[0].every, own[0].region
+            else:
+                amount, every = sum(p.amount for p in own), min(p.every for p in own)
+                self.hulls[member] = self._hull(own)
+            amounts[amount].append(member)
+            paces[-every].append(member)
+        self.amounts, self.paces = Ladder(amounts), Ladder(paces)
+        self.facts = self._coverage(self.hulls)
+        self._simple = all(len(own) == 1 for own in payouts.values())
+
+    def narrow(self, member: int, rivals: int) -> int:
+        """The rivals that fire as widely, as often and for as much, taking each respect alone."""
+        own, hull = self.payouts[member], self.hulls[member]
+        amount, every = own[0].amount, own[0].every
+        if len(own) > 1:
+            amount, every = max(p.amount for p in own), min(p.every for p in own)
+        rivals &= self.amounts.at_least(amount) & self.paces.at_least(-every)
+        for fact, coverage in self.facts.items():
+            rivals &= coverage.covering(hull[fact]) if fact in hull else coverage.unconstrained
+        return rivals
+
+    def narrow_further(self, member: int, rivals: int) -> int:
+        """Where items have several rules, the respects interact and `narrow` lets too many through."""
+        if self._simple or rivals.bit_count() <= _FEW_RIVALS:
+            return rivals
+        own = self.payouts[member]
+        additive = "amount" in own[0].kind.args
+        if additive:
+            totals, by_total, by_signature = self._totals
+            total, signature = totals[member]
+            # To be no worse anywhere, a rival pays more over all moments together, or pays exactly alike.
+            rivals &= by_total.at_least(total + 1) | by_signature[signature]
+        for moment in self._corners(own):
+            needed = sum(p.amount for p in own if _fires(p.region, moment)) if additive else 1
+            rivals &= self._paying(moment, needed)
+        return rivals
+
+    def _hull(self, own: list[Payout]) -> Region:
+        """For each fact, the values at which any of the rules fires."""
+        facts = self.vocabulary.facts
+        shared = [fact for fact in own[0].region if fact in facts and all(fact in p.region for p in own)]
+        joined = {fact: union(span for payout in own for span in payout.region[fact]) for fact in shared}
+        return {fact: spans for fact, spans in joined.items() if spans != (domain(facts[fact]),)}
+
+    def _coverage(self, regions: Mapping[int, Region]) -> dict[str, Coverage]:
+        by_fact: dict[str, dict[Spans, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for member, region in regions.items():
+            for fact, spans in region.items():
+                by_fact[fact][spans].append(member)
+        everyone = bits(regions)
+        return {
+            fact: Coverage(spans, everyone)
+            for fact, spans in by_fact.items()
+            if fact in self.vocabulary.facts
+        }
+
+    @cached_property
+    def _domains(self) -> dict[str, Spans]:
+        tested = {fact for own in self.payouts.values() for payout in own for fact in payout.region}
+        return {name: (domain(fact),) for name, fact in self.vocabulary.facts.items() if name in tested}
+
+    @cached_property
+    def _totals(self) -> tuple[dict[int, tuple[int, int]], Ladder, dict[int, int]]:
+        """Each item's pay summed over every moment, plain and with a pseudo-random weight for each moment."""
+        totals, by_total, by_signature = {}, defaultdict(list), defaultdict(list)
+        for member, own in self.payouts.items():
+            total = signature = 0
+            for payout in own:
+                box = [payout.region.get(fact, whole) for fact, whole in self._domains.items()]
+                total += payout.amount * prod(sum(high + 1 - low for low, high in spans) for spans in box)
+                signature += payout.amount * prod(
+                    _weight(3 + 2 * axis, spans) for axis, spans in enumerate(box)
+                )
+            totals[member] = total, signature % _PRIME
+            by_total[total].append(member)
+            by_signature[signature % _PRIME].append(member)
+        return totals, Ladder(by_total), {key: bits(members) for key, members in by_signature.items()}
+
+    @cached_property
+    def _positions(self) -> list[tuple[dict[str, Coverage], dict[int, int]]]:
+        """For the items' first payouts, then their second and so on: where they fire, and their amounts."""
+        positions: list[tuple[dict[str, Coverage], dict[int, int]]] = []
+        having = self.payouts
+        while having:
+            by_amount = defaultdict(list)
+            for member, own in having.items():
+                by_amount[own[len(positions)].amount].append(member)
+            where = self._coverage({member: own[len(positions)].region for member, own in having.items()})
+            positions.append((where, {amount: bits(members) for amount, members in by_amount.items()}))
+            having = {member: own for member, own in having.items() if len(own) > len(positions)}
+        return positions
+
+    def _corners(self, own: list[Payout]) -> Iterator[dict[str, int]]:
+        for payout in own:
+            for end in (0, -1):
+                yield {
+                    fact: payout.region.get(fact, whole)[end][end] for fact, whole in self._domains.items()
+                }
+
+    def _paying(self, moment: dict[str, int], needed: int) -> int:
+        """The items that pay at least so much at one moment."""
+        by_sum = {0: -1}
+        for where, by_amount in self._positions:
+            firing = -1
+            for fact, coverage in where.items():
+                firing &= coverage.at(moment[fact])
+            for reached, members in list(by_sum.items()):
+                for amount, payers in by_amount.items():
+                    if more := members & firing & payers:
+                        total = min(reached + amount, needed)
+                        by_sum[total] = by_sum.get(total, 0) | more
+        return by_sum.get(needed, 0)
+
+
+def _fires(region: Region, moment: dict[str, int]) -> bool:
+    return all(
+        any(low <= moment[fact] <= high for low, high in spans)
+        for fact, spans in region.items()
+        if fact in moment
+    )
+
+
+def _weight(base: int, spans: Spans) -> int:
+    """A multiple of the sum of `base ** value` over the values, however they are cut into spans."""
+    return sum(pow(base, high + 1, _PRIME) - pow(base, low, _PRIME) for low, high in spans)
