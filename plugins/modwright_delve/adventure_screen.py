@@ -13,7 +13,7 @@ from modwright.cli import language
 
 from .actions import Action
 from .adventure import Adventure, hundredths
-from .terminal import Terminal, plain, words
+from .terminal import Terminal, plain, refused, words
 from .view import View
 from .wording import messages
 
@@ -27,6 +27,7 @@ _FINDS = {
     "armor": ("]", "blue"),
 }
 _LOG_LINES = 4
+_OTHER_LINES = 13
 
 
 class AdventureScreen:
@@ -58,14 +59,16 @@ class AdventureScreen:
 
     def _act(self, action: Action) -> None:
         game, board = self.game, self.game.state.board
-        earlier = len(game.kit.engine.trace or ())
+        earlier, phase, logged = len(game.kit.engine.trace or ()), game.state.phase, len(game.log or ())
         try:
             game.act(action)
         except Refusal as refusal:
-            self.notice = plain(refusal.render(language()), "bold yellow")
+            self.notice = refused(refusal)
             return
         if game.kit.engine.trace:
             del game.kit.engine.trace[:earlier]
+        if game.log and game.state.phase != phase:
+            del game.log[:logged]
         if game.state.board is not board:
             self.cursor = game.state.board.tile(game.state.board.hero)
         self.choice = 0
@@ -91,6 +94,9 @@ class AdventureScreen:
         state = self.game.state
         if key in ("up", "down"):
             self.choice = (self.choice + _STEPS[key][1]) % max(len(state.offers), 1)
+        elif key in ("1", "2", "3") and state.phase == "shop":
+            # Goods move up as they are sold, so a number only chooses.
+            self.choice = min(int(key), max(len(state.offers), 1)) - 1
         elif key in ("enter", "1", "2", "3"):
             return Action(
                 "buy" if state.phase == "shop" else "pick",
@@ -141,7 +147,7 @@ class AdventureScreen:
             *self._log(),
             self.notice,
         )
-        yield words("keys_battle", "dim")
+        yield words("keys_battle", "dim") + (words("keys_items", "dim") if game.kit.active else Text())
         yield words("keys_battle_more", "dim", cost=game.settings.fresh_board_cost)
 
     def _equipment(self) -> Iterator[Text]:
@@ -167,7 +173,9 @@ class AdventureScreen:
 
     def _rows(self, view: View) -> Iterator[Text]:
         yield Text("  " + "".join(f" {chr(ord('a') + x)} " for x in range(view.width)), "dim")
-        for y in range(view.height):
+        shown = max(self.terminal.console.height - _OTHER_LINES, 5)
+        top = max(min(self.cursor[1] - shown // 2, view.height - shown), 0)
+        for y in range(top, min(top + shown, view.height)):
             yield Text.assemble((f"{y + 1:2}", "dim"), *(self._tile(view, (x, y)) for x in range(view.width)))
 
     def _tile(self, view: View, tile: Tile) -> Text:
@@ -186,7 +194,7 @@ class AdventureScreen:
         else:
             mark, style = ("#", "") if view.can_dig >> cell & 1 else (".", "dim")
         left, right = "[]" if tile == self.cursor else "  "
-        left = "@" if cell == view.hero else left
+        left, right = ("@", " ") if cell == view.hero else (left, right)
         return Text.assemble(
             (left, "bold"), (mark, style), (right, "bold"), style="reverse" if tile == self.cursor else ""
         )

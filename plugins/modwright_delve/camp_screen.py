@@ -10,16 +10,17 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from modwright import Refusal, as_toml
+from modwright import Refusal
 from modwright.cli import language
 from modwright_talents import VEINS, Camp
 from modwright_treasures import TIERS
 
 from .outfit import from_camp
-from .terminal import Quit, Terminal, plain, words
+from .terminal import Quit, Terminal, plain, refused, words
 from .wording import messages
 
 _TABS = ("tree", "casket", "loadout")
+_GAINS = ("max_hp", "hit")
 _ROWS_SHOWN = 13
 
 
@@ -48,7 +49,9 @@ class CampScreen:
                 raise Quit
             if key == "g":
                 return "go"
-            if key == "x" and self.camp.profile.adventure is not None:
+            if key == "?":
+                self.terminal.ask(map(plain, messages.text("camp_help").render(language()).split("\n")))
+            elif key == "x" and self.camp.profile.adventure is not None:
                 if self.terminal.ask([words("confirm_abandon")]) == "y":
                     return "abandon"
             elif key in ("left", "right", "tab"):
@@ -62,7 +65,7 @@ class CampScreen:
         try:
             woken = row.choose()
         except Refusal as refusal:
-            self.notice = plain(refusal.render(language()), "bold yellow")
+            self.notice = refused(refusal)
             return
         self.save()
         if isinstance(woken, list) and woken:
@@ -79,9 +82,11 @@ class CampScreen:
         first = max(min(self.at - _ROWS_SHOWN // 2, len(rows) - _ROWS_SHOWN), 0)
         for index, row in list(enumerate(rows))[first : first + _ROWS_SHOWN]:
             style = "green" if row.owned else "dim" if row.refusal else ""
+            locked = row.refusal and row.refusal.reason.startswith(("cannot-buy.requires", "cannot-buy.gate"))
             table.add_row(
                 ">" if index == self.at else " ",
                 *map(plain, row.cells),
+                words("locked") if locked else "",
                 style=f"{style} {'reverse' * (index == self.at)}",
             )
         yield (
@@ -91,7 +96,7 @@ class CampScreen:
         if rows:
             row = rows[self.at]
             yield plain(row.detail)
-            yield self.notice or (plain(row.refusal.render(language()), "yellow") if row.refusal else Text())
+            yield self.notice or (refused(row.refusal, "yellow") if row.refusal else Text())
         else:
             yield self.notice
         yield words("keys_camp" if self.camp.profile.adventure is None else "keys_camp_away", "dim")
@@ -99,21 +104,24 @@ class CampScreen:
     def _tree(self) -> Iterator[Row]:
         camp, text = self.camp, partial(self.content.text, "talent")
         nodes = self.content.all("talent")
-        for name in sorted(
-            nodes,
-            key=lambda name: (
-                VEINS.index(nodes[name].vein),
-                len(nodes[name].prerequisites),
-                nodes[name].kind == "fork",
-            ),
-        ):
+        needed = {other for node in nodes.values() if node.kind != "easter" for other in node.prerequisites}
+        order = {
+            n: (VEINS.index(node.vein), node.kind == "fork", len(node.prerequisites), n not in needed)
+            for n, node in nodes.items()
+        }
+        for name in sorted(nodes, key=order.__getitem__):
             node, level, price = nodes[name], camp.level(name), camp.price(name)
             # An easter node is a surprise until it wakes.
             if node.kind == "easter" and not level:
                 continue
             cells = (messages.text(f"veins.{node.vein}"), text(name), f"{level}/{node.cap}")
             cost = "" if price is None else messages.text("keystones" if price else "free", price=price)
-            detail = f"{text(name, 'desc')} {as_toml(node.effects) if node.effects else ''}"
+            gains = (
+                messages.text(f"gains.{key}", amount=node.effects[key])
+                for key in _GAINS
+                if key in node.effects
+            )
+            detail = " ".join([text(name, "desc"), *(gain.render(language()) for gain in gains)])
             if node.a:
                 detail = " | ".join(f"{text(name, f'{s}.name')}: {text(name, f'{s}.desc')}" for s in "ab")
             if side := camp.side(name):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import click
+from rich.text import Text
 
 from modwright import Content, Refusal
 from modwright.cli import LoadRequest, format_option, load_options, print_diagnostics, print_json, say
@@ -18,7 +19,7 @@ from .adventure import Adventure
 from .adventure_screen import AdventureScreen
 from .camp_screen import CampScreen
 from .outfit import from_camp, on_trial
-from .recording import digest, replay, save_recording
+from .recording import digest, refuse_to_overwrite, replay, save_recording
 from .settings import settings_of
 from .state import State
 from .terminal import Quit, Terminal, plain, words
@@ -67,6 +68,9 @@ def play(
     if recording:
         _replay(recording, content, trace, output_format)
         return
+    path = profile or Path(click.get_app_dir("modwright")) / "delve-profile.json"
+    if record:
+        refuse_to_overwrite(record, path)
     print_diagnostics(content.diagnostics, err=True)
     session = _Session(content, Terminal(), seed, record, trace)
     if equip or talent:
@@ -78,7 +82,6 @@ def play(
             session.adventure(game, lambda: None)
         say(messages.text("trial_over", seed=session.last_seed))
         return
-    path = profile or Path(click.get_app_dir("modwright")) / "delve-profile.json"
     with open_profile(path, content) as file, suppress(Quit), session.terminal.opened():
         session.career(file)
     if path.exists():
@@ -121,8 +124,11 @@ class _Session:
         )
         camp = Camp(self.content, profile)
         screen = CampScreen(self.terminal, camp, file.save)
-        for notice in file.notices:
-            screen.notice = plain(notice, "bold yellow")
+        notices = [messages.text("welcome")] if file.is_new else list(file.notices)
+        owners = {name.partition(":")[0] for name in (*profile.tree_nodes, *profile.unlocked)}
+        if absent := sorted(owners - set(self.content.mods)):
+            notices.append(messages.text("mods_absent", names=absent))
+        screen.notice = Text("\n").join(plain(notice, "bold yellow") for notice in notices)
 
         def save(game: Adventure, finished: bool) -> None:
             if not finished:

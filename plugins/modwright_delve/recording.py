@@ -40,6 +40,16 @@ def digest(game: Adventure) -> str:
     return hashlib.sha256(json.dumps([hero, board, items, state.keystones]).encode()).hexdigest()
 
 
+def refuse_to_overwrite(path: Path, profile: Path) -> None:
+    """Only an earlier recording may be replaced. Raises Refusal."""
+    try:
+        is_free = not path.exists() or bool(Recording.model_validate_json(path.read_bytes()))
+    except ValueError:
+        is_free = False
+    if not is_free or path.resolve() == profile.resolve():
+        raise Refusal(messages.text("not_overwritten", path=str(path)))
+
+
 def save_recording(game: Adventure, path: Path) -> None:
     state = game.state
     start = {"format": FORMAT, "fingerprint": game.content.fingerprint, "streams": state.streams}

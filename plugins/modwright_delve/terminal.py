@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -10,7 +11,8 @@ import click
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from modwright.cli import inert
+from modwright import Refusal
+from modwright.cli import inert, language
 
 from .wording import messages
 
@@ -42,6 +44,12 @@ def plain(text: object, style: str = "") -> Text:
     return Text(inert(text), style)
 
 
+def refused(refusal: Refusal, style: str = "bold yellow") -> Text:
+    reason = refusal.render(language())
+    # A tile's name, such as c4, stays as it is on the board.
+    return plain(reason if reason[1:2].isdigit() else reason[:1].upper() + reason[1:], style)
+
+
 class Terminal:
     """Shows a screen and reads a key. Keys may also be piped in, one character each."""
 
@@ -51,7 +59,7 @@ class Terminal:
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        with self.console.screen() if self.console.is_terminal else nullcontext():
+        with self.console.screen() if self.console.is_terminal else nullcontext(), _keys_as_typed():
             yield
 
     def ask(self, parts: Iterable[RenderableType]) -> str:
@@ -67,7 +75,7 @@ class Terminal:
 
     def _read(self) -> None:
         try:
-            text = click.getchar() if sys.stdin.isatty() else sys.stdin.read(1)
+            text = _typed_text()
         except (KeyboardInterrupt, EOFError):
             raise Quit from None
         if not text:
@@ -77,3 +85,32 @@ class Terminal:
             key = next((text[:n] for n in (3, 2) if text[:n] in _KEYS), text[0])
             self._typed.append(key)
             text = text[len(key) :]
+
+
+@contextmanager
+def _keys_as_typed() -> Iterator[None]:
+    """click switches the terminal's mode for each key, which loses what is typed during a redraw."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+    else:
+        import termios
+        import tty
+
+        before = termios.tcgetattr(sys.stdin)
+        tty.setcbreak(sys.stdin)
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise Quit from None
+        finally:
+            termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
+
+
+def _typed_text() -> str:
+    if not sys.stdin.isatty():
+        return sys.stdin.read(1)
+    return (
+        click.getchar()
+        if sys.platform == "win32"
+        else os.read(sys.stdin.fileno(), 4096).decode(errors="ignore")
+    )

@@ -30,11 +30,11 @@ def test_equip_tries_an_item_without_touching_the_profile(play, tmp_path):
 
 def test_camp_then_an_adventure_that_resumes_and_can_be_given_up(play, tmp_path):
     # Life Temper, the casket's key, a socket; then the casket's first item, into the slot.
-    shown = play("j jj jj l l gsqq", "--seed", 1)
+    shown = play(" jjj jj l l gsqq", "--seed", 1)
     profile = json.loads((tmp_path / "p.json").read_bytes())
     assert (profile["keystones"], profile["loadout"]) == (0, ["base:incense_stick"])
     assert "You 62/65" in shown
-    shown = play(" gqq")
+    shown = play("j gqq")
     assert "frozen" in shown
     assert "Round 2   AP 4   Reserve 4" in shown
     play("xyq")
@@ -71,6 +71,20 @@ def test_a_run_is_recorded_and_replayed(play, tmp_path):
     )
     run.write_text("[]", "utf-8")
     assert "bad-save" in play("", "--replay", run, status=1)
+
+
+def test_a_recording_never_overwrites_anything_else(play, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine", "utf-8")
+    for name in ("p.json", "notes.txt"):
+        assert "not a recording" in play("gsqq", "--record", tmp_path / name, status=1)
+    assert (tmp_path / "notes.txt").read_text("utf-8") == "mine"
+    for _ in range(2):
+        play("sq", "--equip", "sky_eye", "--record", tmp_path / "run.json")
+
+
+def test_a_player_who_left_a_mod_out_is_told(play, tmp_path):
+    (tmp_path / "p.json").write_text('{"format": 1, "unlocked": ["lantern_pack:bedroll"]}', "utf-8")
+    assert "`lantern_pack`" in play("q")
 
 
 def test_a_recording_of_format_1_still_replays():
