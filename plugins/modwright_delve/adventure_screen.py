@@ -12,7 +12,8 @@ from modwright import Refusal, Tile
 from modwright.cli import language
 
 from .actions import Action
-from .adventure import Adventure, hundredths
+from .adventure import Adventure
+from .run import hundredths
 from .terminal import Terminal, plain, refused, words
 from .view import View
 from .wording import messages
@@ -163,13 +164,9 @@ class AdventureScreen:
             else:
                 yield plain(f"    {label}")
         for talent, effects in game.state.projection.talents.items():
-            node = content.get("talent", talent)
-            for side in (side for side in "ab" if node and node.a and getattr(node, side).effects == effects):
+            if (node := content.get("talent", talent)) and node.kind == "fork":
                 uses = [str(left) for key in effects if (left := kit.engine.charges(talent, key)) is not None]
-                yield plain(
-                    f"    {content.text('talent', talent, f'{side}.name')}"
-                    + (f" ({'/'.join(uses)})" if uses else "")
-                )
+                yield plain(f"    {game.name_of(talent)}" + (f" ({'/'.join(uses)})" if uses else ""))
 
     def _rows(self, view: View) -> Iterator[Text]:
         yield Text("  " + "".join(f" {chr(ord('a') + x)} " for x in range(view.width)), "dim")
