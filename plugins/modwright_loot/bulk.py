@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from .graph import children_first
 from .plan import Choice
-from .stream import FIRST_CARRY, GOLDEN, MIX_1, MIX_2, MULTIPLIER, WORD, scramble
+from .roller import roll
+from .stream import FIRST_CARRY, GOLDEN, MIX_1, MIX_2, MULTIPLIER, WORD, Stream, scramble
 
 Indexes = NDArray[np.intp]
 Words = NDArray[np.uint64]
@@ -19,6 +20,8 @@ _BATCH_KILLS = 1 << 15
 _BATCH_CELLS = 1 << 22
 _LOOKUP_CELLS = 1 << 22
 _FEW_SLOTS = 16
+# A NumPy step costs about as much as this many picks of the roller, however few kills share it.
+_FEW_KILLS = 32
 
 _HALF = np.uint64(32)
 _LOW = np.uint64(WORD)
@@ -99,7 +102,17 @@ class Simulator:
         size = max(1, min(_BATCH_KILLS, _BATCH_CELLS // self._slots))
         for first in range(0, kills, size):
             monster_starts, game_starts = _kill_starts(seed, first, min(size, kills - first))
-            yield Batch(self._kill(Streams(monster_starts).states), game_starts)
+            if len(monster_starts) < _FEW_KILLS:
+                yield Batch(self._kill_in_turn(monster_starts), game_starts)
+            else:
+                yield Batch(self._kill(Streams(monster_starts).states), game_starts)
+
+    def _kill_in_turn(self, starts: Words) -> Indexes:
+        drops = np.zeros((self._slots, len(starts)), dtype=np.intp)
+        for kill, start in enumerate(starts.tolist()):
+            items = roll(self._plan, Stream(start), self._slots)
+            drops[: len(items), kill] = [self._numbers[item] for item in items]
+        return drops
 
     def _kill(self, states: Words) -> Indexes:
         count = len(states)

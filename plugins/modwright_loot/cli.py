@@ -1,6 +1,7 @@
 """`modwright loot`."""
 
 import functools
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -13,6 +14,9 @@ from .shape import MAX_CAP
 from .table import MAX_PLAYERS, Dropped, LootTable
 from .tree_view import print_tree
 from .wording import messages
+
+_USUAL_KILLS = 100_000
+_USUAL_PICKS = 10_000_000
 
 _seed_option = click.option(
     "--seed", default=0, show_default=True, help="The same seed gives the same kills."
@@ -99,12 +103,20 @@ def roll(table: LootTable, kills: int, seed: int, output_format: str) -> None:
 
 
 @loot.command()
-@click.option("--kills", type=click.IntRange(1, 10**12), default=100_000, show_default=True, help="How many.")
+@click.option(
+    "--kills",
+    type=click.IntRange(1, 10**12),
+    help=f"How many.  [default: {_USUAL_KILLS}, or fewer if a kill makes very many picks]",
+)
 @_seed_option
 @format_option("text", "json", "csv")
 @_table_options
-def simulate(table: LootTable, kills: int, seed: int, output_format: str) -> None:
+def simulate(table: LootTable, kills: int | None, seed: int, output_format: str) -> None:
     """Roll many kills, and set what dropped beside the exact odds."""
+    if kills is None:
+        kills = min(_USUAL_KILLS, math.ceil(_USUAL_PICKS / table.most_picks))
+        if kills < _USUAL_KILLS:
+            say(messages.text("fewer_kills", picks=round(table.most_picks), kills=kills), err=True)
     with progress(messages.text("simulating"), kills) as advance:
         rows = table.simulate(kills, seed, advance)
     _heading(table, output_format)

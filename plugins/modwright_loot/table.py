@@ -106,6 +106,11 @@ class LootTable:
         )
         return compare(self.odds(), Tally(kills, hits, counts))
 
+    @property
+    def most_picks(self) -> float:
+        """The product of the picks along a chain, at its largest: what one kill can cost to roll."""
+        return measure([self._root])[self._root].nested_picks
+
     def tree(self, depth: int | None = None) -> dict[str, Any]:
         """The class and those below it, as nested plain data."""
 

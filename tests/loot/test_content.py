@@ -190,3 +190,19 @@ def test_a_plugin_adds_a_table_format(tmp_path):
     mod = write_mod(tmp_path, "pack", manifest=manifest, files={"chest.txt": "Rope 3\nMap 1\n"})
     table = LootTable(modwright.load([mod], base=False, plugins=["loot", Lists()]), "Old Chest")
     assert [(row.item, row.chance) for row in table.odds()] == [("pack:Rope", 0.75), ("pack:Map", 0.25)]
+
+
+def test_simulate_rolls_fewer_kills_of_a_huge_class_unless_told(tmp_path):
+    text = '[item.ruby]\n[treasure_class.heap]\npicks = 2000\nentries = [{ item = "ruby" }]'
+    flags = ("loot", "simulate", "heap", "--mods", write_mod(tmp_path, "pack", text), "--cap", 2)
+    assert "only 5000 kills" in cli(*flags).stderr
+    assert cli_json(*flags)["kills"] == 5000
+    assert cli_json(*flags, "--kills", 6000)["kills"] == 6000
+
+
+@pytest.mark.parametrize("kills", [5, 31, 32])
+def test_few_kills_are_simulated_as_they_roll(kills):
+    table = LootTable(modwright.load([BARROW]), "barrow_king", cap=4)
+    dropped = [each.item for number in range(kills) for each in table.drops(7, number)]
+    means = {row.exact.item: row.as_dict()["observed_mean"] for row in table.simulate(kills, 7)}
+    assert means == {item: dropped.count(item) / kills for item in means}
