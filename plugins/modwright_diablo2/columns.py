@@ -19,6 +19,7 @@ NEEDED_COLUMNS = {
     "MonStats": ("Id", "Level", "TreasureClass1"),
     "MonType": ("type",),
     "Properties": ("code",),
+    "PropertyGroups": ("code",),
     "QualityItems": ("mod1code",),
     "RarePrefix": ("name",),
     "RareSuffix": ("name",),

@@ -1,18 +1,28 @@
 """Writing tables back out, for the game."""
 
+import itertools
+import os
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from modwright import Refusal, write_atomic
+from modwright import Refusal, SourceFile, write_atomic
 
 from .game import Game
 from .wording import messages
 
 
-def export_tables(game: Game, folder: str | PathLike[str], *, everything: bool = False) -> list[Path]:
+def export_tables(
+    game: Game,
+    folder: str | PathLike[str],
+    *,
+    everything: bool = False,
+    backed_up: Callable[[Path], object] | None = None,
+) -> list[Path]:
     """Write the tables that mods brought or patched, or else `everything`, each under its own file name.
 
-    Raises Refusal, and writes nothing, if that would replace a table that was read.
+    Raises Refusal, and writes nothing, if that would replace a table that was read. Any other file that
+    it changes is kept as a backup, and `backed_up` hears where.
     """
     target = Path(folder)
     tables = [game.tables[name] for name in game.tables]
@@ -29,5 +39,21 @@ def export_tables(game: Game, folder: str | PathLike[str], *, everything: bool =
     except OSError as error:
         raise Refusal(messages.text("cannot_make_folder", path=str(target), cause=error.strerror)) from None
     for table, path in zip(chosen, paths, strict=True):
+        if (backup := _back_up(path, table.data)) and backed_up:
+            backed_up(backup)
         write_atomic(path, table.data)
     return paths
+
+
+def _back_up(path: Path, new: bytes) -> Path | None:
+    """The folder may be the game's own, with tables edited by hand."""
+    try:
+        if not path.is_file() or (old := path.read_bytes()) == new:
+            return None
+    except OSError as error:
+        whole = SourceFile(str(path)).whole()
+        raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
+    names = itertools.chain([f"{path.name}.bak"], (f"{path.name}.bak.{n}" for n in itertools.count(2)))
+    backup = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+    write_atomic(backup, old)
+    return backup

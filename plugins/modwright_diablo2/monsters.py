@@ -26,6 +26,16 @@ KINDS = {
     "superunique": (0, 3),
     "quest": (4, 0),
 }
+SOURCE_KEYS = (
+    "monster",
+    "monster_name",
+    "kind",
+    "difficulty",
+    "area",
+    "area_name",
+    "monster_level",
+    "treasure_class",
+)
 _AREA_LEVELS = {"nightmare": "MonLvl2Ex", "hell": "MonLvl3Ex"}
 _LIST_COLUMNS = 25
 
@@ -47,16 +57,8 @@ class Source(NamedTuple):
     stats_row: int
 
     def as_dict(self) -> dict[str, object]:
-        return {
-            "monster": self.monster,
-            "monster_name": self.name,
-            "kind": self.kind,
-            "difficulty": self.difficulty,
-            "area": self.area,
-            "area_name": self.area_name,
-            "monster_level": self.level,
-            "treasure_class": self.treasure_class.name,
-        }
+        who = (self.monster, self.name, self.kind, self.difficulty, self.area, self.area_name, self.level)
+        return dict(zip(SOURCE_KEYS, (*who, self.treasure_class.name), strict=True))
 
 
 class Monster(NamedTuple):

@@ -143,7 +143,7 @@ class Table:
         numbers = (
             number
             for number, line in enumerate(self.lines[1:], start=2)
-            if line[:10].rstrip("\t\r\n") != "Expansion"
+            if unquote(line[:12].partition("\t")[0].rstrip("\r\n")) != "Expansion"
         )
         return [Row(self, index, number) for index, number in enumerate(numbers)]
 

@@ -12,6 +12,7 @@ from .inquiry import Inquiry
 from .items.quality import Quality
 from .kill import Killer
 from .monsters import Source
+from .typed_names import folded, rune_letters
 from .wording import messages
 
 if TYPE_CHECKING:
@@ -32,19 +33,23 @@ def named_items(game: "Game") -> list[Result]:
 
 
 def find_item(game: "Game", name: str, quality: str = "any") -> list[Result]:
-    """What a code, an `index` or a display name stands for: one base, or unique or set rows."""
+    """What a code, an `index`, a rune's letter or a display name stands for: one base, or named rows."""
     named = named_items(game)
-    wanted = name.strip().casefold()
+    wanted = folded(name)
+    letters = dict(rune_letters(game.tables, game.bases, game.strings))
     everything = [*named, *(Result(base) for base in game.bases)]
     found = (
         ([Result(game.bases[name])] if name in game.bases else [])
-        or [each for each in everything if _key(each).strip().casefold() == wanted]
-        or [each for each in everything if game.name_of(each).casefold() == wanted]
-        or [Result(base) for base in game.bases if base.row.text("name").casefold() == wanted]
+        or [each for each in named if _key(each) == name]
+        # Before codes in any case, or the rune `Tal` would be the base `tal`.
+        or [Result(base) for letter, base in letters.items() if folded(letter) == wanted][:1]
+        or [each for each in everything if folded(_key(each)) == wanted]
+        or [each for each in everything if folded(game.name_of(each)) == wanted]
+        or [Result(base) for base in game.bases if folded(base.row.text("name")) == wanted]
     )
     if not found:
         near = [text for each in everything for text in (_key(each), game.name_of(each))]
-        raise Refusal(messages.finding("d2-no-such-name.item", None, name=name, near=near))
+        raise Refusal(messages.finding("d2-no-such-name.item", None, name=name, near=[*near, *letters]))
     first = found[0]
     if first.quality:
         if quality not in ("any", first.quality.name.lower()):

@@ -173,3 +173,35 @@ def test_diff_misses_nothing_that_odds_shows(tmp_path, table, key, cells):
             moved |= {(source.monster, source.kind, source.area, item) for item in differing}
     changes = compare_games(*games, difficulties=["normal"], top=10_000).changes
     assert {(c.source.monster, c.source.kind, c.source.area, c.new.item) for c in changes} == moved != set()
+
+
+@pytest.mark.parametrize(
+    ("typed", "item"), [("Ber", "r30"), ("ist", "r24"), ("Tal", "r07"), ("Griswold’s Edge", "Griswolds Edge")]
+)
+def test_where_takes_names_as_players_type_them(real, typed, item):
+    sources = real.sources(["hell"], ["quest"])
+    assert {row.item for row in real.where(typed, sources=sources)} == {item}
+
+
+def test_an_exact_code_comes_before_a_rune_and_is_named(real_tables):
+    assert cli("d2", "where", "tal", "--tables", real_tables).stdout == "Nothing drops Tail.\n"
+
+
+def test_csv_without_rows_keeps_its_header(tmp_path):
+    edit(tmp_path, "TreasureClassEx", "Tollkeeper Runes", NoDrop=0)
+    for full, empty in [
+        (["where", "r03"], ["where", "r03", "--quality", "rare"]),
+        (["monsters"], ["monsters", "nobody"]),
+        (["diff", SAMPLE, tmp_path], ["diff", SAMPLE, SAMPLE]),
+    ]:
+        some, none = (
+            cli("d2", *each, "--sample", "--format", "csv").stdout.splitlines() for each in (full, empty)
+        )
+        assert len(some) > 1
+        assert none == [some[0].removesuffix(",row")]
+
+
+def test_a_quoted_expansion_line_takes_no_row(tmp_path):
+    first, *others = read("UniqueItems")
+    write(tmp_path, "UniqueItems", [first, {"index": '"Expansion"'}, *others])
+    assert Game.open([SAMPLE, tmp_path]).tables["UniqueItems"][1].text("index") == others[0]["index"]

@@ -1,6 +1,7 @@
 """One mod imports tables, another patches them, and the result goes back to the game."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -202,3 +203,19 @@ def test_export_never_overwrites_its_input(mods):
     patch(mods, "Supplies", "add = { no_drop = 5 }")
     cli("d2", "export", "--mods", mods, "-o", mods / "coast" / "excel", status=1)
     assert (mods / "coast" / "excel" / CLASSES).read_bytes() == (SAMPLE / CLASSES).read_bytes()
+
+
+def test_export_keeps_a_different_file_that_it_replaces(mods):
+    out = exported(mods)
+    for text in (b"by hand", b"again"):
+        (out / CLASSES).write_bytes(text)
+        [backup] = cli_json("d2", "export", "--mods", mods, "-o", out)["backups"]
+        assert Path(backup).read_bytes() == text
+    assert sorted(file.name for file in out.glob("*.bak*")) == [f"{CLASSES}.bak", f"{CLASSES}.bak.2"]
+
+
+def test_diff_lays_a_patch_over_the_mod_that_it_needs(mods):
+    tweak = patch(mods, "Tollkeeper Runes", "set = { no_drop = 0 }")
+    report = cli_json("d2", "diff", mods / "coast", tweak)
+    assert {row["monster"] for row in report["rows"]} == {"Tollkeeper"}
+    assert "missing-dependency" in cli("d2", "diff", SAMPLE, tweak, status=1).stderr

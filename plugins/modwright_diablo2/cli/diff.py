@@ -6,10 +6,13 @@ from pathlib import Path
 
 import click
 
+from modwright import LoadError
 from modwright.cli import format_option, print_table, progress, say
 
 from ..diff import DEFAULT_QUALITIES, Change, Diff, compare_games
+from ..game import Game
 from ..kill import Killer
+from ..monsters import SOURCE_KEYS
 from ..wording import messages
 from .options import (
     QUALITY,
@@ -23,6 +26,18 @@ from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, w
 
 _DIFF_ROWS = 10_000
 _FEW_MONSTERS = 8
+_KEYS = (
+    *SOURCE_KEYS,
+    "quality",
+    "item",
+    "name",
+    "base",
+    "chance",
+    "expected",
+    "old_chance",
+    "old_expected",
+    "ratio",
+)
 
 
 @click.command()
@@ -62,12 +77,10 @@ def diff(
     """Show whose odds a change of tables moved, largest change first.
 
     OLD and NEW are folders of tables, or mods. Each lies over --tables and --mods. If NEW holds only
-    the tables that it changed, and there are no --tables, it lies over OLD.
+    the tables that it changed and there are no --tables, or is a mod that needs OLD, it lies over OLD.
     """
     before = _adding(wanted, old)
-    games = [before.open(), _adding(wanted, new).open()]
-    if not games[1].is_whole:
-        games[1] = _adding(before, new).open()
+    games = [before.open(), _by_itself(_adding(wanted, new)) or _adding(before, new).open()]
     warn_of_faults(games[1])
     top = top or (TEXT_ROWS if output_format == "text" else _DIFF_ROWS)
     with progress(messages.text("comparing"), 1000) as advance:
@@ -85,8 +98,19 @@ def diff(
     else:
         moved = [source.as_dict() | {"items": count} for source, count in found.sources]
         about = {**vars(killer), "total": found.total, "sources": moved}
-        print_records([change.as_dict() for change in found.changes], output_format, about)
+        print_records([change.as_dict() for change in found.changes], output_format, about, _KEYS)
     note_shown(len(found.changes), found.total)
+
+
+def _by_itself(wanted: GameRequest) -> Game | None:
+    """The game, or None if it lacks tables or a mod."""
+    try:
+        game = wanted.open()
+    except LoadError as error:
+        if any(each.code == "missing-dependency" for each in error.diagnostics):
+            return None
+        raise
+    return game if game.is_whole else None
 
 
 def _adding(wanted: GameRequest, path: str) -> GameRequest:

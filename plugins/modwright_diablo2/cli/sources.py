@@ -9,6 +9,8 @@ from modwright.cli import format_option, print_table, say
 from ..game import Game
 from ..homes import UNUSED
 from ..kill import Killer
+from ..monsters import SOURCE_KEYS
+from ..where import find_item
 from ..wording import messages
 from .options import (
     KIND,
@@ -20,6 +22,7 @@ from .options import (
 )
 from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, warn_of_faults, who
 
+_WHERE_KEYS = ("item", "name", "base", *SOURCE_KEYS, "chance", "expected")
 _kind_option = click.option("--kind", "kinds", type=KIND, multiple=True, help="Only this kind. Repeatable.")
 
 
@@ -59,7 +62,7 @@ def where(
 ) -> None:
     """List every source of an item, best first.
 
-    ITEM is an item code, the index of a unique or set item, or a display name.
+    ITEM is an item code, the index of a unique or set item, a rune such as Ber, or a display name.
     """
     warn_of_faults(game)
     sources = game.sources(difficulties, kinds)
@@ -68,9 +71,9 @@ def where(
     homeless = _homeless(game, difficulties, kinds)
     if output_format != "text":
         about = {**vars(killer), "total": len(rows), "left_out": homeless}
-        print_records([row.as_dict() for row in shown], output_format, about)
+        print_records([row.as_dict() for row in shown], output_format, about, _WHERE_KEYS)
     elif not rows:
-        say(messages.text("no_source", name=item))
+        say(messages.text("no_source", name=game.name_of(find_item(game, item)[0])))
     else:
         say(messages.text("where_heading", name=rows[0].name, **vars(killer)), bold=True)
         table = (
@@ -114,5 +117,6 @@ def monsters(
         table = ([source.monster, *who(source.as_dict()), source.treasure_class.name] for source in found)
         print_table(columns("id", *WHO, "class"), table)
     else:
-        print_records([source.as_dict() for source in found], output_format, {"left_out": homeless})
+        records = [source.as_dict() for source in found]
+        print_records(records, output_format, {"left_out": homeless}, SOURCE_KEYS)
     _note_homeless(homeless)

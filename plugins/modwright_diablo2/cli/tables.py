@@ -1,5 +1,7 @@
 """The commands about the tables themselves."""
 
+from pathlib import Path
+
 import click
 
 from modwright import Content, Diagnostic, LoadError, Refusal, diagnose
@@ -64,14 +66,18 @@ def export(game: Game, output: str, everything: bool, output_format: str) -> Non
     Every cell that no patch changed keeps its bytes. With no --mods, all the tables are written.
     """
     from_mods = any(game.tables[name].mod or game.tables[name].origins for name in game.tables)
-    paths = export_tables(game, output, everything=everything or not from_mods)
+    backups: list[Path] = []
+    paths = export_tables(game, output, everything=everything or not from_mods, backed_up=backups.append)
     if game.is_whole:
         warn_of_faults(game)
     if game.upgrades:
         lost = messages.finding("d2-cannot-export.upgrade", None, names=list(game.upgrades))
         print_diagnostics(diagnose([lost], language()), err=True)
     if output_format == "json":
-        print_json({"files": [path.as_posix() for path in paths]})
+        print_json(
+            {"files": [path.as_posix() for path in paths], "backups": [path.as_posix() for path in backups]}
+        )
     else:
-        for path in paths:
-            say(messages.text("wrote", path=str(path)))
+        for key, listed in (("wrote", paths), ("backup", backups)):
+            for path in listed:
+                say(messages.text(key, path=str(path)))

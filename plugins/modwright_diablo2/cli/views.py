@@ -62,13 +62,13 @@ def heading(kill: Kill) -> Text:
 
 
 def print_records(
-    records: Sequence[Mapping[str, Any]], output_format: str, about: Mapping[str, object]
+    records: Sequence[Mapping[str, Any]], output_format: str, about: Mapping[str, object], keys: Sequence[str]
 ) -> None:
-    """Rows as JSON, below the keys of `about`, or as CSV."""
+    """Rows as JSON, below the keys of `about`, or as CSV, which `keys` head if there are no rows."""
     if output_format == "json":
         print_json({**about, "rows": records})
-    elif records:
-        header = list(dict.fromkeys(key for record in records for key in record))
+    else:
+        header = list(dict.fromkeys(key for record in records for key in record)) or list(keys)
         print_csv(header, ([record.get(key) for key in header] for record in records))
 
 

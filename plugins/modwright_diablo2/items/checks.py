@@ -88,7 +88,11 @@ class _ModCheck:
         for slot in columns.slots:
             code = row.text(slot[0])
             prop = self._properties.find(code)
-            if prop is None:
+            if prop is None and (group := self._properties.group(code)):
+                if group not in self._checked:
+                    self._checked.add(group)
+                    yield messages.finding("d2-unknown-property.group", row.place(slot[0]), name=code)
+            elif prop is None:
                 gap = gap or slot[0]
                 # A leading star is the custom for switching a property off.
                 if code.strip() and not code.startswith("*"):

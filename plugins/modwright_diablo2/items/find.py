@@ -7,6 +7,7 @@ from modwright import Refusal
 
 from ..bases import Base
 from ..table import Row
+from ..typed_names import folded, rune_letters
 from .lookup import Lookup
 from .wording import messages
 
@@ -22,7 +23,7 @@ def find_item(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
 
 def find_filler(lookup: Lookup, name: str) -> tuple[Base, Row | None]:
     """As `find_item`, except that `tal` is the rune, not the base with that code."""
-    runes = (base for letter, base in _rune_letters(lookup) if _folded(letter) == _folded(name))
+    runes = (base for letter, base in _rune_letters(lookup) if folded(letter) == folded(name))
     return (rune, None) if (rune := next(runes, None)) else find_item(lookup, name)
 
 
@@ -47,19 +48,13 @@ def _item_names(lookup: Lookup) -> Iterator[tuple[str, tuple[Base, Row | None]]]
 
 
 def _rune_letters(lookup: Lookup) -> Iterator[tuple[str, Base]]:
-    for gem in lookup.tables.optional("Gems"):
-        if gem.text("letter") and (base := lookup.bases.get(gem.code("code"))):
-            yield gem.text("letter"), base
+    return rune_letters(lookup.tables, lookup.bases, lookup.strings)
 
 
 def _first(name: str, fault: str, named: Iterable[tuple[str, T]]) -> T:
     seen = []
     for known, found in named:
-        if known and _folded(known) == _folded(name):
+        if known and folded(known) == folded(name):
             return found
         seen.append(known)
     raise Refusal(messages.finding(fault, None, name=name, near=seen))
-
-
-def _folded(name: str) -> str:
-    return name.strip().replace("’", "'").casefold()

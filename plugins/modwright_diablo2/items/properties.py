@@ -34,6 +34,10 @@ class Properties:
     def find(self, code: str) -> Row | None:
         return self._tables["Properties"].find("code", code)
 
+    def group(self, code: str) -> Row | None:
+        """Resurrected lets a row of PropertyGroups stand for a property. Its draw is not modelled."""
+        return self._tables.optional("PropertyGroups").find("code", code)
+
     def parameter(self, cell: str) -> int | None:
         """A parameter cell's number, or the row that it names; None for an unknown name."""
         if number := _LEADING_NUMBER.match(cell):
@@ -47,7 +51,7 @@ class Properties:
         for code, param, least, most in columns.slots:
             if prop := self.find(row.text(code)):
                 yield Mod(prop, self.parameter(row.text(param)) or 0, row.number(least), row.number(most))
-            elif columns.ends_at_gap:
+            elif columns.ends_at_gap and not self.group(row.text(code)):
                 return
 
     def apply(self, row: Row, columns: ModColumns, draft: Draft, into: StatList | None = None) -> StatList:
