@@ -176,3 +176,21 @@ def test_from_archive_to_mod_and_back(archive, tmp_path):
     assert "not empty" in cli("drops", "export", archive, tmp_path / "pack/server", status=1).stderr
     in_place = cli("drops", "apply", tmp_path / "pack/server/export", "--mods", tmp_path / "pack")
     assert "on top of themselves" in in_place.stderr
+
+
+def test_times_says_when_a_rate_cannot_grow_in_full(export):
+    # Record 2's highest rate is below half a million, and above a quarter of one.
+    assert run("set", export, "--index 2 --times 2 --dry-run").stderr == ""
+    assert "certain: 1." in run("set", export, "--index 2 --times 4 --dry-run").stderr
+
+
+def test_copying_a_boss_doubles_its_mean_drops(export):
+    def means():
+        return {
+            row["item"]: row["expected"] for row in data("odds", export, "--monster 103 --party 4")["rows"]
+        }
+
+    doubled = {item: 2 * mean for item, mean in means().items()}
+    run("copy", export, "--monster 103")
+    assert doubled
+    assert means() == pytest.approx(doubled)

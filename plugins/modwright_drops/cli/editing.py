@@ -11,8 +11,11 @@ from modwright import Refusal
 from modwright.cli import print_json, print_table, say
 
 from ..changes import Change, Filter
+from ..dnf.script import whole
 from ..editor import Editor
+from ..modes import MILLION
 from ..records import Balance, Pair, Record
+from ..rolling import exact_factor
 from ..wording import messages
 from .listing import brief, headings
 from .options import ATTEMPTS, ENTRY, ID, LEVELS, RATE, Command, Pattern, counts_option, stacked, with_filter
@@ -126,7 +129,14 @@ def set_command(
     def multiplied(record: Record) -> Change:
         return change.scaling(record, times or "")
 
-    return _did("did_set", editor.update(_required(where), change if times is None else multiplied))
+    if times is None:
+        return _did("did_set", editor.update(_required(where), change))
+    most = [whole(max(record.rates)) for record in editor.records(_required(where))]
+    done = _did("did_set", editor.update(_required(where), multiplied))
+    factor = exact_factor(times)
+    if factor != 1 and (count := sum(rate * factor > MILLION for rate in most)):
+        say(messages.text("rate_capped", count=count), err=True)
+    return done
 
 
 @click.command("add")

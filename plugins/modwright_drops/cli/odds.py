@@ -28,7 +28,7 @@ _BUFF = Pattern(
     lambda factor, start, end: (factor, float(start), float(end)),
     "2@0-1800",
 )
-_BATCH = 10_000
+_BATCH = 200
 
 
 @dataclass(frozen=True)
