@@ -14,8 +14,8 @@ def blocks(page):
     return re.findall(r"```(\w+)\n(.*?)```", (REPOSITORY / "docs" / page).read_text("utf-8"), re.DOTALL)
 
 
-def run_examples(page):
-    """Returns how many commands and programs ran."""
+def run_examples(page, *, succeed=False):
+    """Returns how many commands and programs ran. With `succeed`, every command must exit with 0."""
     ran, names = 0, {}
     for language, text in blocks(page):
         if language == "toml" and (named := re.match(r"# (\S+)\n", text)):
@@ -28,5 +28,6 @@ def run_examples(page):
             result = CliRunner().invoke(root, shlex.split(command), catch_exceptions=False)
             pattern = re.escape(shown).replace(re.escape("..."), ".*")
             assert re.fullmatch(pattern, result.stdout, re.DOTALL), f"$ modwright {command}\n{result.output}"
+            assert not (succeed and result.exit_code), f"$ modwright {command}\n{result.output}"
             ran += 1
     return ran

@@ -14,4 +14,4 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(REPOSITORY / "mods" / "barrow_loot", "mods/barrow_loot")
     shutil.copytree(SAMPLE, "coast/excel")
-    assert run_examples(page)
+    assert run_examples(page, succeed=True)
