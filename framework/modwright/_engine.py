@@ -299,7 +299,7 @@ def _failed(rule: Compiled, facts: Facts) -> tuple[object, ...]:
         if fact not in facts and ":" not in fact:
             raise _missing_fact(rule.event, KeyError(fact))
         if fact not in facts or not test(facts[fact], value):
-            return fact, operator, value, facts.get(fact, "?")
+            return fact, operator, value, facts.get(fact)
     return ()
 
 

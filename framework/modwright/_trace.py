@@ -29,7 +29,8 @@ class TraceLine(NamedTuple):
             key = key if self.detail else "fired_for_nothing"
         elif key == "condition":
             fact, operator, wanted, actual = self.detail
-            values |= {"fact": fact, "op": operator, "wanted": as_toml(wanted), "actual": as_toml(actual)}
+            shown = messages.text("trace.not_supplied") if actual is None else as_toml(actual)
+            values |= {"fact": fact, "op": operator, "wanted": as_toml(wanted), "actual": shown}
         elif key == "counting":
             values["seen"], values["every"] = self.detail
         return messages.text(f"trace.{key}", **values)

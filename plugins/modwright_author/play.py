@@ -32,11 +32,6 @@ class Playthrough:
             self._play()
         except EffectError as error:
             self._fail("plugin", self._place, cause=error.findings[0].message)
-        except ValueError as error:
-            missing = [name for name in content.vocabulary.facts if repr(name) in str(error)]
-            if not missing:
-                raise
-            self._fail("fact", self._place, fact=missing[0])
 
     @property
     def trace(self) -> list[Text]:

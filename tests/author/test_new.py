@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 from pathlib import Path
 
@@ -91,7 +92,9 @@ def test_taplo_finds_mistakes_by_the_local_schemas(here, program, name, text):
     with (here / "a" / name).open("a", encoding="utf-8") as file:
         file.write(text + "\n")
     faulty = lint()
-    assert faulty.returncode == 1 and "schema validation failed" in faulty.stderr
+    # taplo can exit before its closing log lines are written, so read the diagnostic itself.
+    assert faulty.returncode == 1
+    assert re.search(rf"error: .*(is not one of|not allowed|is not of type).*\n.*{name}:\d+", faulty.stderr)
 
 
 @pytest.mark.parametrize("flags", [[], ["--plugin"]])

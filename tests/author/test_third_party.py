@@ -71,5 +71,5 @@ def test_a_scenario_supplies_a_plugins_fact(play_mod):
     item = ITEM + f'rules = [{{ on = "round_start", {when}, do = [{{ effect = "grant_ap", amount = 2 }}] }}]'
     scenario = '[scenario.s]\nloadout = ["x"]\nexpect = { granted_ap = 2 }\n'
     play_mod(item, scenario + 'facts = { "sly:raining" = true }', plugins=plugins)
-    with pytest.raises(pytest.fail.Exception, match="`sly:raining`, which has no value"):
+    with pytest.raises(pytest.fail.Exception, match="needs sly:raining == true, but it is not supplied"):
         play_mod(item, scenario, plugins=plugins)
