@@ -26,6 +26,7 @@ def save_patch(turned: Dial, value: int, target: Path) -> Path:
     file = target if is_file else target / FILE_NAME
     before = file.read_bytes() if file.exists() else None
     text = _with_patch(before or b"", file, turned.axis, value)
+    read_toml(text.encode(), file.as_posix())  # A file that writes its patches inline cannot take one more.
     root = next((folder for folder in file.resolve().parents if (folder / "mod.toml").is_file()), None)
     with ExitStack() as undo:
         for folder in reversed([folder for folder in file.parents if not folder.exists()]):
