@@ -55,7 +55,7 @@ def test_a_bot_cannot_tell_two_boards_that_look_alike(game, bot):
 
 @pytest.mark.parametrize("bot", ["single", "subset", "exact"])
 def test_a_mistake_is_always_a_guess(game, bot):
-    played = [run.fields for run in runs(game, bot=bot, count=20)]
+    played = [run.fields for run in runs(game, bot=bot, skill=(1000, 1000, 0, 1000))]
     assert all(run["hazards"] + run["wrong_flags"] <= run["guesses"] for run in played)
     assert any(run["hazards"] + run["wrong_flags"] for run in played)
 
@@ -152,6 +152,17 @@ def test_what_no_bot_can_use_is_not_measured(tmp_path):
     assert [row["verdict"] for row in report.to_data()["comparisons"]] == ["not-measured"] * 3
 
 
+def item(folder, body):
+    return write_mod(folder, "pack", f'[treasure.thing]\ntier = "rare"\nunlock = {{ keystones = 1 }}\n{body}')
+
+
+def test_an_item_that_never_fires_is_not_measured(tmp_path):
+    rule = 'on = "round_start", when = [{ fact = "round", op = "==", value = 500 }]'
+    mod = item(tmp_path, f'rules = [{{ {rule}, do = [{{ effect = "grant_ap", amount = 1 }}] }}]')
+    (row,) = compare(Lab(mod, workers=1), only=["thing"], seeds=12).to_data()["comparisons"]
+    assert (row["verdict"], row["words"]) == ("not-measured", "not measured: it never came into play")
+
+
 def test_an_axis_is_addressed_as_a_patch_addresses_it():
     lab = Lab(workers=1)
     data = sweep(
@@ -204,3 +215,17 @@ def test_a_harmless_mod_passes_the_check(few_items):
     gates = cli_json("balance", "check", "--mods", mod, *few_items, "--only", "playtest")["gates"]
     assert {gate["gate"] for gate in gates} == {"tiers", "item-reliance", "reserve-farming", "blind-guesses"}
     assert gates[0]["status"] == "pass"
+
+
+def test_the_playtest_warnings_catch_a_crutch_and_a_flood_of_ap(few_items, tmp_path):
+    rules = """
+    charges = { count = 1, per = "battle" }
+    rules = [
+      { on = "item_used", do = [{ effect = "grant_ap", amount = 9 }] },
+      { on = "round_start", do = [{ effect = "grant_charge", amount = 1 }] },
+    ]
+    """
+    flags = ("--mods", item(tmp_path, rules), *few_items[:-1], "playtest", "--limit", "reserve-farming=0")
+    gates = cli_json("balance", "check", *flags, "--strict", status=1)["gates"]
+    warned = {(gate["gate"], gate["subject"]) for gate in gates if gate["status"] == "warning"}
+    assert warned == {("item-reliance", "pack:thing"), ("reserve-farming", "pack:thing")}

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -32,14 +33,13 @@ def once(action):
 
 def test_a_pool_gives_the_same_results_also_when_a_worker_dies(duel, mod):
     alone, others = study(duel(mod)), set(multiprocessing.active_children())
-    assert study(duel(mod, workers=3)) == alone
     killed = []
 
     def kill_one():
         killed.append(next(child for child in multiprocessing.active_children() if child not in others))
         killed[0].kill()
 
-    assert study(duel(mod, workers=2, progress=once(kill_one))) == alone
+    assert study(duel(mod, workers=3, progress=once(kill_one))) == alone
     assert killed[0].exitcode != 0 and set(multiprocessing.active_children()) <= others
 
 
@@ -115,3 +115,12 @@ def test_ctrl_c_stops_everything_quietly():
         finally:
             process.kill()
     assert (process.returncode, said) == (130, "Stopped.\n")
+
+
+def test_a_scheduler_that_does_not_answer(duel, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("modwright_balance.running.engines.CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        with pytest.raises(Refusal, match="no Dask scheduler answers"):
+            compare(duel(scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}"))

@@ -119,6 +119,8 @@ def _finding(pair: _Pair, sides: tuple[Sample, Sample] | None, margin: int) -> d
     key = "saturated" if flat else "identical" if after.played == before.played else judged
     if unused and judged == "equivalent":
         judged, key = "not-measured", "unused"
+    elif key == "identical" and pair.status not in ("game", "version"):
+        judged, key = "not-measured", "idle"
     words = messages.text(f"words.{key}", margin=f"{margin / 10:g}", effects=unused)
     if unused and key != "unused":
         words = messages.text("words.partly", words=words, effects=unused)

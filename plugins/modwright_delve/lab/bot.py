@@ -207,8 +207,10 @@ class Bot:
         )
 
     def _ap_worth(self) -> float:
-        game = self.game
-        return (game.enemy_strike + game.state.damage_cut) / game.settings.ap
+        """A round costs a strike, so the more AP a round usually has, the less each is worth."""
+        game, tally = self.game, self.game.state.tally
+        usual = game.settings.ap + tally.get("granted_ap", 0) // (tally["rounds"] + 1)
+        return (game.enemy_strike + game.state.damage_cut) / usual
 
     def _walk(self, to_dig: int, to_flag: int, wisely: bool = True) -> bool:
         """Go where most of these tiles are in reach. Returns False if there is no such place."""

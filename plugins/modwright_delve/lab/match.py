@@ -50,11 +50,12 @@ class DelveMatch:
         game, sight = self._bot.game, self._bot.sight
         if game.over:
             return []
+        doubtful = sight.deducer.unknown & (sight.frontier | sight.view.can_dig)
         can_pay = game.state.reserve >= game.settings.fresh_board_cost * 100
         possible = (
             sight.to_dig,
             sight.to_flag,
-            sight.deducer.unknown,
+            doubtful,
             self._bot.ready_tools(),
             can_pay,
             True,

@@ -7,7 +7,7 @@ from typing import Any
 
 from modwright import Content, EffectKind
 from modwright_balance import Option
-from modwright_treasures import SLOT_TIERS
+from modwright_treasures import SLOT_TIERS, TIERS
 
 ACTIVE, GRANTS_AP, INFORMS = "active", "grants_ap", "informs"
 _COMMANDS = {
@@ -25,7 +25,8 @@ _COMMANDS = {
 
 
 def options(content: Content) -> Iterator[Option]:
-    for item_id in content.all("treasure"):
+    items = content.all("treasure")
+    for item_id in sorted(items, key=lambda name: TIERS.index(items[name].tier)):
         yield _treasure(content, item_id)
     for node_id, node in content.all("talent").items():
         if not node.fork_group:
