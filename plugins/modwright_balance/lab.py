@@ -179,10 +179,9 @@ class Bench:
             raise unknown("option", name, found or list(known))
         return known[found[0]]
 
-    def reloaded(self, mods: Iterable[StrPath]) -> Bench:
-        """On the files as they are now. What the lab had loaded is forgotten."""
+    def forget_files(self) -> None:
+        """Make later loads read the disk again."""
         self.lab._variants.clear()
-        return self.on_mods(mods)
 
     def without(self, *options: str) -> Bench:
         kept = tuple(name for name in self.setup.options if name not in options)

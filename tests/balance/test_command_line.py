@@ -89,3 +89,18 @@ def test_a_faulty_policy_file_is_explained(tmp_path, text, said):
 def test_content_without_a_game():
     assert "no plugin offers a game" in cli("balance", "compare", "--no-base", status=1).stderr
     assert cli("check", "--base", DUEL / "base").exit_code == 0
+
+
+def test_a_page_replaces_only_a_page(tmp_path):
+    manifest = write_mod(tmp_path, "pack") / "mod.toml"
+    assert "not an HTML page" in balance("compare", "--html", manifest, status=1).stderr
+    assert manifest.read_text("utf-8").startswith("id = ")
+    for _ in range(2):
+        balance("compare", "--seeds", 2, "--html", tmp_path / "a.html", "--lang", "C")
+    assert '<html lang="en">' in (tmp_path / "a.html").read_text("utf-8")
+
+
+def test_a_mod_against_itself_gets_no_needless_advice(tmp_path):
+    mod = patch_mod(tmp_path, "charm", "amulet", "health", 4)
+    said = balance("compare", "--mods", mod, "--against", mod, "--seeds", 20).stdout
+    assert "every run went the same way" in said and "--seeds" not in said and "--mods" not in said

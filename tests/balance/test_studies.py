@@ -141,7 +141,7 @@ def test_an_option_is_taken_when_its_number_is_turned(duel):
 def test_a_range_is_cut_to_what_loads(duel):
     report = sweep(duel(), OGRE, low=-40, high=90, steps=2, seeds=8)
     assert report.to_data()["axis"]["low"] == 1
-    assert "stops at 1" in report.html() and "out-of-range" in report.html()
+    assert "starts at 1" in report.html() and "out-of-range" in report.html()
 
 
 def test_a_target_out_of_range_is_not_an_answer(duel, tmp_path):
@@ -273,3 +273,26 @@ def test_progress_and_cancelling(duel):
         compare(lab, only=["amulet"], seeds=50).to_data()
         == compare(duel(), only=["amulet"], seeds=50).to_data()
     )
+
+
+def test_an_option_is_left_out_of_its_own_baseline(duel, tmp_path):
+    lab = duel(write_mod(tmp_path, "pack", "[charm.axe]\nattack = 2"))
+    plain, taken = (
+        rows(compare(lab, taking=taking, seeds=64))["pack:axe", "new"] for taking in ((), ["axe"])
+    )
+    assert taken == plain and taken["verdict"] == "easier"
+
+
+def test_a_number_that_never_comes_into_play_is_not_measured(duel):
+    potions = Axis("fighter", "ogre", "potions")
+    assert not sweep(duel(), potions, seeds=8).to_data()["measured"]
+    assert sweep(duel(), steps=2, seeds=8).to_data()["measured"]
+    assert "Not measured" in tune(duel(), potions, seeds=8).html()
+
+
+@pytest.mark.parametrize("target", ["pack.zip", "."])
+def test_a_bad_target_is_refused_before_the_search(duel, tmp_path, target):
+    (tmp_path / "pack.zip").write_bytes(b"kept")
+    with pytest.raises(modwright.Refusal, match="neither a TOML file nor a mod folder"):
+        tune(duel(progress=lambda *_: pytest.fail("it played")), write=tmp_path / target)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"kept"]

@@ -149,8 +149,8 @@ def _run(
 ) -> None:
     if workers and scheduler:
         raise click.UsageError("--workers and --scheduler exclude each other.")
-    if html and not html.parent.is_dir():
-        raise Refusal(messages.text("no_folder", path=html.parent.as_posix()))
+    if html:
+        _check_page_path(html)
     content: dict[str, Any] = {"base": request.base, "plugins": request.plugin_names, "lang": language()}
     try:
         with (
@@ -172,6 +172,15 @@ def _run(
         say(inert(messages.text("saved", path=html.as_posix())), err=True)
     if not report.ok:
         raise click.exceptions.Exit(1)
+
+
+def _check_page_path(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise Refusal(messages.text("no_folder", path=path.parent.as_posix()))
+    if path.is_file() and path.stat().st_size:
+        with path.open("rb") as file:
+            if b"<html" not in file.read(200).lower():
+                raise Refusal(messages.text("not_a_page", path=path.as_posix()))
 
 
 @contextmanager

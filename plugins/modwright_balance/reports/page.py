@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from html import escape
 
+from ..wording import messages
 from .canvas import writable
 from .report import PROXY, Report, Section
 
@@ -23,9 +24,9 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def page(report: Report, lang: str) -> str:
-    title = _markup(report.title, lang)
+    title, language = _markup(report.title, lang), messages.text("language").render(lang)
     lines = [
-        f'<!doctype html>\n<html lang="{escape(lang)}">\n<meta charset="utf-8">',
+        f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n<h1>{title}</h1>",

@@ -116,7 +116,8 @@ def _finding(pair: _Pair, sides: tuple[Sample, Sample] | None, margin: int) -> d
     after, before = sides
     change, flat = after.over(before), saturated(after.wins, before.wins)
     judged: str = "undecided" if flat else verdict(change, margin)
-    key = "saturated" if flat else "identical" if after.played == before.played else judged
+    identical = after.played == before.played
+    key = "saturated" if flat else "identical" if identical else judged
     if unused and judged == "equivalent":
         judged, key = "not-measured", "unused"
     elif key == "identical" and pair.status not in ("game", "version"):
@@ -126,7 +127,7 @@ def _finding(pair: _Pair, sides: tuple[Sample, Sample] | None, margin: int) -> d
         words = messages.text("words.partly", words=words, effects=unused)
     blocks = block_range(differences(after.wins, before.wins), mean)
     rates = {"with": after.rate, "without": before.rate, "change": change, "block_range": blocks}
-    return found | rates | {"verdict": judged, "saturated": flat, "words": words}
+    return found | rates | {"verdict": judged, "saturated": flat, "identical": identical, "words": words}
 
 
 def _summary(
@@ -142,10 +143,11 @@ def _summary(
     notes = []
     if any(one.get("saturated") for one in found):
         notes.append(messages.text("saturated"))
-    elif any(one["verdict"] == "undecided" for one in found):
+    elif any(one["verdict"] == "undecided" and not one["identical"] for one in found):
         notes.append(messages.text("more_seeds"))
     if [pair.status for pair in pairs] == ["game"]:
-        notes.append(messages.text("nothing_new"))
+        modded = set(pairs[0].after.variant.content.mods) - {"base"}
+        notes.append(messages.text("nothing_differs" if modded else "nothing_new"))
     if removed:
         notes.append(messages.text("removed", names=removed))
     drawn = [(one["name"], one["change"]) for one in found if one["verdict"] != "not-measured"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -43,6 +44,11 @@ class Dial:
     def response(self) -> Response:
         return Response(lambda value: self.sample(value).rate.value, self.low, self.high)
 
+    def idle(self, values: Iterable[int]) -> bool:
+        """Whether every run went the same way at all these values."""
+        first, *others = self.bench.measure(map(self.at, values))
+        return all(other.played == first.played for other in others)
+
     def to_data(self) -> dict[str, Any]:
         address = {"kind": self.axis.kind, "id": self.axis.id, "path": self.axis.path}
         return {**address, "low": self.low, "high": self.high, "present": self.present}
@@ -58,13 +64,13 @@ def dial(bench: Bench, axis: Axis | None, low: int | None = None, high: int | No
     if usual and str(usual) == str(axis):
         low, high = _first(low, usual.low), _first(high, usual.high)
     present = present_value(bench, axis, required=low is None or high is None)
-    start = present or 0
+    start, chosen = present or 0, low is not None or high is not None
     low = min(start // 2, 2 * start) if low is None else low
     high = max(2 * start, start + 4, low + 4) if high is None else high
     if low >= high:
         raise Refusal(messages.text("empty_range", low=low, high=high))
     low, high, notes = _legal_range(bench, axis, low, high, start)
-    return Dial(_equipped(bench, axis), axis, low, high, present, notes)
+    return Dial(_equipped(bench, axis), axis, low, high, present, notes if chosen else ())
 
 
 def present_value(bench: Bench, axis: Axis, required: bool = True) -> int | None:
@@ -74,7 +80,7 @@ def present_value(bench: Bench, axis: Axis, required: bool = True) -> int | None
     except LoadError as error:
         if not required:
             return None
-        raise Refusal(messages.text("bad_axis", axis=str(axis), cause=_cause(error))) from None
+        raise Refusal(messages.text("bad_axis", axis=str(axis), cause=first_fault(error))) from None
     history = content.entries(axis.kind)[axis.id].history()
     value: int = max((writes[-1] for writes in history.values()), key=lambda write: write.order).value
     return value
@@ -122,17 +128,23 @@ def _legal_range(
             good, bad = (middle, bad) if loads(middle) else (good, middle)
         ends.append(good)
         if good != end:
-            notes.append(messages.text("range_cut", end=good, reason=_refused(axis, bad, faults[bad])))
+            notes.append(
+                messages.text(
+                    "range_starts" if end == low else "range_cut",
+                    end=good,
+                    reason=_refused(axis, bad, faults[bad]),
+                )
+            )
     if ends[0] == ends[1]:
         raise Refusal(messages.text("one_value", value=anchor), *notes)
     return ends[0], ends[1], tuple(notes)
 
 
-def _cause(error: LoadError) -> str:
+def first_fault(error: LoadError) -> str:
     fault = next(diagnostic for diagnostic in error.diagnostics if diagnostic.severity == "error")
     hint = f". {fault.help}" if fault.help and fault.code in ("patch-path", "unknown-key") else ""
     return f"{fault.message} [{fault.code}]{hint}"
 
 
 def _refused(axis: Axis, value: int, error: LoadError) -> Text:
-    return messages.text("value_refused", path=axis.path, value=value, cause=_cause(error))
+    return messages.text("value_refused", path=axis.path, value=value, cause=first_fault(error))

@@ -15,12 +15,12 @@ from modwright import LoadError, Refusal, read_toml, write_atomic
 from ..protocol import Axis
 from ..running.variant import patch_text
 from ..wording import messages
-from .dial import Dial, present_value
+from .dial import Dial, first_fault, present_value
 
 FILE_NAME = "tuned.toml"
 
 
-def save_patch(turned: Dial, value: int, target: Path) -> Path:
+def save_patch(turned: Dial, value: int, target: Path, keep: bool = True) -> Path:
     """A folder gets `tuned.toml`, and a manifest if it has none. Nothing is kept unless it takes effect."""
     is_file = target.suffix.lower() == ".toml" and not target.is_dir()
     file = target if is_file else target / FILE_NAME
@@ -28,7 +28,10 @@ def save_patch(turned: Dial, value: int, target: Path) -> Path:
     text = _with_patch(before or b"", file, turned.axis, value)
     read_toml(text.encode(), file.as_posix())  # A file that writes its patches inline cannot take one more.
     root = next((folder for folder in file.resolve().parents if (folder / "mod.toml").is_file()), None)
+    if not is_file and target.exists() and (target.is_file() or (root is None and any(target.iterdir()))):
+        raise Refusal(messages.text("not_a_mod", path=target.as_posix()))
     with ExitStack() as undo:
+        undo.callback(turned.bench.forget_files)
         for folder in reversed([folder for folder in file.parents if not folder.exists()]):
             folder.mkdir()
             undo.callback(folder.rmdir)
@@ -40,7 +43,8 @@ def save_patch(turned: Dial, value: int, target: Path) -> Path:
         undo.callback(file.unlink if before is None else lambda: write_atomic(file, before))
         if root:
             _verify(turned, value, root, file)
-        undo.pop_all()
+        if keep:
+            undo.pop_all()
     return file
 
 
@@ -79,12 +83,13 @@ def _replace(table: Any, path: str, value: int) -> bool:
 def _verify(turned: Dial, value: int, root: Path, file: Path) -> None:
     source = turned.bench.variant.source
     is_base = isinstance(source.base, str) and Path(source.base).resolve() == root.resolve()
+    turned.bench.forget_files()
     try:
-        reloaded = turned.bench.reloaded(source.mods if is_base else (*source.mods, root))
+        reloaded = turned.bench.on_mods(source.mods if is_base else (*source.mods, root))
         found = present_value(reloaded, turned.axis)
     except LoadError as error:
         raise Refusal(
-            messages.text("not_saved", path=file.as_posix(), value=value, cause=str(error))
+            messages.text("not_saved", path=file.as_posix(), value=value, cause=first_fault(error))
         ) from None
     if found != value:
         raise Refusal(messages.text("overridden", path=file.as_posix(), value=value, found=found))

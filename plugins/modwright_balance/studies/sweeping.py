@@ -87,11 +87,15 @@ def _curve(
     notes = [*turned.notes]
     if turned.present is not None:
         notes.append(messages.text("present", value=turned.present, rate=percent(now.rate.value)))
-    if saturated(*(sample.wins for sample in samples.values())):
+    if idle := turned.idle(samples):
+        notes.append(messages.text("axis_idle"))
+    elif saturated(*(sample.wins for sample in samples.values())):
         notes.append(messages.text("saturated"))
     header = columns("value", "win_rate", "interval", "from_now", "interval")
     title = messages.text("section.curve", axis=turned.label)
-    return {"curve": curve}, Section(title, [*header, *map(bench.label, metrics)], rows, notes, charts)
+    return {"curve": curve, "measured": not idle}, Section(
+        title, [*header, *map(bench.label, metrics)], rows, notes, charts
+    )
 
 
 def _phase(turned: Dial) -> tuple[dict[str, Any], Section]:

@@ -38,6 +38,8 @@ def tune(
     `write` is a TOML file or a mod folder in which to save the answer as a patch.
     """
     turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
+    if write is not None:
+        save_patch(turned, turned.low, Path(write), keep=False)  # A bad target is refused before the search.
     bench, response = turned.bench, turned.response()
     answer, title = response.solve(target), messages.text("section.tuned", axis=turned.label)
     data = {"axis": turned.to_data(), "target": target, "answer": answer}
@@ -48,6 +50,7 @@ def tune(
         missed = messages.text(
             "out_of_range", target=percent(target), low=turned.low, high=turned.high, **ends
         )
+        missed = messages.text("axis_idle") if turned.idle((turned.low, turned.high)) else missed
         return report("tune", bench, data, [Section(title, notes=[*turned.notes, missed])], ok=False)
 
     evaluations, grid = len(response.seen), turned.high - turned.low + 1
