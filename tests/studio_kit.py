@@ -23,7 +23,16 @@ class Running:
     """A studio on a free port. `plugins` replaces the installed ones as the source of pages."""
 
     def __init__(
-        self, mods=(), tables=(), strings=(), drops=None, names=None, encoding=None, base=True, plugins=None
+        self,
+        mods=(),
+        tables=(),
+        strings=(),
+        drops=None,
+        names=None,
+        encoding=None,
+        base=True,
+        plugins=None,
+        port=0,
     ):
         def texts(paths):
             return tuple(map(str, paths if isinstance(paths, list | tuple) else [paths]))
@@ -31,7 +40,7 @@ class Running:
         request = LoadRequest(texts(mods), base if isinstance(base, bool) else str(base))
         sources = (texts(tables), texts(strings), drops and str(drops), names and str(names), encoding)
         self.studio = open_studio(Studio(request, *sources))
-        self.server = Server(self.studio, Plugins(plugins), port=0)
+        self.server = Server(self.studio, Plugins(plugins), port)
         self.origin, self.token = self.server.origin, self.server.guard.token
         self._thread = threading.Thread(target=self.server.run, daemon=True)
         self._thread.start()

@@ -47,6 +47,15 @@ def create_app(studio: Studio, plugins: Plugins, guard: Guard) -> Flask:
     app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
     app.before_request(guard.check_source)
     app.after_request(harden)
+    # Drafts are filed under it, so that one project's never turn up in another.
+    opened = ascii(sorted(str(Path(path).resolve()) for path in studio.paths))
+    workspace = hashlib.sha256(opened.encode()).hexdigest()[:12]
+
+    @app.before_request
+    def refuse_a_page_of_another_project() -> None:
+        """A tab left open outlives its studio, and the next one usually gets the same port."""
+        if request.headers.get("X-Studio-Workspace", workspace) != workspace:
+            abort(409, messages.text("other_workspace"))
 
     def language() -> str:
         tag = request.args.get("lang") or request.cookies.get(_LANGUAGE_COOKIE) or studio.lang
@@ -64,7 +73,7 @@ def create_app(studio: Studio, plugins: Plugins, guard: Guard) -> Flask:
     @app.get("/<name>")
     def page(name: str) -> Response:
         shell = _shell(studio, pages, pages.get(name), language())
-        shell["boot"]["codes"] = severities
+        shell["boot"] |= {"codes": severities, "workspace": workspace}
         response = Response(render_template("shell.html", **shell), 200 if name in pages else 404)
         if "lang" in request.args:
             response.set_cookie(_LANGUAGE_COOKIE, language(), max_age=365 * 86400, samesite="Lax")
@@ -137,15 +146,12 @@ def _shell(studio: Studio, pages: Mapping[str, Page], current: Page | None, lang
     ]
     shell = wording(SHELL, lang)
     own = wording(current.package, lang) if current else {"title": shell["not_found"]}
-    opened = ascii(sorted(str(Path(path).resolve()) for path in studio.paths))
     boot = {
         "page": current and current.name,
         "lang": lang,
         "texts": shell | own,
         "revision": studio.revision(),
         "samples": studio.samples,
-        # Drafts are filed under it, so that one project's never turn up in another.
-        "workspace": hashlib.sha256(opened.encode()).hexdigest()[:12],
     }
     return {
         "boot": boot,

@@ -74,3 +74,13 @@ def test_an_inherited_patch_is_listed_once(serve, tmp_path):
     assert [(change["id"], change["path"]) for change in changes] == [
         ("base:morning_order", "unlock.keystones")
     ]
+
+
+def test_a_filter_never_says_that_everything_loads_when_something_does_not(serve, visit, tmp_path):
+    write_mod(tmp_path, "eyes", WIDE_EYE)
+    write_mod(tmp_path, "sound")
+    running = serve(mods=tmp_path)
+    page = visit(running, "/mods?mod=sound")
+    expect(page.locator(".empty")).to_contain_text("None in this mod, but others have some")
+    page.goto(f"{running.origin}/mods?mod=removed")
+    expect(page.locator(".diagnostic header")).to_have_text("Red linevision-too-wide")

@@ -173,3 +173,49 @@ def test_rewards_are_offered_after_a_battle(serve, visit, tmp_path):
     expect(page.get_by_role("button", name="Refresh for 20 GP")).to_be_visible()
     page.locator(".offer").first.click()
     expect(page.locator(".game h2")).to_have_text("Level 1 · Battle 2 · Round 1")
+
+
+JAR = '[treasure.jar]\nextends = "base:reserve_jar"\ntier = "fine"\nparams = { rap_transfer_mult = 150 }\n'
+
+
+def test_a_description_keeps_its_lines_and_two_windows_keep_each_others_typing(serve, visit, tmp_path):
+    mod = write_mod(tmp_path, "mine", JAR + 'desc = "One\\nTwo"\n')
+    page = visit(serve(mods=mod), "/treasures?item=mine:jar")
+    other = page.context.new_page()
+    other.goto(page.url)
+    other.wait_for_selector("body[data-ready]")
+    control(page, "desc").press("Control+End")
+    page.keyboard.type("!")
+    expect(control(other, "desc")).to_have_value("One\nTwo!")
+    control(other, "name").fill("Urn")
+    expect(control(page, "name")).to_have_value("Urn")
+    page.keyboard.press("Control+s")
+    expect(other.get_by_role("button", name="Discard draft")).to_be_disabled()
+    saved = tomllib.loads((mod / "items.toml").read_text(encoding="utf-8"))["treasure"]["jar"]
+    assert (saved["name"], saved["desc"]) == ("Urn", "One\nTwo!")
+
+
+def test_the_draft_of_a_renamed_item_goes_on_as_a_new_one(serve, visit, tmp_path):
+    mod = write_mod(tmp_path, "mine", JAR)
+    page = visit(serve(mods=mod), "/treasures?item=mine:jar")
+    control(page, "name").fill("Urn")
+    (mod / "items.toml").write_text(JAR.replace(".jar", ".pot"), encoding="utf-8")
+    expect(page.get_by_text("Your draft is kept")).to_be_visible()
+    page.get_by_role("link", name="All treasures").click()
+    page.get_by_role("link", name="Resume").click()
+    page.get_by_role("button", name="Continue as a new item").click()
+    expect(control(page, "id")).to_have_value("jar")
+    expect(control(page, "name")).to_have_value("Urn")
+
+
+def test_saving_goes_to_the_mod_chosen_last_and_says_when_that_is_broken(serve, visit, tmp_path):
+    mine = write_mod(tmp_path, "mine")
+    write_mod(tmp_path, "theirs")
+    running = serve(mods=tmp_path)
+    page = visit(running, "/treasures?item=base:sky_eye")
+    control(page, "into").select_option("mine")
+    page.goto(f"{running.origin}/treasures?item=base:trial_pick")
+    expect(control(page, "into")).to_have_value("mine")
+    (mine / "typo.toml").write_text("[treasure", encoding="utf-8")
+    expect(page.locator(".verdict")).to_contain_text("A mod with errors cannot be saved into")
+    expect(control(page, "into")).to_have_value("mine")

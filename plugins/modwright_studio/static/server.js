@@ -22,19 +22,28 @@ export function takeToken() {
   history.replaceState(null, "", location.pathname + location.search);
 }
 
-export async function send(path, body) {
-  const headers = { "Content-Type": "application/json", "X-Studio-Token": localStorage.getItem(TOKEN) ?? "" };
+// The server can stop before its answer or in the middle of it.
+function offline() {
+  throw new StudioError([{ severity: "error", message: t("offline") }]);
+}
+
+async function respond(path, body) {
+  const headers = {
+    "Content-Type": "application/json",
+    "X-Studio-Token": localStorage.getItem(TOKEN) ?? "",
+    "X-Studio-Workspace": boot.workspace,
+  };
   const options = body === undefined ? { headers } : { headers, method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(`${path}?lang=${lang}`, options).catch(() => {
-    throw new StudioError([{ severity: "error", message: t("offline") }]);
-  });
-  if (!response.ok) throw new StudioError((await response.json()).diagnostics, response.status);
+  const response = await fetch(`${path}?lang=${lang}`, options).catch(offline);
+  if (!response.ok) throw new StudioError((await response.json().catch(offline)).diagnostics, response.status);
   return response;
 }
 
+export const send = async (path, body) => (await respond(path, body)).json().catch(offline);
+
 /** Call one of the page's `@api.read` functions. Rejects with a StudioError. */
 export async function read(name, values = {}) {
-  return (await send(`/api/${boot.page}/${name}`, values)).json();
+  return send(`/api/${boot.page}/${name}`, values);
 }
 
 /** Call one of the page's `@api.write` functions. */
@@ -42,11 +51,11 @@ export const write = read;
 
 /** Call a function that returns a `Download`, and save the file. */
 export async function download(name, values = {}) {
-  const response = await send(`/api/${boot.page}/${name}`, values);
+  const response = await respond(`/api/${boot.page}/${name}`, values);
   const names = [
     ...response.headers.get("Content-Disposition").matchAll(/filename(?:\*=UTF-8''|=)"?([^";]+)/g),
   ];
-  const href = URL.createObjectURL(await response.blob());
+  const href = URL.createObjectURL(await response.blob().catch(offline));
   h("a", { href, download: decodeURIComponent(names.at(-1)[1]) }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -68,7 +77,7 @@ export function latest(action) {
 /** Follow a job (or its id), calling `onProgress(done, total)`. Gives its result, or null if it was cancelled. */
 export async function watch(job, onProgress = () => {}) {
   for (;;) {
-    const now = await (await send(`/jobs/${encodeURIComponent(job.id ?? job)}`)).json();
+    const now = await send(`/jobs/${encodeURIComponent(job.id ?? job)}`);
     if (now.state === "failed") throw new StudioError(now.diagnostics);
     if (now.state !== "running") return now.result;
     onProgress(now.done, now.total);

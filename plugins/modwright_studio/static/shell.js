@@ -4,7 +4,7 @@ import { boot, t } from "./context.js";
 import { fill, h } from "./dom.js";
 import { dialog, empty, failure, notice, toast } from "./feedback.js";
 import { shortcut, shortcuts } from "./keys.js";
-import { send, takeToken } from "./server.js";
+import { StudioError, send, takeToken } from "./server.js";
 import { address } from "./state.js";
 
 const POLL_MS = 1000;
@@ -61,18 +61,14 @@ function followLinkInPlace(event) {
 async function keepInTouch() {
   let [revision, said] = [boot.revision, null];
   for (;;) {
-    const status = await send("/api/status").then(
-      (response) => response.json(),
-      () => null,
-    );
-    const trouble = !status ? "offline" : status.token ? null : "no_token";
+    const status = await send("/api/status").catch((error) => ({ error }));
+    const trouble = status.error?.message ?? (status.token ? null : t("no_token"));
     if (trouble !== said)
-      fill(document.getElementById("banner"), trouble && notice(status ? "info" : "error", t(trouble)));
+      fill(document.getElementById("banner"), trouble && notice(status.error ? "error" : "info", trouble));
     said = trouble;
-    if (status && status.revision !== revision) {
-      revision = status.revision;
-      dispatchEvent(new Event("studio:files"));
-    }
+    if (!status.error && status.revision !== revision) dispatchEvent(new Event("studio:files"));
+    // A failure leaves no revision, so the page catches up on what it could not fetch meanwhile.
+    revision = status.revision;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (document.hidden)
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
@@ -82,7 +78,11 @@ async function keepInTouch() {
 takeToken();
 addEventListener("hashchange", takeToken);
 addEventListener("click", followLinkInPlace);
-addEventListener("unhandledrejection", ({ reason }) => toast(reason?.message ?? String(reason), "error"));
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason?.message ?? String(event.reason), "error");
+  // A refusal or a stopped server is news for the user, and no fault in the script.
+  if (event.reason instanceof StudioError) event.preventDefault();
+});
 wireMenu();
 keepInTouch();
 try {

@@ -50,8 +50,7 @@ function excerpt(found, link) {
 function explanation(code) {
   const body = h(".stack.tight");
   const paragraph = (text) => (text.startsWith(" ") ? h("pre", text) : h("p", rich(text)));
-  const ontoggle = async () =>
-    fill(body, (await (await send(`/codes/${code}`)).json()).split("\n\n").map(paragraph));
+  const ontoggle = async () => fill(body, (await send(`/codes/${code}`)).split("\n\n").map(paragraph));
   return h("details.why", { ontoggle }, h("summary", t("why")), body);
 }
 

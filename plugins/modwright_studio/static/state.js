@@ -41,13 +41,7 @@ function visit(link) {
 export function draft(name) {
   const key = `modwright.draft.${boot.workspace}.${boot.page}.${name}`;
   return {
-    load() {
-      try {
-        return JSON.parse(localStorage.getItem(key));
-      } catch {
-        return null;
-      }
-    },
+    load: () => parsed(localStorage.getItem(key)),
     save(value) {
       try {
         localStorage.setItem(key, JSON.stringify(value));
@@ -56,5 +50,20 @@ export function draft(name) {
       }
     },
     clear: () => localStorage.removeItem(key),
+
+    /** Call `listener(now, before)` when another window has changed it. */
+    onChange(listener) {
+      addEventListener("storage", (event) => {
+        if (event.key === key) listener(parsed(event.newValue), parsed(event.oldValue));
+      });
+    },
   };
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
 }

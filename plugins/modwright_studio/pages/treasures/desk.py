@@ -51,6 +51,8 @@ class Desk:
 
     def __init__(self, studio: Studio, item: str | None, into: str) -> None:
         content, writable = studio.content(), writable_mods(studio)
+        if into in content.skipped:
+            raise Refusal(messages.text("read_only_until_mended"))
         if into not in (writable or [SCRATCH_ID]):
             raise Refusal(messages.text("not_writable", mod=into))
         self._studio = studio

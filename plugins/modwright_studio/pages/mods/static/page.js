@@ -28,7 +28,8 @@ export default async function start(root) {
   let browser = null;
 
   function draw(fresh) {
-    const mod = address.get("mod");
+    const known = [...overview.mods.map(({ id }) => id), ...overview.set_aside];
+    const mod = known.find((id) => id === address.get("mod")) ?? "";
     const mine = (found) => !mod || found.mod === mod || found.notes.some((note) => note.mod === mod);
     const problems = [...overview.diagnostics, ...(mod ? overview.knock_on : [])].filter(mine);
     const views = {
@@ -76,7 +77,8 @@ export default async function start(root) {
 
 function problemsView(overview, problems, allowed) {
   const options = { link: sourceLinks(overview) };
-  const hint = t(overview.mods.some(({ id }) => id !== "base") ? "no_problems_hint" : "only_base_hint");
+  const allFine = overview.mods.some(({ id }) => id !== "base") ? "no_problems_hint" : "only_base_hint";
+  const hint = t(overview.diagnostics.length ? "problems_elsewhere_hint" : allFine);
   const errorsFirst = problems.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
   const excused = allowed.map((found) => ({ ...found, help: found.allowed }));
   return h(

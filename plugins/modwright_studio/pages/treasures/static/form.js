@@ -1,11 +1,14 @@
 // The item form. Its choices all come from the server's vocabularies.
 
 import { field, fill, h, notice, rich, segmented, select, t } from "/static/studio.js";
+import { home } from "./drafts.js";
 import { inputs } from "./inputs.js";
 import { rulesSection } from "./rules.js";
 
 const section = (title, hint, ...body) =>
   h("section.stack.tight", h("div", h("h2", title), hint && h("small", rich(hint))), body);
+
+export const whyReadOnly = ({ set_aside }) => t(set_aside.length ? "read_only_until_mended" : "read_only");
 
 export function itemForm(page, draft, saved, changed) {
   const element = h(".stack");
@@ -17,7 +20,7 @@ export function itemForm(page, draft, saved, changed) {
     fill(
       element,
       !writable.length
-        ? notice("info", t("read_only"))
+        ? notice("info", whyReadOnly(page.catalogue))
         : owner && owner !== draft.into && notice("info", t("as_patch", { owner, mod: draft.into })),
       h(
         ".panel.form",
@@ -41,14 +44,13 @@ export function itemForm(page, draft, saved, changed) {
       oninput,
       spellcheck: "false",
     });
-    const home = select(writable, draft.into, (mod) => ((draft.into = mod), draw(), changed()), {
-      name: "into",
-    });
+    const choose = (mod) => (home.save((draft.into = mod)), draw(), changed());
+    const into = select([...new Set([...writable, draft.into])], draft.into, choose, { name: "into" });
     const worded = (key) => {
       const translated = item?.value[key] && item[key] !== item.value[key];
       return field(
         t(`form.${key}`),
-        bound.text([key]),
+        bound.text([key], key === "desc"),
         translated && rich(t("form.translated", { text: item[key] })),
       );
     };
@@ -57,7 +59,7 @@ export function itemForm(page, draft, saved, changed) {
         ".columns",
         field(t("form.id"), id),
         worded("name"),
-        writable.length > 0 && field(t("form.into"), home),
+        writable.length > 0 && field(t("form.into"), into),
       ),
       worded("desc"),
     ];
@@ -65,7 +67,7 @@ export function itemForm(page, draft, saved, changed) {
 
   /** Show which controls hold the values at these dotted paths. */
   function mark(paths) {
-    for (const control of element.querySelectorAll("input[name], select[name]")) {
+    for (const control of element.querySelectorAll(":is(input, select, textarea)[name]")) {
       const faulty = paths.some((path) => `${control.name}.`.startsWith(`${path}.`));
       if (faulty) control.setAttribute("aria-invalid", "true");
       else control.removeAttribute("aria-invalid");

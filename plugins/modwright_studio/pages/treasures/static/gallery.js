@@ -26,8 +26,8 @@ export function gallery(page) {
     const matches = (item) =>
       `${item.id} ${item.name} ${item.desc} ${JSON.stringify(item.value)}`.toLowerCase().includes(words);
     const chosen = ofMod.filter((item) => (!way || item.directions.includes(way)) && matches(item));
-    const resume = h("a", { href: itemLink(NEW) }, t("resume"));
-    fill(top, drafts.get(NEW) && notice("info", t("new_draft"), resume), coverage(ofMod, terms.tiers, way));
+    const cardless = drafts.keys().filter((key) => !items.some(({ id }) => id === key));
+    fill(top, cardless.map(draftNotice), coverage(ofMod, terms.tiers, way));
     const nothing = items.length
       ? empty(t("nothing_matches"), t("no_match_hint"), { icon: "search" })
       : empty(t("none"), t("none_hint"));
@@ -43,7 +43,12 @@ export function gallery(page) {
     );
     draw();
   }
-  return { element: h(".stack", top, shelves), follow };
+  return { element: h(".stack", top, shelves), follow, draftChanged: draw };
+}
+
+function draftNotice(key) {
+  const text = key === NEW ? t("new_draft") : t("missing_draft", { id: key });
+  return notice("info", text, h("a", { href: itemLink(key) }, t("resume")));
 }
 
 function shelf(tier, items) {

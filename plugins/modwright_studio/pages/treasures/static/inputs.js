@@ -32,8 +32,10 @@ export function inputs(root, changed, redraw) {
     get,
     edit,
     reshape,
-    text: (path) =>
-      h("input", {
+
+    /** An input drops line breaks, so text that may have or has them gets a box. */
+    text: (path, long) =>
+      h(long || /\n/.test(get(path)) ? "textarea.prose" : "input", {
         ...named(path),
         value: get(path) ?? "",
         oninput: (event) => edit(path, event.target.value || undefined),

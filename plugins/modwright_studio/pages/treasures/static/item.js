@@ -9,7 +9,6 @@ import {
   debounce,
   diagnosticList,
   diffView,
-  empty,
   failure,
   fill,
   h,
@@ -23,8 +22,8 @@ import {
   write,
 } from "/static/studio.js";
 import { card } from "./card.js";
-import { NEW, drafts, itemLink, same } from "./drafts.js";
-import { itemForm } from "./form.js";
+import { NEW, continueAsNew, drafts, home, same } from "./drafts.js";
+import { itemForm, whyReadOnly } from "./form.js";
 import { trial } from "./trial.js";
 
 const PAUSE_MS = 120;
@@ -34,11 +33,6 @@ const BLANK = { tier: "common", unlock: { keystones: 10 } };
 export function itemView(page, key) {
   const saved = () => page.catalogue.items.find((item) => item.id === key);
   const back = h("a.button.quiet", { href: location.pathname }, icon("back"), t("all"));
-  if (key !== NEW && !saved()) {
-    const element = h(".panel", empty(t("unknown", { id: key }), t("unknown_hint"), { icon: "search" }));
-    return { element, missing: true, follow: () => actions(back) };
-  }
-
   const draft = drafts.get(key) ?? fresh();
   const form = itemForm(page, draft, saved, edited);
   const [element, verdict] = [h("div"), h("aside.stack.sticky.verdict", { "aria-live": "polite" })];
@@ -134,7 +128,7 @@ export function itemView(page, key) {
 
   async function save() {
     if (saving || !isDirty()) return;
-    if (!page.catalogue.writable.length) return toast(t("read_only"), "info");
+    if (!page.catalogue.writable.length) return toast(whyReadOnly(page.catalogue), "info");
     if (blocked) return toast(t("mend_first"), "error");
     saving = true;
     const sent = structuredClone(draft);
@@ -161,15 +155,17 @@ export function itemView(page, key) {
     if (trying()) board.follow();
   }
 
-  async function duplicate() {
-    if (
-      drafts.get(NEW) &&
-      !(await confirm(t("replace_draft"), t("replace_draft_hint"), t("replace"), "danger"))
-    )
-      return;
+  /** Windows share a draft; one that kept its own copy would overwrite the other's with the next key. */
+  function draftChanged(changed) {
+    if (changed !== key) return;
+    Object.assign(draft, drafts.get(key) ?? { ...fresh(), into: draft.into });
+    form.draw();
+    return follow();
+  }
+
+  function duplicate() {
     const value = { ...draft.value, name: t("copy_name", { name: draft.value.name ?? saved().name }) };
-    drafts.set(NEW, { item: null, new_id: `${key.split(":")[1]}_copy`, into: draft.into, opened: {}, value });
-    address.open(itemLink(NEW));
+    return continueAsNew(`${key.split(":")[1]}_copy`, { into: draft.into, value });
   }
 
   const trying = () => page.catalogue.playable && address.get("view") === "try";
@@ -206,7 +202,7 @@ export function itemView(page, key) {
     const homes = writable.length ? writable : [scratch];
     // A draft waits for a mod that is broken for the moment, rather than move to another.
     if (![...homes, ...set_aside].includes(draft.into))
-      draft.into = homes.includes(saved()?.mod) ? saved().mod : homes.at(-1);
+      draft.into = [saved()?.mod, home.load()].find((mod) => homes.includes(mod)) ?? homes.at(-1);
     // The form is left alone when it can be, as someone may be typing in it.
     const basis = JSON.stringify([homes, page.catalogue.terms]);
     if (drawnFor !== (drawnFor = basis)) form.draw();
@@ -217,5 +213,6 @@ export function itemView(page, key) {
     await (trying() ? board.follow() : check());
   }
 
-  return { element, follow, save, undo: () => trying() && board.undo(), close: () => (closed = true) };
+  const undo = () => trying() && board.undo();
+  return { element, follow, save, undo, draftChanged, close: () => (closed = true) };
 }

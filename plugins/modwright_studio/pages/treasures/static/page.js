@@ -1,7 +1,8 @@
 import { address, fill, h, latest, onFilesChanged, read, setAside, shortcut, t } from "/static/studio.js";
 import { gallery } from "./gallery.js";
 import { itemView } from "./item.js";
-import { NEW, itemLink } from "./drafts.js";
+import { NEW, drafts, itemLink } from "./drafts.js";
+import { missingView } from "./missing.js";
 
 export default async function start(root) {
   const fetchCatalogue = latest(() => read("catalogue"));
@@ -12,9 +13,10 @@ export default async function start(root) {
   async function draw() {
     const key = address.get("item");
     fill(warning, setAside(page.catalogue.set_aside));
-    if (view?.key !== key) {
+    const missing = Boolean(key) && key !== NEW && !page.catalogue.items.some(({ id }) => id === key);
+    if (view?.key !== key || view.missing !== missing) {
       view?.close?.();
-      view = { key, ...(key ? itemView(page, key) : gallery(page)) };
+      view = { key, missing, ...(missing ? missingView(key) : key ? itemView(page, key) : gallery(page)) };
       fill(body, view.element);
       root.scrollTop = 0;
     }
@@ -23,13 +25,13 @@ export default async function start(root) {
 
   async function reload() {
     page.catalogue = await fetchCatalogue();
-    if (view.missing) view = null;
     await draw();
   }
 
   fill(root, warning, body);
   address.onChange(draw);
   onFilesChanged(reload);
+  drafts.onChange((key) => view.draftChanged?.(key));
   shortcut("n", t("new"), () => address.open(itemLink(NEW)));
   shortcut("mod+s", t("save"), () => view.save?.());
   shortcut("u", t("trial.undo"), () => view.undo?.());
