@@ -22,18 +22,26 @@ def clone(tmp_path_factory):
     shutil.copytree(
         REPOSITORY, folder, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__", "tests")
     )
+    return folder
+
+
+def git_url(folder):
+    if not shutil.which("git"):
+        pytest.skip("needs git on PATH")
     for command in (
         "init -q",
         "add .",
         "-c user.name=test -c user.email=test@example.invalid commit -qm test",
     ):
         subprocess.run(["git", *command.split()], cwd=folder, check=True)
-    return folder
+    return f"git+{folder.as_uri()}"
 
 
 @pytest.fixture(scope="module")
 def wheel(clone):
-    subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", clone.parent, clone], check=True)
+    # Built from a copy, since building leaves files behind.
+    copy = shutil.copytree(clone, clone.with_name("built"))
+    subprocess.run([*PIP, "wheel", *OFFLINE, "--wheel-dir", clone.parent, copy], check=True)
     return next(clone.parent.glob("*.whl"))
 
 
@@ -62,7 +70,7 @@ def test_it_checks_a_mod_against_the_bundled_base(source, wheel, clone, tmp_path
             *OFFLINE,
             "--target",
             target,
-            wheel if source == "wheel" else f"git+{clone.as_uri()}",
+            wheel if source == "wheel" else git_url(clone),
         ],
         check=True,
     )
