@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import pathlib
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -175,6 +176,9 @@ class Bench:
         """By its full id, or by a bare one that only one mod has."""
         known = self.variant.options
         found = [full for full in known if name in (full, full.partition(":")[2])]
+        # `modwright check` takes mods where `compare` takes ids, so people type them there too.
+        if not found and pathlib.Path(name).exists():
+            raise Refusal(messages.text("path_as_id", path=name))
         if len(found) != 1:
             raise unknown("option", name, found or list(known))
         return known[found[0]]

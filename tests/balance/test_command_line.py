@@ -104,3 +104,7 @@ def test_a_mod_against_itself_gets_no_needless_advice(tmp_path):
     mod = patch_mod(tmp_path, "charm", "amulet", "health", 4)
     said = balance("compare", "--mods", mod, "--against", mod, "--seeds", 20).stdout
     assert "every run went the same way" in said and "--seeds" not in said and "--mods" not in said
+
+
+def test_a_mod_given_in_place_of_an_id_is_sent_to_its_flag(tmp_path):
+    assert "use --mods" in balance("compare", write_mod(tmp_path, "pack"), status=1).stderr
