@@ -49,10 +49,10 @@ def processes(*commands: Sequence[str | os.PathLike[str]], repeat: int = 5, stat
     runs: list[list[Usage]] = [[] for _ in commands]
     for _ in range(repeat):
         for command, found in zip(commands, runs, strict=True):
-            output = subprocess.check_output([sys.executable, "-c", _MEASURE, *command], text=True)
-            seconds, peak, code = output.split()
+            done = subprocess.run([sys.executable, "-c", _MEASURE, *command], capture_output=True, text=True)
+            seconds, peak, code = done.stdout.split()
             if int(code) not in (0, status):
-                raise RuntimeError(f"{command} exited with {code}")
+                raise RuntimeError(f"{command} exited with {code}: {done.stderr}")
             found.append(Usage(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)))
     return [Usage(min(u.seconds for u in found), max(u.megabytes for u in found)) for found in runs]
 
