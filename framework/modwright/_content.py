@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -168,12 +168,11 @@ class Content:
         damaged: Mapping[str, Mapping[str, Entry[Any]]],
         disabled: Mapping[str, Mapping[str, Entry[Any]]],
         translations: Translations,
-        load_only: Callable[[Iterable[str]], list[Finding]],
+        errors_of: Callable[[tuple[str, ...]], list[Finding]],
     ) -> None:
         self._declarations, self._entries, self._damaged = declarations, entries, damaged
         self._disabled, self._translations = disabled, translations
-        self._load_only = load_only
-        self._errors_alone: dict[str, list[Finding]] = {}
+        self._errors_of = errors_of
         self._values: dict[str, Mapping[str, Any]] = {}
         self.plugins: Plugins = declarations.plugins
         self.vocabulary: Vocabulary = self.plugins.vocabulary
@@ -318,11 +317,8 @@ class Content:
 
         It takes a small load. Empty if that is what this load is.
         """
-        if mod not in self._errors_alone:
-            needed = [name for name, other in self.mods.items() if self.mods[mod].builds_on(other)]
-            found = self._load_only(needed) if len(needed) < len(self.mods) else []
-            self._errors_alone[mod] = [finding for finding in found if finding.severity == "error"]
-        return self._errors_alone[mod]
+        needed = tuple(name for name, other in self.mods.items() if self.mods[mod].builds_on(other))
+        return self._errors_of(needed) if len(needed) < len(self.mods) else ()
 
     def is_complete(self, kind: str) -> bool:
         """For `check_content`: False if a fault may be hiding entries of this kind."""

@@ -93,6 +93,7 @@ class _Tier:
         self._authors = cache(self._authors_of)
         self._prices = cache(self._price_ladders)
         self._by_last_author = cache(self._group_by_last_author)
+        self._dominated_alone = cache(self._errors_by_item)
         self._related_to = cache(self._items_related_to)
 
     def findings(self) -> Iterator[Finding]:
@@ -128,14 +129,16 @@ class _Tier:
 
     def _error_without_strangers(self, member: int, rival: int) -> Finding | None:
         """A stranger's patch to a pair that is dominated anyway must not turn the error into a warning."""
-        weak, strong = self.items[member].entry, self.items[rival].entry
-        if not (weak.patched or strong.patched):
+        mods = self.content.mods
+        if all(self.items[m].entry.mod.builds_on(mods[a]) for m in (member, rival) for a in self._authors(m)):
             return None
-        for mod in sorted(self._authors(member) | self._authors(rival)):
-            for error in self.content.errors_alone(mod):
-                if error.code == "dominated" and (error.message.values or {})["weak"] == weak.id:
-                    return error
-        return None
+        authors = sorted(self._authors(member) | self._authors(rival))
+        errors = (self._dominated_alone(mod).get(self.items[member].entry.id) for mod in authors)
+        return next(filter(None, errors), None)
+
+    def _errors_by_item(self, mod: str) -> dict[object, Finding]:
+        errors = (error for error in self.content.errors_alone(mod) if error.code == "dominated")
+        return {(error.message.values or {})["weak"]: error for error in errors}
 
     def _beats(self, rival: int, member: int) -> bool:
         a, b = self.items[rival], self.items[member]

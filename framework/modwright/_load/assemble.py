@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from .._content import Content, Entry
 from .._findings import Finding
 from .._plugins import Plugins, failure
-from .culprit import to_its_culprit
+from .culprit import to_their_culprits
 from .declare import declare
 from .link import link
 from .merge import Merger
@@ -21,8 +21,13 @@ from .validate import read_model
 
 
 def assemble(
-    mods: Mapping[str, ParsedMod], plugins: Plugins, options: Mapping[str, Any], quiet_base: bool
+    mods: Mapping[str, ParsedMod],
+    plugins: Plugins,
+    options: Mapping[str, Any],
+    quiet_base: bool,
+    tried: dict[tuple[str, ...], list[Finding]],
 ) -> tuple[Content, list[Finding]]:
+    """`tried` keeps the errors of smaller sets for the whole load, which may take many passes."""
     findings: list[Finding] = []
     declarations = declare(order(mods, plugins, findings), plugins, options, quiet_base, findings)
     operations = collect(declarations)
@@ -52,15 +57,18 @@ def assemble(
             for entry in (*entries[kind].values(), *damaged[kind].values()):
                 link(declarations, entry, shape_of(model), disabled)
 
-    def load_only(names: Iterable[str]) -> list[Finding]:
-        return assemble({name: mods[name] for name in names}, plugins, options, quiet_base)[1]
+    def errors_of(names: tuple[str, ...]) -> list[Finding]:
+        if names not in tried:
+            _, found = assemble({name: mods[name] for name in names}, plugins, options, quiet_base, tried)
+            tried[names] = [finding for finding in found if finding.severity == "error"]
+        return tried[names]
 
     translations = read_translations(declarations, entries, quiet_base)
-    content = Content(declarations, entries, damaged, disabled, translations, load_only)
+    content = Content(declarations, entries, damaged, disabled, translations, errors_of)
     known = len(plugins.findings)
     for plugin, finding in plugins._call("check_content", content=content):
         wrong = TypeError(f"{finding!r} is not a Finding")
         findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))
     findings += plugins.findings[known:]
     del plugins.findings[known:]
-    return content, [to_its_culprit(finding, content) for finding in findings]
+    return content, to_their_culprits(findings, content)

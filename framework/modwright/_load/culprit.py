@@ -6,7 +6,9 @@ its neighbour, enabled it or inherited it. So each contributor is loaded alone, 
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from .._content import Content, Entry
@@ -18,7 +20,20 @@ from .history import Write
 _TEXT_KEYS = ("name", "desc")
 
 
-def to_its_culprit(finding: Finding, content: Content) -> Finding:
+def to_their_culprits(findings: list[Finding], content: Content) -> list[Finding]:
+    @cache
+    def errors_alone(mod: str) -> Mapping[object, Finding]:
+        """By code and place, and by code and entry."""
+        errors = [(error, error.place) for error in reversed(content.errors_alone(mod)) if error.place]
+        by_entry: dict[object, Finding] = {(e.code, place.entry.id): e for e, place in errors if place.entry}
+        return by_entry | {(e.code, place): e for e, place in errors}
+
+    return [_to_its_culprit(finding, content, errors_alone) for finding in findings]
+
+
+def _to_its_culprit(
+    finding: Finding, content: Content, errors_alone: Callable[[str], Mapping[object, Finding]]
+) -> Finding:
     place = finding.place
     if finding.severity != "error" or not place or not place.entry or not place.entry.patched:
         return finding
@@ -28,13 +43,8 @@ def to_its_culprit(finding: Finding, content: Content) -> Finding:
         return finding
 
     def alone(mod: str) -> Finding | None:
-        same = (
-            other
-            for other in content.errors_alone(mod)
-            if other.code == finding.code and other.place
-            if other.place == place or (other.place.entry and other.place.entry.id == entry.id)
-        )
-        return next(same, None)
+        errors = errors_alone(mod)
+        return errors.get((finding.code, place)) or errors.get((finding.code, entry.id))
 
     if (own := alone(str(finding.mod))) and own.mod == finding.mod:
         return finding

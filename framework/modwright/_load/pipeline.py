@@ -52,7 +52,7 @@ def load(
     if plugin_set.findings:
         raise LoadError(diagnose(plugin_set.findings, lang))
     quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
-    attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base)
+    attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
     with _collector_paused():
         past: list[Finding] = []
         found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
