@@ -58,7 +58,7 @@ _HOMES = {
     "._schema": ("model_schema", "schemas"),
     "._trace": ("TraceLine",),
 }
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "LARGEST_NUMBER",

@@ -33,8 +33,9 @@ def resolve(target: T | str) -> T:
     return cast(T, getattr(import_module(module), name))
 
 
-def lazy_exports(package: str, homes: Mapping[str, str]) -> Callable[[str], Any]:
-    """A package `__getattr__` that imports each name from its module on first use."""
+def lazy_exports(package: str, modules: Mapping[str, Sequence[str]]) -> Callable[[str], Any]:
+    """A package `__getattr__` that imports each name on first use. Give the names by module."""
+    homes = {name: module for module, names in modules.items() for name in names}
 
     def fetch(name: str) -> Any:
         if name not in homes:

@@ -10,10 +10,9 @@ if TYPE_CHECKING:
     from .runner import Outcome, run_scenarios
 
 _HOMES = {
-    "Change": ".changes",
-    "Outcome": ".runner",
-    "check_handlers": ".conformance",
-    "run_scenarios": ".runner",
+    ".changes": ("Change",),
+    ".conformance": ("check_handlers",),
+    ".runner": ("Outcome", "run_scenarios"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 

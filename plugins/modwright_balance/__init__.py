@@ -30,7 +30,7 @@ _HOMES = {
     ".studies.sweeping": ("sweep",),
     ".studies.tuning": ("tune",),
 }
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "Axis",

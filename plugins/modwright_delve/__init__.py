@@ -22,7 +22,7 @@ _HOMES = {
     ".state": ("State",),
     ".view": ("View",),
 }
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "REWARDS",

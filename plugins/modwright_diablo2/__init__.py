@@ -44,6 +44,4 @@ _MODULES = {
     ".monsters": ("DIFFICULTIES", "KINDS", "Source"),
     ".tables": ("Tables",),
 }
-__getattr__ = modwright.lazy_exports(
-    __name__, {name: module for module, names in _MODULES.items() for name in names}
-)
+__getattr__ = modwright.lazy_exports(__name__, _MODULES)

@@ -59,4 +59,4 @@ __all__ = [
     "write_back",
 ]
 
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)

@@ -62,6 +62,4 @@ _MODULES = {
     ".table": ("Dropped", "LootTable", "where"),
     ".tree_view": ("print_tree",),
 }
-__getattr__ = modwright.lazy_exports(
-    __name__, {name: module for module, names in _MODULES.items() for name in names}
-)
+__getattr__ = modwright.lazy_exports(__name__, _MODULES)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .workspace import Studio
 
 __getattr__ = lazy_exports(
-    __name__, {"Api": ".api", "Download": ".api", "Job": ".jobs", "Page": ".page", "Studio": ".workspace"}
+    __name__, {".api": ("Api", "Download"), ".jobs": ("Job",), ".page": ("Page",), ".workspace": ("Studio",)}
 )
 
 __all__ = ["Api", "Download", "Job", "Page", "Studio"]

@@ -16,6 +16,6 @@ _HOMES = {
     ".profile": ("Profile", "ProfileFile", "open_profile"),
     ".projection": ("Projection", "project"),
 }
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = ["VEINS", "Camp", "Profile", "ProfileFile", "Projection", "Talent", "open_profile", "project"]

@@ -16,7 +16,7 @@ _HOMES = {
     ".refreshes": ("Refreshes",),
     ".model": ("SLOT_TIERS", "TIERS", "Tier", "Treasure", "directions", "window"),
 }
-__getattr__ = lazy_exports(__name__, {name: home for home, names in _HOMES.items() for name in names})
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "SLOT_TIERS",

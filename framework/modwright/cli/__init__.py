@@ -12,7 +12,7 @@ from ._subject import Checked, check_mods
 if TYPE_CHECKING:
     from ._lock import mod_hash, verify_lock, write_lock
 
-__getattr__ = lazy_exports(__name__, dict.fromkeys(("mod_hash", "verify_lock", "write_lock"), "._lock"))
+__getattr__ = lazy_exports(__name__, {"._lock": ("mod_hash", "verify_lock", "write_lock")})
 
 __all__ = [
     "Checked",

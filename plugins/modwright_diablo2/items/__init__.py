@@ -35,6 +35,4 @@ _MODULES = {
     ".tooltip": ("Line", "Role"),
     ".totals": ("Totals", "Wearer"),
 }
-__getattr__ = modwright.lazy_exports(
-    __name__, {name: module for module, names in _MODULES.items() for name in names}
-)
+__getattr__ = modwright.lazy_exports(__name__, _MODULES)
