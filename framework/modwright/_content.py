@@ -312,6 +312,10 @@ class Content:
         """The entries that were taken out of the game. They are not validated, and have no `value`."""
         return MappingProxyType(self._disabled.get(kind, {}))
 
+    def rank(self, place: Place) -> int:
+        """For `check_content`: where the mod that wrote a place stands in the load order."""
+        return self.mods[str(place.file.mod)].rank
+
     def errors_alone(self, mod: str) -> Sequence[Finding]:
         """For `check_content`: the errors that a mod has with nothing but its dependencies loaded.
 

@@ -32,13 +32,9 @@ def check_tree(content: Content) -> Iterator[Finding]:
         yield from _check_gates(content, nodes, order)
 
 
-def _rank(content: Content, place: Place) -> int:
-    return content.mods[str(place.file.mod)].rank
-
-
 def _latest(content: Content, places: Iterable[Place]) -> Place:
     """The place in the mod that loads last, which is the one that broke a sound tree."""
-    return max(places, key=lambda place: _rank(content, place))
+    return max(places, key=content.rank)
 
 
 def _check_groups(content: Content, nodes: Nodes) -> Iterator[Finding]:
@@ -53,7 +49,7 @@ def _check_groups(content: Content, nodes: Nodes) -> Iterator[Finding]:
     for entry in (*content.disabled("talent").values(), *nodes.values()):
         founders[str(entry.declared.get("fork_group"))].append(entry)
     for group, places in members.items():
-        places.sort(key=lambda place: _rank(content, place))
+        places.sort(key=content.rank)
         for place in places[1:]:
             yield messages.finding(
                 "fork-shape.shared", place, notes=[Note(messages.text("taken_here"), places[0])], name=group
@@ -78,7 +74,7 @@ def _check_count(content: Content, nodes: Nodes, kind: str, limit: int, code: st
         if entry.value.kind == kind
         for level in range(entry.value.cap)
     ]
-    places.sort(key=lambda place: _rank(content, place))
+    places.sort(key=content.rank)
     notes = [
         Note(messages.text("counted_here"), place) for place in places[:limit] if place.file.mod != "base"
     ]

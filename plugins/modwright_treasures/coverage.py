@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from modwright import Content, Entry, Finding, Place
+from modwright import Content, Entry, Finding
 
 from .behaviour import Payout, strengths
 from .model import DIRECTIONS, SLOT_TIERS, Treasure
@@ -38,14 +38,8 @@ def check_coverage(
         changes = [(entry, entry.disabled_at) for entry in disabled.values()]
         changes += [(e, e.blame(("tier",), ("rules",), ("params",))) for e in live.values() if e.patched]
         places = [place for entry, place in changes if place and _serves(entry.declared, direction, content)]
-        last = max(
-            reversed(places), key=lambda place: _rank(place, content), default=content.mods["base"].place
-        )
+        last = max(reversed(places), key=content.rank, default=content.mods["base"].place)
         yield messages.finding("coverage-gap", last, direction=messages.text(f"directions.{direction}"))
-
-
-def _rank(place: Place, content: Content) -> int:
-    return content.mods[str(place.file.mod)].rank
 
 
 def _serves(written: Any, direction: str, content: Content) -> bool:
