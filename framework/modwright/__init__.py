@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ._conditions import Region, Spans, domain, region, union
 from ._content import Content, Entry, Mod
-from ._files import csv_text, write_atomic
+from ._files import backup_path, csv_text, write_atomic
 from ._findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal, diagnose
 from ._host import Board, Command, Facts, Firing, Host, Tile
 from ._load.discover import bundled_mods
@@ -121,6 +121,7 @@ __all__ = [
     "Vocabulary",
     "Write",
     "as_toml",
+    "backup_path",
     "bundled_mods",
     "completes",
     "csv_text",

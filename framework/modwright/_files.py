@@ -6,6 +6,7 @@ import io
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -45,6 +46,12 @@ def write_atomic(
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def backup_path(path: Path) -> Path:
+    """The first of `NAME.bak`, `NAME.bak.2`, … that is free, so that no backup replaces another."""
+    names = chain([f"{path.name}.bak"], (f"{path.name}.bak.{number}" for number in count(2)))
+    return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

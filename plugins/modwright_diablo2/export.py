@@ -1,12 +1,10 @@
 """Writing tables back out, for the game."""
 
-import itertools
-import os
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
-from modwright import Refusal, SourceFile, write_atomic
+from modwright import Refusal, SourceFile, backup_path, write_atomic
 
 from .game import Game
 from .wording import messages
@@ -53,7 +51,6 @@ def _back_up(path: Path, new: bytes) -> Path | None:
     except OSError as error:
         whole = SourceFile(str(path)).whole()
         raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
-    names = itertools.chain([f"{path.name}.bak"], (f"{path.name}.bak.{n}" for n in itertools.count(2)))
-    backup = next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+    backup = backup_path(path)
     write_atomic(backup, old)
     return backup

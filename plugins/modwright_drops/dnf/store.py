@@ -1,8 +1,6 @@
 """Where the drop files live. Whatever the container, they are read and saved as text."""
 
 import codecs
-import itertools
-import os
 import shutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from modwright import ModPath, Refusal, SourceFile, write_atomic
+from modwright import ModPath, Refusal, SourceFile, backup_path, write_atomic
 
 from ..wording import messages
 
@@ -92,8 +90,7 @@ def replace_file(
         if verify:
             verify(written)
         if target.is_file():
-            names = (f"{target.name}.bak{f'.{count}' if count > 1 else ''}" for count in itertools.count(1))
-            backups.append(next(path for path in map(target.with_name, names) if not os.path.lexists(path)))
+            backups.append(backup_path(target))
             try:
                 # The old file is about to lose its name, so a second name saves copying it.
                 backups[0].hardlink_to(target.resolve())
