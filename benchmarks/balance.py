@@ -11,7 +11,7 @@ from random import Random
 
 from harness import Result, timings
 from modwright_balance import Lab, check, compare, tune
-from modwright_balance.mines.classic import Method, deal, play_classic
+from modwright_delve.lab.classic import Method, deal, play_classic
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES = 40_000

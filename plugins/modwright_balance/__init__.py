@@ -6,7 +6,6 @@ from modwright import lazy_exports
 
 if TYPE_CHECKING:
     from .lab import Cancelled, Lab
-    from .mines.deducer import Deducer
     from .protocol import Axis, Game, Match, Option, Run, Scenario, Setup, Streams, Watch
     from .reports.charts import Chart
     from .reports.report import Report, Section
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 
 _HOMES = {
     ".lab": ("Cancelled", "Lab"),
-    ".mines.deducer": ("Deducer",),
     ".protocol": ("Axis", "Game", "Match", "Option", "Run", "Scenario", "Setup", "Streams", "Watch"),
     ".reports.charts": ("Chart",),
     ".reports.report": ("Report", "Section"),
@@ -36,7 +34,6 @@ __all__ = [
     "Axis",
     "Cancelled",
     "Chart",
-    "Deducer",
     "Game",
     "Lab",
     "Match",

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from modwright_balance import Deducer
-from modwright_balance.mines.classic import deal, play_classic
+from modwright_delve.lab.classic import deal, play_classic
+from modwright_delve.lab.deducer import Deducer
 
 
 def around(tile, width=4, height=4):

@@ -7,10 +7,9 @@ from copy import copy
 from functools import cache
 from math import comb, lcm
 
-from modwright_balance import Deducer
-
 from ..board import cells
 from ..view import View
+from .deducer import Deducer
 
 SINGLE, SUBSET, EXACT = "single", "subset", "exact"
 _START_TILES = 9

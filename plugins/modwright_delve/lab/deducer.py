@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 
-from .grid import neighbours
+from ..board import within
 from .odds import Odds, exact_odds
 
 
@@ -16,7 +16,7 @@ class Deducer:
     """
 
     def __init__(self, width: int, height: int) -> None:
-        self.neighbours = neighbours(width, height)
+        self.neighbours = within(width, height, 1)
         """For each tile, the set of those that touch it."""
         self.unknown = (1 << width * height) - 1
         self.safe = 0

@@ -5,8 +5,8 @@ from __future__ import annotations
 from random import Random
 from typing import Literal
 
+from ..board import cells
 from .deducer import Deducer
-from .grid import tiles
 
 Method = Literal["single", "subset", "exact"]
 
@@ -21,7 +21,7 @@ def play_classic(width: int, height: int, layout: int, method: Method, random: R
     player, totals = Deducer(width, height), {layout.bit_count(): 1}
     closed, chosen = player.unknown, 1
     while not chosen & layout:
-        for tile in tiles(chosen):
+        for tile in cells(chosen):
             player.see(tile, (player.neighbours[tile] & layout).bit_count())
         closed ^= chosen
         if closed == layout:
@@ -37,8 +37,8 @@ def _choose(player: Deducer, closed: int, totals: dict[int, int], method: Method
     if sure := player.safe & closed:
         return sure
     if method != "exact":
-        return 1 << random.choice(list(tiles(player.unknown)))
+        return 1 << random.choice(list(cells(player.unknown)))
     safest, risk = player.odds(totals).safest(closed)
     if not risk:
         return safest
-    return 1 << min(tiles(safest), key=lambda tile: (player.neighbours[tile] & player.unknown).bit_count())
+    return 1 << min(cells(safest), key=lambda tile: (player.neighbours[tile] & player.unknown).bit_count())
