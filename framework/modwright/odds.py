@@ -52,6 +52,9 @@ class OddsRow:
         }
 
 
+_BLANK = OddsRow("", "", 0, 0)
+
+
 def ranked(rows: Iterable[OddsRow]) -> list[OddsRow]:
     """The rows that have a chance, likeliest first; ties keep their order."""
     return sorted((row for row in rows if row.chance > 0), key=lambda row: -row.chance)
@@ -85,14 +88,18 @@ class ObservedRow:
     exact: OddsRow
     kills: int
     hits: int
+    """The kills that dropped at least one."""
     count: int
+    """How many dropped in all."""
 
     @property
     def observed_chance(self) -> float:
+        """The share of the kills that dropped at least one."""
         return self.hits / self.kills
 
     @property
     def observed_mean(self) -> float:
+        """The mean count in a kill."""
         return self.count / self.kills
 
     @property
@@ -123,7 +130,7 @@ class ObservedRow:
 
 
 def compare(
-    rows: Iterable[OddsRow], tally: Tally, key: Callable[[OddsRow], Hashable] = lambda row: row.item
+    rows: Iterable[OddsRow], tally: Tally, *, key: Callable[[OddsRow], Hashable] = lambda row: row.item
 ) -> list[ObservedRow]:
     """Set a tally beside the exact rows; `key` gives the item under which a row was tallied.
 
@@ -143,18 +150,51 @@ def compare(
 def print_odds(
     rows: Iterable[OddsRow],
     output_format: str,
-    about: Mapping[str, object] | None = None,
     *,
+    about: Mapping[str, object] | None = None,
+    top: int | None = None,
     headings: Mapping[str, Text] | None = None,
 ) -> None:
-    """Print the rows that have a chance as `text`, `json` or `csv`.
+    """Print the rows that have a chance as `text`, `json` or `csv`: all, or the likeliest `top`.
 
     `about` adds keys to the JSON, and `headings` words the text's columns for the keys of `extra`.
     """
-    rows = ranked(rows)
-    if output_format != "text":
-        _print_data([row.as_dict() for row in rows], OddsRow("", "", 0, 0).as_dict(), output_format, about)
-        return
+    every = ranked(rows)
+    if output_format == "text":
+        _print_exact(every[:top], headings or {})
+    else:
+        _print_data(every[:top], _BLANK, output_format, {**(about or {}), "total": len(every)})
+    _note_cut(top, len(every))
+
+
+def print_observed(
+    rows: Iterable[ObservedRow],
+    output_format: str,
+    *,
+    about: Mapping[str, object] | None = None,
+    top: int | None = None,
+) -> None:
+    """Print sampled odds beside exact ones. The arguments are those of `print_odds`."""
+    every = list(rows)
+    if output_format == "text":
+        _print_compared(every[:top])
+    else:
+        blank = ObservedRow(_BLANK, 1, 0, 0)
+        _print_data(every[:top], blank, output_format, {**(about or {}), "total": len(every)})
+    _note_cut(top, len(every))
+
+
+# The printers import the command line when called, so that a game which only computes odds never loads it.
+
+
+def _note_cut(top: int | None, total: int) -> None:
+    from .cli import say
+
+    if top and top < total:
+        say(messages.text("odds_shown", shown=top, total=total), err=True)
+
+
+def _print_exact(rows: Sequence[OddsRow], headings: Mapping[str, Text]) -> None:
     header = [
         *map(_heading, ("chance", "one_in", "expected")),
         *(messages.text("odds_kills_for", percent=percent) for percent in _CONFIDENCES),
@@ -168,20 +208,12 @@ def print_odds(
         ]
         for row in rows
     ]
-    _print_text(rows, header, figures, headings or {})
+    _print_text(rows, header, figures, headings)
 
 
-def print_observed(
-    rows: Iterable[ObservedRow], output_format: str, about: Mapping[str, object] | None = None
-) -> None:
-    """Print sampled odds beside exact ones as `text`, `json` or `csv`. `about` adds keys to the JSON."""
+def _print_compared(rows: Sequence[ObservedRow]) -> None:
     from .cli import say
 
-    rows = list(rows)
-    if output_format != "text":
-        blank = ObservedRow(OddsRow("", "", 0, 0), 1, 0, 0).as_dict()
-        _print_data([row.as_dict() for row in rows], blank, output_format, about)
-        return
     header = [_heading(key) for key in ("exact", "observed", "interval", "exact_mean", "observed_mean")]
     figures = [
         [
@@ -199,19 +231,19 @@ def print_observed(
 
 
 def _print_data(
-    rows: Sequence[Mapping[str, object]],
-    blank: Mapping[str, object],
+    rows: Sequence[OddsRow | ObservedRow],
+    blank: OddsRow | ObservedRow,
     output_format: str,
-    about: Mapping[str, object] | None,
+    about: Mapping[str, object],
 ) -> None:
-    # Imported here, so that a game which only computes odds never loads the command line.
     from .cli import print_csv, print_json
 
+    records = [row.as_dict() for row in rows]
     if output_format == "json":
-        print_json({**(about or {}), "rows": rows})
+        print_json({**about, "rows": records})
     else:
-        columns = list(dict.fromkeys(key for row in rows or [blank] for key in row))
-        print_csv(columns, ([row.get(key) for key in columns] for row in rows))
+        columns = list(dict.fromkeys(key for record in records or [blank.as_dict()] for key in record))
+        print_csv(columns, ([record.get(key) for key in columns] for record in records))
 
 
 def _print_text(

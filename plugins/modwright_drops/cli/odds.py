@@ -154,7 +154,7 @@ def odds_command(setting: _Setting, output_format: str, **victim: str | None) ->
     """Compute what one kill drops."""
     kill = _victim(setting, **victim)
     odds = setting.table.odds(kill, setting.factor)
-    print_odds(odds.rows, output_format, _about(setting, kill, odds, output_format))
+    print_odds(odds.rows, output_format, about=_about(setting, kill, odds, output_format))
 
 
 @click.command("simulate")
@@ -176,7 +176,7 @@ def simulate_command(
     about = _about(setting, kill, odds, output_format)
     if output_format == "text":
         say(messages.text("sampled", kills=kills, seed=seed))
-    print_observed(compare(odds.rows, tally), output_format, {**about, "kills": kills, "seed": seed})
+    print_observed(compare(odds.rows, tally), output_format, about={**about, "kills": kills, "seed": seed})
 
 
 @click.command("roll")
@@ -225,7 +225,7 @@ def where_command(setting: _Setting, item: str | None, item_option: str | None, 
         name = f"{chosen} {setting.table.name('item', chosen)}".rstrip()
         say(messages.text("where_title", item=name, **kill), bold=True)
     headings = {key: messages.text(f"column.{key}") for key in ("source_type", "source", "source_name")}
-    print_odds(odds.rows, output_format, {**kill, **_caveats(odds)}, headings=headings)
+    print_odds(odds.rows, output_format, about={**kill, **_caveats(odds)}, headings=headings)
 
 
 COMMANDS = [odds_command, simulate_command, roll_command, where_command]

@@ -42,7 +42,7 @@ def test_a_drop_without_a_row_shows(capsys):
 
 def test_the_three_formats(capsys):
     def printed(rows, output_format):
-        print_odds(rows, output_format, {"level": 3})
+        print_odds(rows, output_format, about={"level": 3})
         return capsys.readouterr().out
 
     data = json.loads(printed(ROWS, "json"))
@@ -55,3 +55,11 @@ def test_the_three_formats(capsys):
         "rare =Rare 0.000081% 1 in 1,234,567 0.000001 855,737 2,842,695",
     ]
     assert (printed([], "csv"), printed([], "text")) == ("item,name,chance,expected\n", "Nothing drops.\n")
+
+
+def test_top_keeps_the_likeliest_and_says_how_many_there_are(capsys):
+    print_odds(ROWS, "json", top=1)
+    printed = capsys.readouterr()
+    data = json.loads(printed.out)
+    assert (data["total"], [row["item"] for row in data["rows"]]) == (2, ["half"])
+    assert "1 of 2" in printed.err
