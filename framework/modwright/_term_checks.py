@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -33,15 +32,8 @@ class TermChecker:
     def __init__(self, content: Content, judge: Judge) -> None:
         self.content, self.vocabulary, self.judge = content, content.vocabulary, judge
         self.findings: list[Finding] = []
-        self._refusals = {
-            name: judge(name, self._categories(kind)) for name, kind in self.vocabulary.effects.items()
-        }
+        self._refusals = {name: judge(name, written) for name, written in self.vocabulary.categories.items()}
         self._regions: dict[object, Region | None] = {}
-
-    def _categories(self, kind: EffectKind) -> frozenset[Category]:
-        handlers = (kind.handler, getattr(kind.handler, "__call__", None))  # noqa: B004
-        waits = any(inspect.iscoroutinefunction(h) or inspect.isasyncgenfunction(h) for h in handlers)
-        return self.vocabulary.categories[kind.name] | ({Category.DELAY} if waits else frozenset())
 
     def _report(self, finding: Finding) -> bool:
         self.findings.append(finding)

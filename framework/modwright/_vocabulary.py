@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -139,7 +140,7 @@ class Vocabulary:
     effects: Mapping[str, EffectKind]
     resources: Mapping[str, Resource]
     categories: Mapping[str, frozenset[Category]]
-    """The categories that each effect kind writes."""
+    """The categories that each effect kind writes; `DELAY` too if its handler is async."""
 
 
 _TERM_TYPES = (Event, Fact, Operator, EffectKind, Resource)
@@ -173,12 +174,16 @@ def seal(offered: Iterable[tuple[str, Any]], findings: list[Finding]) -> Vocabul
                 plugin = owners[kind, name]
                 findings.append(messages.finding(key, None, plugin=plugin, name=name, detail=detail))
                 del tables[kind][name]
-    categories = {
-        name: frozenset(Category(tables[Resource][resource].category) for resource in effect.writes)
-        for name, effect in tables[EffectKind].items()
-    }
+    categories = {name: _categories(effect, tables[Resource]) for name, effect in tables[EffectKind].items()}
     events, facts, operators, effects, resources = (MappingProxyType(tables[kind]) for kind in _TERM_TYPES)
     return Vocabulary(events, facts, operators, effects, resources, MappingProxyType(categories))
+
+
+def _categories(effect: EffectKind, resources: Mapping[str, Resource]) -> frozenset[Category]:
+    written = frozenset(Category(resources[name].category) for name in effect.writes)
+    handlers = (effect.handler, getattr(effect.handler, "__call__", None))  # noqa: B004
+    waits = any(inspect.iscoroutinefunction(h) or inspect.isasyncgenfunction(h) for h in handlers)
+    return written | {Category.DELAY} if waits else written
 
 
 def _flaw(term: Term, tables: Mapping[type, Mapping[str, Any]]) -> tuple[str, object] | None:

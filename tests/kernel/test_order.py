@@ -1,7 +1,14 @@
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import modwright
 from kit import codes, diagnostics, item, marked, only, patch, write_mod
+from modwright import SourceFile
+from modwright._load.sort import in_load_order
 
 LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
 
@@ -119,3 +126,26 @@ def test_a_mod_refers_only_to_what_it_declares(tmp_path):
     write_mod(tmp_path, "pack", patch("lamps:lamp", 'set = { name = "x" }'), '[depends]\nmiddle = "*"')
     found = only(diagnostics(tmp_path))
     assert (found.code, marked(found)) == ("undeclared-dependency", '"lamps:lamp"')
+
+
+@given(st.sets(st.tuples(st.sampled_from("abcdef"), st.sampled_from("abcdef"), st.booleans())))
+def test_any_tangle_gets_an_order_and_only_real_cycles_are_reported(steps):
+    file = SourceFile("mod.toml")
+    graph = {name: {} for name in "abcdef"}
+    for name, then, soft in sorted(steps):
+        graph[name][then] = file.toml("patch", 0, "if_mod") if soft else file.toml("depends", then)
+    hard = {name: {then for then, at in graph[name].items() if at.path[0] == "depends"} for name in graph}
+    findings = []
+    order = list(in_load_order(graph, findings))
+    assert sorted(order) == list("abcdef")
+    try:
+        TopologicalSorter(hard).prepare()
+    except CycleError:
+        assert findings
+        for finding in findings:
+            loop = str(finding.message).rpartition(": ")[2].split(" → ")
+            assert loop[0] == loop[-1]
+            assert all(then in hard[name] for name, then in pairwise(loop))
+    else:
+        assert not findings
+        assert all(order.index(then) < order.index(name) for name in hard for then in hard[name])

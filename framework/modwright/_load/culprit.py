@@ -41,6 +41,8 @@ def _to_its_culprit(
     writes = _contributions(entry)
     if writes.keys() <= {finding.mod}:
         return finding
+    if finding.mod == entry.mod.id and all(entry.mod.builds_on(content.mods[mod]) for mod in writes):
+        return finding
 
     def alone(mod: str) -> Finding | None:
         errors = errors_alone(mod)

@@ -15,6 +15,7 @@ from .._plugins import Plugins, failure
 from .._registry import Imported, ImportRequest, resolve
 from .._source import Place, SourceFile
 from .._suggest import certain
+from .budget import Budget
 from .files import leaves_root
 from .manifest import BASE, ID_PATTERN, MAX_ID_LENGTH
 from .order import Ordered
@@ -46,6 +47,7 @@ class Declarations:
 
     def __post_init__(self) -> None:
         self.mods = {mod.id: mod for mod, _ in self.ordered.mods}
+        self.budget = Budget(self.findings)
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
 
     def resolve(self, ref: Ref, text: str, place: Place) -> str:

@@ -11,6 +11,7 @@ from .._findings import Note, Refusal
 from .._messages import messages
 from .._model import Definition, Ref
 from .._source import Place
+from .budget import size
 from .declare import Declarations, Declared
 from .history import History, Write
 from .operations import Operation
@@ -30,6 +31,8 @@ class Merged:
     """None while the entry is exactly as declared, which most are."""
     parent: str | None = None
     depth: int = 0
+    size: int = 0
+    """Counted when it is first extended."""
     disabled_at: Place | None = None
     enabled_by: tuple[Write, ...] = ()
     failed_keys: frozenset[str] = frozenset()
@@ -114,8 +117,11 @@ class Merger:
         if self.shape.has_refs:
             merged.data = self.shape.qualify(merged.data, declared.place, self.declarations.resolve)
         if parent_id and (parent := self.done[parent_id]):
+            place = declared.place.inside("extends")
+            parent.size = parent.size or size(parent.data)
+            if not self.declarations.budget.spend(declared.mod, parent.size, place):
+                return None
             if parent.depth == MAX_EXTENDS_DEPTH:
-                place = declared.place.inside("extends")
                 self.findings.append(
                     messages.finding("limit-exceeded.extends", place, limit=MAX_EXTENDS_DEPTH)
                 )

@@ -105,7 +105,7 @@ def _looks_like_content(key: str, value: object) -> bool:
 def _read_files(mod: ParsedMod, root: ModPath) -> None:
     files = [(path.parts[len(root.parts) :], path) for path in root.walk()]
     files = [(parts, path) for parts, path in files if len(parts) == 1 or parts[0].lower() != "tests"]
-    nested = [parts[:-1] for parts, _ in files if len(parts) > 1 and parts[-1].lower() == MANIFEST]
+    nested = {parts[:-1] for parts, _ in files if len(parts) > 1 and parts[-1].lower() == MANIFEST}
     for parts, path in files:
         name = parts[-1].lower()
         if name == MANIFEST:
@@ -113,7 +113,7 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
                 mod.findings.append(
                     messages.finding("nested-mod", SourceFile(str(path)).whole(), outer=mod.id)
                 )
-        elif any(parts[: len(folder)] == folder for folder in nested):
+        elif any(parts[:depth] in nested for depth in range(len(parts))):
             continue
         elif is_hidden_txt(name):
             mod.findings.append(

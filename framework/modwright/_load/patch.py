@@ -16,6 +16,7 @@ from .paths import Selector, Steps, show_path
 from .shape import Shape
 
 _LARGEST_RESULT = 2**63 - 1
+_FREE_VALUES = 32
 Node = tuple[Any, History]
 
 
@@ -30,6 +31,7 @@ class Patcher:
 
     def apply(self, data: Any, history: History, shape: Shape, steps: Steps) -> Node:
         """The container after the operation at `steps` below it. Raises Refusal."""
+        self._spend(data, history)
         step = self._step(data, history, shape, steps[0])
         old, part, inner = child_value(data, step), history.child(step), shape.child(step)
         name = self.operation.name
@@ -48,6 +50,7 @@ class Patcher:
         elif name == "unset" and isinstance(data, list):
             return self._keep(data, history, [index for index in range(len(data)) if index != step])
         else:
+            self._spend(old, part, len(self.operation.value) if name == "remove" else 1)
             new, part = getattr(self, f"_{name}")(old, part, inner)
         if part is unchanged:
             return data, history
@@ -57,6 +60,13 @@ class Patcher:
         else:
             data[step] = new
         return data, history.with_part(step, part)
+
+    def _spend(self, data: Any, history: History, times: int = 1) -> None:
+        # Writes are only pointed to, which costs little.
+        values = ((len(data) if isinstance(data, dict | list) else 1) + len(history.writes) // 10) * times
+        budget, operation = self.declarations.budget, self.operation
+        if values > _FREE_VALUES and not budget.spend(operation.mod, values, operation.place):
+            raise Refusal
 
     def _step(self, data: Any, history: History, shape: Shape, step: str | Selector) -> str | int:
         resolve, place = self.declarations.resolve, self.operation.place
@@ -119,13 +129,10 @@ class Patcher:
     def _remove(self, old: Any, history: History, shape: Shape) -> Node:
         old = self._list([] if old is None else old)
         patterns, defaults = self._qualified(shape), shape.child(0).defaults
+        # If another mod took it out first, the author got what they asked for.
+        versions = [old, *(write.value for write in history.writes if isinstance(write.value, list))]
         for pattern in patterns:
-            # If another mod took it out first, the author got what they asked for.
-            was_there = [
-                *old,
-                *(item for w in history.writes if isinstance(w.value, list) for item in w.value),
-            ]
-            if not any(_matches(pattern, item, defaults) for item in was_there):
+            if not any(_matches(pattern, item, defaults) for version in versions for item in version):
                 self._warn("patch-no-effect", value=as_toml(pattern))
         kept = [i for i, item in enumerate(old) if not any(_matches(p, item, defaults) for p in patterns)]
         return (old, history) if len(kept) == len(old) else self._keep(old, history, kept)

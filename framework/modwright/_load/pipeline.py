@@ -76,7 +76,9 @@ def load(
             else:
                 break
             skipped += set_aside(blamed, mods, past)
-            gc.collect()
+            # Only what this pass made, so that many passes do not each search the whole heap.
+            del content
+            gc.collect(0)
         diagnostics, allowed = _sort_out(diagnose([*past, *findings], lang), everyone)
     if errors or (on_error == "raise" and past):
         raise LoadError(diagnostics, allowed)

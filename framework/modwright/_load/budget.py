@@ -1,0 +1,41 @@
+"""A bound on what `extends` and patches copy, since a short file could otherwise fill the memory."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from .._content import Mod
+from .._findings import Finding
+from .._messages import messages
+from .._source import Place
+
+MAX_COPIED_VALUES = 500_000
+_CHARACTERS_PER_VALUE = 100
+
+
+class Budget:
+    """Each mod folder has one, and each zip, however many mods it holds."""
+
+    def __init__(self, findings: list[Finding]) -> None:
+        self._findings = findings
+        self._spent: Counter[object] = Counter()
+        self._told: set[str] = set()
+
+    def spend(self, mod: Mod, values: int, place: Place) -> bool:
+        """Whether the mod may copy this much more. Its first refusal is reported."""
+        account = mod.root.archive or mod.id
+        self._spent[account] += values
+        if self._spent[account] <= MAX_COPIED_VALUES:
+            return True
+        if mod.id not in self._told:
+            self._told.add(mod.id)
+            self._findings.append(messages.finding("limit-exceeded.copies", place, limit=MAX_COPIED_VALUES))
+        return False
+
+
+def size(data: Any) -> int:
+    """The values in parsed TOML. A long text counts as several."""
+    if isinstance(data, dict | list):
+        return 1 + sum(map(size, data.values() if isinstance(data, dict) else data))
+    return 1 + len(data) // _CHARACTERS_PER_VALUE if isinstance(data, str) else 1

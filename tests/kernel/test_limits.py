@@ -1,0 +1,44 @@
+"""Short files that would cost the square of their length."""
+
+import zipfile
+
+import pytest
+
+import modwright
+from kit import codes, diagnostics, only, patch, write_mod
+from modwright._load import budget
+
+OPTIONS = {"base": False, "plugins": ["loot"]}
+# 100 tables of one key, their list and the entry: 202 values.
+LONG = "[item.rag]\n[treasure_class.long]\nentries = [" + '{ item = "rag" },' * 100 + "]\n"
+
+
+def heirs(count):
+    return "".join(f'[treasure_class.heir_{n}]\nextends = "long"\n' for n in range(count))
+
+
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    monkeypatch.setattr(budget, "MAX_COPIED_VALUES", 1010)
+
+
+def test_extends_copies_up_to_the_limit(tmp_path):
+    assert codes(write_mod(tmp_path, "fits", LONG + heirs(5)), **OPTIONS) == []
+    found = only(diagnostics(write_mod(tmp_path, "over", LONG + heirs(9)), **OPTIONS))
+    assert (found.code, found.line) == ("limit-exceeded", 15)
+
+
+def test_patches_to_a_long_list_count_and_small_ones_do_not(tmp_path):
+    grow = patch("long", 'append = { entries = [{ item = "rag" }] }', "treasure_class")
+    assert codes(write_mod(tmp_path, "lists", LONG + grow * 20), **OPTIONS) == ["limit-exceeded"]
+    many = "".join(f"[item.i{n}]\n" + patch(f"i{n}", 'set = { name = "x" }', "item") for n in range(1100))
+    assert codes(write_mod(tmp_path, "small", many), **OPTIONS) == []
+
+
+def test_the_mods_of_one_zip_share_the_limit(tmp_path):
+    with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
+        for name in "ab":
+            for file in write_mod(tmp_path / "loose", name, LONG + heirs(3)).iterdir():
+                archive.write(file, f"{name}/{file.name}")
+    assert codes(tmp_path / "loose", **OPTIONS) == []
+    assert modwright.load(tmp_path / "two.zip", on_error="skip", **OPTIONS).skipped == ("b",)
