@@ -145,9 +145,15 @@ def _histories(data: Any, history: Any, prefix: str) -> Iterator[tuple[str, tupl
         is_table = isinstance(value, dict) and bool(value)
         resized = any(write.operation in ("append", "remove") for write in part.writes)
         if part.writes and (resized or not (is_list or is_table)):
-            yield f"{prefix}{step}", part.writes
+            yield f"{prefix}{step}", tuple(map(_as_its_author_put_it, part.writes))
         if is_list or is_table:
             yield from _histories(value, part, f"{prefix}{step}.")
+
+
+def _as_its_author_put_it(write: Write) -> Write:
+    """The merge sets an appended element like any other."""
+    appended = write.place._is_patch() and (write.place.path or ())[2:3] == ("append",)
+    return replace(write, operation="append") if appended else write
 
 
 class Content:
@@ -159,6 +165,8 @@ class Content:
     """The warnings that their mods allow."""
     skipped: tuple[str, ...] = ()
     """The ids of the mods that were set aside."""
+    mod_names: Mapping[str, str] = MappingProxyType({})
+    """What players call each mod, by id: the skipped ones too."""
     lang: str = "en"
 
     def __init__(
@@ -189,9 +197,10 @@ class Content:
         diagnostics: Sequence[Diagnostic],
         allowed: Sequence[Diagnostic],
         skipped: Sequence[str],
+        mod_names: Mapping[str, str],
     ) -> Content:
         self.lang, self.diagnostics, self.allowed = lang, tuple(diagnostics), tuple(allowed)
-        self.skipped = tuple(sorted(skipped))
+        self.skipped, self.mod_names = tuple(sorted(skipped)), MappingProxyType(mod_names)
         return self
 
     @property
@@ -201,26 +210,22 @@ class Content:
 
     def get(self, kind: str, entry_id: str) -> Any:
         """The model of an entry, or None. A bare id means base's; an old id finds the renamed entry."""
-        entry = self.entries(kind).get(self.current_id(kind, entry_id))
+        entry = self._of_kind(kind).get(self.current_id(kind, entry_id))
         return entry.value if entry else None
 
     def all(self, kind: str) -> Mapping[str, Any]:
         """Every model of a kind by full id: in load order, then by id (imported ones in source order)."""
         if kind not in self._values:
-            self._values[kind] = MappingProxyType({name: e.value for name, e in self.entries(kind).items()})
+            self._values[kind] = MappingProxyType({name: e.value for name, e in self._of_kind(kind).items()})
         return self._values[kind]
 
     def entries(self, kind: str) -> Mapping[str, Entry[Any]]:
-        """Like `all`, with each entry's history."""
+        """Like `all`, with each entry's history. Empty for a kind whose plugin is not loaded."""
         return MappingProxyType(self._entries.get(kind, {}))
 
     def find(self, kind: str, name: str) -> Entry[Any]:
         """The entry meant by a full id, or by a bare id or a name that only one has. Raises Refusal."""
-        if kind not in self._entries:
-            raise Refusal(
-                messages.finding("unknown-kind", None, name=kind, valid=self.kinds, near=self.kinds)
-            )
-        entries = self._entries[kind]
+        entries = self._of_kind(kind)
         full_id = self.current_id(kind, name)
         found = [full_id] if full_id in entries else [e for e in entries if e.partition(":")[2] == name]
         found = found or [e for e in entries if name in (self.text(kind, e), entries[e].value.name)]
@@ -232,6 +237,13 @@ class Content:
             raise Refusal(messages.finding("unknown-id.disabled", gone.disabled_at, name=full_id))
         raise Refusal(messages.finding("unknown-id", None, kind=kind, name=name, near=entries))
 
+    def _of_kind(self, kind: str) -> Mapping[str, Entry[Any]]:
+        if kind not in self._entries:
+            raise Refusal(
+                messages.finding("unknown-kind", None, name=kind, valid=self.kinds, near=self.kinds)
+            )
+        return self._entries[kind]
+
     def current_id(self, kind: str, entry_id: str) -> str:
         """The full id that an id has today, following `renamed_from`."""
         full_id = entry_id if ":" in entry_id else f"base:{entry_id}"
@@ -242,8 +254,10 @@ class Content:
         return MappingProxyType(self._declarations.renames.get(kind, {}))
 
     def text(self, kind: str, entry_id: str, field: str = "name", lang: str | None = None) -> str:
-        """`name`, `desc` or a nested one such as `a.name`, translated where a translation exists."""
-        entry = self.entries(kind)[self.current_id(kind, entry_id)]
+        """`name`, `desc` or a nested one such as `a.name`, translated. For an unknown id, the id."""
+        entry = self._of_kind(kind).get(self.current_id(kind, entry_id))
+        if entry is None:
+            return entry_id
         for texts in self._languages(lang or self.lang):
             source: Entry[Any] | None = entry
             while source:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any, Literal, NamedTuple
 
 from ._source import Place
@@ -136,10 +137,11 @@ def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     for finding in findings:
         causes.setdefault(finding._cause(), finding)
     diagnostics = []
-    for index, finding in enumerate(causes.values()):
+    searches = count()
+    for finding in sorted(causes.values(), key=lambda finding: finding.severity != "error"):
         advice = finding.help.render(lang)
         # Comparing each of thousands of misspellings with thousands of ids would take minutes.
-        if finding.near and (index < _MOST_SUGGESTIONS or len(finding.near) < _FEW_CANDIDATES):
+        if finding.near and (len(finding.near) < _FEW_CANDIDATES or next(searches) < _MOST_SUGGESTIONS):
             name = str((finding.message.values or {})["name"])
             if (guess := nearest(name, finding.near)) and guess != name:
                 advice = messages.text("did_you_mean", name=guess, advice=finding.help).render(lang).strip()

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Mapping
+from string import Formatter
 from typing import Any
 
 import importlib_resources
@@ -22,6 +24,7 @@ class Messages:
     def __init__(self, source: str | Mapping[str, Mapping[str, Any]] | None) -> None:
         self._package = source if isinstance(source, str) else None
         self._tables = dict(source) if isinstance(source, Mapping) else {}
+        self._demanded: dict[str, tuple[str, set[str]]] = {}
 
     def text(self, key: str, /, **values: object) -> Text:
         """A string of the `[text]` table, to be rendered in the reader's language."""
@@ -44,7 +47,10 @@ class Messages:
         findings that differ only in it are one fault that several entries inherited.
         """
         code, *variant = key.split(".")
-        declared = self._find("en", (code, *variant, "severity")) or self.severity(code)
+        declared, needed = self._demands(key)
+        if missing := needed - values.keys():
+            # Now, while the traceback still leads to whoever forgot it.
+            raise TypeError(f"the message {key} needs {', '.join(sorted(missing))}")
 
         def part(name: str) -> Text:
             return Text(lambda lang: self._wording(lang, (code, *variant, name), (code, name)), values)
@@ -72,6 +78,18 @@ class Messages:
     def explanation(self, code: str) -> Text:
         """What a code means, why it exists and how to mend it."""
         return Text(lambda lang: self._wording(lang, (code, "explain")).strip(), None)
+
+    def _demands(self, key: str) -> tuple[str, set[str]]:
+        """A finding's severity, and the values that its English wording needs."""
+        if key not in self._demanded:
+            code, *variant = key.split(".")
+            texts = (
+                self._wording("en", (code, *variant, part), (code, part)) for part in ("message", "help")
+            )
+            fields = (field for text in texts for _, field, _, _ in Formatter().parse(text) if field)
+            severity = self._find("en", (code, *variant, "severity")) or self.severity(code)
+            self._demanded[key] = severity, {re.split(r"[.\[]", field)[0] for field in fields}
+        return self._demanded[key]
 
     def _wording(self, lang: str, *paths: tuple[str, ...]) -> str:
         for catalogue in (self, messages):

@@ -113,6 +113,9 @@ class Place:
         exact = len(written) == len(self.path)
         return self.file._position(*(span.value if span.value and exact and not self.on_key else span.key))
 
+    def _is_patch(self) -> bool:
+        return (self.path or ("",))[0] == "patch"
+
     def _is_inline(self) -> bool:
         """Whether the value stands after an `=`, rather than under a header or dotted keys."""
         span = self.file._spans.get(self.path or ())

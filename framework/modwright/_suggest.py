@@ -31,6 +31,10 @@ def nearest(word: str, candidates: Collection[str]) -> str | None:
         pairs = {plain[i : i + 2] for i in range(len(plain))}
         pool = sorted(pool, key=lambda c: -sum(pair in c for pair in pairs))[:_MOST_COMPARED]
     close = get_close_matches(plain, pool, n=1, cutoff=0.7)
+    # An abbreviation, either way: `description` and `desc`.
+    close = close or [
+        c for c in pool if min(len(c), len(plain)) > 3 and (c.startswith(plain) or plain.startswith(c))
+    ]
     return by_plain[close[0]] if close else None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -11,34 +10,16 @@ import toml_rs
 from ._findings import Finding, Refusal
 from ._messages import messages
 from ._source import SourceFile
-from ._toml_spans import STRING
+from ._toml_errors import syntax_errors
+from ._toml_spans import STRINGS_AND_COMMENTS
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_NESTING = 32
 _LONGEST_NUMBER = 200
 
-# As the parser's lexer sees it, in invalid text too: a quote within a bare word starts no string.
-_WORD_END = r".=,\[\]{} \t#\r\n"
-_STRINGS_AND_COMMENTS = re.compile(
-    rf"""(?=["'#])(?:#[^\r\n]*+|(?<=[^{_WORD_END}"'])[^{_WORD_END}]++|{STRING})"""
-)
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _NOT_KEY_MARKS = bytes(set(range(256)) - set(b".=,\n"))
-_CHINESE_PUNCTUATION = dict(zip("“”‘’，＝［］【】｛｝＃。", "\"\"'',=[][]{}#.", strict=True))
-_SYNTAX_CAUSES = {
-    "duplicate key": "duplicate",
-    "escaped value": "backslash",
-    "unicode value": "backslash",
-    "must be quoted": "unquoted",
-    "invalid float": "unquoted",
-    "invalid boolean": "unquoted",
-    "unclosed": "unclosed",
-    "invalid basic string": "unclosed",
-    "invalid literal string": "unclosed",
-    "missing comma": "comma",
-    "unquoted key": "key",
-}
 
 
 def decode(data: bytes, path: str, mod: str | None = None, disk: Path | None = None) -> SourceFile:
@@ -53,7 +34,7 @@ def decode(data: bytes, path: str, mod: str | None = None, disk: Path | None = N
 
 def parse(file: SourceFile) -> dict[str, Any]:
     """Parse a file's text, or raise Refusal."""
-    structure = _STRINGS_AND_COMMENTS.sub("", file.text.removeprefix("\ufeff")).encode()
+    structure = STRINGS_AND_COMMENTS.sub("", file.text.removeprefix("\ufeff")).encode()
     if b"0" * _LONGEST_NUMBER in structure.translate(_DIGITS_AS_ZEROS):
         start = file.text.encode().translate(_DIGITS_AS_ZEROS).find(b"0" * _LONGEST_NUMBER)
         line = file.text.encode().count(b"\n", 0, max(start, 0)) + 1
@@ -63,7 +44,7 @@ def parse(file: SourceFile) -> dict[str, Any]:
     try:
         return toml_rs.loads(file.text)
     except toml_rs.TOMLDecodeError as error:
-        raise Refusal(_syntax_error(file, error)) from None
+        raise Refusal(*syntax_errors(file, error.pos, str(error).rpartition("\n")[2])) from None
     except ValueError:
         raise Refusal(messages.finding("syntax-error.value", file.whole())) from None
 
@@ -88,26 +69,3 @@ def _nests_too_deep(structure: bytes) -> bool:
     for _ in range(MAX_NESTING):
         brackets = brackets.replace(b"[]", b"{}").replace(b"{}", b"")
     return b"[]" in brackets or b"{}" in brackets or brackets.count(b"[") + brackets.count(b"{") > MAX_NESTING
-
-
-def _syntax_error(file: SourceFile, error: toml_rs.TOMLDecodeError) -> Finding:
-    # The error's own line and column are wrong after non-ASCII text; its byte offset is right.
-    offset = len(file.text.encode()[: error.pos].decode(errors="ignore"))
-    position = file._position(offset, offset + 1)
-    line = file.line(position.line)
-    structure = _STRINGS_AND_COMMENTS.sub(lambda match: " " * len(match[0]), line)
-    for column, char in enumerate(structure, 1):
-        if not char.isascii() and not char.isprintable():
-            return messages.finding(
-                "syntax-error.invisible", file.at(position.line, column), code=f"U+{ord(char):04X}"
-            )
-        if char in _CHINESE_PUNCTUATION:
-            place = file.at(position.line, column)
-            wanted = _CHINESE_PUNCTUATION[char]
-            return messages.finding("syntax-error.punctuation", place, found=char, wanted=wanted)
-    if slip := re.search(r"(?P<comment>//|^\s*;)|^\s*[\w.-]+\s*(?P<colon>[:：])", structure):
-        place = file.at(position.line, slip.start(slip.lastgroup or 0) + 1)
-        return messages.finding(f"syntax-error.{slip.lastgroup}", place)
-    detail = str(error).rpartition("\n")[2]
-    cause = next((f".{name}" for words, name in _SYNTAX_CAUSES.items() if words in detail), "")
-    return messages.finding(f"syntax-error{cause}", file.at(*position), detail=detail)

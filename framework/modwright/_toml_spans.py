@@ -14,15 +14,20 @@ KeyPath = tuple[str | int, ...]
 Range = tuple[int, int]
 
 # Closing quotes are optional so that the nesting guard can use this on invalid text too.
-STRING = (
+_STRING = (
     r'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"{0,5}'
     r"|'''(?:[^']++|'(?!''))*+'{0,5}"
     r'|"(?:[^"\\\n]++|\\.)*+"?'
     r"|'[^'\n]*+'?"
 )
+# As the parser's lexer sees it, in invalid text too: a quote within a bare word starts no string.
+_WORD_END = r".=,\[\]{} \t#\r\n"
+STRINGS_AND_COMMENTS = re.compile(
+    rf"""(?=["'#])(?:#[^\r\n]*+|(?<=[^{_WORD_END}"'])[^{_WORD_END}]++|{_STRING})"""
+)
 _BLANK = r"(?:\s++|#[^\n]*+)*+"
-_KEY = rf"{_BLANK}({STRING}|[\w-]++)[ \t]*+(\.?)"
-_SCALAR = rf"{STRING}|[^\s,\]}}#]++(?: \d\d:[^\s,\]}}#]++)?"
+_KEY = rf"{_BLANK}({_STRING}|[\w-]++)[ \t]*+(\.?)"
+_SCALAR = rf"{_STRING}|[^\s,\]}}#]++(?: \d\d:[^\s,\]}}#]++)?"
 
 
 class Span(NamedTuple):

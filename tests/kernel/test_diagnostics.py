@@ -78,7 +78,7 @@ def test_every_fault_comes_in_one_run(tmp_path):
         (rules(rule("round_end", "grant_ap 1", when=["round == true"])), "wrong-type", "true", "3"),
         (rules(rule("round_end", "grant_ap 1", when=["is_boss == 1"])), "wrong-type", "1", "true"),
         (rules(rule("round_end", "grant_ap 1", when=["is_boss > false"])), "wrong-type", '">"', "=="),
-        (rules(rule("round_end", "grant_ap 1", when=["round in 2"])), "wrong-type", "2", "[a, b]"),
+        (rules(rule("round_end", "grant_ap 1", when=["round in 2"])), "wrong-type", "2", "Write [2]."),
         (rules(rule("round_end", "grant_ap 1", when=['round in [1, "2"]'])), "wrong-type", '"2"', "Write 2."),
         (
             rules(rule("level_start", "grant_ap 1", when=["round == 1"])),

@@ -37,6 +37,7 @@ class Chest(Definition):
     gold: int = 10
     size: Size | None = None
     tags: Many[str] = ()
+    rates: Many[int] = (5, 15)
     entries: Many[Slot] = ()
     needs: Annotated[Table[int], Ref("chest")] = modwright.empty_table
 
@@ -92,6 +93,19 @@ def test_extends_merges_tables_and_replaces_arrays(mods):
     child = mods.add("m", '[chest.tall]\nextends = "box"\nsize = { height = 9 }\ntags = ["z"]').get("m:tall")
     assert (child.name, child.size.width, child.size.height, child.tags) == ("Box", 2, 9, ("z",))
     assert mods.get().size.height == 3
+
+
+def test_arithmetic_reaches_each_number_of_a_list(mods):
+    mods.add("m", patch("box", "add = { rates = 1 }\nmultiply = { rates = 150 }"))
+    box = mods.load().find("chest", "box")
+    assert box.value.rates == (9, 24)
+    assert (box.place("rates", 1).locate().line, box.place("rates", 1).file.mod) == (5, "m")
+
+
+def test_the_history_of_an_appended_element_says_append(mods):
+    mods.add("m", patch("box", 'append = { entries = [{ label = "new" }] }'))
+    (write,) = mods.load().find("chest", "box").history()["entries.2.label"]
+    assert write.operation == "append"
 
 
 def test_name_and_desc_fall_back_to_the_id(mods):

@@ -17,6 +17,7 @@ from .._messages import messages
 from .._source import Place
 from .history import Write
 
+_MOST_NOTES = 3
 _TEXT_KEYS = ("name", "desc")
 
 
@@ -54,10 +55,15 @@ def _to_its_culprit(
     for mod in contributors:
         if (found := alone(mod)) and found.mod != finding.mod:
             return found
-    last = contributors[-1]
-    if (place.path or ("",))[0] == "patch" or last == finding.mod:
-        return finding
-    return _moved(finding, max(reversed(writes[last]), key=lambda write: write.order).place)
+    latest = {mod: max(reversed(writes[mod]), key=lambda write: write.order) for mod in contributors}
+    if not place._is_patch() and contributors[-1] != finding.mod:
+        finding = _moved(finding, latest[contributors[-1]].place)
+    others = [write for mod, write in latest.items() if mod != finding.mod and write.place._is_patch()]
+    notes = (
+        Note(messages.text("together_with", mod=w.mod, entry=entry.id), w.place)
+        for w in others[-_MOST_NOTES:]
+    )
+    return replace(finding, notes=(*finding.notes, *notes))
 
 
 def _contributions(entry: Entry[Any]) -> dict[str, list[Write]]:

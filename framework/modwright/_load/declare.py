@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from .._content import Mod
@@ -47,6 +48,7 @@ class Declarations:
 
     def __post_init__(self) -> None:
         self.mods = {mod.id: mod for mod, _ in self.ordered.mods}
+        self._told: set[tuple[str | None, str]] = set()
         self.budget = Budget(self.findings)
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
 
@@ -64,7 +66,7 @@ class Declarations:
             return f"{writer.id}:{text}"
         declared = owner == writer.id or owner in writer.declares or writer.id in self._lenient
         if owner in self.mods and not declared:
-            self.findings.append(messages.finding("undeclared-dependency", place, name=text, other=owner))
+            self._undeclared("undeclared-dependency", place, text, owner)
         return renames.get(text, text)
 
     def dangling(self, kind: str, full_id: str, place: Place) -> None:
@@ -77,18 +79,37 @@ class Declarations:
         if owner in self.mods:
             shown = name if owner == writer.id else full_id
             known = self.entries.get(kind, {})
+            meant = self._by_name.get((kind, name))
+            variant = ".name" if meant else "" if owner == writer.id else ".full"
+            key = f"dangling-reference{variant}"
             self.findings.append(
-                messages.finding("dangling-reference", place, kind=kind, name=shown, near=known)
+                messages.finding(key, place, kind=kind, name=shown, meant=meant, near=() if meant else known)
             )
         elif owner in writer.declares:
             self.findings.append(
                 messages.finding("dangling-reference.optional", place, name=full_id, other=owner)
             )
         elif writer.id not in self._lenient:
-            near = self.entries.get(kind, {})
-            self.findings.append(
-                messages.finding("dangling-reference.mod", place, name=full_id, other=owner, near=near)
-            )
+            self._undeclared("dangling-reference.mod", place, full_id, owner, self.entries.get(kind, {}))
+
+    def _undeclared(self, key: str, place: Place, name: str, other: str, near: Collection[str] = ()) -> None:
+        """One line in the manifest mends every such reference, so the first stands for all."""
+        if (place.file.mod, other) not in self._told:
+            self._told.add((place.file.mod, other))
+            self.findings.append(messages.finding(key, place, name=name, other=other, near=near))
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], str]:
+        """Full ids by kind and displayed name, in any language."""
+        named = (
+            (kind, entry["name"], key if ":" in key else f"{mod.id}:{key}")
+            for mod, parsed in self.ordered.mods
+            for _, document in (*parsed.documents, *(locale for _, locale in parsed.locales))
+            for kind, table in document.items()
+            for key, entry in (table.items() if isinstance(table, dict) else ())
+            if isinstance(entry, dict) and isinstance(entry.get("name"), str)
+        )
+        return {(kind, name): full for kind, name, full in named if full in self.entries.get(kind, ())}
 
 
 def declare(

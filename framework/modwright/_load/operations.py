@@ -89,9 +89,9 @@ def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -
     for name in ("remove", "set", "append", "add", "multiply"):
         for path, value, at in _flatten(name, getattr(patch, name), (), place.inside(name), findings):
             if name in ("remove", "append") and not isinstance(value, list):
-                findings.append(wrong_type(at, name, "array", value))
+                findings.append(wrong_type(at, show_path(path), "array", value))
             elif name in ("add", "multiply") and type(value) is not int:
-                findings.append(wrong_type(at, name, "integer", value))
+                findings.append(wrong_type(at, f"{name}.{show_path(path)}", "integer", value))
             else:
                 yield Operation(name, path, value, at, mod)
     if patch.disable is not None:

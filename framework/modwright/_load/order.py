@@ -38,7 +38,8 @@ def choose(
         assert mod.place
         if mod.id == BASE:
             if not base or _texts(mod) != _texts(base):
-                findings.append(messages.finding("duplicate-mod.base", mod.place.inside("id")))
+                key = "duplicate-mod.base" if base else "duplicate-mod.no_base"
+                findings.append(messages.finding(key, mod.place.inside("id"), path=mod.path))
         elif first := chosen.get(mod.id):
             note = Note(messages.text("other_copy"), first.place and first.place.inside("id"))
             where: dict[str, Any] = {"first": first.path, "second": mod.path}

@@ -13,7 +13,7 @@ from .._toml import MAX_FILE_BYTES, decode, parse, too_large
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
 from .files import ModPath
 from .manifest import FORMAT, ID_PATTERN, Manifest, Patch
-from .validate import read_model, wrong_type
+from .validate import needs_double_brackets, read_model, wrong_type
 
 _LOCALE_SLIPS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
 _LANGUAGE_FILE = r"[a-z]{2}([-_]\w+)?\.toml"
@@ -136,7 +136,7 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
 
 def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:
     if not isinstance(tables, list):
-        mod.findings.append(messages.finding("wrong-type.table_array", file.toml("patch"), name="patch"))
+        mod.findings.append(needs_double_brackets(file.toml("patch"), "patch"))
         return
     for index, table in enumerate(tables):
         place = file.toml("patch", index)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -85,7 +85,12 @@ class Patcher:
             if (count := shown.count(wanted)) != 1:
                 near = [text for text in shown if text]
                 raise self._refusal(
-                    "many" if count else "selector", key=step.key, name=step.value, count=count, near=near
+                    "many" if count else "selector",
+                    key=step.key,
+                    name=step.value,
+                    count=count,
+                    near=near,
+                    valid=near[:12] or "-",
                 )
             return shown.index(wanted)
         if not (step.isascii() and step.isdecimal() and len(step) < 10):
@@ -144,13 +149,18 @@ class Patcher:
         return new, History((*history.writes, self._write(new, "remove")), parts)
 
     def _add(self, old: Any, history: History, shape: Shape) -> Node:
-        return self._computed(self._number(old) + self.operation.value, history)
+        return self._computed(old, history, lambda number: number + self.operation.value)
 
     def _multiply(self, old: Any, history: History, shape: Shape) -> Node:
-        return self._computed(self._number(old) * self.operation.value // 100, history)
+        return self._computed(old, history, lambda number: number * self.operation.value // 100)
 
-    def _computed(self, new: int, history: History) -> Node:
-        if abs(new) > _LARGEST_RESULT:
+    def _computed(self, old: Any, history: History, compute: Callable[[int], int]) -> Node:
+        if isinstance(old, list) and old and all(type(number) is int for number in old):
+            each = [self._computed(number, history.child(i), compute) for i, number in enumerate(old)]
+            parts = dict(history.parts)
+            parts.update(enumerate(part for _, part in each))
+            return [number for number, _ in each], History(history.writes, parts)
+        if abs(new := compute(self._number(old))) > _LARGEST_RESULT:
             raise self._refusal("overflow")
         return new, History((*history.writes, self._write(new)))
 
@@ -166,12 +176,8 @@ class Patcher:
 
     def _unrelated(self, write: Write) -> bool:
         """Whether it is a patch by a mod that this one could not know of."""
-        is_patch = (
-            write.operation not in ("define", "extend")
-            and write.place.path
-            and write.place.path[0] == "patch"
-        )
-        return bool(is_patch) and not self.operation.mod.builds_on(self.declarations.mods[write.mod])
+        other = self.declarations.mods[write.mod]
+        return write.place._is_patch() and not self.operation.mod.builds_on(other)
 
     def _report_conflicts(self, old: Any, new: Any, history: History) -> None:
         if _same(old, new):

@@ -82,7 +82,8 @@ def load(
         diagnostics, allowed = _sort_out(diagnose([*past, *findings], lang), everyone)
     if errors or (on_error == "raise" and past):
         raise LoadError(diagnostics, allowed)
-    return content._finish(lang, diagnostics, allowed, skipped)
+    names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
+    return content._finish(lang, diagnostics, allowed, skipped, names)
 
 
 @contextmanager

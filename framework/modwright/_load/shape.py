@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin
+from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -26,6 +26,8 @@ class Shape:
     ref: Ref | None = None
     """On a string, or on a free table's keys."""
     has_refs: bool = False
+    choices: tuple[Any, ...] = ()
+    """Of a `Literal`."""
 
     def child(self, step: str | int) -> Shape:
         return (self.fields.get(step) if isinstance(step, str) else None) or self.element or ANYTHING
@@ -85,6 +87,8 @@ def _shape(annotation: Any, marks: tuple[Any, ...], open_models: dict[type, Shap
     if origin in (tuple, list, dict, Mapping):
         element = _shape(arguments[1 if origin in (dict, Mapping) else 0], (), open_models)
         return Shape(element=element, ref=ref, has_refs=bool(ref) or element.has_refs)
+    if origin is Literal:
+        return Shape(choices=arguments)
     union = Shape(ref=ref, has_refs=bool(ref))
     for branch in (
         _shape(argument, marks, open_models) for argument in arguments if argument is not type(None)

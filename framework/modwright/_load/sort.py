@@ -54,7 +54,7 @@ def _break(path: list[str], start: int, graph: Graph, findings: list[Finding]) -
     loop = path[start:]
     steps = {(name, then): at for name, then in pairwise([*loop, loop[0]]) if (at := graph[name][then])}
     # A patch needs no particular order, so two mods may patch each other under `if_mod`.
-    if soft := [step for step, at in steps.items() if at.path and at.path[0] == "patch"]:
+    if soft := [step for step, at in steps.items() if at._is_patch()]:
         name, then = min(soft)
         del graph[name][then]
         return name

@@ -42,7 +42,6 @@ _BOUNDS = {
     "string_too_short": ("short_text", "min_length", 0),
     "string_too_long": ("long_text", "max_length", 0),
 }
-_SPELLED_BOOLEANS = {"true": True, "false": False}
 
 
 def read_model(
@@ -101,7 +100,7 @@ def _explain(
         faults.add(str(path[0]) if path else "")
         # A list whose elements were refused looks short, too.
         if path not in meant and (path not in entered or found[0]["type"] not in (*_EXPECTED, "too_short")):
-            yield _finding(path, found, locate)
+            yield _finding(path, found, locate, shape.at(path))
 
 
 def _misplaced_or_unknown(shape: Shape, path: KeyPath, place: Place, valid: list[str]) -> Finding:
@@ -127,16 +126,22 @@ def _data_path(data: Any, error: ErrorDetails) -> KeyPath:
     return (*path, error["loc"][-1]) if error["type"] == "missing" else tuple(path)
 
 
-def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator) -> Finding:
+def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: Shape) -> Finding:
     error = next((error for error in errors if error["type"] not in _EXPECTED), errors[0])
     kind, value, context = error["type"], error["input"], error.get("ctx", {})
     name = next((step for step in reversed(path) if isinstance(step, str)), "")
     name += f".{path[-1]}" if path and isinstance(path[-1], int) else ""
     place = locate(*path)
     if kind == "missing":
-        return messages.finding("missing-key", place, name=name)
+        key = "missing-key.choice" if shape.choices else "missing-key"
+        return messages.finding(key, place, name=name, valid=shape.choices)
     if kind in _EXPECTED:
-        return wrong_type(place, name, list(dict.fromkeys(_EXPECTED[e["type"]] for e in errors)), value)
+        wanted = list(dict.fromkeys(_EXPECTED[error["type"]] for error in errors))
+        keys = list((shape.element or shape).fields) if wanted == ["array"] else list(shape.fields)
+        if keys and not isinstance(value, dict | list):
+            example = "[{ key = value }]" if wanted == ["array"] else "{ key = value }"
+            return _mistyped("wrong-type.keys", place, name, wanted, value, example=example, valid=keys)
+        return wrong_type(place, name, wanted, value)
     if kind in _BOUNDS:
         variant, bound, offset = _BOUNDS[kind]
         limit = context[bound] + offset
@@ -160,29 +165,40 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator) -> Find
 def wrong_type(place: Place, name: str, expected: str | list[str], value: object) -> Finding:
     """A value is not an `integer`, `number`, `string`, `boolean`, `array` or `table`."""
     wanted = [expected] if isinstance(expected, str) else expected
-    fix = None
-    if (wanted == ["integer"] and isinstance(value, str) and re.fullmatch(r"-?\d{1,18}", value.strip())) or (
-        wanted == ["integer"]
-        and isinstance(value, float)
-        and value.is_integer()
-        and not name.endswith("_mult")
-    ):
-        fix = Fix(int(value))
-    elif wanted == ["boolean"] and isinstance(value, str) and value.lower() in _SPELLED_BOOLEANS:
-        fix = Fix(_SPELLED_BOOLEANS[value.lower()])
-    elif wanted == ["array"] and isinstance(value, dict) and not place._is_inline():
-        return messages.finding("wrong-type.table_array", place, name=name)
-    variant = ".mend" if fix else ".percent" if isinstance(value, float) and name.endswith("_mult") else ""
-    return messages.finding(
-        f"wrong-type{variant}",
-        place,
-        name=name,
-        expected=[messages.text(f"types.{kind}") for kind in wanted],
-        example=messages.text(f"examples.{wanted[0]}"),
-        value=as_toml(value),
-        mended=as_toml(fix.value) if fix else "",
-        fix=fix,
-    )
+    if wanted == ["array"] and isinstance(value, dict) and not place._is_inline():
+        return needs_double_brackets(place, name)
+    if isinstance(value, float) and name.endswith("_mult"):
+        return _mistyped("wrong-type.percent", place, name, wanted, value)
+    if len(wanted) == 1 and (fix := _mend(wanted[0], value)):
+        return _mistyped("wrong-type.mend", place, name, wanted, value, mended=as_toml(fix.value), fix=fix)
+    # Not mended for the user: the parser has already turned 1.10 into 1.1.
+    if wanted == ["string"] and not isinstance(value, dict | list):
+        return _mistyped("wrong-type.quotes", place, name, wanted, value)
+    return _mistyped("wrong-type", place, name, wanted, value, example=messages.text(f"examples.{wanted[0]}"))
+
+
+def needs_double_brackets(place: Place, name: str) -> Finding:
+    header = ".".join(step for step in place.path or (name,) if isinstance(step, str))
+    return messages.finding("wrong-type.table_array", place, name=name, header=header)
+
+
+def _mend(wanted: str, value: object) -> Fix | None:
+    match wanted, value:
+        case "integer", str(text) if re.fullmatch(r"-?\d{1,18}", text.strip()):
+            return Fix(int(text))
+        case "integer", float(number) if number.is_integer():
+            return Fix(int(number))
+        case "boolean", str(text) if text.lower() in ("true", "false"):
+            return Fix(text.lower() == "true")
+        # Text with a comma may be several elements.
+        case "array", str() | int() | dict() if not (isinstance(value, str) and re.search("[,，、]", value)):
+            return Fix([value])
+    return None
+
+
+def _mistyped(key: str, place: Place, name: str, wanted: list[str], value: object, **more: Any) -> Finding:
+    expected = [messages.text(f"types.{kind}") for kind in wanted]
+    return messages.finding(key, place, name=name, expected=expected, value=as_toml(value), **more)
 
 
 def unknown_word(place: Place, word: str, valid: Collection[str], what: str = "choice") -> Finding:

@@ -26,14 +26,10 @@ def headings(*names: str) -> list[object]:
 def list_command(kind: str | None, output_format: str, request: LoadRequest) -> None:
     """List the entries of every content kind, or of KIND."""
     content = request.load()
-    if kind is not None and kind not in content.kinds:
-        raise Refusal(
-            messages.finding("unknown-kind", None, name=kind, valid=content.kinds, near=content.kinds)
-        )
     rows = [
         {"kind": entry.kind, "id": entry.id, "mod": entry.mod.id, "name": content.text(entry.kind, entry.id)}
         for each in ([kind] if kind else content.kinds)
-        for entry in content.entries(each).values()
+        for entry in content._of_kind(each).values()
     ]
     if output_format == "json":
         mods = [
@@ -117,4 +113,5 @@ def _step(write: Write) -> dict[str, Any]:
 
 def _short(value: object) -> str:
     text = "-" if value is None else as_toml(value)
-    return text if len(text) <= 40 else text[:37] + "..."
+    count = f" ({len(value)})" if isinstance(value, list) else ""
+    return text if len(text) <= 40 else f"{text[: 37 - len(count)]}...{count}"

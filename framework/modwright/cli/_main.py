@@ -18,6 +18,7 @@ from .._registry import Subcommand, resolve
 from .._text import render
 from ._options import installed_plugins, lang_option, language, shared_state
 from ._report import print_diagnostics
+from ._usage import with_advice
 
 _OWN = {
     name: Subcommand(name, f"modwright.cli.{module}:{name}_command", messages.text(f"commands.{name}"))
@@ -72,6 +73,8 @@ class _Root(click.Group):
             diagnostics = error.diagnostics
         except Refusal as refusal:
             diagnostics = refusal.diagnostics(language())
+        except click.UsageError as error:
+            raise with_advice(error) from None
         except (click.ClickException, click.Abort, click.exceptions.Exit, EOFError):
             raise
         except OSError as error:
@@ -93,7 +96,7 @@ class _Root(click.Group):
 @click.version_option(package_name="modwright", message="modwright %(version)s")
 @lang_option
 def root() -> None:
-    """Check, inspect and play mods. Start with `modwright check PATH`."""
+    """Check, inspect and play mods, and work out what drops. Every command has its own --help."""
 
 
 def main(args: Sequence[str] | None = None) -> None:

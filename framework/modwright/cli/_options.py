@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import click
@@ -12,6 +13,7 @@ import click
 from .._content import Content
 from .._load.discover import StrPath
 from .._load.pipeline import load
+from .._messages import messages
 from .._plugins import Plugins
 from .._text import system_language
 
@@ -91,6 +93,14 @@ class LoadRequest:
     ) -> Content:
         """Load `--mods` and any further paths. A LoadError that escapes a command is printed, with exit 1."""
         paths = [*self.mods, *more]
+        if (
+            not paths
+            and self.base is True
+            and Path("mod.toml").is_file()
+            and not shared_state().get("hinted")
+        ):
+            shared_state()["hinted"] = True
+            click.echo(messages.text("mod_here_not_loaded").render(language()), err=True)
         return load(
             paths, on_error=on_error, base=self.base, plugins=self.plugins(), lang=language(), options=options
         )

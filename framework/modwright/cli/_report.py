@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from .._findings import Diagnostic
@@ -10,6 +11,7 @@ from ._output import echo, inert, print_json, styled, width
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _WIDEST_SOURCE = 140
+_MOST_ALIKE = {"error": 50, "warning": 10, "note": 10}
 
 
 def print_diagnostics(
@@ -38,8 +40,20 @@ def print_diagnostics(
 
         print_annotations(diagnostics)
     elif diagnostics:
-        echo("\n".join(line for diagnostic in diagnostics for line in _text(diagnostic)), err=err)
+        echo("\n".join(_folded(diagnostics)), err=err)
     return ok
+
+
+def _folded(diagnostics: Sequence[Diagnostic]) -> Iterator[str]:
+    """So that hundreds of one kind do not bury the rest."""
+    seen: Counter[tuple[str, str]] = Counter()
+    for diagnostic in diagnostics:
+        seen[kind := (diagnostic.severity, diagnostic.code)] += 1
+        if seen[kind] <= _MOST_ALIKE[diagnostic.severity]:
+            yield from _text(diagnostic)
+    for (severity, code), count in seen.items():
+        if count > _MOST_ALIKE[severity]:
+            yield inert(messages.text("folded", count=count - _MOST_ALIKE[severity], code=code)) + "\n"
 
 
 def _text(diagnostic: Diagnostic) -> Iterator[str]:
