@@ -56,8 +56,8 @@ class Game:
         while ahead:
             self.ap = 2
             self.emit("round_start")
-            if not self.kit.unusable("base:incense_stick", self.facts()):
-                self.kit.use("base:incense_stick", (2, 0), self.facts())
+            if not self.kit.why_not_use("base:incense_stick", self.facts()):
+                self.kit.use("base:incense_stick", self.facts(), target=(2, 0))
             while self.ap and ahead:
                 tile = ahead.pop(0)
                 if tile in self.kit.overlay.vision and self.board.is_hazard(tile):

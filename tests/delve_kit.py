@@ -70,8 +70,10 @@ def pinned(*mods, extra=""):
 def start(*equip, content=None, rows=FIELD, finds=None, talents=None, **options):
     """The hero is on c3, with a hazard tile on d3."""
     content = content or pinned()
-    boards = [Minefield.drawn(rows, finds)] * 8
-    return Adventure.start(content, on_trial(content, equip, talents), 1, boards=boards, **options)
+    boards = [Minefield.drawn(rows, finds=finds)] * 8
+    return Adventure.start(
+        content, on_trial(content, equip, talents=talents), seed=1, boards=boards, **options
+    )
 
 
 def play(game, *actions):

@@ -16,7 +16,7 @@ ITEM, COMPANION = "base:sky_eye", "base:trial_pick"
 def opening():
     """A round of safe digs, then the item on the spot where it shows the most."""
     content = modwright.load(modwright.bundled_mods())
-    game = Adventure.start(content, on_trial(content, [ITEM, COMPANION]), SEED, record=True)
+    game = Adventure.start(content, on_trial(content, [ITEM, COMPANION]), seed=SEED, record=True)
     board = game.state.board
     tiles = [(x, y) for y in range(board.height) for x in range(board.width)]
     for _ in range(4):

@@ -66,15 +66,15 @@ class Playthrough:
         script = self._scenario.script
         at = _possible(script.start or Start(), plan.projection.stats["max_hp"])
         self._game = game = Trial.start(
-            self._content, plan.projection, script.seed, boards=boards, at=at, trace=True, log=True
+            self._content, plan.projection, seed=script.seed, boards=boards, at=at, trace=True, log=True
         )
         self._events += [
             _Heading(messages.text("trace.start")),
             *(game.log or ()),
-            *(game.kit.engine.trace or ()),
+            *(game.kit.trace or ()),
         ]
         # One list for both, so that they stay in the order in which things happened.
-        game.log = game.kit.engine.trace = self._events
+        game.log = game.kit.trace = self._events
         self._note_state()
 
     def _step(self, move: Move) -> None:
@@ -150,15 +150,15 @@ class Playthrough:
             case "hazard_count":
                 return overlay.hazard_count
             case "free_refreshes":
-                return game.kit.refreshes.free
+                return game.kit.free_refreshes
             case "refresh_price":
-                return game.refresh_price
+                return game.kit.refresh_price
             case "offers":
                 return tuple(kind for kind, _, _ in state.offers)
             case "prices":
                 return tuple(map(game.price, range(len(state.offers))))
             case "charges":
-                return game.kit.engine.charges(subject)
+                return game.kit.charges(subject)
             case "fired":
                 return sum(line.source == subject for line in self._firings())
             case "resources":

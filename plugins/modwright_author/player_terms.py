@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from modwright import Entry, Rule, Text, as_toml
-from modwright_treasures import TIERS
+from modwright_treasures import TIERS, tier_name
 
 from .changes import Change, from_to
 from .wording import messages
@@ -22,7 +22,7 @@ def describe(old: Entry[Any], new: Entry[Any]) -> Iterator[Change]:
 
 def _treasure(old: Any, new: Any) -> Iterator[Change]:
     raised = TIERS.index(new.tier) > TIERS.index(old.tier)
-    yield _change("tier", old, new, _tier, "tier" if raised else "")
+    yield _change("tier", old, new, tier_name, "tier" if raised else "")
     yield _change("unlock", old, new, _unlock)
     yield _change("charges", old, new, lambda c: messages.text(f"charges.{c.per}", count=c.count))
     yield _change("target", old, new, lambda target: f"{target.width}×{target.height}")
@@ -41,7 +41,7 @@ def _talent(old: Any, new: Any) -> Iterator[Change]:
     if old.cost[:after] != new.cost[:before] or after > before:
         yield _change("cost", old, new, lambda cost: " / ".join(map(str, cost)))
     lowered = old.tier and (not new.tier or TIERS.index(new.tier) < TIERS.index(old.tier))
-    yield _change("tier", old, new, _tier, "socket" if lowered else "")
+    yield _change("tier", old, new, tier_name, "socket" if lowered else "")
     yield _change("kind", old, new, str, "fork" if "fork" in (old.kind, new.kind) else "")
     yield _change("fork_group", old, new, str, "side" if old.fork_group and new.fork_group else "")
     yield _change("requires", old, new, list)
@@ -102,10 +102,6 @@ def _unlock(unlock: Any) -> object:
     if unlock.keystones is not None:
         return messages.text("keystones", count=unlock.keystones)
     return [_phrase("counters", name, count=count) for name, count in unlock.requires.items()]
-
-
-def _tier(tier: str) -> Text:
-    return messages.text(f"tiers.{tier}")
 
 
 def _label(key: str) -> Text:

@@ -50,7 +50,7 @@ class Plan:
         self._in_play = [*self.loadout, *talents]
         if not self._findings:
             with self._placing(at("talents" if len(self.loadout) <= 3 else "loadout")):
-                self.projection = on_trial(content, self.loadout, talents)
+                self.projection = on_trial(content, self.loadout, talents=talents)
         self.board = self._board(scenario)
         self._facts(script.facts, at("facts"))
         self.moves = [self._move(step, at("steps", index)) for index, step in enumerate(script.steps)]
@@ -106,7 +106,7 @@ class Plan:
             finds[x, y] = reward, 1
             if y >= len(rows) or x >= len(rows[0]):
                 self._fault("find", at("finds", name).key(), name=name)
-        return Minefield.drawn(rows, finds) if rows and len(self._findings) == known else None
+        return Minefield.drawn(rows, finds=finds) if rows and len(self._findings) == known else None
 
     def _facts(self, values: Mapping[str, object], place: Place) -> None:
         facts = {name: fact for name, fact in self._content.vocabulary.facts.items() if ":" in name}

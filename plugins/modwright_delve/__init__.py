@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .adventure import Adventure
     from .board import Minefield
     from .outfit import from_camp, on_trial
-    from .settings import REWARDS, Settings, settings_of
+    from .settings import Settings, settings_of
     from .state import State
     from .view import View
 
@@ -18,14 +18,13 @@ _HOMES = {
     ".adventure": ("Adventure",),
     ".board": ("Minefield",),
     ".outfit": ("from_camp", "on_trial"),
-    ".settings": ("REWARDS", "Settings", "settings_of"),
+    ".settings": ("Settings", "settings_of"),
     ".state": ("State",),
     ".view": ("View",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
-    "REWARDS",
     "Action",
     "Adventure",
     "Minefield",

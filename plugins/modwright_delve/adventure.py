@@ -36,8 +36,8 @@ class Adventure(Battles):
         cls,
         content: Content,
         projection: Projection,
-        seed: int | Mapping[str, int] = 0,
         *,
+        seed: int | Mapping[str, int] = 0,
         boards: Iterable[Minefield] = (),
         at: Mapping[str, int] | None = None,
         trace: bool = False,
@@ -74,11 +74,6 @@ class Adventure(Battles):
         """What one of a shop's goods costs."""
         return self.kit.params.scale("gp_cost_mult", self.state.offers[index][2])
 
-    @property
-    def refresh_price(self) -> int:
-        """What the next refresh costs here; 0 while there are free ones."""
-        return self.kit.refreshes.price(self.content)
-
     def pick(self, index: int) -> None:
         """Take one of the rewards on offer."""
         state = self._during("reward")
@@ -100,9 +95,9 @@ class Adventure(Battles):
     def refresh(self) -> None:
         """Draw the rewards, or the shop's goods, again."""
         state = self._during("reward", "shop")
-        self._pay(self.refresh_price)
+        self._pay(self.kit.refresh_price)
         self._record("refresh")
-        self.kit.refreshes.take()
+        self.kit.take_refresh()
         self._count("refreshes")
         state.rerolls += 1
         self._draw_offers()

@@ -13,6 +13,7 @@ from modwright.cli import language
 
 from .actions import Action
 from .adventure import Adventure
+from .outfit import name_of
 from .run import hundredths
 from .terminal import Terminal, plain, refused, words
 from .view import View
@@ -60,14 +61,14 @@ class AdventureScreen:
 
     def _act(self, action: Action) -> None:
         game, board = self.game, self.game.state.board
-        earlier, phase, logged = len(game.kit.engine.trace or ()), game.state.phase, len(game.log or ())
+        earlier, phase, logged = len(game.kit.trace or ()), game.state.phase, len(game.log or ())
         try:
             game.act(action)
         except Refusal as refusal:
             self.notice = refused(refusal)
             return
-        if game.kit.engine.trace:
-            del game.kit.engine.trace[:earlier]
+        if game.kit.trace:
+            del game.kit.trace[:earlier]
         if game.log and game.state.phase != phase:
             del game.log[:logged]
         if game.state.board is not board:
@@ -153,20 +154,25 @@ class AdventureScreen:
 
     def _equipment(self) -> Iterator[Text]:
         game, kit, content = self.game, self.game.kit, self.game.content
-        for item in (item for item in kit.loadout if content.get("treasure", item)):
-            left = kit.engine.charges(item)
+        for item in kit.loadout:
+            left = kit.charges(item)
             label = content.text("treasure", item) + ("" if left is None else f" ({left})")
             if item in kit.active:
                 yield plain(
                     f"[{kit.active.index(item) + 1}] {label}",
-                    "dim" if kit.unusable(item, game.facts()) else "cyan",
+                    "dim" if kit.why_not_use(item, game.facts()) else "cyan",
                 )
             else:
                 yield plain(f"    {label}")
         for talent, effects in game.state.projection.talents.items():
             if (node := content.get("talent", talent)) and node.kind == "fork":
-                uses = [str(left) for key in effects if (left := kit.engine.charges(talent, key)) is not None]
-                yield plain(f"    {game.name_of(talent)}" + (f" ({'/'.join(uses)})" if uses else ""))
+                uses = [
+                    str(left) for key in effects if (left := kit.charges(talent, rule_key=key)) is not None
+                ]
+                yield plain(
+                    f"    {name_of(content, game.state.projection, talent)}"
+                    + (f" ({'/'.join(uses)})" if uses else "")
+                )
 
     def _rows(self, view: View) -> Iterator[Text]:
         yield Text("  " + "".join(f" {chr(ord('a') + x)} " for x in range(view.width)), "dim")
@@ -213,7 +219,7 @@ class AdventureScreen:
             line += words("price", price=price) if state.phase == "shop" else Text()
             line.stylize("dim" if price > state.gp else "bold" if index == self.choice else "")
             yield line
-        price, free = game.refresh_price, game.kit.refreshes.free
+        price, free = game.kit.refresh_price, game.kit.free_refreshes
         yield (
             words("refresh_free", count=free)
             if free
@@ -224,7 +230,7 @@ class AdventureScreen:
     def _log(self) -> list[Text]:
         recent = (self.game.log or [])[-_LOG_LINES:]
         lines = [plain(line) for line in recent] + [Text()] * (_LOG_LINES - len(recent))
-        return lines + [plain(line.describe(), "dim cyan") for line in self.game.kit.engine.trace or ()]
+        return lines + [plain(line.describe(), "dim cyan") for line in self.game.kit.trace or ()]
 
 
 def _bar(value: int, most: int, colour: str) -> Text:

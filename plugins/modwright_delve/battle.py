@@ -9,6 +9,7 @@ from modwright import Command, Facts, Tile
 from .actions import tile_name
 from .board import Minefield
 from .dice import Dice
+from .outfit import name_of
 from .run import FINDS, Run, hundredths
 from .wording import messages
 
@@ -58,7 +59,7 @@ class Battles(Run):
         if self.over:
             raise self._refusal("over")
         mark = len(self.log or ())
-        self.kit.use(item, tile, self.facts())
+        self.kit.use(item, self.facts(), target=tile)
         self._record("use", tile, item)
         if self.log is not None:
             self.log.insert(mark, messages.text("log.used", name=self.content.text("treasure", item)))
@@ -117,7 +118,7 @@ class Battles(Run):
             key = command.resource if command.resource in ("ap", "damage_cut", "hazard_halved") else "other"
             self._say(
                 f"gave_{key}",
-                name=self.name_of(command.source),
+                name=name_of(self.content, state.projection, command.source),
                 amount=command.amount,
                 resource=command.resource,
             )

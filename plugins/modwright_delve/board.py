@@ -82,7 +82,9 @@ class Minefield:
         return board
 
     @classmethod
-    def drawn(cls, rows: Sequence[str], finds: Mapping[Tile, tuple[Reward, int]] | None = None) -> Minefield:
+    def drawn(
+        cls, rows: Sequence[str], *, finds: Mapping[Tile, tuple[Reward, int]] | None = None
+    ) -> Minefield:
         """From rows of `.` (safe), `*` (hazard), `o` (opened) and one `@` (the hero). Raises ValueError."""
         marks = "".join(rows)
         if marks.count("@") != 1 or set(marks) - set(".*o@") or len({len(row) for row in rows}) != 1:

@@ -13,7 +13,7 @@ from rich.text import Text
 from modwright import Refusal
 from modwright.cli import language
 from modwright_talents import VEINS, Camp
-from modwright_treasures import TIERS
+from modwright_treasures import TIERS, tier_name
 
 from .outfit import from_camp
 from .terminal import Quit, Terminal, plain, refused, words
@@ -153,17 +153,19 @@ class CampScreen:
             cost = messages.text(
                 "owned" if owned else "earned" if price is None else "keystones", price=price
             )
-            cells = (messages.text(f"tiers.{item.tier}"), self.content.text("treasure", name), cost)
+            cells = (tier_name(item.tier), self.content.text("treasure", name), cost)
             refusal = None if owned else camp.why_not_unlock(name)
             yield Row(
                 cells, self.content.text("treasure", name, "desc"), refusal, partial(camp.unlock, name), owned
             )
-        if upgrade := camp.refresh_upgrade:
+        # The refresh upgrade is a node of the tree, and this is a second way to it.
+        nodes = self.content.all("talent").items()
+        if upgrade := next((name for name, node in nodes if "refresh_stock_grant" in node.effects), None):
             price = camp.price(upgrade)
             cost = messages.text("owned" if price is None else "keystones", price=price)
             name, detail = (self.content.text("talent", upgrade, field) for field in ("name", "desc"))
             yield Row(
-                ("", name, cost), detail, camp.why_not_buy(upgrade), camp.upgrade_refreshes, price is None
+                ("", name, cost), detail, camp.why_not_buy(upgrade), partial(camp.buy, upgrade), price is None
             )
 
     def _loadout(self) -> Iterator[Row]:
@@ -178,7 +180,7 @@ class CampScreen:
                 else messages.text("slot_hint").render(language())
             )
             yield Row(
-                (slot + 1, messages.text(f"tiers.{tier}"), name),
+                (slot + 1, tier_name(tier), name),
                 detail,
                 camp.why_not_equip(slot, None),
                 partial(self._next_item, slot),

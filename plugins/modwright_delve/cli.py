@@ -77,7 +77,7 @@ def play(
         talents = {
             name: choice.lower() or "1" for name, _, choice in (text.partition("=") for text in talent)
         }
-        game = session.start(on_trial(content, equip, dict(talents)))
+        game = session.start(on_trial(content, equip, talents=talents))
         with suppress(Quit), session.terminal.opened():
             session.adventure(game, lambda: None)
         say(messages.text("trial_over", seed=session.last_seed))
@@ -100,7 +100,7 @@ class _Session:
     def start(self, projection: Projection) -> Adventure:
         self.last_seed = secrets.randbelow(10**6) if self.seed is None else self.seed
         return Adventure.start(
-            self.content, projection, self.last_seed, trace=self.trace, log=True, record=True
+            self.content, projection, seed=self.last_seed, trace=self.trace, log=True, record=True
         )
 
     def adventure(self, game: Adventure, save: Callable[[], None]) -> None:
@@ -163,11 +163,11 @@ def _replay(path: Path, content: Content, trace: bool, output_format: str) -> No
                 )
             ) from None
         assert game.log is not None
-        lines = [*game.log, *(line.describe() for line in game.kit.engine.trace or ())]
+        lines = [*game.log, *(line.describe() for line in game.kit.trace or ())]
         for line in [f"> {action}"] * bool(number) + lines if output_format == "text" else ():
             say(line)
         game.log.clear()
-        (game.kit.engine.trace or []).clear()
+        (game.kit.trace or []).clear()
     if digest(game) != recording.outcome:
         raise Refusal(messages.finding("replay-differs", None, cause=cause))
     state = game.state

@@ -29,7 +29,7 @@ def from_camp(camp: Camp) -> Projection:
 
 
 def on_trial(
-    content: Content, equip: Iterable[str] = (), talents: Mapping[str, int | str] | None = None
+    content: Content, equip: Iterable[str] = (), *, talents: Mapping[str, int | str] | None = None
 ) -> Projection:
     """These treasures and talents, earned or not. A talent maps to its level, or a fork to `a` or `b`.
 
@@ -53,3 +53,15 @@ def on_trial(
         sides |= {node.fork_group: str(choice)} if node.fork_group else {}
         forge |= node.opens == "forge" and levels[entry.id] > 0
     return project(content, levels, sides, loadout, _hero(content), _forge(content, forge))
+
+
+def name_of(content: Content, projection: Projection, source: str) -> str:
+    """What a player calls an equipped item or a talent: for a fork, its chosen side."""
+    if content.get("treasure", source):
+        return content.text("treasure", source)
+    if (node := content.get("talent", source)) is None:
+        return source
+    for key, side in (("a", node.a), ("b", node.b)):
+        if side and side.name and side.effects == projection.talents.get(source):
+            return content.text("talent", source, f"{key}.name")
+    return content.text("talent", source)

@@ -33,10 +33,11 @@ class Recording(BaseModel):
 
 def digest(game: Adventure) -> str:
     """What a replay must arrive at."""
-    state, kit = game.state, game.kit.state()
+    state, overlay = game.state, game.kit.overlay
     hero = (state.phase, state.level, state.battle, state.round, state.hp, state.ap, state.reserve, state.gp)
     board = (state.enemy_hp, state.board.hazards, state.board.opened, state.board.flagged, state.board.hero)
-    items = (sorted(kit.engine.charges.items()), sorted(kit.overlay.vision), sorted(kit.overlay.previews))
+    charges = game.kit.state()["engine"]["charges"]
+    items = (sorted(charges.items()), sorted(overlay.vision), sorted(overlay.previews))
     return hashlib.sha256(json.dumps([hero, board, items, state.keystones]).encode()).hexdigest()
 
 
@@ -65,7 +66,7 @@ def replay(path: Path, content: Content, *, trace: bool = False) -> tuple[Advent
         if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
             raise Refusal(messages.finding("bad-save.newer", whole))
         recording = Recording.model_validate(data)
-        game = Adventure.start(content, recording.projection, recording.streams, log=True, trace=trace)
+        game = Adventure.start(content, recording.projection, seed=recording.streams, log=True, trace=trace)
     except (ValueError, KeyError, TypeError, ZeroDivisionError, RecursionError):
         raise Refusal(messages.finding("bad-save.recording", whole)) from None
     return game, recording

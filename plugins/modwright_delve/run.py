@@ -35,8 +35,8 @@ class Run(ABC):
             content, projection.loadout, self, others=projection.rule_sets(), state=state.kit, trace=trace
         )
         params = self.kit.params
-        self.dig_range = 1 + params.bonus("dig_range_bonus")
-        self.flags_anywhere = params.enabled("flag_range_free")
+        self._dig_range = 1 + params.bonus("dig_range_bonus")
+        self._flags_anywhere = params.enabled("flag_range_free")
         self._glimmers = self.settings.glimmer_tiles + params.bonus("light_radius_bonus")
 
     def snapshot(self) -> State:
@@ -106,20 +106,6 @@ class Run(ABC):
         )
         return View(board.width, board.height, board.hero, *seen, self._diggable(), self._flaggable())
 
-    def name_of(self, source: str) -> str:
-        """What a player calls an equipped item or a talent: for a fork, its chosen side."""
-        if self.content.get("treasure", source):
-            return self.content.text("treasure", source)
-        if (node := self.content.get("talent", source)) is None:
-            return source
-        chosen = self.state.projection.talents.get(source)
-        sides = [
-            f"{side}.name"
-            for side in "ab"
-            if (held := getattr(node, side)) and held.effects == chosen and held.name
-        ]
-        return self.content.text("talent", source, *sides[:1])
-
     @property
     def board(self) -> Minefield | None:
         """The truth, for the engine. Players and bots get `view`."""
@@ -148,12 +134,12 @@ class Run(ABC):
 
     def _diggable(self) -> int:
         board = self.state.board
-        reach = within(board.width, board.height, self.dig_range)[board.hero]
+        reach = within(board.width, board.height, self._dig_range)[board.hero]
         return reach & ~board.opened & ~(board.flagged & board.hazards)
 
     def _flaggable(self) -> int:
         board = self.state.board
-        reach = board.everything if self.flags_anywhere else within(board.width, board.height, 1)[board.hero]
+        reach = board.everything if self._flags_anywhere else within(board.width, board.height, 1)[board.hero]
         return reach & ~board.opened & ~board.flagged
 
     def _during(self, *phases: str) -> State:

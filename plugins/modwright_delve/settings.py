@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -13,7 +13,6 @@ from .wording import messages
 
 RULES_ID = "base:rules"
 Reward = Literal["gold", "heal", "keystone", "attack", "armor"]
-REWARDS: tuple[Reward, ...] = get_args(Reward)
 
 Amount = Annotated[int, Field(ge=0, le=100_000)]
 Positive = Annotated[int, Field(ge=1, le=100_000)]

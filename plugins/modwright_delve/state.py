@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 
 from modwright import Refusal
 from modwright_talents import Projection
-from modwright_treasures import KitState
 
 from .board import Minefield
 from .settings import Reward
@@ -52,7 +51,7 @@ class State:
     rerolls: int = 0
     tally: dict[str, int] = field(default_factory=dict)
     """Counts of what happened: see `Adventure`."""
-    kit: KitState | None = None
+    kit: dict[str, Any] | None = None
     """Up to date only in a snapshot."""
     history: list[str] | None = None
     """Every action so far, if they are being recorded."""

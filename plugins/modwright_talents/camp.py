@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
+from itertools import chain, repeat
 from typing import Any, Literal
 
 from modwright import Content, Refusal
-from modwright_treasures import TIERS, Treasure
+from modwright_treasures import TIERS, Treasure, tier_name
 
-from .model import Talent
+from .model import Talent, gate
 from .profile import Profile
 from .projection import Projection, project
 from .wording import messages
@@ -19,79 +21,71 @@ CASKET = "casket"
 class Camp:
     """A profile under some content. What is refused raises Refusal and changes nothing.
 
-    Each `why_not_…` gives the refusal that the action would raise, or None.
+    Each `why_not_…` gives the refusal that the action would raise, or None. A talent or a treasure is
+    named as for `Content.find`, and an unknown one raises Refusal.
     """
 
+    content: Content
+    profile: Profile
+    """Changed in place; saving it is the game's part."""
+
     def __init__(self, content: Content, profile: Profile | None = None) -> None:
-        self.content = content
-        self.profile = profile or Profile()
+        self.content, self.profile = content, profile or Profile()
         self._nodes: Mapping[str, Talent] = content.all("talent")
+        self._easter_nodes = [name for name, node in self._nodes.items() if node.kind == "easter"]
         self._follow_renames()
         self._awaken()
 
     # The tree
 
     def level(self, talent: str) -> int:
-        """A node's level; 0 while it is unlit, or its mod is absent."""
-        talent = self.content.current_id("talent", talent)
-        return (
-            min(self.profile.tree_nodes.get(talent, 0), self._nodes[talent].cap)
-            if talent in self._nodes
-            else 0
-        )
+        """A node's level; 0 while it is unlit."""
+        return self._level(self._node(talent)[0])
 
     @property
     def total_level(self) -> int:
         """The levels of every node, free ones too."""
-        return sum(map(self.level, self.profile.tree_nodes))
+        return sum(map(self._level, self.profile.tree_nodes))
 
     def price(self, talent: str) -> int | None:
         """The keystones for a node's next level; None if it has none to buy."""
         talent, node = self._node(talent)
-        return (
-            node.cost[self.level(talent)] if node.kind != "easter" and self.level(talent) < node.cap else None
-        )
+        level = self._level(talent)
+        return node.cost[level] if node.kind != "easter" and level < node.cap else None
 
     def why_not_buy(self, talent: str) -> Refusal | None:
+        """Why `buy` would be refused, if it would."""
         talent, node = self._node(talent)
-        level = self.level(talent)
+        level, refuse = self._level(talent) + 1, partial(self._refuse, "talent", talent)
         if node.kind == "easter":
-            return self._refuse("cannot-buy.easter", "talent", talent)
-        if level >= node.cap:
-            return self._refuse(
-                "cannot-buy.unlocked" if node.kind == "fork" else "cannot-buy.maxed", "talent", talent
-            )
-        if (total := self.total_level) < node.gate(level + 1):
-            return self._refuse(
-                "cannot-buy.gate", "talent", talent, level=level + 1, gate=node.gate(level + 1), total=total
-            )
+            return refuse("cannot-buy.easter")
+        if level > node.cap:
+            return refuse("cannot-buy.unlocked" if node.kind == "fork" else "cannot-buy.maxed")
+        if (needed := gate(node, level)) and (total := self.total_level) < needed:
+            return refuse("cannot-buy.gate", level=level, gate=needed, total=total)
         for other, needed in node.prerequisites.items():
-            if self.level(other) < needed:
+            if self._level(other) < needed:
                 key = "cannot-buy.requires_level" if other in node.requires_level else "cannot-buy.requires"
-                return self._refuse(
-                    key, "talent", talent, other=self.content.text("talent", other), level=needed
-                )
-        return self._away() or self._too_dear("talent", talent, node.cost[level])
+                return refuse(key, other=self.content.text("talent", other), level=needed)
+        return self._away() or self._too_dear("talent", talent, node.cost[level - 1])
 
     def buy(self, talent: str) -> list[str]:
         """Buy a node's next level. A fork starts on side A. Returns the easter nodes that this woke."""
         talent, node = self._node(talent)
         _raise(self.why_not_buy(talent))
-        level = self.level(talent)
+        level = self._level(talent)
         self.profile.keystones -= node.cost[level]
         self.profile.tree_nodes[talent] = level + 1
         if node.fork_group:
             self.profile.fork_sides[node.fork_group] = "a"
         return self._awaken()
 
-    def side(self, talent: str) -> str | None:
+    def side(self, talent: str) -> Literal["a", "b"] | None:
         """A fork's chosen side; None while it is locked."""
         talent, node = self._node(talent)
-        return (
-            self.profile.fork_sides.get(node.fork_group, "a")
-            if node.fork_group and self.level(talent)
-            else None
-        )
+        if node.fork_group and self._level(talent):
+            return self.profile.fork_sides.get(node.fork_group, "a")
+        return None
 
     def switch(self, talent: str, side: Literal["a", "b"]) -> None:
         """Choose a side of an unlocked fork, for free."""
@@ -99,7 +93,7 @@ class Camp:
             raise ValueError(f"a side is 'a' or 'b', not {side!r}")
         talent, node = self._node(talent)
         if self.side(talent) is None:
-            raise self._refuse("cannot-switch", "talent", talent)
+            raise self._refuse("talent", talent, "cannot-switch")
         if self.side(talent) != side:
             _raise(self._away())
             self.profile.fork_sides[str(node.fork_group)] = side
@@ -107,20 +101,9 @@ class Camp:
     def is_open(self, workshop: str) -> bool:
         """Whether a workshop may be entered. One that has no key, such as a codex, always may."""
         keys = [name for name, node in self._nodes.items() if node.opens == workshop]
-        return not keys or any(map(self.level, keys))
+        return not keys or any(map(self._level, keys))
 
     # The casket
-
-    @property
-    def refresh_upgrade(self) -> str | None:
-        """The node that the casket's refresh upgrade stands for."""
-        upgrades = [name for name, node in self._nodes.items() if "refresh_stock_grant" in node.effects]
-        return upgrades[0] if upgrades else None
-
-    def upgrade_refreshes(self) -> None:
-        """The casket's way to the refresh upgrade. It is the same purchase as on the tree."""
-        _raise(self._closed())
-        self.buy(self.refresh_upgrade or "ks_refresh")
 
     def is_unlocked(self, treasure: str) -> bool:
         """Whether a treasure was bought, or its career counters have been reached."""
@@ -130,11 +113,12 @@ class Camp:
         )
 
     def why_not_unlock(self, treasure: str) -> Refusal | None:
+        """Why `unlock` would be refused, if it would."""
         treasure, item = self._treasure(treasure)
         if self.is_unlocked(treasure):
-            return self._refuse("cannot-buy.unlocked", "treasure", treasure)
+            return self._refuse("treasure", treasure, "cannot-buy.unlocked")
         if item.unlock.keystones is None:
-            return self._refuse("cannot-buy.earned", "treasure", treasure, needs=self._lacking(item))
+            return self._refuse("treasure", treasure, "cannot-buy.earned", needs=self._lacking(item))
         return self._closed() or self._away() or self._too_dear("treasure", treasure, item.unlock.keystones)
 
     def unlock(self, treasure: str) -> None:
@@ -147,24 +131,20 @@ class Camp:
     @property
     def slots(self) -> tuple[str, ...]:
         """The tier of each slot that the tree has opened, lowest first."""
-        lit = [
-            (self._nodes[name].tier, self.level(name))
-            for name in self.profile.tree_nodes
-            if name in self._nodes
-        ]
-        return tuple(sorted((tier for tier, level in lit if tier for _ in range(level)), key=TIERS.index))
+        lit = (name for name in self.profile.tree_nodes for _ in range(self._level(name)))
+        return tuple(sorted((tier for name in lit if (tier := self._nodes[name].tier)), key=TIERS.index))
 
     @property
     def loadout(self) -> tuple[str | None, ...]:
         """What each slot holds. An item that is absent, or no longer fits, counts as nothing."""
-        saved = [*self.profile.loadout, *[None] * len(self.slots)]
-        fits = (
+        held = chain(self.profile.loadout, repeat(None))
+        return tuple(
             item if item and self._fits(item, tier) else None
-            for item, tier in zip(saved, self.slots, strict=False)
+            for tier, item in zip(self.slots, held, strict=False)
         )
-        return tuple(fits)
 
     def why_not_equip(self, slot: int, treasure: str | None) -> Refusal | None:
+        """Why `equip` would be refused, if it would."""
         if refusal := self._away() or self._closed():
             return refusal
         if not 0 <= slot < len(self.slots):
@@ -173,17 +153,14 @@ class Camp:
             return None
         treasure, item = self._treasure(treasure)
         if not self.is_unlocked(treasure):
-            return self._refuse("cannot-equip.locked", "treasure", treasure)
+            return self._refuse("treasure", treasure, "cannot-equip.locked")
         if not self._fits(treasure, self.slots[slot]):
-            tiers = {
-                "tier": messages.text(f"tiers.{item.tier}"),
-                "takes": messages.text(f"tiers.{self.slots[slot]}"),
-            }
-            return self._refuse("cannot-equip.tier", "treasure", treasure, **tiers)
+            tiers = {"tier": tier_name(item.tier), "takes": tier_name(self.slots[slot])}
+            return self._refuse("treasure", treasure, "cannot-equip.tier", **tiers)
         return None
 
     def equip(self, slot: int, treasure: str | None) -> None:
-        """Put a treasure in a slot (from 0), moving it if it is in another; None empties the slot."""
+        """Put a treasure in `slots[slot]`, moving it if it is in another; None empties the slot."""
         _raise(self.why_not_equip(slot, treasure))
         treasure = treasure and self._treasure(treasure)[0]
         loadout = [None if held == treasure else held for held in self.profile.loadout]
@@ -213,17 +190,17 @@ class Camp:
         profile.unlocked += earned
         return earned
 
+    def _level(self, name: str) -> int:
+        """0 for a node whose mod is absent."""
+        return min(self.profile.tree_nodes.get(name, 0), self._nodes[name].cap) if name in self._nodes else 0
+
     def _awaken(self) -> list[str]:
-        woken: list[str] = []
-        asleep = [
-            name for name, node in self._nodes.items() if node.kind == "easter" and not self.level(name)
-        ]
-        for name in asleep * len(asleep):  # One may wait for another.
-            needs = self._nodes[name].prerequisites
-            if name not in woken and all(self.level(other) >= level for other, level in needs.items()):
+        for name in self._easter_nodes:
+            needs = self._nodes[name].prerequisites.items()
+            if not self._level(name) and all(self._level(other) >= level for other, level in needs):
                 self.profile.tree_nodes[name] = 1
-                woken.append(name)
-        return woken
+                return [name, *self._awaken()]  # One may wait for another.
+        return []
 
     def _follow_renames(self) -> None:
         profile, current = self.profile, self.content.current_id
@@ -257,22 +234,18 @@ class Camp:
         ]
 
     def _away(self) -> Refusal | None:
-        return (
-            Refusal(messages.finding("adventure-in-progress", None))
-            if self.profile.adventure is not None
-            else None
-        )
+        at_home = self.profile.adventure is None
+        return None if at_home else Refusal(messages.finding("adventure-in-progress", None))
 
     def _closed(self) -> Refusal | None:
         return None if self.is_open(CASKET) else Refusal(messages.finding("workshop-locked", None))
 
     def _too_dear(self, kind: str, name: str, price: int) -> Refusal | None:
-        have = self.profile.keystones
-        return (
-            self._refuse("cannot-buy.keystones", kind, name, price=price, have=have) if price > have else None
-        )
+        if price <= (have := self.profile.keystones):
+            return None
+        return self._refuse(kind, name, "cannot-buy.keystones", price=price, have=have)
 
-    def _refuse(self, key: str, kind: str, entry_id: str, **values: Any) -> Refusal:
+    def _refuse(self, kind: str, entry_id: str, key: str, **values: Any) -> Refusal:
         return Refusal(messages.finding(key, None, name=self.content.text(kind, entry_id), **values))
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import partial
 
 from modwright import Category, Finding, Judge, Place, Vocabulary
-from modwright_treasures import red_line, unlimited_vision
+from modwright_treasures import red_line
 
 from .wording import messages
 
@@ -22,7 +21,7 @@ def tree_line(word: str, categories: frozenset[Category]) -> Callable[[Place], F
         return _reporting("archetype-in-tree", word)
     if Category.COMBAT_STAT in categories and re.search(_FORGE_WORDS, word):
         return _reporting("tree-combat-stat", word)
-    return _shared(word, categories)
+    return red_line(word, categories - _COMBAT)
 
 
 def judge(vocabulary: Vocabulary, stat_refusal: str | None) -> Judge:
@@ -35,17 +34,11 @@ def judge(vocabulary: Vocabulary, stat_refusal: str | None) -> Judge:
         stats = {name for name in kind.writes if vocabulary.resources[name].category == Category.COMBAT_STAT}
         if stats - _TREE_STATS:
             return _reporting("tree-combat-stat", word)
-        return _reporting(stat_refusal, word) if stats and stat_refusal else _shared(word, categories)
+        return (
+            _reporting(stat_refusal, word) if stats and stat_refusal else red_line(word, categories - _COMBAT)
+        )
 
     return judged
-
-
-def _shared(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
-    return (
-        partial(unlimited_vision, word)
-        if Category.VISION in categories
-        else red_line(word, categories - _COMBAT)
-    )
 
 
 def _reporting(key: str, word: str) -> Callable[[Place], Finding]:

@@ -12,6 +12,7 @@ from .lines import tree_line
 
 Vein = Literal["spine", "forge", "keystone", "attune"]
 VEINS: tuple[Vein, ...] = get_args(Vein)
+"""The tree's branches, in the order in which they are shown."""
 SPINE_GATE = 4
 MAX_LEVELS = 100
 
@@ -64,11 +65,12 @@ class Talent(Definition):
         """The level that each other node must have."""
         return dict.fromkeys(self.requires, 1) | self.requires_level
 
-    def gate(self, level: int) -> int:
-        """The levels that the whole tree must hold before this level can be bought."""
-        return SPINE_GATE * (level - 1) if self.vein == "spine" else 0
-
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:
         refuse = tree_line(str(path[-1]), suspected(str(path[-1])))
         return refuse(place) if refuse else None
+
+
+def gate(node: Talent, level: int) -> int:
+    """The levels that the whole tree must hold before this level can be bought."""
+    return SPINE_GATE * (level - 1) if node.vein == "spine" else 0

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
+
+from pydantic import TypeAdapter
 
 from modwright import Content, RuleSet
 
@@ -14,24 +17,35 @@ from .model import Talent
 
 @dataclass(frozen=True)
 class Projection:
-    """The start of an adventure, as plain data. Save it with the adventure, so that resuming starts alike."""
+    """The start of an adventure, which a game saves with it, so that resuming starts alike."""
 
     stats: dict[str, int] = field(default_factory=dict)
     """The hero's base, plus the tree's health, plus the host's bonuses."""
     recorded: dict[str, int] = field(default_factory=dict)
     """`hit`: bought, and not injected."""
     loadout: tuple[str, ...] = ()
-    talents: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The full ids of the equipped treasures, in slot order."""
+    talents: dict[str, dict[str, bool | int | dict[str, int]]] = field(default_factory=dict)
     """The keyed effects of each rule node and of each fork's chosen side."""
-
-    @property
-    def tree_rules(self) -> dict[str, Any]:
-        """The rule keys in force. `Params` gives their stacked totals."""
-        return {key: value for effects in self.talents.values() for key, value in effects.items()}
 
     def rule_sets(self) -> list[RuleSet]:
         """The talents' part for a `Kit` or an `Engine`."""
         return [RuleSet(source, keyed=effects) for source, effects in self.talents.items()]
+
+    def to_json(self) -> dict[str, Any]:
+        """As JSON data, to save."""
+        data: dict[str, Any] = _saved_form().dump_python(self, mode="json")
+        return data
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> Projection:
+        """What `to_json` gave. Raises ValueError for anything else."""
+        return _saved_form().validate_python(data)
+
+
+@cache
+def _saved_form() -> TypeAdapter[Projection]:
+    return TypeAdapter(Projection)
 
 
 def project(
@@ -51,12 +65,10 @@ def project(
         node: Talent | None = content.get("talent", name)
         if node is None or (level := min(levels[name], node.cap)) < 1:
             continue
-        if node.a and node.b:
-            talents[name] = dict((node.b if sides.get(str(node.fork_group)) == "b" else node.a).effects)
-        elif node.kind == "rule":
-            talents[name] = {
-                key: _at_level(content, key, value, level) for key, value in node.effects.items()
-            }
+        if node.kind in ("fork", "rule"):
+            side = node.b if sides.get(str(node.fork_group)) == "b" else node.a
+            effects = (side or node).effects.items()
+            talents[name] = {key: _at_level(content, key, value, level) for key, value in effects}
         else:
             for key, value in node.effects.items():
                 tree.update(dict.fromkeys(content.vocabulary.effects[key].writes, value * level))
@@ -68,13 +80,14 @@ def project(
 
 
 def _at_level(content: Content, key: str, value: Any, level: int) -> Any:
-    shape = content.vocabulary.effects[key].value
-    if shape == "percent_table":
-        return {name: percent**level // 100 ** (level - 1) for name, percent in value.items()}
-    return (
-        value * level
-        if shape == "amount"
-        else value**level // 100 ** (level - 1)
-        if shape == "percent"
-        else value
-    )
+    def compounded(percent: int) -> int:
+        return int(percent**level // 100 ** (level - 1))
+
+    match content.vocabulary.effects[key].value:
+        case "amount":
+            return value * level
+        case "percent":
+            return compounded(value)
+        case "percent_table":
+            return {name: compounded(percent) for name, percent in value.items()}
+    return value

@@ -8,7 +8,7 @@ from itertools import dropwhile, pairwise
 
 from modwright import Content, Entry, Finding, Note, Place
 
-from .model import Talent
+from .model import Talent, gate
 from .wording import messages
 
 MAX_EASTER_EGGS = 3
@@ -133,7 +133,7 @@ def _check_gates(content: Content, nodes: Nodes, order: list[str]) -> Iterator[F
         before = total
         for name in waiting:
             node = nodes[name].value
-            while levels[name] < node.cap and total >= node.gate(levels[name] + 1) and ready(node):
+            while levels[name] < node.cap and total >= gate(node, levels[name] + 1) and ready(node):
                 levels[name] += 1
                 total += 1
         waiting = [name for name in waiting if levels[name] < nodes[name].value.cap]
@@ -150,5 +150,5 @@ def _check_gates(content: Content, nodes: Nodes, order: list[str]) -> Iterator[F
             place = own if own.file.mod != "base" else _latest(content, [own, *shrunk])
             level = levels[name] + 1
             yield messages.finding(
-                "unreachable", place, id=name, level=level, gate=node.gate(level), total=total
+                "unreachable", place, id=name, level=level, gate=gate(node, level), total=total
             )

@@ -5,30 +5,15 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
-    from .categories import red_line, unlimited_vision
-    from .kit import Kit, KitState, Overlay
-    from .model import SLOT_TIERS, TIERS, Tier, Treasure, directions, window
-    from .refreshes import Refreshes
+    from .categories import red_line
+    from .kit import Kit, Overlay
+    from .model import SLOT_TIERS, TIERS, Treasure, directions, tier_name
 
 _HOMES = {
-    ".categories": ("red_line", "unlimited_vision"),
-    ".kit": ("Kit", "KitState", "Overlay"),
-    ".refreshes": ("Refreshes",),
-    ".model": ("SLOT_TIERS", "TIERS", "Tier", "Treasure", "directions", "window"),
+    ".categories": ("red_line",),
+    ".kit": ("Kit", "Overlay"),
+    ".model": ("SLOT_TIERS", "TIERS", "Treasure", "directions", "tier_name"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = [
-    "SLOT_TIERS",
-    "TIERS",
-    "Kit",
-    "KitState",
-    "Overlay",
-    "Refreshes",
-    "Tier",
-    "Treasure",
-    "directions",
-    "red_line",
-    "unlimited_vision",
-    "window",
-]
+__all__ = ["SLOT_TIERS", "TIERS", "Kit", "Overlay", "Treasure", "directions", "red_line", "tier_name"]

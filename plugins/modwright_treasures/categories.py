@@ -9,6 +9,7 @@ from modwright import Category, Finding, Place
 from .wording import messages
 
 _CODES = {
+    Category.VISION: "vision-unlimited.constant",
     Category.COMBAT_STAT: "raw-stat",
     Category.COMBAT_RESOLUTION: "raw-stat.resolution",
     Category.BOARD_FACT: "board-mutation",
@@ -20,13 +21,11 @@ _CODES = {
 
 
 def red_line(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
-    """The line that an effect of these categories crosses, as a function that reports it at a place."""
+    """The line that a constant effect of these categories crosses, as a function that reports it at a place.
+
+    It is a `Judge`, for content kinds whose effects must keep the treasures' red lines.
+    """
     for category, key in _CODES.items():
         if category in categories:
             return lambda place: messages.finding(key, place, name=word)
     return None
-
-
-def unlimited_vision(word: str, place: Place) -> Finding:
-    """An effect that tells hazard from safe stands where no charge can limit it."""
-    return messages.finding("vision-unlimited.constant", place, name=word)

@@ -15,7 +15,7 @@ from modwright import (
 
 from .ap_loop import check_ap_loop
 from .behaviour import Payout, strengths
-from .categories import red_line, unlimited_vision
+from .categories import red_line
 from .coverage import check_coverage
 from .dominance import check_dominance
 from .model import SLOT_TIERS, Treasure
@@ -24,7 +24,8 @@ from .wording import messages
 
 
 def check_treasures(content: Content) -> list[Finding]:
-    checker = TermChecker(content, red_line)
+    # Vision has lines of its own, which take the whole item to judge.
+    checker = TermChecker(content, lambda word, written: red_line(word, written - {Category.VISION}))
     findings = checker.findings
     vision = {name for name, written in content.vocabulary.categories.items() if Category.VISION in written}
     legal: list[tuple[Entry[Treasure], list[Payout]]] = []
@@ -52,9 +53,10 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
     if "unlock" not in entry.faults:
         _check_unlock(entry, checker)
     params_known = not item.params or checker.keyed(entry, ("params",), item.params, "params")
-    if item.params:
-        constant = (name for name in item.params if name in vision and "params" in effects[name].used_in)
-        findings += (unlimited_vision(name, entry.place("params", name).key()) for name in constant)
+    for name in item.params:
+        if name in vision and "params" in effects[name].used_in:
+            place = entry.place("params", name).key()
+            findings.append(messages.finding("vision-unlimited.constant", place, name=name))
     known = len(findings)
     payouts = []
     for index, rule in enumerate(item.rules):

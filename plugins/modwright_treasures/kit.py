@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+from pydantic import NonNegativeInt, TypeAdapter
 
 from modwright import (
     Board,
@@ -14,21 +18,28 @@ from modwright import (
     EngineState,
     Facts,
     Host,
+    Params,
     Refusal,
     RuleSet,
     Tile,
+    TraceLine,
 )
 
 from .model import Treasure, categories, window
-from .refreshes import Refreshes
+from .refreshes import Refreshes, Stop
 from .vision import TILE_LIMIT
 from .wording import messages
 
 _OWN_EVENTS = frozenset({"board_installed", "reward_offered", "shop_entered"})
-_STOPS = {"reward_offered": "reward", "shop_entered": "shop", "level_start": None, "battle_start": None}
+_STOPS: dict[str, Stop | None] = {
+    "reward_offered": "reward",
+    "shop_entered": "shop",
+    "level_start": None,
+    "battle_start": None,
+}
 
 
-@dataclass
+@dataclass(frozen=True)
 class Overlay:
     """What items have shown of the board in play. It names tiles only: the truth stays in the board."""
 
@@ -37,26 +48,43 @@ class Overlay:
     previews: frozenset[Tile] = frozenset()
     """Tiles whose reward to show."""
     hazard_count: int | None = None
+    """How many hazards the board holds, once an item has told."""
 
 
 @dataclass
-class KitState:
-    """All that a kit remembers, as plain data for a save."""
+class _Saved:
+    """Players' saves hold this, so a field may only be added, with a default."""
 
-    engine: EngineState = field(default_factory=EngineState)
-    overlay: Overlay = field(default_factory=Overlay)
-    refreshes: Refreshes = field(default_factory=Refreshes)
-    tiles_shown: dict[str, int] = field(default_factory=dict)
-    vision_used: int = 0
+    engine: EngineState
+    overlay: Overlay
+    refreshes: Refreshes
+    tiles_shown: dict[str, NonNegativeInt] = field(default_factory=dict)
+    vision_used: NonNegativeInt = 0
+
+
+@cache
+def _saved_form() -> TypeAdapter[_Saved]:
+    return TypeAdapter(_Saved)
 
 
 class Kit:
     """A frozen loadout at work: its rules, charges, overlay and refreshes.
 
     Send it every event. It keeps the commands that are its own, and has the host apply the rest.
-    `others` are further rule sets, such as fork sides; they fire after the items. An item whose mod is
-    absent does nothing, and keeps its state.
+    `others` are further rule sets, such as fork sides; they fire after the items.
+
+    A new kit raises Refusal for an unknown item. One resumed from `state` leaves out an item whose mod
+    is absent, and keeps its state; it raises ValueError if `state` is not what `state()` gave.
     """
+
+    params: Params
+    """The stacked totals of what holds all the time."""
+    heard: frozenset[str]
+    """The events that matter. A game need not emit the others."""
+    overlay: Overlay
+    """What to draw over the board."""
+    vision_used: int
+    """Uses in this adventure that count towards the career counter."""
 
     def __init__(
         self,
@@ -65,39 +93,46 @@ class Kit:
         host: Host,
         *,
         others: Iterable[RuleSet] = (),
-        state: KitState | None = None,
+        state: Mapping[str, Any] | None = None,
         trace: bool = False,
     ) -> None:
+        def current(item: str) -> str:
+            return content.current_id("treasure", item)
+
         self._content, self._host = content, host
-        self._loadout = tuple(dict.fromkeys(self._current(item) for item in loadout))
-        self._items: dict[str, Treasure] = {i: t for i in self._loadout if (t := content.get("treasure", i))}
+        saved = None if state is None else _saved_form().validate_python(state)
+        ids = (current(item) if saved else content.find("treasure", item).id for item in loadout)
+        self._items: dict[str, Treasure] = {i: item for i in ids if (item := content.get("treasure", i))}
         own = [RuleSet(name, item.rules, item.charges, item.params) for name, item in self._items.items()]
-        saved = state.engine.renamed(self._current) if state else None
-        self.engine = Engine(content, [*own, *others], state=saved, trace=trace)
-        self.params = self.engine.params
-        self.heard: frozenset[str] = self.engine.heard | _OWN_EVENTS
-        """The events that matter. A game need not emit the others."""
-        self.overlay = replace(state.overlay) if state else Overlay()
-        self.refreshes = (
-            replace(state.refreshes) if state else Refreshes(self.params.bonus("refresh_stock_grant"))
-        )
-        self.vision_used = state.vision_used if state else 0
-        """Uses in this adventure that count towards the career counter."""
-        self._shown = {self._current(item): n for item, n in state.tiles_shown.items()} if state else {}
+        resumed = saved.engine.renamed(current) if saved else None
+        self._engine = Engine(content, [*own, *others], state=resumed, trace=trace)
+        self.params, self.heard = self._engine.params, self._engine.heard | _OWN_EVENTS
+        saved = saved or _Saved(EngineState(), Overlay(), Refreshes(self.params.bonus("refresh_stock_grant")))
+        self.overlay, self._refreshes, self.vision_used = saved.overlay, saved.refreshes, saved.vision_used
+        self._shown = {current(item): count for item, count in saved.tiles_shown.items()}
         self._relay = _Relay(self)
         self._starting = False
 
     @property
     def loadout(self) -> tuple[str, ...]:
-        """The equipped ids in slot order. Nothing changes it."""
-        return self._loadout
+        """The full ids of the items at work, in slot order. Nothing changes it."""
+        return tuple(self._items)
 
     @property
     def active(self) -> tuple[str, ...]:
-        """The equipped items that a player can use."""
+        """Those that a player can use."""
         return tuple(
             name for name, item in self._items.items() if any(r.on == "item_used" for r in item.rules)
         )
+
+    @property
+    def trace(self) -> list[TraceLine] | None:
+        """What each rule did, if tracing is on. Clear or replace it when you like."""
+        return self._engine.trace
+
+    @trace.setter
+    def trace(self, lines: list[TraceLine] | None) -> None:
+        self._engine.trace = lines
 
     def emit(self, event: str, facts: Facts) -> None:
         """Announce an event, and apply what follows."""
@@ -106,100 +141,141 @@ class Kit:
         if event == "battle_end" or (event == "board_installed" and not first_board):
             self.overlay = Overlay()
         elif event in _STOPS:
-            self.refreshes.arrive(
-                _STOPS[event], self.params.bonus("shop_refresh_bonus") if event == "shop_entered" else 0
-            )
+            self._refreshes.arrive(_STOPS[event], self.params.bonus("shop_refresh_bonus"))
             if event == "battle_start":
                 self.overlay, self._shown = Overlay(), {}
-        self.engine.dispatch(event, facts, self._relay)
+        self._engine.dispatch(event, facts, self._relay)
+
+    def state(self) -> dict[str, Any]:
+        """All that the kit remembers, as JSON data to save and to pass back as `state`."""
+        saved = _Saved(self._engine.state(), self.overlay, self._refreshes, self._shown, self.vision_used)
+        data: dict[str, Any] = _saved_form().dump_python(saved, mode="json")
+        # So that equal states are equal as data.
+        data["overlay"]["vision"].sort()
+        data["overlay"]["previews"].sort()
+        return data
+
+    # Using items
+
+    def charges(self, source: str, *, rule_key: str | None = None) -> int | None:
+        """The charges left to an item, or to a rule key of a fork's full id; None if there is no limit."""
+        return self._engine.charges(source if rule_key else self._id(source), rule_key)
 
     def needs_target(self, item: str) -> bool:
-        """Whether the player must choose a tile for it."""
-        return window(self._items[item], self._content.vocabulary) is not None
+        """Whether the player must choose a tile for an item."""
+        return self._window(item) is not None
 
     def tiles(self, item: str, centre: Tile) -> tuple[Tile, ...]:
         """An item's window round a tile, cut off at the board's edge."""
-        board = self._board()
-        width, height = window(self._items[item], self._content.vocabulary) or (0, 0)
+        board, size = self._host.board, self._window(item)
+        if board is None or size is None:
+            return ()
+        width, height = size
         left, top = centre[0] - (width - 1) // 2, centre[1] - (height - 1) // 2
         columns = range(max(left, 0), min(left + width, board.width))
         return tuple((x, y) for y in range(max(top, 0), min(top + height, board.height)) for x in columns)
 
-    def unusable(self, item: str, facts: Facts) -> Refusal | None:
-        """Why an item cannot be used on any target now, if so: the reason to grey it out."""
-        if item not in self.active:
-            return self._refusal("passive" if item in self._items else "not_equipped", item)
-        if not self.engine.in_round or self._host.board is None:
-            return self._refusal("phase", item)
-        if self.engine.charges(item) == 0:
-            return self._refusal("charges", item)
-        if not self.engine.can_use(item, facts):
-            return self._refusal("conditions", item)
-        # Vision always has something to say: "no hazard here" is information too.
-        if not self._sees(item) and not self._try(item, facts, None):
-            return self._refusal("nothing_anywhere", item)
-        return None
+    def why_not_use(self, item: str, facts: Facts) -> Refusal | None:
+        """Why an item cannot be used on any target now, if so: the reason to grey it out.
 
-    def use(self, item: str, target: Tile | None, facts: Facts) -> None:
+        It may run the item's handlers to see whether they would give anything, and drops what they give.
+        """
+        item = self._id(item)
+        try:
+            board = self._check_ready(item, facts)
+        except Refusal as refusal:
+            return refusal
+        return None if self._has_anything(item, facts, board) else self._refusal("nothing_anywhere", item)
+
+    def use(self, item: str, facts: Facts, *, target: Tile | None = None) -> None:
         """Use an item: check the phase, check the target, apply the effects, spend a charge. It costs no AP.
 
         Raises Refusal, and then nothing has changed.
         """
-        item = self._current(item)
-        if refusal := self.unusable(item, facts):
-            raise refusal
-        board, tiles = self._board(), None
-        if self.needs_target(item):
-            if target is None:
-                raise self._refusal("no_target", item)
-            if not (0 <= target[0] < board.width and 0 <= target[1] < board.height):
-                raise self._refusal("off_board", item)
-            if board.is_open(target):
-                raise self._refusal("opened", item)
-            tiles = self.tiles(item, target)
+        item = self._id(item)
+        board, sees = self._check_ready(item, facts), self._sees(item)
+        tiles = self._aim(item, target, board) if self.needs_target(item) else None
         shown = self._shown.get(item, 0) + len(tiles or ())
         # The load counted on a usual battle; in a very long one the limit still holds.
-        if self._sees(item) and shown > self._content.limits.get(TILE_LIMIT, shown):
+        if sees and shown > self._content.limits.get(TILE_LIMIT, shown):
             raise self._refusal("limit", item)
-        if not self._try(item, facts, tiles):
-            raise self._refusal("nothing_here", item)
-        commands = self.engine.use(item, facts, board, tiles) or []
-        if self._sees(item):
+        commands = self._fire(item, facts, board, tiles, keep=True)
+        if commands is None:
+            elsewhere = tiles and self._has_anything(item, facts, board)
+            raise self._refusal("nothing_here" if elsewhere else "nothing_anywhere", item)
+        if sees:
             self._shown[item] = shown
             self.vision_used += 1
-        self.engine.deliver(commands, self._relay.apply)
+        self._engine.deliver(commands, self._relay.apply)
 
-    def state(self) -> KitState:
-        """A snapshot to pass back as `state`."""
-        parts = (replace(self.overlay), replace(self.refreshes), dict(self._shown))
-        return KitState(self.engine.state(), *parts, self.vision_used)
+    # Refreshes
 
-    def _try(self, item: str, facts: Facts, tiles: tuple[Tile, ...] | None) -> bool:
-        """Whether a use would give anything new. Handlers are pure, so trying is safe."""
-        engine = self.engine
-        before, trace, engine.trace = engine.state(), engine.trace, None
-        try:
-            commands = engine.use(item, facts, self._board(), tiles)
-        finally:
-            engine.restore(before)
-            engine.trace = trace
-        if commands is None:
-            return False
-        stale = (
-            c.resource == "reward_preview" and self.overlay.previews.issuperset(c.tiles) for c in commands
-        )
-        return not (commands and all(stale))
+    @property
+    def free_refreshes(self) -> int:
+        """How many refreshes cost nothing at this pick or shop."""
+        return self._refreshes.free
+
+    @property
+    def refresh_price(self) -> int:
+        """The GP that the next refresh costs; 0 while there are free ones. No discount ever applies."""
+        return self._refreshes.price(self._content)
+
+    def take_refresh(self) -> None:
+        """Count one refresh. Charge `refresh_price` first."""
+        self._refreshes.take()
+
+    def _id(self, item: str) -> str:
+        if item in self._items:
+            return item
+        bare = (name for name in self._items if name.partition(":")[2] == item)
+        full = self._content.current_id("treasure", item)
+        return full if full in self._items else next(bare, full)
+
+    def _window(self, item: str) -> tuple[int, int] | None:
+        treasure = self._items.get(self._id(item))
+        return window(treasure, self._content.vocabulary) if treasure else None
 
     def _sees(self, item: str) -> bool:
         return Category.VISION in categories(self._items[item], self._content.vocabulary)
 
-    def _board(self) -> Board:
-        board = self._host.board
-        assert board is not None
+    def _check_ready(self, item: str, facts: Facts) -> Board:
+        if item not in self.active:
+            raise self._refusal("passive" if item in self._items else "not_equipped", item)
+        if not self._engine.in_round or (board := self._host.board) is None:
+            raise self._refusal("phase", item)
+        if self._engine.charges(item) == 0:
+            raise self._refusal("charges", item)
+        if not self._engine.can_use(item, facts):
+            raise self._refusal("conditions", item)
         return board
 
-    def _current(self, item: str) -> str:
-        return self._content.current_id("treasure", item)
+    def _aim(self, item: str, target: Tile | None, board: Board) -> tuple[Tile, ...]:
+        if target is None:
+            raise self._refusal("no_target", item)
+        if not (0 <= target[0] < board.width and 0 <= target[1] < board.height):
+            raise self._refusal("off_board", item)
+        if board.is_open(target):
+            raise self._refusal("opened", item)
+        return self.tiles(item, target)
+
+    def _has_anything(self, item: str, facts: Facts, board: Board) -> bool:
+        # Vision always has something to say: "no hazard here" is information too.
+        return self._sees(item) or self._fire(item, facts, board, None, keep=False) is not None
+
+    def _fire(
+        self, item: str, facts: Facts, board: Board, tiles: tuple[Tile, ...] | None, *, keep: bool
+    ) -> list[Command] | None:
+        """A use's commands, or None if they would give nothing new. Unless some are kept, it is undone."""
+        before, trace = self._engine.state(), self.trace or []
+        traced = len(trace)
+        commands = self._engine.use(item, facts, board, tiles)
+        known = self.overlay.previews
+        if commands and all(c.resource == "reward_preview" and known.issuperset(c.tiles) for c in commands):
+            commands = None
+        if commands is None or not keep:
+            self._engine.restore(before)
+            del (self.trace or [])[traced:]
+        return commands
 
     def _refusal(self, why: str, item: str) -> Refusal:
         name = self._content.text("treasure", item) if item in self._items else item
@@ -217,15 +293,15 @@ class _Relay:
         return self.kit._host.board
 
     def apply(self, command: Command) -> None:
-        kit = self.kit
+        kit, overlay = self.kit, self.kit.overlay
         match command.resource:
             case "vision":
-                kit.overlay.vision |= frozenset(command.tiles)
+                kit.overlay = replace(overlay, vision=overlay.vision.union(command.tiles))
             case "reward_preview":
-                kit.overlay.previews |= frozenset(command.tiles)
+                kit.overlay = replace(overlay, previews=overlay.previews.union(command.tiles))
             case "hazard_count":
-                kit.overlay.hazard_count = command.amount
+                kit.overlay = replace(overlay, hazard_count=command.amount)
             case "refresh":
-                kit.refreshes.grant(command.amount, kit._content.range("grant_refresh")[1])
+                kit._refreshes.grant(command.amount, kit._content.range("grant_refresh")[1])
             case _:
                 kit._host.apply(command)

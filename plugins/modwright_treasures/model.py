@@ -16,6 +16,7 @@ from modwright import (
     Place,
     Rule,
     Table,
+    Text,
     Vocabulary,
     completes,
     empty_table,
@@ -23,10 +24,13 @@ from modwright import (
 )
 
 from .categories import red_line
+from .wording import messages
 
 Tier = Literal["common", "fine", "rare", "legendary"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
+"""Every tier, lowest first."""
 SLOT_TIERS = TIERS[:3]
+"""The tiers that a slot can take."""
 MAX_RULES = 32
 
 DIRECTIONS = {
@@ -74,6 +78,11 @@ class Treasure(Definition):
         return refuse(place) if refuse else None
 
 
+def tier_name(tier: str) -> Text:
+    """What a player calls a tier."""
+    return messages.text(f"tiers.{tier}")
+
+
 def categories(treasure: Treasure, vocabulary: Vocabulary) -> frozenset[Category]:
     """Everything that the item writes."""
     names = [*treasure.params, *(effect.effect for rule in treasure.rules for effect in rule.do)]
@@ -88,12 +97,9 @@ def directions(treasure: Treasure, vocabulary: Vocabulary) -> list[str]:
 
 def window(treasure: Treasure, vocabulary: Vocabulary) -> tuple[int, int] | None:
     """The width and height that a use covers; None if the player chooses no tile."""
-    used = [e.effect for rule in treasure.rules if rule.on == "item_used" for e in rule.do]
-    spatial = [name for name in used if name in vocabulary.effects and vocabulary.effects[name].spatial]
-    if spatial and treasure.target:
+    used = [
+        vocabulary.effects[e.effect] for rule in treasure.rules if rule.on == "item_used" for e in rule.do
+    ]
+    if treasure.target and any(kind.spatial for kind in used):
         return treasure.target.width, treasure.target.height
-    return (
-        (1, 1)
-        if any(Category.VISION in vocabulary.categories[name] for name in used if name in vocabulary.effects)
-        else None
-    )
+    return (1, 1) if any(Category.VISION in vocabulary.categories[kind.name] for kind in used) else None

@@ -3,42 +3,40 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import NonNegativeInt
 
 from modwright import Content
+
+Stop = Literal["reward", "shop"]
+_MOST_RISES = 1000
 
 
 @dataclass
 class Refreshes:
     """Temporary ones go first, then stock, then GP. A shop has only its own free ones, then GP."""
 
-    stock: int = 0
+    stock: NonNegativeInt = 0
     """Lasts the adventure."""
-    temporary: int = 0
+    temporary: NonNegativeInt = 0
     """For this pick or this shop only."""
-    waiting: int = 0
+    waiting: NonNegativeInt = 0
     """Granted away from a pick; they arrive with the next."""
-    paid: int = 0
+    paid: NonNegativeInt = 0
     """Bought at this stop."""
-    stop: str | None = None
-    """`reward` or `shop`, while the player is at one."""
+    stop: Stop | None = None
 
     @property
     def free(self) -> int:
-        """How many cost nothing here."""
         return self.temporary + (self.stock if self.stop == "reward" else 0)
 
     def price(self, content: Content) -> int:
-        """The GP that the next one costs. No discount ever applies."""
-        if self.free:
-            return 0
-        first, growth = (
-            content.limits.get("refresh_price", 0),
-            content.limits.get("refresh_price_percent", 100),
-        )
-        return int(-(-first * growth**self.paid // 100**self.paid))
+        first = 0 if self.free else content.limits.get("refresh_price", 0)
+        growth, rises = content.limits.get("refresh_price_percent", 100), min(self.paid, _MOST_RISES)
+        return int(-(-first * growth**rises // 100**rises))
 
     def take(self) -> None:
-        """Count one refresh. The game charges `price` first."""
         if self.temporary:
             self.temporary -= 1
         elif self.free:
@@ -46,9 +44,9 @@ class Refreshes:
         else:
             self.paid += 1
 
-    def arrive(self, stop: str | None, free: int = 0) -> None:
+    def arrive(self, stop: Stop | None, free_in_a_shop: int) -> None:
         """Start a stop, or leave one. Unused temporary refreshes are lost."""
-        self.stop, self.temporary, self.paid = stop, free, 0
+        self.stop, self.temporary, self.paid = stop, free_in_a_shop if stop == "shop" else 0, 0
         if stop == "reward":
             self.temporary, self.waiting = self.waiting, 0
 

@@ -31,8 +31,8 @@ class Playing(RuleBasedStateMachine):
         seed=st.integers(0, 99),
     )
     def set_out(self, active, others, sides, seed):
-        self.projection = on_trial(CONTENT, [active, *others], sides)
-        self.game, self.twin = (Adventure.start(CONTENT, self.projection, seed) for _ in range(2))
+        self.projection = on_trial(CONTENT, [active, *others], talents=sides)
+        self.game, self.twin = (Adventure.start(CONTENT, self.projection, seed=seed) for _ in range(2))
 
     def attempt(self, action):
         before = self.game.snapshot()
@@ -74,16 +74,13 @@ class Playing(RuleBasedStateMachine):
     def use(self, tile):
         item = self.projection.loadout[0]
         if done := self.attempt(Action("use", tile, item)):
-            before, after = done
+            before, after = (state.kit for state in done)
             refills = any(
                 e.effect == "grant_charge" for r in CONTENT.get("treasure", item).rules for e in r.do
             )
-            assert refills or after.kit.engine.charges[item] == before.kit.engine.charges[item] - 1
-            assert (
-                after.kit.vision_used > before.kit.vision_used
-                or after.kit.overlay.previews > before.kit.overlay.previews
-            )
-            assert after.phase != "battle" or after.ap >= before.ap
+            assert refills or after["engine"]["charges"][item] == before["engine"]["charges"][item] - 1
+            assert after["vision_used"] > before["vision_used"] or after["overlay"] != before["overlay"]
+            assert done[1].phase != "battle" or done[1].ap >= done[0].ap
 
     @rule()
     def save_and_resume(self):
@@ -96,17 +93,9 @@ class Playing(RuleBasedStateMachine):
         state = self.game.snapshot()
         assert state == self.twin.snapshot()
         assert (self.game.kit.loadout, state.projection) == (self.projection.loadout, self.projection)
-        refreshes = state.kit.refreshes
-        balances = (
-            state.hp,
-            state.ap,
-            state.reserve,
-            state.gp,
-            state.keystones,
-            refreshes.stock,
-            refreshes.temporary,
-        )
-        assert min(*balances, *state.kit.engine.charges.values()) >= 0
+        refreshes = state.kit["refreshes"]["stock"], state.kit["refreshes"]["temporary"]
+        balances = (state.hp, state.ap, state.reserve, state.gp, state.keystones, *refreshes)
+        assert min(*balances, *state.kit["engine"]["charges"].values()) >= 0
         assert state.hp <= state.max_hp
         assert state.phase != "battle" or state.ap > 0
 

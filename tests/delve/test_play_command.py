@@ -41,6 +41,14 @@ def test_camp_then_an_adventure_that_resumes_and_can_be_given_up(play, tmp_path)
     assert json.loads((tmp_path / "p.json").read_bytes())["adventure"] is None
 
 
+def test_the_refresh_upgrades_two_entrances_write_one_ledger(play, tmp_path):
+    lit = {"base:life_temper": 1, "base:casket_key": 1}
+    (tmp_path / "p.json").write_text(json.dumps({"format": 1, "keystones": 45, "tree_nodes": lit}), "utf-8")
+    # The casket's last row, then the node on the tree, twice.
+    assert "costs 45 keystones; you have 0" in play("lk hjjjj  q")
+    assert json.loads((tmp_path / "p.json").read_bytes())["tree_nodes"] == {**lit, "base:ks_refresh": 2}
+
+
 def test_a_lost_adventure_returns_to_camp(play, tmp_path):
     shown = play("g" + "s" * 20 + " ", "--lang", "zh-CN")
     assert "你倒下了" in shown

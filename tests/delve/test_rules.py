@@ -64,7 +64,7 @@ def test_the_hero_can_fall():
 
 def test_boards_start_safe_and_finds_say_nothing_of_hazards():
     content = pinned()
-    boards = [Adventure.start(content, on_trial(content), seed).state.board for seed in range(300)]
+    boards = [Adventure.start(content, on_trial(content), seed=seed).state.board for seed in range(300)]
     assert all(board.numbers == {board.hero: 0} for board in boards)
     fewest, most = content.get("delve", "rules").hazard_range(1)
     assert {board.hazards.bit_count() for board in boards} == set(range(fewest, most + 1))

@@ -97,7 +97,7 @@ def test_conditions_and_constant_effects_become_a_patch(serve, visit, tmp_path):
 
 def test_a_draft_of_a_sample_is_tried_on_the_board(serve, visit):
     content = modwright.load()
-    board = Adventure.start(content, on_trial(content), 7).state.board
+    board = Adventure.start(content, on_trial(content), seed=7).state.board
     rows = (
         [(x + step, y) for step in (-1, 0, 1)] for y in range(board.height) for x in range(1, board.width - 1)
     )

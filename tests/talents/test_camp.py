@@ -62,12 +62,7 @@ def test_requires_level_opens_the_moment_it_is_reached():
 def test_workshops_open_with_their_keys_and_the_codex_always():
     camp = camp_with("att_socket1")
     assert [camp.is_open(name) for name in ("forge", "casket", "codex")] == [False, False, True]
-    assert (
-        refused(camp, "unlock", "trial_pick")
-        == refused(camp, "equip", 0, None)
-        == refused(camp, "upgrade_refreshes")
-        == "workshop-locked"
-    )
+    assert refused(camp, "unlock", "trial_pick") == refused(camp, "equip", 0, None) == "workshop-locked"
     camp = camp_with("forge_key", *CASKET)
     assert camp.is_open("forge")
     assert camp.is_open("casket")
@@ -89,7 +84,7 @@ def test_a_fork_unlocks_on_side_a_and_switches_for_free():
         == "cannot-switch"
     )
     camp.buy("opening_stance")
-    assert (camp.profile.fork_sides, camp.project().tree_rules) == (
+    assert (camp.profile.fork_sides, camp.project().talents["base:opening_stance"]) == (
         {"base:fg_posture": "a"},
         {"first_round_ap": 1},
     )
@@ -98,7 +93,7 @@ def test_a_fork_unlocks_on_side_a_and_switches_for_free():
     camp.switch("opening_stance", "a")
     assert camp.profile == before
     camp.switch("opening_stance", "b")
-    assert (camp.profile.keystones, camp.project().tree_rules) == (
+    assert (camp.profile.keystones, camp.project().talents["base:opening_stance"]) == (
         before.keystones,
         {"first_round_damage_cut": 2},
     )
@@ -126,7 +121,7 @@ def test_the_projection_adds_its_layers_and_records_hit_without_injecting_it():
     camp = camp_with("life_temper", "hit_temper", "att_socket1", "hazard_sense", "wealth_path", "life_temper")
     projection = camp.project(HERO, {"atk": 2, "armor_class": 1}, {"atk": 1})
     assert (projection.stats, projection.recorded) == ({"max_hp": 70, "atk": 7, "armor_class": 1}, {"hit": 1})
-    assert projection.tree_rules == {"hazard_damage_halved": 1, "gp_drop_mult": 120}
+    assert list(projection.talents.values()) == [{"hazard_damage_halved": 1}, {"gp_drop_mult": 120}]
 
 
 def test_delve_supplies_the_forges_bonuses_once_it_is_open():
@@ -147,13 +142,8 @@ def test_a_new_and_a_resumed_adventure_get_the_same_projection():
     assert State.from_json(camp.profile.adventure).projection == game.state.projection == from_camp(camp)
 
 
-def test_the_refresh_upgrades_two_entrances_write_one_ledger():
-    camp = camp_with(*CASKET, keystones=45)
-    camp.upgrade_refreshes()
-    camp.buy("ks_refresh")
-    assert (camp.level("ks_refresh"), camp.profile.keystones) == (2, 0)
-    assert refused(camp, "upgrade_refreshes") == "cannot-buy.keystones"
-    assert win_battle(start("refresh_practice", talents={"ks_refresh": 2})).kit.refreshes.free == 3
+def test_the_refresh_upgrade_stacks_with_the_item():
+    assert win_battle(start("refresh_practice", talents={"ks_refresh": 2})).kit.free_refreshes == 3
 
 
 def test_treasures_unlock_by_keystones_or_by_career():

@@ -41,7 +41,7 @@ def test_format_1_opens_whole_however_notepad_saved_it(path, encoding):
             ("lantern_pack:long_wick", "base:twin_loader"),
         )
         game = Adventure(content, State.from_json(file.profile.adventure))
-        assert game.kit.engine.charges("lantern_pack:long_wick") == 0
+        assert game.kit.charges("lantern_pack:long_wick") == 0
         assert play(game, "stop").state.round == 2
         file.save()
     assert json.loads(path.read_bytes()) == json.loads(FIXTURE.read_bytes())
@@ -120,7 +120,7 @@ def test_removing_a_mod_and_adding_it_back_loses_nothing(path):
         assert from_camp(camp).loadout == ("base:twin_loader",)
         file.save()
     content = pinned("lantern_pack", "trail_craft")
-    assert Adventure(content, snapshot).kit.engine.charges("lantern_pack:long_wick") == 0
+    assert Adventure(content, snapshot).kit.charges("lantern_pack:long_wick") == 0
     with open_profile(path, content) as file:
         camp = Camp(content, file.profile)
         assert (camp.side("trail_pace"), camp.loadout[0], camp.total_level) == (
@@ -145,8 +145,8 @@ def test_renamed_from_carries_progress_over(path, tmp_path):
         camp = Camp(content, file.profile)
         assert (camp.side("trail_craft:pace"), camp.loadout[0]) == ("b", "lantern_pack:wick")
         assert camp.is_unlocked("wick")
-        engine = Adventure(content, State.from_json(file.profile.adventure)).kit.engine
-        assert engine.charges("lantern_pack:wick") == 0
+        kit = Adventure(content, State.from_json(file.profile.adventure)).kit
+        assert kit.charges("lantern_pack:wick") == 0
 
 
 def test_a_tree_of_an_older_structure_is_discarded_after_a_backup_and_the_player_is_told(path, tmp_path):

@@ -126,7 +126,7 @@ def test_temporary_refreshes_go_first_and_do_not_carry_over():
     coin = item("coin", rules(rule("reward_offered", "grant_refresh 2")))
     game = win_battle(start("coin", "refresh_practice", content=pinned(extra=coin)))
     assert prices(game, 1) == [0]
-    assert game.kit.refreshes.stock == 1
+    assert game.kit.free_refreshes == 2
     assert prices(win_battle(play(game, "pick 1", "leave")), 4) == [0, 0, 0, 20]
 
 
@@ -151,7 +151,7 @@ def test_reward_weights_change_what_is_offered():
         content = pinned(extra=item("bitter", "params = { reward_weight_mult = { heal = 1 } }"))
         game, count = win_battle(start(*equip, content=content)), 0
         for _ in range(60):
-            game.kit.refreshes.paid = 0
+            game.emit("reward_offered", {})
             prices(game, 1)
             count += any(kind == "heal" for kind, _, _ in game.state.offers)
         return count
@@ -172,7 +172,7 @@ def test_use_is_refused_outside_the_digging_phase_and_open_at_any_point_within()
     assert refused(game, "use sky_eye a1") == "cannot-use.phase"
     assert refused(play(game, "pick 1"), "use sky_eye a1") == "cannot-use.phase"
     for digs in range(5):
-        assert play(start("sky_eye"), *SNAKE[:digs], "use sky_eye g7").kit.engine.charges("base:sky_eye") == 0
+        assert play(start("sky_eye"), *SNAKE[:digs], "use sky_eye g7").kit.charges("base:sky_eye") == 0
 
 
 @pytest.mark.parametrize(
@@ -185,7 +185,7 @@ def test_a_bad_target_is_refused_recognisably_and_costs_nothing(target, reason):
 @pytest.mark.parametrize(("centre", "count"), [("a1", 4), ("h8", 4), ("e1", 6), ("a5", 6), ("f6", 9)])
 def test_a_window_is_clipped_at_the_edge_and_still_consumed(centre, count):
     game = play(start("sky_eye"), f"use sky_eye {centre}")
-    assert (len(game.kit.overlay.vision), game.kit.engine.charges("base:sky_eye")) == (count, 0)
+    assert (len(game.kit.overlay.vision), game.kit.charges("base:sky_eye")) == (count, 0)
 
 
 def test_an_even_window_reaches_right_and_down():
@@ -195,8 +195,10 @@ def test_an_even_window_reaches_right_and_down():
 
 def test_with_nothing_on_the_board_to_show_an_item_is_greyed_out():
     game = start("dowsing_rod", "incense_stick", content=pinned("lantern_pack"))
-    assert game.kit.unusable("lantern_pack:dowsing_rod", game.facts()).reason == "cannot-use.nothing_anywhere"
-    assert game.kit.unusable("base:incense_stick", game.facts()) is None
+    assert (
+        game.kit.why_not_use("lantern_pack:dowsing_rod", game.facts()).reason == "cannot-use.nothing_anywhere"
+    )
+    assert game.kit.why_not_use("base:incense_stick", game.facts()) is None
 
 
 def test_with_nothing_at_one_spot_only_that_click_is_refused():
@@ -224,7 +226,7 @@ def test_spatial_effects_come_before_ap_whatever_the_written_order(monkeypatch):
         Adventure, "apply", lambda game, command: (applied.append(command.resource), apply(game, command))
     )
     game = play(start("blasting_cap", content=pinned("lantern_pack")), "use lantern_pack:blasting_cap a5")
-    assert (applied, game.kit.engine.charges("lantern_pack:blasting_cap")) == (["dig", "ap"], 1)
+    assert (applied, game.kit.charges("lantern_pack:blasting_cap")) == (["dig", "ap"], 1)
 
 
 def test_using_costs_no_ap_and_changes_no_price():
@@ -242,7 +244,7 @@ def test_the_overlay_dies_with_its_board_and_nothing_is_refunded(how):
     win_battle(game) if how == "battle" else play(
         game, *(["stop", "fresh"] if how == "fresh" else ["dig b1"])
     )
-    assert (game.kit.overlay.vision, game.kit.engine.charges("lantern_pack:long_wick")) == (frozenset(), 0)
+    assert (game.kit.overlay.vision, game.kit.charges("lantern_pack:long_wick")) == (frozenset(), 0)
 
 
 def test_what_battle_start_shows_survives_the_first_board():
@@ -257,7 +259,7 @@ def test_a_spent_item_is_whole_again_in_the_next_adventure():
         start("blasting_cap", content=content), *(f"use lantern_pack:blasting_cap {t}" for t in ("a5", "g2"))
     )
     assert refused(next_battle(next_battle(game)), "use lantern_pack:blasting_cap a5") == "cannot-use.charges"
-    assert start("blasting_cap", content=content).kit.engine.charges("lantern_pack:blasting_cap") == 2
+    assert start("blasting_cap", content=content).kit.charges("lantern_pack:blasting_cap") == 2
 
 
 def test_the_vision_limit_holds_in_a_battle_longer_than_the_load_assumed():

@@ -36,7 +36,9 @@ class Bot:
         self.guesses = self.stops = 0
         self._board = (0, 0, 0)
         self._uses: tuple[int, dict[str, int]] = (0, {})
-        self._dig_reach = within(game.settings.width, game.settings.height, game.dig_range)
+        self._dig_reach = within(
+            game.settings.width, game.settings.height, 1 + game.kit.params.bonus("dig_range_bonus")
+        )
         talents = game.state.projection.talents
         self._mercies = [(key, source) for source, effects in talents.items() for key in effects]
         self.sight: Sight
@@ -203,7 +205,7 @@ class Bot:
 
     def _has(self, mercy: str) -> bool:
         return any(
-            key == mercy and self.game.kit.engine.charges(source, key) for key, source in self._mercies
+            key == mercy and self.game.kit.charges(source, rule_key=key) for key, source in self._mercies
         )
 
     def _ap_worth(self) -> float:

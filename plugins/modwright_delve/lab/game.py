@@ -97,7 +97,9 @@ class Delve(Game):
         if setup.options not in self._outfits:
             self._outfits[setup.options] = self._outfit(setup.options)
         projection, tools = self._outfits[setup.options]
-        game = Adventure.start(self._content, projection, {name: streams.seed(name) for name in PURPOSES})
+        game = Adventure.start(
+            self._content, projection, seed={name: streams.seed(name) for name in PURPOSES}
+        )
         return Bot(game, setup.bot, setup.skill, tools, streams.seed("bot"))
 
     def _outfit(self, names: Sequence[str]) -> tuple[Projection, list[Tool]]:
@@ -107,7 +109,7 @@ class Delve(Game):
             node_id = option.entry[1]
             talents[node_id] = option.id[-1] if option.fork else self._content.get("talent", node_id).cap
         tools = [tool for item in items if (tool := Tool.of(self._content, item))]
-        return on_trial(self._content, items, talents), tools
+        return on_trial(self._content, items, talents=talents), tools
 
 
 def _scenarios(content: Content) -> list[Scenario]:

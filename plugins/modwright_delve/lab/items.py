@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from modwright import Content, Refusal
-from modwright_treasures import window
 
 from ..adventure import Adventure
 from ..board import cells, within
@@ -19,7 +18,6 @@ class Tool:
     id: str
     shows_hazards: bool
     digs: bool
-    aimed: bool
     period: str | None
 
     @classmethod
@@ -27,13 +25,11 @@ class Tool:
         item, effects = content.get("treasure", item_id), content.vocabulary.effects
         used = [effects[step.effect] for rule in item.rules if rule.on == "item_used" for step in rule.do]
         writes = {resource for effect in used for resource in effect.writes}
-        aimed = window(item, content.vocabulary) is not None
         period = item.charges.per if item.charges else None
-        return cls(item_id, "vision" in writes, "dig" in writes, aimed, period) if used else None
+        return cls(item_id, "vision" in writes, "dig" in writes, period) if used else None
 
     def ready(self, game: Adventure) -> bool:
-        engine = game.kit.engine
-        return engine.charges(self.id) != 0 and engine.can_use(self.id, game.facts())
+        return game.kit.charges(self.id) != 0 and not game.kit.why_not_use(self.id, game.facts())
 
     def wanted(self, game: Adventure, stuck: bool, must_guess: bool) -> bool:
         """Vision waits for a guess, and free digs for that or their last chance. Others go at once."""
@@ -46,7 +42,7 @@ class Tool:
     def use(self, game: Adventure, sight: Sight) -> bool:
         """Returns False if the game refused."""
         try:
-            game.use(self.id, self._target(game, sight) if self.aimed else None)
+            game.use(self.id, self._target(game, sight) if game.kit.needs_target(self.id) else None)
         except Refusal:
             return False
         return True

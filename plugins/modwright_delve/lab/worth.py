@@ -50,7 +50,7 @@ def shop(game: Adventure) -> None:
     surplus, index = max(bargains, default=(0, 0))
     if surplus > 0:
         game.buy(index)
-    elif _should_refresh(game, _expected_best(game, game.settings.goods, game.refresh_price)):
+    elif _should_refresh(game, _expected_best(game, game.settings.goods, game.kit.refresh_price)):
         game.refresh()
     else:
         game.leave()
@@ -68,7 +68,7 @@ def _surplus(game: Adventure, kind: str, amount: int, price: int, spent: int = 0
 
 
 def _should_refresh(game: Adventure, gain: float) -> bool:
-    price = game.refresh_price
+    price = game.kit.refresh_price
     worthwhile = gain > _REFRESH_MUST_GAIN + price * _gold_worth(game)
     return worthwhile and price <= game.state.gp and game.state.rerolls < _MOST_REFRESHES
 

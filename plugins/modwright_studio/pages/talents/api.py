@@ -124,7 +124,7 @@ def _projection(camp: Camp) -> Projection:
 def _rules(content: Content, projection: Projection) -> Iterator[dict[str, Any]]:
     """Each rule key in force: its stacked total, or a line for each source where they fire one by one."""
     params = Params(content, projection.talents.values())
-    for key in projection.tree_rules:
+    for key in dict.fromkeys(key for effects in projection.talents.values() for key in effects):
         kind = content.vocabulary.effects[key]
         if not kind.trigger and kind.value in ("amount", "percent"):
             yield _effect(

@@ -11,7 +11,7 @@ from modwright_delve import Adventure, View, on_trial, settings_of, tile_name
 def replay(content: Content, equip: list[str], seed: int, boss: bool, moves: list[str]) -> dict[str, Any]:
     """Where the moves lead, as far as they are allowed, and what each set off."""
     start = {"battle": settings_of(content).battles} if boss else None
-    game = Adventure.start(content, on_trial(content, equip), seed, at=start, trace=True, log=True)
+    game = Adventure.start(content, on_trial(content, equip), seed=seed, at=start, trace=True, log=True)
     steps, refused = [_step(game, None)], None
     for move in moves:
         try:
@@ -36,7 +36,7 @@ def replay(content: Content, equip: list[str], seed: int, boss: bool, moves: lis
 
 
 def _step(game: Adventure, move: str | None) -> dict[str, Any]:
-    log, trace = game.log or [], game.kit.engine.trace or []
+    log, trace = game.log or [], game.kit.trace or []
     rules = [{"outcome": line.outcome, "text": line.describe()} for line in trace]
     step = {"move": move, "log": list(log), "trace": rules}
     log.clear()
@@ -53,8 +53,8 @@ def _status(game: Adventure, view: View) -> dict[str, Any]:
         "strike": game.enemy_strike,
         "hazard_count": view.hazard_count,
         "hazard_range": game.settings.hazard_range(state.level),
-        "refresh_price": game.refresh_price,
-        "free_refreshes": game.kit.refreshes.free,
+        "refresh_price": game.kit.refresh_price,
+        "free_refreshes": game.kit.free_refreshes,
     }
 
 
@@ -78,7 +78,7 @@ def _tile(view: View, cell: int) -> dict[str, Any]:
 
 def _item(game: Adventure, view: View, item: str) -> dict[str, Any]:
     kit, active = game.kit, item in game.kit.active
-    refusal = kit.unusable(item, game.facts()) if active else None
+    refusal = kit.why_not_use(item, game.facts()) if active else None
     centres = [(x, y) for y in range(view.height) for x in range(view.width)]
     aimed = active and not refusal and kit.needs_target(item)
     return {
@@ -86,7 +86,7 @@ def _item(game: Adventure, view: View, item: str) -> dict[str, Any]:
         "name": game.content.text("treasure", item),
         "desc": game.content.text("treasure", item, "desc"),
         "active": active,
-        "charges": kit.engine.charges(item),
+        "charges": kit.charges(item),
         "unusable": refusal and refusal.render(game.content.lang),
         "windows": {tile_name(c): list(map(tile_name, kit.tiles(item, c))) for c in centres}
         if aimed
