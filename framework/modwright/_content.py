@@ -44,6 +44,13 @@ class Mod:
     """The mods it may refer to, present or not."""
     _closure: int = field(repr=False)
 
+    @cached_property
+    def sha256(self) -> str:
+        """A hash of its TOML and imported tables, which zipping or other line endings leave alone."""
+        from ._digest import mod_digest
+
+        return mod_digest(self.root, (each.path for each in self.manifest.imports))
+
     def builds_on(self, other: Mod) -> bool:
         """Whether `other` is this mod or one it loads after by its own choice, directly or not."""
         return bool(self._closure >> other.rank & 1)

@@ -10,7 +10,6 @@ from typing import Any
 import importlib_resources
 
 from modwright import Content, EffectKind, model_schema
-from modwright.cli import mod_hash
 
 FORMAT = 1
 _NO_LANGUAGE = "zxx"
@@ -24,12 +23,7 @@ def bundle(content: Content) -> dict[str, Any]:
         "format": FORMAT,
         "fingerprint": content.fingerprint,
         "mods": [
-            {
-                "id": mod.id,
-                "version": mod.version,
-                "name": mod.manifest.name or mod.id,
-                "sha256": mod_hash(mod),
-            }
+            {"id": mod.id, "version": mod.version, "name": mod.manifest.name or mod.id, "sha256": mod.sha256}
             for mod in content.mods.values()
         ],
         "content": data,
@@ -43,6 +37,15 @@ def bundle(content: Content) -> dict[str, Any]:
         "limits": dict(content.limits),
         "choices": {name: list(words) for name, words in content.choices.items()},
     }
+
+
+def lock_text(content: Content) -> str:
+    """The lock file, in the format that `check --locked` reads."""
+    import tomlkit
+
+    mods = [{"id": mod.id, "version": mod.version, "sha256": mod.sha256} for mod in content.mods.values()]
+    header = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
+    return header + tomlkit.dumps({"format": 1, "mod": mods})
 
 
 def json_text(data: object) -> str:

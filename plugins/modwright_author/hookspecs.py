@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from modwright import Entry, hookspec
 
-if TYPE_CHECKING:
-    from .changes import Change
+from .change import Change
 
 
 @hookspec

@@ -8,11 +8,9 @@ from typing import Any, NamedTuple
 from modwright import Content, EffectError, Facts, Finding, Place, Refusal, Text, TraceLine, as_toml
 from modwright_delve import Adventure, tile_name
 
+from .plan import Check, Move, Plan
 from .scenario import Scenario, Situation, Start
-from .script import Check, Move, Plan
 from .wording import messages
-
-_MOST_BOARDS = 1000
 
 
 class _Heading(NamedTuple):
@@ -61,8 +59,7 @@ class Playthrough:
             def facts(self) -> Facts:
                 return {**super().facts(), **facts}
 
-        count = min(1 + sum(move.step.times for move in plan.moves), _MOST_BOARDS)
-        boards = [plan.board] * count if plan.board else []
+        boards = [plan.board] * (1 + plan.actions) if plan.board else []
         script = self._scenario.script
         at = _possible(script.start or Start(), plan.projection.stats["max_hp"])
         self._game = game = Trial.start(

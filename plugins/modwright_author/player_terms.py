@@ -9,7 +9,8 @@ from typing import Any
 from modwright import Entry, Rule, Text, as_toml
 from modwright_treasures import TIERS, tier_name
 
-from .changes import Change, from_to
+from .change import Change
+from .comparison import from_to
 from .wording import messages
 
 
@@ -37,7 +38,7 @@ def _talent(old: Any, new: Any) -> Iterator[Change]:
     before, after = len(old.cost) or 1, len(new.cost) or 1
     if before != after:
         harm = messages.text("harm.cap", cap=after) if after < before else ""
-        yield Change("cost", from_to(_label("cap"), before, after), harm)
+        yield Change("cost", from_to(_label("cap"), before, after), breaks=harm)
     if old.cost[:after] != new.cost[:before] or after > before:
         yield _change("cost", old, new, lambda cost: " / ".join(map(str, cost)))
     lowered = old.tier and (not new.tier or TIERS.index(new.tier) < TIERS.index(old.tier))
@@ -61,7 +62,7 @@ def _talent(old: Any, new: Any) -> Iterator[Change]:
 def _change(key: str, old: Any, new: Any, word: Callable[[Any], object], harm: str = "") -> Change:
     values = (getattr(model, key) for model in (old, new))
     text = from_to(_label(key), *(word(value) if value else None for value in values))
-    return Change(key, text, messages.text(f"harm.{harm}") if harm else "")
+    return Change(key, text, breaks=messages.text(f"harm.{harm}") if harm else "")
 
 
 def _effects(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:

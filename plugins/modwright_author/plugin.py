@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from modwright import Content, Entry, Messages, Subcommand, hookimpl
 
 from . import hookspecs
+from .change import Change
 from .wording import messages
-
-if TYPE_CHECKING:
-    from .changes import Change
 
 
 @hookimpl

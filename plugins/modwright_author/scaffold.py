@@ -9,20 +9,21 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import ExitStack
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 import importlib_resources
 
-from modwright import Content, Refusal, schemas
+from modwright import Content, Refusal, schemas, write_atomic
 
 from .wording import messages
 
-UNKNOWN_ACTION = "OWNER/modwright@main"
+# No public account on GitHub may have an underscore in its name, so this can run nobody's code.
+UNKNOWN_ACTION = "OWNER_NAME/modwright@main"
 _EDITOR_SCHEMAS = ("mod", "content", "locale", "scenario")
-# A fresh clone often has these already.
-_OPTIONAL = re.compile(r"README\.md|\..*")
+_MANIFESTS = ("mod.toml", "pyproject.toml")
 
 
 def id_for(name: str) -> str | None:
@@ -35,12 +36,12 @@ def is_free_id(word: str) -> bool:
     return word != "base" and re.fullmatch(r"[a-z][a-z0-9_]{0,79}", word) is not None
 
 
-def installed_action() -> str:
+def installed_action() -> str | None:
     """The GitHub Action of the very commit that pip installed, if that came from GitHub."""
     origin = json.loads(distribution("modwright").read_text("direct_url.json") or "{}")
     found = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(\.git)?/?$", origin.get("url", ""))
     commit = origin.get("vcs_info", {}).get("commit_id")
-    return f"{found[1]}@{commit}" if found and commit else UNKNOWN_ACTION
+    return f"{found[1]}@{commit}" if found and commit else None
 
 
 def render_template(template: str, values: Mapping[str, str], lang: str) -> dict[str, str]:
@@ -79,19 +80,32 @@ def editor_schemas(content: Content) -> dict[str, str]:
 
 
 def create(folder: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]]:
-    """Write the files, replacing none. Returns those written, and those that were there already."""
+    """Write all the files or none, replacing none. Returns the new ones, and the user's that were kept.
+
+    The manifest comes last. Until it is there, a file with the right content is from a run that was killed.
+    """
     if folder.exists() and not folder.is_dir():
         raise Refusal(messages.text("new_exists", path=folder.as_posix()))
     present = [name for name in files if _is_taken(folder, name)]
-    if needed := [name for name in present if not _OPTIONAL.fullmatch(name)]:
+    kept = [name for name in present if name in _MANIFESTS or not _holds(folder / name, files[name])]
+    # A fresh clone often has dot-files already.
+    if needed := [name for name in kept if not name.startswith(".")]:
         raise Refusal(*(messages.text("new_exists", path=(folder / name).as_posix()) for name in needed))
-    written = [name for name in files if name not in present]
-    for name in written:
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as stream:
-            stream.write(files[name].encode())
-    return written, present
+    with ExitStack() as undo:
+        for name in sorted(files.keys() - present, key=lambda name: (name in _MANIFESTS, name)):
+            path = folder / name
+            for parent in reversed(path.parents):
+                if not parent.exists():
+                    parent.mkdir()
+                    undo.callback(parent.rmdir)
+            write_atomic(path, files[name])
+            undo.callback(path.unlink)
+        undo.pop_all()
+    return [name for name in files if name not in kept], kept
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
 
 
 def _is_taken(folder: Path, name: str) -> bool:

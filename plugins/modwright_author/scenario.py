@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import IO, Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -29,6 +29,8 @@ from modwright import (
 from .wording import messages
 
 FORMAT = 1
+_MORE_THAN_FITS = 2**24 + 1
+"""Bytes enough for `read_toml` to refuse a file, without the rest of it in memory."""
 Amount = Annotated[int, Field(ge=0, le=100_000)]
 Positive = Annotated[int, Field(ge=1, le=100_000)]
 FactValues = Table[int | bool | str]
@@ -201,11 +203,11 @@ def mod_holding(file: Path) -> Path | None:
     )
 
 
-def read_scenarios(data: bytes, path: str, mod: str | None) -> list[Scenario]:
+def read_scenarios(stream: IO[bytes], path: str, mod: str | None) -> list[Scenario]:
     """Raises Refusal with every fault in the file."""
     if path.lower().endswith(".txt"):
         raise Refusal(messages.finding("bad-scenario.txt", SourceFile(path, mod=mod).whole()))
-    file, table = read_toml(data, path, mod)
+    file, table = read_toml(stream.read(_MORE_THAN_FITS), path, mod)
     if type(table.get("format")) is int and table["format"] > FORMAT:
         raise Refusal(messages.finding("bad-scenario.newer", file.toml("format"), known=FORMAT))
     findings: list[Finding] = []

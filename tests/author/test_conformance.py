@@ -2,7 +2,7 @@ import pytest
 
 import author_handlers
 from modwright import EffectKind, diagnose, hookimpl
-from modwright_author import check_handlers
+from modwright_author.conformance import check_handlers
 
 
 class Plugin:

@@ -58,7 +58,7 @@ def test_changes_are_told_in_a_players_terms(releases):
     ("old", "new", "where", "advice"),
     [
         (LAMP, "", "mod.toml:2", 'renamed_from = ["lamp"]'),
-        (LAMP, TORCH, "items.toml:1", 'Add renamed_from = ["lamp"] here'),
+        (LAMP, TORCH, "items.toml:1", 'Add renamed_from = ["lamp"] to `a:torch`'),
         (TORCH + 'renamed_from = ["lamp"]', TORCH, "items.toml:1", 'Keep "lamp"'),
         (LAMP, FINE, "items.toml:3", "no longer fits"),
         (LAMP, FINE.replace(".lamp", ".torch") + 'renamed_from = ["lamp"]', "items.toml:3", "no longer fits"),

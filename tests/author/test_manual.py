@@ -11,7 +11,7 @@ import yaml
 import modwright
 from kit import REPOSITORY, cli, write_mod
 from manual import blocks, run_examples
-from modwright_author import check_handlers, scenario
+from modwright_author import scenario
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}
 
@@ -55,7 +55,7 @@ def test_the_workflow_and_the_hook_configuration_are_valid(here, program):
     assert {hook["id"] for hook in yaml.safe_load(hooks)["repos"][0]["hooks"]} == offered
 
 
-def test_the_examples_of_the_hooks_make_a_working_plugin(here, monkeypatch):
+def test_the_examples_of_the_hooks_make_a_working_plugin(here, monkeypatch, assert_deterministic):
     owl = types.ModuleType("owl")
     source = "".join(text for language, text in blocks("plugins.md") if language == "python")
     exec(source, vars(owl))
@@ -68,4 +68,4 @@ def test_the_examples_of_the_hooks_make_a_working_plugin(here, monkeypatch):
     assert cli("perches", "--mods", "old").stdout.split() == ["perch", "height", "a:oak", "3", "a:Barn", "1"]
     assert "Owls would fall." in cli("diff", "old", "new", status=1).stdout
     assert "owl-too-high" in cli("check", "bad", status=1).stdout
-    assert check_handlers(owl) == []
+    assert_deterministic(owl)

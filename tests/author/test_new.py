@@ -31,7 +31,7 @@ def test_the_commented_examples_work_when_uncommented(here):
     cli("new", "a")
     file = Path("a/treasures.toml")
     text = file.read_text("utf-8")
-    for start in ("when =", "[[patch]]", "kind =", "id =", "set ="):
+    for start in ("[[patch]]", "kind =", "id =", "set ="):
         assert f"# {start}" in text
         text = text.replace(f"# {start}", start)
     file.write_text(text, "utf-8")
@@ -97,14 +97,14 @@ def test_taplo_finds_mistakes_by_the_local_schemas(here, program, name, text):
     assert re.search(rf"error: .*(is not one of|not allowed|is not of type).*\n.*{name}:\d+", faulty.stderr)
 
 
-@pytest.mark.parametrize("flags", [[], ["--plugin"]])
+@pytest.mark.parametrize("flags", [[], ["--template=plugin"]])
 def test_the_workflow_passes_actionlint(here, program, flags):
     cli("new", "a", *flags)
     subprocess.run([program("actionlint"), "a/.github/workflows/check.yml"], check=True)
 
 
 def test_a_new_plugin_installs_and_passes_its_own_tests(here):
-    assert cli_json("new", "modwright-deep-bell", "--plugin")["id"] == "deep_bell"
+    assert cli_json("new", "modwright-deep-bell", "--template=plugin")["id"] == "deep_bell"
     installed = install(here / "modwright-deep-bell", here / "site")
     assert "3 passed" in installed.python("-m", "pytest", "-q", cwd="modwright-deep-bell").stdout
-    assert "taken" in cli("new", "loot", "--plugin", status=1).stderr
+    assert "taken" in cli("new", "loot", "--template=plugin", status=1).stderr

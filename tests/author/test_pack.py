@@ -64,7 +64,7 @@ def test_dependencies_load_but_are_not_packed(here):
 
 def test_the_output_cannot_replace_a_source_file(here):
     mod = write_mod(here, "a", LAMP)
-    assert "must end in .zip" in cli("pack", "a", "-o", "a/items.toml", status=1).stderr
+    assert "must end in .zip" in cli("pack", "a", "-o", "a/items.toml", status=2).stderr
     assert (mod / "items.toml").read_text("utf-8") == LAMP
 
 

@@ -17,7 +17,7 @@ def test_endless_torches_cross_the_red_line(check_mod):
 
 
 def test_no_mod_can_allow_the_red_line(check_mod):
-    found = check_mod(ENDLESS, '[allow]\nacme-endless-torch = "it is cosy"')
+    found = check_mod(ENDLESS, manifest='[allow]\nacme-endless-torch = "it is cosy"')
     assert {each.code for each in found} == {"acme-endless-torch", "cannot-allow"}
 
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -22,21 +23,49 @@ from .._suggest import certain
 from .._text import as_toml
 from .._toml import parse
 from .._toml_spans import KeyPath, Range, _Scanner
-from ._options import LoadRequest
-from ._subject import Checked, check_mods, given_or_here, within
+from ._options import language
+from ._subject import Report, Subject, within
 
 _MOST_PASSES = 10
 
 
 @dataclass(frozen=True)
 class Mend:
-    """One change that was written."""
+    """One change to a file."""
 
     code: str
     file: str
     line: int | None
     old: str
     new: str
+
+
+class _Draft:
+    """A file's text with the mends so far."""
+
+    def __init__(self, path: Path) -> None:
+        self.original = path.read_bytes()
+        self.text = self.original.decode("utf-8-sig", errors="replace")
+        self.mends: list[Mend] = []
+
+    def mend(self, file: SourceFile, faults: list[Diagnostic]) -> bool:
+        """Apply the mends of the faults that were found in `file`, and return whether there were any."""
+        if self.text.replace("\r\n", "\n") != file.text:
+            return False  # Saved again since it was loaded.
+        planned = list(_plan(file, _KeyUses(self.text), faults))
+        edits = {span: mend.new for mend, spans in planned for span in spans}
+        pieces, done = [], 0
+        for (start, end), new in sorted(edits.items()):
+            pieces += [self.text[done:start], new]
+            done = end
+        mended = "".join([*pieces, self.text[done:]])
+        try:
+            parse(SourceFile(file.path, mended))
+        except Refusal:
+            return False
+        self.text = mended
+        self.mends += (mend for mend, _ in planned)
+        return bool(planned)
 
 
 class _KeyUses(_Scanner):
@@ -56,52 +85,44 @@ class _KeyUses(_Scanner):
         return full, last
 
 
-def fix_mods(request: LoadRequest, paths: Sequence[str]) -> tuple[Checked, list[Mend]]:
-    """Mend the mods under test until nothing certain is left: one mend often uncovers the next."""
-    named_base = [request.base] if isinstance(request.base, str) else []
-    is_own = within(given_or_here(paths) or [*request.mods, *named_base])
-    is_bundled = within([] if named_base else [str(bundled_mods() / "base")])
+def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, list[Mend]]:
+    """Returns the mends, and the report on the files as they are now on the disk."""
+    drafts = _drafts(subject, report)
     mends: list[Mend] = []
-    checked = check_mods(request, paths)
+    refusals: list[Diagnostic] = []
+    for path, draft in drafts.items():
+        try:
+            if not dry_run:
+                if path.read_bytes() != draft.original:
+                    continue  # Saved again meanwhile.
+                bom = codecs.BOM_UTF8 if draft.original.startswith(codecs.BOM_UTF8) else b""
+                write_atomic(path, bom + draft.text.encode())
+            mends += draft.mends
+        except Refusal as refusal:
+            refusals += refusal.diagnostics(language())
+    if mends and not dry_run:
+        report = subject.check()
+    return replace(report, diagnostics=report.diagnostics + refusals), mends
+
+
+def _drafts(subject: Subject, report: Report) -> dict[Path, _Draft]:
+    """Mend in memory until nothing certain is left, since one mend often uncovers the next."""
+    is_own = within(subject.paths or subject.sources)
+    is_bundled = within([] if isinstance(subject.request.base, str) else [str(bundled_mods() / "base")])
+    drafts: dict[Path, _Draft] = {}
     for _ in range(_MOST_PASSES):
         by_file: dict[SourceFile, list[Diagnostic]] = {}
-        for found in checked.diagnostics:
+        for found in report.diagnostics:
             if found.fix and found.place and found.file and is_own(found.file) and not is_bundled(found.file):
                 by_file.setdefault(found.place.file, []).append(found)
-        made = [mend for file, faults in by_file.items() for mend in _fix_file(file, faults)]
-        if not made:
+        progress = False
+        for file, faults in by_file.items():
+            if file.disk and (draft := drafts.get(file.disk) or _Draft(file.disk)).mend(file, faults):
+                drafts[file.disk], progress = draft, True
+        if not progress:
             break
-        mends += made
-        checked = check_mods(request, paths)
-    return checked, mends
-
-
-def _fix_file(file: SourceFile, faults: list[Diagnostic]) -> list[Mend]:
-    if not file.disk:
-        return []
-    raw = file.disk.read_bytes()
-    text = raw.decode("utf-8-sig", errors="replace")
-    if text.replace("\r\n", "\n") != file.text:
-        return []  # Saved again since it was loaded.
-    edits: dict[Range, str] = {}
-    mends = []
-    for mend, ranges in _plan(file, _KeyUses(text), faults):
-        edits |= dict.fromkeys(ranges, mend.new)
-        mends.append(mend)
-    pieces, done = [], 0
-    for (start, end), new in sorted(edits.items()):
-        pieces += [text[done:start], new]
-        done = end
-    mended = "".join([*pieces, text[done:]])
-    try:
-        parse(SourceFile(file.path, mended))
-    except Refusal:
-        return []
-    if mends:
-        write_atomic(
-            file.disk, (codecs.BOM_UTF8 if raw.startswith(codecs.BOM_UTF8) else b"") + mended.encode()
-        )
-    return mends
+        report = subject.check(unsaved={path: draft.text for path, draft in drafts.items()})
+    return drafts
 
 
 def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterator[tuple[Mend, list[Range]]]:

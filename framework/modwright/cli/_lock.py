@@ -1,19 +1,14 @@
-"""The lock file: which mods were loaded, at what versions, with what hashes."""
+"""Reading the lock file that `build` writes: which mods were loaded, at what versions, with what hashes."""
 
 from __future__ import annotations
 
-import codecs
-import hashlib
-import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from .._content import Content, Mod
-from .._files import write_atomic
+from .._content import Content
 from .._findings import Finding, Note, Refusal
-from .._load.files import is_toml
 from .._load.validate import read_model
 from .._model import Many, Model
 from .._source import SourceFile
@@ -32,35 +27,6 @@ class _Locked(Model):
 class _Lock(Model):
     format: Annotated[int, Field(ge=1)]
     mod: Many[_Locked] = ()
-
-
-def mod_hash(mod: Mod) -> str:
-    """A SHA-256 of a mod's TOML and imported tables. Zipping it or changing line endings leaves it alone.
-
-    Lock files of format 1 hold this, so it may never change.
-    """
-    depth = len(mod.root.parts)
-    files = {f for f in mod.root.walk() if is_toml(f.name) and f.parts[depth].lower() != "tests"}
-    for imported in mod.manifest.imports:
-        path = mod.root / imported.path
-        files.update(path.walk() if path.is_dir() else [path])
-    named = {unicodedata.normalize("NFC", "/".join(file.parts[depth:])): file for file in files}
-    digest = hashlib.sha256()
-    for name in sorted(named):
-        data = named[name].read_bytes()
-        if b"\0" not in data:
-            data = data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
-        digest.update(f"{hashlib.sha256(data).hexdigest()}  {name}\n".encode(errors="surrogateescape"))
-    return digest.hexdigest()
-
-
-def write_lock(content: Content, path: Path) -> None:
-    """Record the loaded mods, in load order."""
-    import tomlkit
-
-    mods = [{"id": mod.id, "version": mod.version, "sha256": mod_hash(mod)} for mod in content.mods.values()]
-    header = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
-    write_atomic(path, header + tomlkit.dumps({"format": FORMAT, "mod": mods}))
 
 
 def verify_lock(content: Content, path: Path) -> list[Finding]:
@@ -88,7 +54,7 @@ def verify_lock(content: Content, path: Path) -> list[Finding]:
             findings.append(
                 wording.finding("lock-mismatch.version", at.inside("version"), notes=[note], **versions)
             )
-        elif mod_hash(mod) != locked.sha256:
+        elif mod.sha256 != locked.sha256:
             note = Note(wording.text("loaded_here"), mod.place.inside("id"))
             findings.append(wording.finding("lock-mismatch", at.inside("sha256"), notes=[note], name=mod.id))
     listed = {locked.id for locked in lock.mod}

@@ -12,7 +12,7 @@ from .._load.files import is_clutter
 from ._subject import mod_root
 
 
-def watch(paths: Sequence[str], run: Callable[[], object]) -> None:
+def on_each_change(paths: Sequence[str], run: Callable[[], object]) -> None:
     """Call `run` now and after each change under the paths, until Ctrl+C."""
     roots = [mod_root(path).resolve() for path in paths]
 

@@ -6,20 +6,12 @@ from pathlib import Path
 
 import click
 
-from modwright import Refusal, write_atomic
-from modwright.cli import (
-    LoadRequest,
-    format_option,
-    load_options,
-    print_diagnostics,
-    say,
-    verify_lock,
-    write_lock,
-)
+from modwright import write_atomic
+from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
 
-from ..bundle import bundle, bundle_schema, json_text
+from ..bundle import bundle, bundle_schema, json_text, lock_text
 from ..wording import messages
-from .common import passing, prepare_output, strict_option
+from .common import require_suffix, strict_option
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -47,17 +39,16 @@ def build_command(
 
     PATH is a mod folder, a zip, or a folder of those. With none, it is this folder if that is a mod.
     """
-    content, checked = passing(request, paths, strict)
-    if locked and (findings := verify_lock(content, lock)):
-        raise Refusal(*findings)
+    require_suffix(output, ".json", "--output")
     if not locked:
-        prepare_output(lock, ".lock")
-    prepare_output(output, ".json")
-    schema = output.with_suffix(".schema.json")
-    write_atomic(output, json_text(bundle(content)))
-    write_atomic(schema, json_text(bundle_schema(content)))
-    if not locked:
-        write_lock(content, lock)
+        require_suffix(lock, ".lock", "--lock")
+    checked = check_mods(request, paths, strict=strict, lock=lock if locked else None)
+    content, schema = checked.content, output.with_suffix(".schema.json")
+    # The lock comes last, so that it never vouches for a bundle that was not written.
+    texts = {schema: json_text(bundle_schema(content)), output: json_text(bundle(content))}
+    for path, text in (texts if locked else texts | {lock: lock_text(content)}).items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomic(path, text)
     written = {"bundle": output.as_posix(), "schema": schema.as_posix(), "lock": lock.as_posix()}
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)

@@ -8,11 +8,20 @@ from typing import Any
 import click
 
 from modwright import Content, LoadError, diagnose, render
-from modwright.cli import LoadRequest, format_option, inert, language, load_options, print_diagnostics, say
+from modwright.cli import (
+    LoadRequest,
+    check_mods,
+    format_option,
+    inert,
+    language,
+    load_options,
+    print_diagnostics,
+    say,
+)
 
-from ..changes import Comparison, Difference
+from ..comparison import Comparison, Difference
 from ..wording import messages
-from .common import passing
+from .common import strict_option
 
 _MARKS = {
     "added": ("+", "green"),
@@ -25,9 +34,10 @@ _MARKS = {
 @click.command("diff")
 @click.argument("old")
 @click.argument("new")
+@strict_option
 @format_option("text", "json", "github", "sarif")
 @load_options
-def diff_command(old: str, new: str, output_format: str, request: LoadRequest) -> None:
+def diff_command(old: str, new: str, strict: bool, output_format: str, request: LoadRequest) -> None:
     """Show what release NEW changes from OLD. Exit 1 if it would break saves or dependent mods.
 
     Each is a mod folder, a zip, or a folder of those. Give their dependencies with --mods.
@@ -39,7 +49,9 @@ def diff_command(old: str, new: str, output_format: str, request: LoadRequest) -
         for difference in differences:
             _print(difference)
     extra = {"breaking": bool(breaking), "changes": list(map(_as_json, differences))}
-    ok = print_diagnostics(diagnose(comparison.findings, language()), output_format, extra=extra)
+    ok = print_diagnostics(
+        diagnose(comparison.findings, language()), output_format, strict=strict, extra=extra
+    )
     if output_format == "text":
         verdict = "diff_breaks" if breaking else "diff_safe" if differences else "diff_same"
         say(messages.text(verdict, count=len(differences), breaking=breaking), fg="green" if ok else "red")
@@ -48,7 +60,7 @@ def diff_command(old: str, new: str, output_format: str, request: LoadRequest) -
 
 def _release(request: LoadRequest, path: str) -> Content:
     try:
-        return passing(request, [path])[0]
+        return check_mods(request, [path]).content
     except LoadError as error:
         # Two releases of a game's own content are compared as its base.
         if not any(d.code == "duplicate-mod" and d.mod == "base" for d in error.diagnostics):

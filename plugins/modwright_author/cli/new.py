@@ -9,7 +9,7 @@ import click
 
 import modwright
 from modwright import Refusal, as_toml
-from modwright.cli import format_option, language, print_json, say
+from modwright.cli import format_option, language, print_diagnostics, say
 
 from .. import scaffold
 from ..wording import messages
@@ -17,7 +17,13 @@ from ..wording import messages
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
-@click.option("--plugin", is_flag=True, help="Make a Python plugin package, with a mod that uses it.")
+@click.option(
+    "--template",
+    type=click.Choice(["mod", "plugin"], case_sensitive=False),
+    default="mod",
+    show_default=True,
+    help="What to start. A plugin is a Python package, with a mod that uses it.",
+)
 @click.option("--id", "chosen_id", metavar="ID", help="The id.  [default: from the folder's name]")
 @click.option(
     "--action",
@@ -26,36 +32,41 @@ from ..wording import messages
 )
 @format_option()
 def new_command(
-    folder: Path, plugin: bool, chosen_id: str | None, action: str | None, output_format: str
+    folder: Path, template: str, chosen_id: str | None, action: str | None, output_format: str
 ) -> None:
     """Start a mod in DIR, with a scenario, a translation, editor hints and CI. Overwrites nothing."""
     if action and not re.fullmatch(r"[\w.-]+/[\w.-]+@[\w./-]+", action):
         raise click.BadParameter("write it as OWNER/REPO@REF.", param_hint="--action")
     if chosen_id is not None and not scaffold.is_free_id(chosen_id):
         raise Refusal(messages.text("new_bad_id", name=chosen_id))
+    plugin = template == "plugin"
     title = folder.resolve().name.encode(errors="replace").decode()
-    stem = re.sub(r"(?i)^modwright[-_]", "", title) if plugin else title
-    new_id = chosen_id or scaffold.id_for(stem) or ("my_plugin" if plugin else "my_mod")
+    given_id = chosen_id or scaffold.id_for(re.sub(r"(?i)^modwright[-_]", "", title) if plugin else title)
+    new_id = given_id or f"my_{template}"
     content = modwright.load(lang=language())
     if plugin and new_id in (*content.plugins.loaded, "mods", "schemas"):
         raise Refusal(messages.text("new_plugin_taken", name=new_id))
+    action = action or scaffold.installed_action()
     values = {
         "id": new_id,
         "dashed": new_id.replace("_", "-"),
         "title": as_toml(title.replace("_", " ").title() if title == new_id else title),
-        "action": action or scaffold.installed_action(),
+        "action": action or scaffold.UNKNOWN_ACTION,
     }
-    files = scaffold.render_template("plugin" if plugin else "mod", values, language())
+    files = scaffold.render_template(template, values, language())
     written, kept = scaffold.create(folder, files if plugin else files | scaffold.editor_schemas(content))
+    path = folder.as_posix()
     if output_format == "json":
-        print_json({"ok": True, "id": new_id, "path": folder.as_posix(), "files": written, "kept": kept})
+        result = {"id": new_id, "path": path, "files": written, "kept": kept, "action": action}
+        print_diagnostics([], "json", extra=dict(result))
         return
-    say(messages.text("new_made", id=new_id, path=folder.as_posix()), bold=True)
+    say(messages.text("new_made", id=new_id, path=path), bold=True)
     for name in written:
         say(f"  {name}")
     if kept:
         say(messages.text("new_kept", names=kept))
-    if values["action"] == scaffold.UNKNOWN_ACTION:
-        say(messages.text("new_action"))
-    path = folder.as_posix()
-    say(messages.text("new_next_plugin" if plugin else "new_next", path=f'"{path}"' if " " in path else path))
+    if not given_id:
+        say(messages.text("new_fallback_id", id=new_id), fg="yellow")
+    if not action:
+        say(messages.text("new_action"), fg="yellow")
+    say(messages.text(f"new_next_{template}", path=f'"{path}"' if " " in path else path))

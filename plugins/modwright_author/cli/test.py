@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from modwright import Refusal, diagnose
-from modwright.cli import LoadRequest, format_option, inert, language, load_options, print_diagnostics, say
+from modwright import Finding, Note, Refusal, diagnose
+from modwright.cli import (
+    LoadRequest,
+    check_mods,
+    format_option,
+    inert,
+    language,
+    load_options,
+    print_diagnostics,
+    say,
+)
 
 from ..runner import Outcome, Runner
 from ..scenario import mod_holding
 from ..wording import messages
-from .common import passing
 
 
 @click.command("test")
@@ -32,7 +41,8 @@ def test_command(
     if that is a mod. Each mod is played with those that it builds on, and with any that --mods gives.
     """
     owners = {path: mod_holding(Path(path)) for path in paths}
-    content, checked = passing(request, [str(owner or path) for path, owner in owners.items()])
+    checked = check_mods(request, [str(owner or path) for path, owner in owners.items()], on_error="skip")
+    errors = [found for found in checked.diagnostics if found.severity == "error"]
     files = {Path(path).resolve() for path, owner in owners.items() if owner}
     narrowed = {owner.resolve() for owner in owners.values() if owner}
 
@@ -41,40 +51,48 @@ def test_command(
         is_named = real in files or narrowed.isdisjoint(real.parents)
         return is_named and only.casefold() in f"{real.name} {name}".casefold()
 
-    outcomes = [each for mod in checked.mods for each in Runner(content, mod, checked.mods).run_all(chosen)]
-    if only and not outcomes:
+    runners = (Runner(checked.content, mod, apart=checked.mods, whole_trace=trace) for mod in checked.mods)
+    outcomes = [outcome for runner in runners for outcome in runner.run_all(chosen)]
+    if only and not (outcomes or errors):
         raise Refusal(messages.text("test_no_match", text=only))
     failed = sum(bool(outcome.findings) for outcome in outcomes)
     counts = {"passed": len(outcomes) - failed, "failed": failed}
+    skipped = checked.content.skipped
     if output_format == "text":
+        print_diagnostics(errors)
         for outcome in outcomes:
-            _print(outcome, trace)
+            _print(outcome)
     else:
         findings = (
-            found
-            for outcome in outcomes
-            for found in (outcome.findings if output_format == "json" else outcome.findings_with_trace())
+            f for each in outcomes for f in (each.findings if output_format == "json" else _traced(each))
         )
-        extra: dict[str, object] = {**counts, "scenarios": [_as_json(outcome, trace) for outcome in outcomes]}
-        print_diagnostics(diagnose(findings, language()), output_format, extra=extra)
-    if output_format in ("text", "github"):
-        summary = messages.text("test_summary" if outcomes else "test_none", **counts)
-        say(summary, err=output_format == "github", fg="red" if failed else "green" if outcomes else "yellow")
-    raise click.exceptions.Exit(1 if failed else 0)
+        extra: dict[str, object] = {**counts, "skipped": skipped, "scenarios": list(map(_as_json, outcomes))}
+        print_diagnostics(errors + diagnose(findings, language()), output_format, extra=extra)
+    if output_format != "json":
+        aside = output_format != "text"
+        if skipped:
+            say(messages.text("test_skipped", mods=skipped), err=aside, fg="red")
+        if outcomes:
+            say(messages.text("test_summary", **counts), err=aside, fg="red" if failed else "green")
+        elif not errors:
+            say(messages.text("test_none"), err=aside, fg="yellow")
+    raise click.exceptions.Exit(1 if failed or errors else 0)
 
 
-def _print(outcome: Outcome, whole: bool) -> None:
+def _print(outcome: Outcome) -> None:
     key, colour = ("test_failed", "red") if outcome.findings else ("test_passed", "green")
     say(inert(messages.text(key, file=outcome.file, name=outcome.name)).rstrip(), fg=colour)
-    lines = outcome.trace if whole else outcome.tail if outcome.findings else ()
-    for line in lines:
-        say(f"    {inert(line)}")
-    if lines:
-        say()
+    if outcome.trace:
+        say("".join(f"    {inert(line)}\n" for line in outcome.trace))
     print_diagnostics(diagnose(outcome.findings, language()))
 
 
-def _as_json(outcome: Outcome, whole: bool) -> dict[str, object]:
-    trace = outcome.trace if whole or outcome.findings else ()
+def _traced(outcome: Outcome) -> list[Finding]:
+    """For a reader who sees nothing but the findings."""
+    notes = tuple(map(Note, outcome.trace))
+    return [replace(finding, notes=(*finding.notes, *notes)) for finding in outcome.findings]
+
+
+def _as_json(outcome: Outcome) -> dict[str, object]:
     named = {"mod": outcome.mod, "file": outcome.file, "name": outcome.name}
-    return {**named, "ok": not outcome.findings, "trace": [line.render(language()) for line in trace]}
+    return {**named, "ok": not outcome.findings, "trace": [line.render(language()) for line in outcome.trace]}

@@ -15,7 +15,8 @@ from .scenario import Expected, Scenario, Step
 from .wording import messages
 
 _WIDEST_BOARD = 26
-TILE_SETS = ("opened", "shown_hazards", "shown_safe", "shown_rewards", "glimmers")
+_MOST_ACTIONS = 1000
+_TILE_SETS = ("opened", "shown_hazards", "shown_safe", "shown_rewards", "glimmers")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ class Plan:
         self.board = self._board(scenario)
         self._facts(script.facts, at("facts"))
         self.moves = [self._move(step, at("steps", index)) for index, step in enumerate(script.steps)]
+        self.actions = sum(step.times for step in script.steps)
+        if self.actions > _MOST_ACTIONS:
+            self._fault("long", at("steps").key(), count=self.actions, most=_MOST_ACTIONS)
         self.checks = self._checks(script.expect, at("expect"))
         asserts = self.checks or any(move.checks or move.step.refused for move in self.moves)
         if not (asserts or self._findings):
@@ -78,9 +82,16 @@ class Plan:
             for kind in kinds:
                 if content.get(kind, full_id):
                     return content.current_id(kind, full_id)
-        known = [entry for kind in kinds for entry in content.entries(kind)]
-        near = [entry.removeprefix(f"{self._mod}:").removeprefix("base:") for entry in known]
-        self._fault("id", place, kind="/".join(kinds), name=name, near=near)
+        known = {
+            entry.id.removeprefix(f"{self._mod}:").removeprefix("base:"): entry
+            for kind in kinds
+            for entry in content.entries(kind).values()
+        }
+        shown = (short for short, e in known.items() if name in (e.value.name, content.text(e.kind, e.id)))
+        if meant := next(shown, None):
+            self._fault("name", place, name=name, meant=meant)
+        else:
+            self._fault("id", place, kind="/".join(kinds), name=name, near=list(known))
         return ""
 
     def _tile(self, name: str, place: Place) -> Tile:
@@ -146,7 +157,7 @@ class Plan:
                     Check(key, self._subject(key, name, at.inside(name).key()), count, at.inside(name))
                     for name, count in value.items()
                 )
-            elif key in TILE_SETS and value is not None:
+            elif key in _TILE_SETS and value is not None:
                 checks.append(Check(key, "", {self._tile(n, at.inside(i)) for i, n in enumerate(value)}, at))
             elif value is not None:
                 checks.append(Check(key, "", {self._tile(value, at)} if key == "hero" else value, at))

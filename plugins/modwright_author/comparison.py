@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -10,22 +11,11 @@ from typing import Any, Literal
 from packaging.version import Version
 
 from modwright import Content, Entry, Finding, Mod, Note, Text, as_toml
-from modwright.cli import mod_hash
 
+from .change import Change
 from .wording import messages
 
 _MANIFEST_TABLES = ("depends", "optional", "conflicts", "plugins", "ranges", "limits", "choices")
-
-
-@dataclass(frozen=True)
-class Change:
-    """One difference in an entry, in a player's terms."""
-
-    field: str
-    """The top-level key that changed."""
-    text: Text | str
-    breaks: Text | str = ""
-    """What goes wrong in an existing save, if anything does."""
 
 
 @dataclass
@@ -48,6 +38,7 @@ class Comparison:
         self.differences: list[Difference] = []
         self.findings: list[Finding] = []
         self._before, self._after = old.to_data(), new.to_data()
+        self._moved = {was: now for kind in new.kinds for was, now in new.renames(kind).items()}
         for name in {**old.mods, **new.mods}:
             self._compare_mod(old.mods.get(name), new.mods.get(name))
         for kind in new.kinds:
@@ -68,16 +59,15 @@ class Comparison:
             self._record(Difference("mod", old.id, old.manifest.name or old.id, "removed"), gone)
 
     def _compare_manifests(self, old: Mod, new: Mod) -> None:
-        if Version(new.version) <= Version(old.version) and mod_hash(old) != mod_hash(new):
-            versions: dict[str, Any] = {"name": new.id, "old": old.version, "new": new.version}
-            self.findings.append(
-                messages.finding("version-not-raised", new.place.inside("version"), **versions)
-            )
+        if Version(new.version) <= Version(old.version) and old.sha256 != new.sha256:
+            key = "version-not-raised.same" if old.version == new.version else "version-not-raised"
+            place = new.place.inside("version")
+            self.findings.append(messages.finding(key, place, name=new.id, old=old.version, new=new.version))
         before, after = (mod.manifest.model_dump(mode="json", exclude_none=True) for mod in (old, new))
         details = [
             Change(key, text)
             for key in ("version", "name", *_MANIFEST_TABLES)
-            for text in by_path(key, before.get(key), after.get(key))
+            for text in _by_path(key, before.get(key), after.get(key))
         ]
         tables = _tables(old), _tables(new)
         details += (
@@ -104,12 +94,12 @@ class Comparison:
             desc = self.new.text(kind, name, "desc")
             card = [] if desc == name.partition(":")[2] else [Change("desc", desc)]
             self._record(Difference(kind, name, self.new.text(kind, name), "added", card))
-        moved = {old: new for each in self.new.kinds for old, new in self.new.renames(each).items()}
+        twins = {_likeness(name, self._after[kind][name]): name for name in reversed(added)}
         for name, entry in olds.items():
             if successor := news.get(successors[name]):
-                self._compare_entry(entry, successor, moved)
+                self._compare_entry(entry, successor)
             else:
-                self._record_removal(entry, added)
+                self._record_removal(entry, twins)
         for alias, name in self.old.renames(kind).items():
             successor = news.get(successors.get(name, ""))
             if successor and self.new.current_id(kind, alias) not in news:
@@ -119,41 +109,34 @@ class Comparison:
                 )
                 self._record(Difference(kind, alias, short, "removed"), finding)
 
-    def _record_removal(self, entry: Entry[Any], added: list[str]) -> None:
+    def _record_removal(self, entry: Entry[Any], twins: Mapping[str, str]) -> None:
         kind, name = entry.kind, entry.id
-        difference = Difference(kind, name, self.old.text(kind, name), "removed", breaking=True)
-        values: dict[str, Any] = {"kind": kind, "name": name, "short": name.partition(":")[2]}
-        notes = [Note(messages.text("was_here"), entry.place())]
+        self._record(Difference(kind, name, self.old.text(kind, name), "removed", breaking=True))
         if not (mod := self.new.mods.get(entry.mod.id)):
-            self._record(difference)
-        elif disabled := self.new.disabled(kind).get(name):
-            self._record(
-                difference, messages.finding("breaking-change.disabled", disabled.disabled_at, **values)
-            )
-        elif twin := next((other for other in added if self._is_twin(entry, other)), None):
+            return
+        values: dict[str, Any] = {"kind": kind, "name": name, "short": name.partition(":")[2]}
+        if disabled := self.new.disabled(kind).get(name):
+            finding = messages.finding("breaking-change.disabled", disabled.disabled_at, **values)
+        elif not entry.imported and (twin := twins.get(_likeness(name, self._before[kind][name]))):
             place = self.new.entries(kind)[twin].place()
-            self._record(difference, messages.finding("breaking-change.twin", place, notes=notes, **values))
+            finding = messages.finding("breaking-change.twin", place, twin=twin, **values)
         else:
-            place = mod.place.inside("version")
-            self._record(difference, messages.finding("breaking-change.gone", place, notes=notes, **values))
+            notes = [Note(messages.text("was_here"), entry.place())]
+            finding = messages.finding(
+                "breaking-change.gone", mod.place.inside("version"), notes=notes, **values
+            )
+        self.findings.append(finding)
 
-    def _is_twin(self, entry: Entry[Any], other: str) -> bool:
-        """Whether a new entry looks like this one under another id."""
-        if entry.imported or not other.startswith(f"{entry.mod.id}:"):
-            return False
-        blank = {"name": None, "desc": None}
-        return bool(self._before[entry.kind][entry.id] | blank == self._after[entry.kind][other] | blank)
-
-    def _compare_entry(self, old: Entry[Any], new: Entry[Any], moved: Mapping[str, str]) -> None:
+    def _compare_entry(self, old: Entry[Any], new: Entry[Any]) -> None:
         before, after = self._before[old.kind][old.id], self._after[new.kind][new.id]
         if before != after:
-            before = _following(before, moved)
+            before = _following(before, self._moved)
         changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
         described = self.new.plugins.gather("describe_changes", old=old, new=new) if changed else []
         details = [Change("id", messages.text("changes.id", old=old.id))] if old.id != new.id else []
         for key in changed:
             own = [change for change in described if change.field == key]
-            details += own or [Change(key, text) for text in by_path(key, before.get(key), after.get(key))]
+            details += own or [Change(key, text) for text in _by_path(key, before.get(key), after.get(key))]
         details += self._translated(old, new)
         findings = [
             messages.finding(
@@ -177,7 +160,7 @@ class Comparison:
             before, after = self.old.translations.get(lang, {}), self.new.translations.get(lang, {})
             for key in ("name", "desc", "a.name", "a.desc", "b.name", "b.desc"):
                 texts = before.get((old.kind, old.id, key)), after.get((new.kind, new.id, key))
-                yield from (Change("locale", text) for text in by_path(f"{key} ({lang})", *texts))
+                yield from (Change("locale", text) for text in _by_path(f"{key} ({lang})", *texts))
 
 
 def _tables(mod: Mod) -> dict[str, int]:
@@ -190,6 +173,11 @@ def _tables(mod: Mod) -> dict[str, int]:
     }
 
 
+def _likeness(name: str, data: dict[str, Any]) -> str:
+    """Equal for two entries of one mod that differ only in their ids and texts."""
+    return json.dumps([name.partition(":")[0], data | {"name": None, "desc": None}], sort_keys=True)
+
+
 def _following(data: Any, moved: Mapping[str, str]) -> Any:
     """A reference to a renamed entry has not changed."""
     if isinstance(data, dict):
@@ -199,16 +187,16 @@ def _following(data: Any, moved: Mapping[str, str]) -> Any:
     return moved.get(data, data) if isinstance(data, str) else data
 
 
-def by_path(path: str, old: Any, new: Any) -> Iterator[Text]:
+def _by_path(path: str, old: Any, new: Any) -> Iterator[Text]:
     """The differences between two values, for a field that has no wording of its own."""
     if old == new:
         return
     if isinstance(old, dict) and isinstance(new, dict):
         for key in {**old, **new}:
-            yield from by_path(f"{path}.{key}", old.get(key), new.get(key))
+            yield from _by_path(f"{path}.{key}", old.get(key), new.get(key))
     elif _are_rows(old) and _are_rows(new) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
-            yield from by_path(f"{path}.{index}", *pair)
+            yield from _by_path(f"{path}.{index}", *pair)
     elif _are_rows(old) and _are_rows(new) and (lines := list(_rows(path, old, new))):
         yield from lines
     else:
@@ -220,10 +208,9 @@ def _are_rows(value: Any) -> bool:
 
 
 def _rows(path: str, old: list[Any], new: list[Any]) -> Iterator[Text]:
-    yield from (messages.text("changes.lost", label=path, old=as_toml(row)) for row in old if row not in new)
-    yield from (
-        messages.text("changes.gained", label=path, new=as_toml(row)) for row in new if row not in old
-    )
+    before, after = ({json.dumps(row, sort_keys=True): row for row in rows} for rows in (old, new))
+    yield from (from_to(path, as_toml(row), None) for key, row in before.items() if key not in after)
+    yield from (from_to(path, None, as_toml(row)) for key, row in after.items() if key not in before)
 
 
 def from_to(label: object, old: object, new: object) -> Text:
