@@ -57,7 +57,7 @@ def speed() -> Iterator[Result]:
     for workers in (1, 2):
         started = time.perf_counter()
         with Lab(workers=workers) as lab:
-            reports.append(compare(lab, only=["incense_stick"], seeds=1000).to_data())
+            reports.append(compare(lab, ids=["incense_stick"], seeds=1000).to_data())
         seconds.append(time.perf_counter() - started)
     if reports[0] != reports[1]:
         raise RuntimeError("one worker and two disagree")

@@ -1,5 +1,6 @@
 """What the balance lab's tests share."""
 
+import errno
 from xml.etree import ElementTree
 
 from kit import REPOSITORY, write_mod
@@ -13,6 +14,14 @@ def patch_mod(folder, kind, entry, path, value, name="tweak"):
     return write_mod(
         folder, name, f'[[patch]]\nkind = "{kind}"\nid = "base:{entry}"\nset = {{ "{path}" = {value} }}\n'
     )
+
+
+def disk_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+def charts(report):
+    return [svg for section in report.outline()["sections"] for svg in section["charts"]]
 
 
 def marks(svg):

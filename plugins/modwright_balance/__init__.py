@@ -5,10 +5,9 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
-    from .lab import Cancelled, Lab
+    from .lab import Lab
     from .protocol import Axis, Game, Match, Option, Run, Scenario, Setup, Streams, Watch
-    from .reports.charts import Chart
-    from .reports.report import Report, Section
+    from .reports.report import Report
     from .studies.checking import check
     from .studies.comparing import compare
     from .studies.exploring import explore
@@ -17,10 +16,9 @@ if TYPE_CHECKING:
     from .studies.tuning import tune
 
 _HOMES = {
-    ".lab": ("Cancelled", "Lab"),
+    ".lab": ("Lab",),
     ".protocol": ("Axis", "Game", "Match", "Option", "Run", "Scenario", "Setup", "Streams", "Watch"),
-    ".reports.charts": ("Chart",),
-    ".reports.report": ("Report", "Section"),
+    ".reports.report": ("Report",),
     ".studies.checking": ("check",),
     ".studies.comparing": ("compare",),
     ".studies.exploring": ("explore",),
@@ -32,8 +30,6 @@ __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "Axis",
-    "Cancelled",
-    "Chart",
     "Game",
     "Lab",
     "Match",
@@ -41,7 +37,6 @@ __all__ = [
     "Report",
     "Run",
     "Scenario",
-    "Section",
     "Setup",
     "Streams",
     "Watch",

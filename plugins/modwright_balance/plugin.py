@@ -15,4 +15,4 @@ def register_hookspecs() -> ModuleType:
 
 @hookimpl
 def register_commands() -> list[Subcommand]:
-    return [Subcommand("balance", "modwright_balance.cli:balance", messages.text("summary"))]
+    return [Subcommand("balance", "modwright_balance.cli.commands:balance", messages.text("summary"))]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from modwright import Finding, Many, Model, Place, Refusal, Table, read_model, read_toml
 
@@ -14,6 +14,8 @@ from .protocol import Game, Match, Setup, Streams
 from .wording import messages
 
 MAX_STEPS = 5000
+MOST_POLICIES = 100
+"""In one file: each is set against every other."""
 _OPERATORS: Mapping[str, Callable[[int, int], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -87,6 +89,8 @@ def read_policies(path: Path, game: Game, facts: Mapping[str, int]) -> dict[str,
     findings: list[Finding] = []
     read, _ = read_model(PolicyFile, data, file.toml, findings)
     if not findings:
+        if len(read.policy) > MOST_POLICIES:
+            raise Refusal(messages.text("too_many_policies", path=path.as_posix(), most=MOST_POLICIES))
         for name, policy in read.policy.items():
             findings += _faults(policy, file.toml("policy", name), game, facts)
     if findings:
@@ -95,7 +99,7 @@ def read_policies(path: Path, game: Game, facts: Mapping[str, int]) -> dict[str,
 
 
 def _faults(policy: Policy, place: Place, game: Game, facts: Mapping[str, int]) -> Iterator[Finding]:
-    def unknown(variant: str, name: str, valid: Any, *path: str | int) -> Iterator[Finding]:
+    def unknown(variant: str, name: str, valid: Collection[str], *path: str | int) -> Iterator[Finding]:
         if name not in valid:
             at = place.inside(*path)
             yield messages.finding(f"unknown-term.{variant}", at, name=name, valid=list(valid), near=valid)

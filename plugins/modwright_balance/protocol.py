@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from hashlib import sha256
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 from modwright import Text, empty_table
 
 
-class Streams(NamedTuple):
+@dataclass(frozen=True)
+class Streams:
     """The randomness of one run: a stream for each purpose, so that a draw from one shifts no other."""
 
     pool: str
@@ -34,6 +35,7 @@ class Axis:
     kind: str
     id: str
     path: str
+    _: KW_ONLY
     low: int | None = None
     high: int | None = None
 
@@ -47,6 +49,7 @@ class Option:
 
     id: str
     name: str
+    _: KW_ONLY
     entry: tuple[str, str]
     """The kind and full id of the content that defines it."""
     definition: object
@@ -65,7 +68,7 @@ class Option:
     """Figures of which more is better, if they describe it whole: for dominance on paper."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Setup:
     """Who plays, and with what."""
 
@@ -81,6 +84,7 @@ class Scenario:
     """A circumstance in which choices are judged."""
 
     name: str
+    _: KW_ONLY
     setup: Setup = Setup()
     values: tuple[tuple[Axis, int], ...] = ()
     """Numbers of the content to set."""
@@ -91,6 +95,7 @@ class Watch:
     """A playtest figure that `check` reads for the options with a tag: `count` per 1000 `per`."""
 
     name: str
+    _: KW_ONLY
     tag: str
     count: str
     per: str
@@ -100,7 +105,8 @@ class Watch:
     """Warn if the option raises it by more than this."""
 
 
-class Run(NamedTuple):
+@dataclass(frozen=True)
+class Run:
     """How one game went."""
 
     won: bool
@@ -116,7 +122,8 @@ class Match(Protocol):
         """None until it is over."""
 
     @property
-    def turn(self) -> int: ...
+    def turn(self) -> int:
+        """A number that changes with each turn."""
 
     @property
     def health_missing(self) -> int:
@@ -125,7 +132,8 @@ class Match(Protocol):
     def legal(self) -> Sequence[str]:
         """Those of `Game.actions` that can be taken now; none once it is over."""
 
-    def act(self, action: str) -> None: ...
+    def act(self, action: str) -> None:
+        """Take a legal action."""
 
     def facts(self) -> Mapping[str, int]:
         """What the player sees, for a policy's conditions."""
@@ -133,7 +141,8 @@ class Match(Protocol):
     def fields(self) -> Mapping[str, int]:
         """As `Run.fields`, so far."""
 
-    def copy(self) -> Match: ...
+    def copy(self) -> Match:
+        """A match that goes on by itself, with the same dice."""
 
     def key(self) -> Hashable:
         """Equal for two matches only if the same actions would take them the same way."""
@@ -163,7 +172,10 @@ class Game(ABC):
 
     @abstractmethod
     def play(self, setup: Setup, streams: Streams) -> Run:
-        """Have a bot play to the end. The same arguments must always give the same run."""
+        """Have a bot play to the end. The same arguments must always give the same run.
+
+        Raise Refusal if the content cannot be played to an end.
+        """
 
     def start(self, setup: Setup, streams: Streams) -> Match:
         """A new game, for a game that has `actions`."""

@@ -1,5 +1,20 @@
 """This plugin's catalogue."""
 
-from modwright import Messages
+from collections.abc import Collection, Iterable
+
+from modwright import Messages, Refusal, Text
 
 messages = Messages(__package__)
+
+Words = Text | str
+WIN_RATE = messages.text("column.win_rate")
+
+
+def require_known(what: str, names: Iterable[str], valid: Collection[str]) -> None:
+    """Refuse a name that is not among the valid ones, and suggest the nearest."""
+    for name in names:
+        if name not in valid:
+            noun = messages.text(f"a.{what}")
+            raise Refusal(
+                messages.finding("unknown-id.balance", None, what=noun, name=name, valid=[*valid], near=valid)
+            )

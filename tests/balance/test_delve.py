@@ -21,7 +21,9 @@ def game():
 
 
 def runs(game, *options, count=12, bot="exact", skill=PERFECT):
-    return (game.play(Setup(options, bot, skill), Streams("test", run)) for run in range(count))
+    return (
+        game.play(Setup(options=options, bot=bot, skill=skill), Streams("test", run)) for run in range(count)
+    )
 
 
 def total(played, field):
@@ -33,7 +35,9 @@ def test_a_bot_cannot_tell_two_boards_that_look_alike(game, bot):
     """Before each decision, hazards are moved in a copy without changing anything that is shown."""
     random, moved = Random(0), 0
     for run in range(3):
-        player = game.bot(Setup(("base:incense_stick",), bot, PERFECT), Streams("test", run))
+        player = game.bot(
+            Setup(options=("base:incense_stick",), bot=bot, skill=PERFECT), Streams("test", run)
+        )
         while player.game.state.phase == "battle":
             player.look()
             twin = player.copy()
@@ -116,6 +120,14 @@ def test_bots_finish_odd_games(numbers):
                 assert run.won == (run.fields["hp"] > 0)
 
 
+def test_an_endless_adventure_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("modwright_delve.lab.bot.MOST_ROUNDS", 200)
+    numbers = "max_hp = 100000, armor = 100000, enemy_hp = 100000, rage_rounds = 100000"
+    mod = write_mod(tmp_path, "slog", f'[[patch]]\nkind = "delve"\nid = "rules"\nset = {{ {numbers} }}')
+    said = cli("balance", "check", mod, "--workers", 1, status=1).stderr
+    assert "seed default/0: an adventure was not over after 200 rounds" in said
+
+
 def test_loadouts_follow_the_sockets(game):
     def allows(*names):
         return game.allows([f"base:{name}" for name in names])
@@ -148,7 +160,7 @@ def test_what_no_bot_can_use_is_not_measured(tmp_path):
         "pack",
         '[treasure.crown]\ntier = "legendary"\nunlock = { keystones = 1 }\nparams = { dig_range_bonus = 2 }',
     )
-    report = compare(Lab(mod, workers=1), only=["crown", "hit_temper", "att_socket1"], seeds=1)
+    report = compare(Lab(mod, workers=1), ids=["crown", "hit_temper", "att_socket1"], seeds=1)
     assert [row["verdict"] for row in report.to_data()["comparisons"]] == ["not-measured"] * 3
 
 
@@ -159,7 +171,7 @@ def item(folder, body):
 def test_an_item_that_never_fires_is_not_measured(tmp_path):
     rule = 'on = "round_start", when = [{ fact = "round", op = "==", value = 500 }]'
     mod = item(tmp_path, f'rules = [{{ {rule}, do = [{{ effect = "grant_ap", amount = 1 }}] }}]')
-    (row,) = compare(Lab(mod, workers=1), only=["thing"], seeds=12).to_data()["comparisons"]
+    (row,) = compare(Lab(mod, workers=1), ids=["thing"], seeds=12).to_data()["comparisons"]
     assert (row["verdict"], row["words"]) == ("not-measured", "not measured: it never came into play")
 
 
@@ -175,14 +187,16 @@ def test_an_axis_is_addressed_as_a_patch_addresses_it():
 
 
 def test_abstract_actions():
-    data = explore(Lab(workers=1), parts=["space", "policies"], depth=3, seeds=3).to_data("zh-CN")
+    data = explore(Lab(workers=1), only=["space", "policies"], depth=3, seeds=3).to_data("zh-CN")
     assert 3 < data["space"]["states"] <= data["space"]["legal"] < 6**3
     policies = data["policies"]["policies"]
     assert set(policies["only:stop"]["rates"].values()) == {0} and policies["methodical"]["sequences"] == 3
 
 
 def test_a_copy_of_a_match_goes_the_same_way(game):
-    match = game.start(Setup(("base:sky_eye", "base:trial_pick"), "exact", (500,) * 4), Streams("test", 0))
+    match = game.start(
+        Setup(options=("base:sky_eye", "base:trial_pick"), bot="exact", skill=(500,) * 4), Streams("test", 0)
+    )
     random = Random(0)
     while match.won is None:
         twin, action = match.copy(), random.choice(match.legal()[:2])
@@ -213,7 +227,9 @@ def test_a_legal_but_overpowered_mod_fails_the_check(few_items):
 def test_a_harmless_mod_passes_the_check(few_items):
     mod = EXAMPLES / "pocket_compass"
     gates = cli_json("balance", "check", "--mods", mod, *few_items, "--only", "playtest")["gates"]
-    assert {gate["gate"] for gate in gates} == {"tiers", "item-reliance", "reserve-farming", "blind-guesses"}
+    assert {gate["gate"] for gate in gates} == {"tiers", "playtest"}
+    watched = {gate["figures"].get("name") for gate in gates}
+    assert watched == {None, "item-reliance", "reserve-farming", "blind-guesses"}
     assert gates[0]["status"] == "pass"
 
 
@@ -225,7 +241,14 @@ def test_the_playtest_warnings_catch_a_crutch_and_a_flood_of_ap(few_items, tmp_p
       { on = "round_start", do = [{ effect = "grant_charge", amount = 1 }] },
     ]
     """
-    flags = ("--mods", item(tmp_path, rules), *few_items[:-1], "playtest", "--limit", "reserve-farming=0")
+    flags = (
+        "--mods",
+        item(tmp_path, rules),
+        *few_items[:-1],
+        "playtest",
+        "--playtest-limit",
+        "reserve-farming=0",
+    )
     gates = cli_json("balance", "check", *flags, "--strict", status=1)["gates"]
-    warned = {(gate["gate"], gate["subject"]) for gate in gates if gate["status"] == "warning"}
+    warned = {(gate["figures"]["name"], gate["subject"]) for gate in gates if gate["status"] == "warning"}
     assert warned == {("item-reliance", "pack:thing"), ("reserve-farming", "pack:thing")}

@@ -26,9 +26,9 @@ def study(lab):
 
 
 def once(action):
-    """A progress callback that acts on its first call."""
+    """A progress callback that acts when the first runs are done."""
     pending = [action]
-    return lambda *_: pending and pending.pop()()
+    return lambda done, _: done and pending and pending.pop()()
 
 
 def test_a_pool_gives_the_same_results_also_when_a_worker_dies(duel, mod):
@@ -67,7 +67,7 @@ def test_a_mod_edited_during_a_study_is_noticed(duel, mod, tmp_path):
     with duel(mod, workers=2) as lab:
         patch_mod(tmp_path, "charm", "amulet", "health", 5)
         with pytest.raises(Refusal, match="changed during the study"):
-            compare(lab, only=["amulet"], seeds=8)
+            compare(lab, ids=["amulet"], seeds=8)
 
 
 def test_a_fault_in_the_game_names_its_seed(duel, monkeypatch):
@@ -76,6 +76,16 @@ def test_a_fault_in_the_game_names_its_seed(duel, monkeypatch):
     monkeypatch.setattr(type(lab.game), "play", lambda *_: 1 // 0)
     with pytest.raises(Refusal, match="default/0: ZeroDivisionError"):
         compare(lab)
+
+
+def test_a_lab_holds_only_so_many_runs(duel, monkeypatch):
+    expected = study(duel())
+    monkeypatch.setattr("modwright_balance.lab.MOST_RUNS", 720)
+    lab = duel()
+    assert study(lab) == expected
+    assert sum(map(len, lab._played.values())) <= 720
+    with pytest.raises(Refusal, match="at most 120 seeds"):
+        compare(lab, everything=True, seeds=121)
 
 
 def test_a_scheduler_needs_dask(duel, monkeypatch):
@@ -92,16 +102,7 @@ def test_ctrl_c_stops_everything_quietly():
         "engines.Pool.submit = lambda *args: (submit(*args), print(flush=True))[0]\n"
         "modwright.cli.main()"
     )
-    arguments = [
-        "balance",
-        "compare",
-        "--mods",
-        EXAMPLES / "pocket_compass",
-        "--seeds",
-        "999999",
-        "--workers",
-        "2",
-    ]
+    arguments = ["balance", "compare", EXAMPLES / "pocket_compass", "--seeds", "99999", "--workers", "2"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
         [sys.executable, "-c", code, *arguments], start_new_session=True, **pipes

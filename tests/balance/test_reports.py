@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from balance_kit import labels, marks
-from kit import write_mod
+from balance_kit import charts, labels, marks
+from kit import REPOSITORY, write_mod
 from modwright_balance import check, compare, explore, skill, sweep, tune
 from modwright_balance.reports.charts import heat
 
@@ -14,8 +14,7 @@ from modwright_balance.reports.charts import heat
 @pytest.fixture
 def swept(duel):
     report = sweep(duel(), steps=5, seeds=40)
-    charts = {ElementTree.fromstring(svg := chart.svg()).get("data-chart"): svg for chart in report.charts}
-    return report.to_data(), charts
+    return report.to_data(), {ElementTree.fromstring(svg).get("data-chart"): svg for svg in charts(report)}
 
 
 def test_curve(swept):
@@ -67,9 +66,7 @@ def test_phase_diagram(swept):
 def test_changes(duel):
     report = compare(duel(), everything=True, seeds=40)
     changes = [list(row["change"].values()) for row in report.to_data()["comparisons"] if "change" in row]
-    assert [
-        [int(m[f"data-{k}"]) for k in ("v", "low", "high")] for m in marks(report.charts[0].svg())
-    ] == changes
+    assert [[int(m[f"data-{k}"]) for k in ("v", "low", "high")] for m in marks(charts(report)[0])] == changes
 
 
 @pytest.mark.parametrize("study", [compare, sweep, tune, skill, explore, check])
@@ -80,11 +77,19 @@ def test_every_page_stands_alone_and_warns(duel, study, lang, proxy):
     assert proxy in page and proxy in report.to_data(lang)["note"]
     assert not re.search(r"<script|<link|src=|href=|url\(", page)
     pictures = re.findall("<svg.*?</svg>", page, re.DOTALL)
-    assert len(pictures) == len(report.charts) > 0 and all(labels(svg) for svg in pictures)
+    assert len(pictures) == len(charts(report)) > 0 and all(labels(svg) for svg in pictures)
+
+
+@pytest.mark.parametrize("lang", ["en", "zh-CN"])
+def test_only_the_command_line_speaks_of_flags(lang):
+    """Reports are also read in the studio and as pages."""
+    text = (REPOSITORY / f"plugins/modwright_balance/messages/{lang}.toml").read_text("utf-8")
+    keys = set(re.findall(r"(?m)^(\w+) = .*--[a-z]", text))
+    assert keys == {"no_game", "several_games", "no_dask", "too_many_states"}
 
 
 def test_a_name_stays_text(duel, tmp_path):
     mod = write_mod(tmp_path, "odd", '[charm.x]\nattack = 1\nname = "<script>\\"&\\u001b\\u202e{0}"')
     report = compare(duel(mod), seeds=4)
     assert "<script" not in report.html() and "\x1b" not in report.html() and "\u202e" not in report.html()
-    assert marks(report.charts[0].svg())[1]["data-y"] == '<script>"&\\x1b\\u202e{0} (new)'
+    assert marks(charts(report)[0])[1]["data-y"] == '<script>"&\\x1b\\u202e{0} (new)'

@@ -21,18 +21,8 @@ from modwright_balance.methods.intervals import (
     saturated,
     verdict,
     wilson,
-    wilson_floored,
 )
 from modwright_balance.methods.space import calibration_error, enumerable_depth
-
-
-@pytest.mark.parametrize(
-    ("wins", "runs", "expected"),
-    [(3, 8, (375, 134, 698)), (57, 256, (222, 175, 277)), (8, 8, (1000, 667, 999))],
-)
-def test_floored_wilson(wins, runs, expected):
-    assert wilson_floored(wins, runs) == expected
-    assert [k for k in range(runs + 1) if wilson_floored(k, runs)[1:] == expected[1:]] == [wins]
 
 
 @pytest.mark.parametrize(
@@ -138,9 +128,7 @@ def test_stream_seed():
 
 def test_learning():
     assert learning.exponential(200, 5) == [200, 360, 488, 591, 673]
-    assert learning.power_law(1, 5, offset=4) == [200, 334, 430, 502, 558]
-    with pytest.raises(ValueError):
-        learning.power_law(6, 5, offset=4)
+    assert learning.power_law(1, 5) == [200, 334, 430, 502, 558]
 
 
 def test_layout_and_saturation():
@@ -194,7 +182,12 @@ def test_dominance():
     assert not contest.dominates([half, half], [half, half])
     assert not contest.dominates([most, least], [half, half])
     assert contest.dominators({"a": [most], "b": [half]}) == {"a": [], "b": ["a"]}
-    assert [contest.dominance_free(free, 5) for free in (0, 1, 3, 5)] == [0, 0, 500, 1000]
+    assert [contest.dominance_free([[]] * free + [["best"]] * (5 - free)) for free in (0, 1, 3, 5)] == [
+        0,
+        0,
+        500,
+        1000,
+    ]
     assert contest.dominates_on_paper({"x": 2, "y": 1}, {"x": 2})
     assert not contest.dominates_on_paper({"x": 2}, {"x": 2})
     assert not contest.dominates_on_paper({"x": 3}, {"x": 2, "y": 1})
@@ -213,7 +206,7 @@ def test_equilibrium_of_a_solved_game():
     assert found.rows == pytest.approx([333, 667], abs=15) and found.columns == pytest.approx(
         [500, 500], abs=15
     )
-    assert contest.minimax(rates) == 1
+    assert contest.minimax(dict(zip("abc", rates, strict=False))) == "b"
 
 
 def test_joint_gate():

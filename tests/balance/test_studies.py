@@ -2,21 +2,20 @@
 
 import subprocess
 import sys
-import tomllib
 
 import pytest
 
 import modwright
-from balance_kit import DUEL, patch_mod
+from balance_kit import patch_mod
 from kit import write_mod
-from modwright_balance import Axis, Cancelled, Setup, Streams, check, compare, explore, skill, sweep, tune
+from modwright_balance import Axis, Setup, Streams, check, compare, explore, skill, sweep, tune
 
 OGRE = Axis("fighter", "ogre", "health")
 
 
 def wins(lab, *options, seeds=200, bot="careful", skills=(1000, 1000)):
     """Played straight on the game, without the lab's machinery."""
-    setup = Setup(options, bot, skills)
+    setup = Setup(options=options, bot=bot, skill=skills)
     return [lab.game.play(setup, Streams("default", run)).won for run in range(seeds)]
 
 
@@ -29,10 +28,9 @@ def statuses(report):
 
 
 def test_the_lab_imports_no_game():
-    code = (
-        "import sys, modwright_balance.cli; print([m for m in sys.modules if 'delve' in m or 'talents' in m])"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    code = "import sys, modwright_balance.cli.commands; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "modwright_delve" not in imported and "modwright_talents" not in imported
 
 
 def test_compare_finds_what_is_new_changed_and_gone(duel, tmp_path):
@@ -85,7 +83,7 @@ def test_a_change_to_the_game_itself_is_measured(duel, tmp_path):
 
 def test_a_game_that_is_always_won_proves_nothing(duel, tmp_path):
     lab = duel(patch_mod(tmp_path, "fighter", "ogre", "health", 5))
-    row = rows(compare(lab, only=["amulet"], seeds=200))["base:amulet", "unchanged"]
+    row = rows(compare(lab, ids=["amulet"], seeds=200))["base:amulet", "unchanged"]
     assert (row["change"]["value"], row["saturated"], row["verdict"]) == (0, True, "undecided")
     found = statuses(check(lab, only=["win-rate", "forks", "tiers"], seeds=200))
     assert (found["win-rate", "careful"], found["forks", "guard"], found["tiers", "charm"]) == (
@@ -98,11 +96,13 @@ def test_a_game_that_is_always_won_proves_nothing(duel, tmp_path):
 def test_other_metrics(duel):
     lab = duel()
     data = compare(
-        lab, only=["whetstone"], metrics=["turns", "guard"], aggregator="max", bot="reckless", seeds=100
+        lab, ids=["whetstone"], metrics=["turns", "guard"], aggregate="max", bot="reckless", seeds=100
     ).to_data()
     turns = [
         [
-            lab.game.play(Setup(taken, "reckless", (1000, 1000)), Streams("default", run)).fields["turns"]
+            lab.game.play(
+                Setup(options=taken, bot="reckless", skill=(1000, 1000)), Streams("default", run)
+            ).fields["turns"]
             for run in range(100)
         ]
         for taken in (("base:whetstone",), ())
@@ -126,7 +126,7 @@ def test_sweep_and_tune_agree_with_a_full_grid(duel, tmp_path):
     assert swept["axis"]["present"] == 77
     assert swept["phase"]["critical"] == min(value for value, rate in grid.items() if rate < 500)
     assert swept["phase"]["transition"]["width"] == sum(100 <= rate <= 900 for rate in grid.values())
-    tuned = tune(lab, OGRE, low=60, high=96, target=300, seeds=100).to_data()
+    tuned = tune(lab, OGRE, low=60, high=96, win_rate=300, seeds=100).to_data()
     assert abs(grid[tuned["answer"]] - 300) == min(abs(rate - 300) for rate in grid.values())
     assert tuned["evaluations"] <= 2 + 6 and len(tuned["repeats"]) == 8
     answers = [repeat["answer"] for repeat in tuned["repeats"]]
@@ -145,39 +145,8 @@ def test_a_range_is_cut_to_what_loads(duel):
 
 
 def test_a_target_out_of_range_is_not_an_answer(duel, tmp_path):
-    report = tune(duel(), OGRE, low=10, high=20, seeds=16, write=tmp_path / "tuned")
+    report = tune(duel(), OGRE, low=10, high=20, seeds=16, output=tmp_path / "tuned")
     assert not report.ok and report.to_data()["answer"] is None and not (tmp_path / "tuned").exists()
-
-
-def ogre_health(*mods):
-    return modwright.load(mods, base=DUEL / "base").get("fighter", "ogre").health
-
-
-def test_tune_writes_a_mod_and_then_updates_it(duel, tmp_path):
-    folder = tmp_path / "new" / "Easy Mode"
-    for mods, target in (((), 800), ((folder,), 200)):
-        answer = tune(duel(*mods), target=target, seeds=32, write=folder).to_data()["answer"]
-        assert ogre_health(folder) == answer != 77
-    assert len(tomllib.loads((folder / "tuned.toml").read_text("utf-8"))["patch"]) == 1
-
-
-@pytest.mark.parametrize("old", ["attack = 2", "health = 60"])
-def test_tune_keeps_what_the_file_holds(duel, tmp_path, old):
-    text = f'\ufeff# 注释\r\n[[patch]]\r\nkind = "fighter"\r\nid = "base:ogre"\r\nset = {{ {old} }} # why\r\n'
-    mod = write_mod(tmp_path, "mine", files={"p.toml": text.encode()})
-    answer = tune(duel(mod), seeds=32, write=mod / "p.toml").to_data()["answer"]
-    saved = (mod / "p.toml").read_bytes().decode()
-    assert saved.startswith(text.replace("60", str(answer))) and "\n" not in saved.replace("\r\n", "")
-    assert ogre_health(mod) == answer
-
-
-@pytest.mark.parametrize(("operation", "said"), [("set", "would not load"), ("add", "would still get")])
-def test_a_patch_that_would_not_take_effect_is_not_kept(duel, tmp_path, operation, said):
-    patch = f'[[patch]]\nkind = "fighter"\nid = "base:ogre"\n{operation} = {{ health = 5 }}\n'
-    mod = write_mod(tmp_path, "mine", files={"z.toml": patch})
-    with pytest.raises(modwright.Refusal, match=said):
-        tune(duel(mod), seeds=16, write=mod)
-    assert sorted(path.name for path in mod.iterdir()) == ["mod.toml", "z.toml"]
 
 
 def test_skill(duel):
@@ -194,7 +163,7 @@ def test_skill(duel):
 
 
 def test_a_skill_that_the_bot_never_uses_is_falsified(duel):
-    roles = skill(duel(), parts=["bottleneck"], bot="reckless", seeds=64).to_data()["bottleneck"]["roles"]
+    roles = skill(duel(), only=["bottleneck"], bot="reckless", seeds=64).to_data()["bottleneck"]["roles"]
     assert roles == {"guarding": "falsified", "drinking": "helps"}
 
 
@@ -218,12 +187,12 @@ def test_explore(duel, tmp_path):
 
 def test_a_degenerate_game_is_named(duel, tmp_path):
     lab = duel(patch_mod(tmp_path, "fighter", "hero", "health", 900))
-    assert explore(lab, parts=["policies"], seeds=100).to_data()["policies"]["degenerate"] == ["only:strike"]
+    assert explore(lab, only=["policies"], seeds=100).to_data()["policies"]["degenerate"] == ["only:strike"]
 
 
 def test_sampling_takes_over_beyond_the_cap(duel):
     exact, sampled = (
-        explore(duel(), parts=["space"], depth=8, cap=cap).to_data()["space"] for cap in (3**8, 3**5)
+        explore(duel(), only=["space"], depth=8, max_sequences=cap).to_data()["space"] for cap in (3**8, 3**5)
     )
     assert (exact["sampled"], sampled["sampled"], sampled["calibration"]["depth"]) == (False, True, 5)
     assert sampled["legal"] == pytest.approx(exact["legal"], rel=0.1)
@@ -234,9 +203,9 @@ def test_the_duel_passes_its_check_and_its_audit_runs(duel):
     assert report.ok
     assert statuses(report)["tiers", "base:clover"] == "not-measured"
     audit = report.to_data()["audit"]
-    assert set(audit["seeds"]["least"]["entropy"].values()) == {1}
+    assert set(audit["least_seeds"]["by_tolerance"]["entropy"].values()) == {1}
     assert audit["comparability"]["flips"]["pool"] == {"flips": 0, "of": 3}
-    assert "drink max" not in audit["metrics"]["kept"] and audit["metrics"]["kept"]
+    assert "drink max" not in audit["selection"]["kept"] and audit["selection"]["kept"]
 
 
 @pytest.mark.parametrize(
@@ -255,23 +224,28 @@ def test_each_gate_can_fail(duel, tmp_path, content, failed):
 
 def test_a_playtest_warning_fails_only_when_strict(duel):
     lenient, strict = (
-        check(duel(), only=["playtest"], limits={"guarding": 100}, strict=s, seeds=64) for s in (False, True)
+        check(duel(), only=["playtest"], playtest_limits={"guarding": 100}, strict=s, seeds=64)
+        for s in (False, True)
     )
     assert set(statuses(lenient).values()) == {"warning"} and lenient.ok and not strict.ok
 
 
 def test_progress_and_cancelling(duel):
     seen = []
-    compare(duel(progress=lambda *counts: seen.append(counts)), only=["amulet"], seeds=50)
+    compare(duel(progress=lambda *counts: seen.append(counts)), ids=["amulet"], seeds=50)
     assert seen == sorted(seen) and seen[-1] == (100, 100)
-    seen.clear()
-    lab = duel(progress=lambda *counts: seen.append(counts), cancelled=lambda: len(seen) == 1)
-    with pytest.raises(Cancelled):
-        compare(lab, only=["amulet"], seeds=50)
-    seen.append("go on")
+    stops = [InterruptedError]
+
+    def stop_once(done, _):
+        if done and stops:
+            raise stops.pop()
+
+    lab = duel(progress=stop_once)
+    with pytest.raises(InterruptedError):
+        compare(lab, ids=["amulet"], seeds=50)
     assert (
-        compare(lab, only=["amulet"], seeds=50).to_data()
-        == compare(duel(), only=["amulet"], seeds=50).to_data()
+        compare(lab, ids=["amulet"], seeds=50).to_data()
+        == compare(duel(), ids=["amulet"], seeds=50).to_data()
     )
 
 
@@ -290,9 +264,7 @@ def test_a_number_that_never_comes_into_play_is_not_measured(duel):
     assert "Not measured" in tune(duel(), potions, seeds=8).html()
 
 
-@pytest.mark.parametrize("target", ["pack.zip", "."])
-def test_a_bad_target_is_refused_before_the_search(duel, tmp_path, target):
-    (tmp_path / "pack.zip").write_bytes(b"kept")
-    with pytest.raises(modwright.Refusal, match="neither a TOML file nor a mod folder"):
-        tune(duel(progress=lambda *_: pytest.fail("it played")), write=tmp_path / target)
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"kept"]
+def test_counting_stops_before_memory_runs_out(duel, monkeypatch):
+    monkeypatch.setattr("modwright_balance.methods.space.MOST_STATES", 4)
+    with pytest.raises(modwright.Refusal, match="more than 4 states"):
+        explore(duel(), only=["space"], depth=5)

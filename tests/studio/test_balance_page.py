@@ -34,7 +34,7 @@ def test_compare_one_mod_with_the_rest(serve, visit, tmp_path):
 
 def test_a_sweep_outlives_a_reload_can_be_cancelled_and_matches_the_command_line(serve, visit, tmp_path):
     short = write_mod(tmp_path, "short", SHORT.replace("enemy_hp = 1", "max_hp = 4"))
-    page = visit(serve(mods=short), "/balance?study=sweep&path=enemy_hp&low=1&high=200&steps=3&seeds=200000")
+    page = visit(serve(mods=short), "/balance?study=sweep&path=enemy_hp&low=1&high=200&steps=3&seeds=100000")
     page.get_by_role("button", name="Start").click()
     expect(page.locator(".running")).to_contain_text("adventures")
     page.reload()

@@ -19,9 +19,9 @@ class DuelGame(Game):
     skills = ("guarding", "drinking")
     actions = ACTIONS
     isolated = True
-    difficulty = Axis("fighter", "base:ogre", "health", 10, 130)
-    scenarios = (Scenario("standard"), Scenario("clumsy", Setup(skill=(700, 700))))
-    watches = (Watch("guarding", "charm", "guard", "turns", at_most=500),)
+    difficulty = Axis("fighter", "base:ogre", "health", low=10, high=130)
+    scenarios = (Scenario("standard"), Scenario("clumsy", setup=Setup(skill=(700, 700))))
+    watches = (Watch("guarding", tag="charm", count="guard", per="turns", at_most=500),)
 
     def __init__(self, content: Content) -> None:
         self.hero, self.ogre = content.get("fighter", "hero"), content.get("fighter", "ogre")

@@ -1,5 +1,1 @@
 """`modwright balance`."""
-
-from .commands import balance
-
-__all__ = ["balance"]

@@ -1,29 +1,26 @@
-"""What the balance commands share: their flags, and running a study with progress and a clean stop."""
+"""The flags that the balance commands share."""
 
 from __future__ import annotations
 
 import functools
 import inspect
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from decimal import Decimal, DecimalException
 from pathlib import Path
 from typing import Any
 
 import click
 
-from modwright import Refusal, write_atomic
-from modwright.cli import LoadRequest, format_option, inert, language, load_options, print_json, say
+from modwright.cli import format_option, load_options
 
-from ..lab import Lab
 from ..protocol import Axis
 from ..reports.report import Report
-from ..reports.terminal import print_report
-from ..wording import messages
+from .run import run_study
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
-INTERRUPTED = 130
+MOST_SEEDS = 100
+"""Times a command's default."""
 
 
 class Percent(click.ParamType[int]):
@@ -55,14 +52,16 @@ def _ordered(context: click.Context, parameter: click.Parameter, band: tuple[int
 
 def _axis(context: click.Context, parameter: click.Parameter, words: tuple[str, ...]) -> Axis | None:
     if words and len(words) != 3:
-        raise click.UsageError("An axis is KIND ID PATH, such as: treasure trial_pick rules.0.every")
+        raise click.UsageError(
+            "Give KIND ID PATH, such as `treasure trial_pick rules.0.every`. Mods go after --mods."
+        )
     return Axis(words[0], words[1], words[2]) if words else None
 
 
 axis_options = stacked(
     click.argument("axis", nargs=-1, metavar="[KIND ID PATH]", callback=_axis),
-    click.option("--from", "low", type=int, help="The lowest value.  [default: half the present one]"),
-    click.option("--to", "high", type=int, help="The highest value.  [default: twice the present one]"),
+    click.option("--from", "low", type=int, metavar="N", help="The lowest value to try."),
+    click.option("--to", "high", type=int, metavar="N", help="The highest value to try."),
 )
 with_option = click.option(
     "--with",
@@ -71,133 +70,76 @@ with_option = click.option(
     metavar="ID",
     help="An item or talent to take into every run. Repeatable.",
 )
-against_option = click.option(
-    "--against", multiple=True, metavar="PATH", help="The mods to compare with.  [default: base alone]"
+mod_options = stacked(
+    click.argument("paths", nargs=-1, metavar="[PATH]..."),
+    click.option(
+        "--against",
+        multiple=True,
+        metavar="PATH",
+        help="Compare with these mods, such as your last release. Repeatable.",
+    ),
 )
 margin_option = click.option(
-    "--margin", type=Percent(), default="3", show_default=True, help="Points of win rate that don't matter."
+    "--margin",
+    type=Percent(),
+    default="3",
+    show_default=True,
+    help="A change in win rate within this many points doesn't matter.",
 )
 band_option = click.option(
     "--band",
     type=Percent(),
     nargs=2,
+    metavar="LOW HIGH",
     default=("30", "70"),
     show_default=True,
     callback=_ordered,
-    help="The lowest and highest good win rate.",
+    help="The lowest and highest good win rate, in percent.",
 )
 metric_option = click.option(
     "--metric",
     "metrics",
     multiple=True,
     metavar="FIELD",
-    help="Also measure this count of the game's. Repeatable.",
+    help="Also measure this count, such as guesses or rounds. Repeatable.",
 )
 
 
-def choice_option(flag: str, name: str, words: Any, summary: str, **more: Any) -> Decorator:
-    return click.option(
-        flag, name, type=click.Choice(list(words), case_sensitive=False), help=summary, **more
-    )
+def choice_option(flag: str, words: Iterable[str], summary: str) -> Decorator:
+    """The first word is the default."""
+    choice = click.Choice(list(words), case_sensitive=False)
+    return click.option(flag, type=choice, default=choice.choices[0], show_default=True, help=summary)
+
+
+def only_option(parts: Iterable[str]) -> Decorator:
+    choice = click.Choice(list(parts), case_sensitive=False)
+    return click.option("--only", type=choice, multiple=True, help="Run only this part. Repeatable.")
+
+
+def count_option(flag: str, default: int, least: int, most: int, summary: str) -> Decorator:
+    kind = click.IntRange(least, most)
+    return click.option(flag, type=kind, default=default, show_default=True, metavar="N", help=summary)
 
 
 def study_command(study: Callable[..., Report]) -> Decorator:
     """Make a command run a study. Its own flags are named after the study's arguments."""
     seeds = inspect.signature(study).parameters["seeds"].default
     options = stacked(
-        click.option(
-            "--seeds",
-            type=click.IntRange(1, 10**7),
-            default=seeds,
-            show_default=True,
-            help="Runs for each figure.",
-        ),
-        click.option(
-            "--pool",
-            default="default",
-            metavar="NAME",
-            help="The pool of seeds; another name gives fresh ones.",
-        ),
+        count_option("--seeds", seeds, 1, MOST_SEEDS * seeds, "Games to play for each figure."),
+        click.option("--pool", default="default", metavar="NAME", help="Any other name gives fresh seeds."),
         click.option("--bot", metavar="NAME", help="Who plays.  [default: the game's best]"),
         click.option("--game", metavar="NAME", help="Which game, if the content serves several."),
         click.option(
             "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also save a page with charts."
         ),
         click.option(
-            "--workers", type=click.IntRange(1, 1024), help="Processes.  [default: one for each core]"
+            "--workers",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Processes to play in. The default, and the most, is one for each core.",
         ),
         click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster."),
         format_option(),
         load_options,
     )
-
-    def decorate(command: Callable[..., Any]) -> Callable[..., Any]:
-        return options(functools.wraps(command)(lambda **arguments: _run(study, **arguments)))
-
-    return decorate
-
-
-def _run(
-    study: Callable[..., Report],
-    request: LoadRequest,
-    output_format: str,
-    html: Path | None,
-    game: str | None,
-    workers: int | None,
-    scheduler: str | None,
-    **arguments: Any,
-) -> None:
-    if workers and scheduler:
-        raise click.UsageError("--workers and --scheduler exclude each other.")
-    if html:
-        _check_page_path(html)
-    content: dict[str, Any] = {"base": request.base, "plugins": request.plugin_names, "lang": language()}
-    try:
-        with (
-            _progress_bar() as progress,
-            Lab(
-                request.mods, game=game, workers=workers, scheduler=scheduler, progress=progress, **content
-            ) as lab,
-        ):
-            report = study(lab, **arguments)
-    except KeyboardInterrupt:
-        say(messages.text("interrupted"), err=True)
-        raise click.exceptions.Exit(INTERRUPTED) from None
-    if output_format == "json":
-        print_json(report.to_data(language()))
-    else:
-        print_report(report)
-    if html:
-        write_atomic(html, report.html(language()))
-        say(inert(messages.text("saved", path=html.as_posix())), err=True)
-    if not report.ok:
-        raise click.exceptions.Exit(1)
-
-
-def _check_page_path(path: Path) -> None:
-    if not path.parent.is_dir():
-        raise Refusal(messages.text("no_folder", path=path.parent.as_posix()))
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if b"<html" not in file.read(200).lower():
-                raise Refusal(messages.text("not_a_page", path=path.as_posix()))
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
-    """The kernel's bar has a fixed total, and a search's total grows."""
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
-
-    parts = (inert(messages.text("playing")), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    with Progress(*parts, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("", total=None)
-
-        def advance(done: int, asked: int) -> None:
-            bar.update(task, completed=done, total=asked)
-            bar.tasks[0].finished_time = None  # Or the clock would stop with the first batch.
-
-        yield advance
+    return lambda command: options(functools.wraps(command)(lambda **given: run_study(study, **given)))

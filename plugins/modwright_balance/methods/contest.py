@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from .intervals import MARGIN, Estimate, mean_interval, paired_wins, per_mille
@@ -24,8 +24,10 @@ def dominators(rivals: Mapping[str, Sequence[Wins]], margin: int = MARGIN) -> di
     }
 
 
-def dominance_free(undominated: int, total: int) -> int:
-    return per_mille(max(0, undominated - 1), total - 1) if total > 1 else 0
+def dominance_free(beaten_by: Collection[Sequence[str]]) -> int:
+    """Given each choice's dominators: 0 if one alone has none, and 1000 if none has any."""
+    undominated = sum(not others for others in beaten_by)
+    return per_mille(max(0, undominated - 1), len(beaten_by) - 1)
 
 
 def dominates_on_paper(first: Mapping[str, int], second: Mapping[str, int]) -> bool:
@@ -39,9 +41,9 @@ def interaction(both: Wins, first: Wins, second: Wins, neither: Wins) -> Estimat
     return mean_interval([ab - a - b + n for ab, a, b, n in zip(both, first, second, neither, strict=True)])
 
 
-def minimax(rates: Sequence[Sequence[int]]) -> int:
+def minimax(rates: Mapping[str, Sequence[int]]) -> str:
     """The row whose worst column is best."""
-    return max(range(len(rates)), key=lambda row: min(rates[row]))
+    return max(rates, key=lambda name: min(rates[name]))
 
 
 class Equilibrium(NamedTuple):

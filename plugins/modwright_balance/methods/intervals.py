@@ -22,9 +22,6 @@ class Estimate(NamedTuple):
     def beyond(self, margin: int) -> bool:
         return self.low > margin or self.high < -margin
 
-    def negated(self) -> Estimate:
-        return Estimate(-self.value, -self.high, -self.low)
-
 
 def ceil_div(numerator: int, denominator: int) -> int:
     return -(-numerator // denominator)
@@ -38,21 +35,11 @@ def _toward_zero(numerator: int, denominator: int) -> int:
     return numerator // denominator if numerator >= 0 else -(-numerator // denominator)
 
 
-def _wilson_root(wins: int, runs: int) -> int:
-    return isqrt(4_000_000 * (wins * (runs - wins) + runs) // runs)
-
-
 def wilson(wins: int, runs: int) -> Estimate:
     """A win rate. Both ends are rounded outward, so the interval always holds the rate."""
-    centre, reach = 1000 * (wins + 2), _wilson_root(wins, runs) + 1
+    centre, reach = 1000 * (wins + 2), isqrt(4_000_000 * (wins * (runs - wins) + runs) // runs) + 1
     low, high = (centre - reach) // (runs + 4), ceil_div(centre + reach, runs + 4)
     return Estimate(per_mille(wins, runs), max(0, low), min(1000, high))
-
-
-def wilson_floored(wins: int, runs: int) -> Estimate:
-    """Wilson with its centre and half-width floored. It can be too narrow, so no verdict rests on it."""
-    centre, half = 1000 * (wins + 2) // (runs + 4), _wilson_root(wins, runs) // (runs + 4)
-    return Estimate(per_mille(wins, runs), centre - half, centre + half)
 
 
 def block_range(values: Sequence[int], aggregate: Callable[[Sequence[int]], int]) -> tuple[int, int]:

@@ -8,8 +8,6 @@ from typing import Literal, NamedTuple
 from .crossing import Span
 from .intervals import Estimate, ceil_div
 
-POWER_OFFSET = 4
-
 
 def exponential(rate: int, trials: int) -> list[int]:
     """The proficiency after each trial, when a trial closes `rate`‰ of the gap."""
@@ -19,13 +17,11 @@ def exponential(rate: int, trials: int) -> list[int]:
     return grown[1:]
 
 
-def power_law(gain: int, trials: int, offset: int = POWER_OFFSET) -> list[int]:
-    """The proficiency after each trial, when trial t closes gain/(t + offset) of the gap."""
-    if gain > offset + 1:
-        raise ValueError("gain must not exceed offset + 1")
+def power_law(gain: int, trials: int) -> list[int]:
+    """The proficiency after each trial, when trial t closes gain/(t + 4) of the gap."""
     grown = [0]
     for trial in range(1, trials + 1):
-        grown.append(grown[-1] + ceil_div((1000 - grown[-1]) * gain, trial + offset))
+        grown.append(grown[-1] + ceil_div((1000 - grown[-1]) * gain, trial + 4))
     return grown[1:]
 
 

@@ -7,14 +7,19 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from random import Random
 
+from modwright import Refusal
+
 from ..protocol import Match
+from ..wording import messages
 from .entropy import entropy
 from .intervals import per_mille
 
-CAP = 2_000_000
+MAX_SEQUENCES = 2_000_000
+MOST_STATES = 50_000
+"""Each is a whole game in memory."""
 
 
-def enumerable_depth(actions: int, cap: int = CAP) -> int:
+def enumerable_depth(actions: int, cap: int = MAX_SEQUENCES) -> int:
     """The greatest depth whose bound, actions ** depth, is within the cap."""
     depth = 0
     while max(actions, 2) ** (depth + 1) <= cap:
@@ -85,6 +90,8 @@ def enumerate_space(start: Match, depth: int, tick: Callable[[], object] = lambd
                 merged.first_actions.update(paths.first_actions if step else [action])
                 merged.actions.update(paths.actions)
                 merged.actions[action] += paths.count
+            if len(following) > MOST_STATES:
+                raise Refusal(messages.text("too_many_states", most=MOST_STATES, depth=step + 1))
         layer = list(following.values())
     for paths in layer:
         space.add(paths)

@@ -19,7 +19,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7
 _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def writable(text: object, lang: str) -> str:
+def writable(text: object, lang: str = "en") -> str:
     """Text with what XML forbids, or what would reorder the page, spelled out."""
     return _UNWRITABLE.sub(lambda match: match[0].encode("unicode_escape").decode(), render(text, lang))
 

@@ -6,14 +6,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from modwright import Text, render
+from modwright import render
 
 from ..methods.intervals import Estimate
 from ..methods.metrics import shares
-from ..wording import messages
+from ..wording import WIN_RATE, Words, messages
 from .canvas import COLOURS, INK, WIDTH, Canvas, Scale
 
-Words = Text | str
 _TOP, _ROW, _RIGHT = 36, 24, WIDTH - 20
 _COLD, _HOT = (247, 251, 255), (8, 69, 148)
 _MOST_DOTS = 40
@@ -26,7 +25,7 @@ class Chart(ABC):
     title: Words
 
     @abstractmethod
-    def svg(self, lang: str = "en") -> str:
+    def svg(self, lang: str) -> str:
         """One `<svg>` element. Its text takes the colour of the page round it."""
 
 
@@ -42,7 +41,7 @@ class Curve(Chart):
     markers: Sequence[tuple[int, Words]] = ()
     zones: Sequence[tuple[float, float, Words, str]] = ()
 
-    def svg(self, lang: str = "en") -> str:
+    def svg(self, lang: str) -> str:
         canvas = Canvas("phase" if self.zones else "curve", self.title, lang)
         series = [(name, [(x, _estimate(v)) for x, v in found]) for name, found in self.series]
         xs = [x for _, found in series for x, _ in found] or [0]
@@ -106,7 +105,7 @@ class Spectrum(Chart):
 
     bins: Sequence[tuple[Words, int]]
 
-    def svg(self, lang: str = "en") -> str:
+    def svg(self, lang: str) -> str:
         canvas = Canvas("spectrum", self.title, lang)
         room = max(canvas.room_for(name) for name, _ in self.bins)
         across, bottom = Scale(0, 1000, room + 10, _RIGHT - 40), _TOP + _ROW * len(self.bins)
@@ -133,7 +132,7 @@ class Changes(Chart):
     rows: Sequence[tuple[Words, Estimate]]
     margin: int
 
-    def svg(self, lang: str = "en") -> str:
+    def svg(self, lang: str) -> str:
         canvas = Canvas("changes", self.title, lang)
         room = max(canvas.room_for(name) for name, _ in self.rows)
         ends = [-self.margin, self.margin, *(end for _, change in self.rows for end in change)]
@@ -164,7 +163,7 @@ class HeatMap(Chart):
     columns: Sequence[object]
     rows: Sequence[tuple[Words, Sequence[int]]]
 
-    def svg(self, lang: str = "en") -> str:
+    def svg(self, lang: str) -> str:
         canvas = Canvas("heat-map", self.title, lang)
         room = max(canvas.room_for(name) for name, _ in self.rows)
         left, height = room + 10, _ROW + 4
@@ -185,7 +184,7 @@ class HeatMap(Chart):
                 self.columns[index], left + width * (index + 0.5), bottom + 14, "middle", width * every
             )
         canvas.text(self.x_label, (left + _RIGHT) / 2, bottom + 32, "middle", room=_RIGHT - left)
-        canvas.text(messages.text("column.win_rate"), _RIGHT - 258, bottom + 54, "end")
+        canvas.text(WIN_RATE, _RIGHT - 258, bottom + 54, "end")
         for step in range(11):
             x = _RIGHT - 250 + 22 * step
             canvas.add("rect", x=x, y=bottom + 44, width=22, height=12, fill=heat(100 * step))

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from html import escape
+from typing import Any
 
-from ..wording import messages
 from .canvas import writable
-from .report import PROXY, Report, Section
 
 _STYLE = """
 :root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
@@ -23,35 +22,34 @@ figure { margin: 1.5rem 0 } svg { max-width: 100%; height: auto }
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def page(report: Report, lang: str) -> str:
-    title, language = _markup(report.title, lang), messages.text("language").render(lang)
+def page(outline: Mapping[str, Any], language: str) -> str:
+    title = _markup(outline["title"])
     lines = [
         f'<!doctype html>\n<html lang="{language}">\n<meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n<h1>{title}</h1>",
-        f"<p>{_markup(report.subtitle, lang)}</p>\n<aside>{_markup(PROXY, lang)}</aside>",
-        *(line for section in report.sections for line in _section(section, lang)),
+        f"<p>{_markup(outline['subtitle'])}</p>\n<aside>{_markup(outline['note'])}</aside>",
+        *(line for section in outline["sections"] for line in _section(section)),
     ]
     return "\n".join(lines) + "\n</html>\n"
 
 
-def _markup(words: object, lang: str) -> str:
-    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(writable("" if words is None else words, lang)))
+def _markup(words: str) -> str:
+    return re.sub("`([^`]+)`", r"<code>\1</code>", escape(writable(words)))
 
 
-def _section(section: Section, lang: str) -> Iterator[str]:
-    yield f"<h2>{_markup(section.title, lang)}</h2>"
-    if section.rows:
-        header, *rows = ([_markup(cell, lang) for cell in row] for row in (section.header, *section.rows))
-        numeric = [
+def _section(section: Mapping[str, Any]) -> Iterator[str]:
+    yield f"<h2>{_markup(section['title'])}</h2>"
+    if rows := section["rows"]:
+        numeric = (
             all(re.match(r"[-+]?\d|-?$", cell) for cell in column) for column in zip(*rows, strict=True)
-        ]
+        )
         kinds = [' class="number"' if number else "" for number in numeric]
         yield "<div><table>"
-        for tag, row in (("th", header), *(("td", row) for row in rows)):
-            cells = (f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(kinds, row, strict=True))
+        for tag, row in (("th", section["header"]), *(("td", row) for row in rows)):
+            cells = (f"<{tag}{kind}>{_markup(cell)}</{tag}>" for kind, cell in zip(kinds, row, strict=True))
             yield f"<tr>{''.join(cells)}</tr>"
         yield "</table></div>"
-    yield from (f"<p>{_markup(note, lang)}</p>" for note in section.notes)
-    yield from (f"<figure>{chart.svg(lang)}</figure>" for chart in section.charts)
+    yield from (f"<p>{_markup(note)}</p>" for note in section["notes"])
+    yield from (f"<figure>{svg}</figure>" for svg in section["charts"])

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 from modwright import Text, render
 
-from ..lab import Bench
+from ..bench import Bench
 from ..methods.crossing import Span
 from ..methods.intervals import Estimate
-from ..wording import messages
+from ..wording import Words, messages
 from .charts import Chart
+from .page import page
 
-Words = Text | str
-PROXY = messages.text("proxy")
+_PROXY = messages.text("proxy")
 
 
 @dataclass(frozen=True)
@@ -29,55 +29,73 @@ class Section:
     charts: Sequence[Chart] = ()
 
 
-@dataclass(frozen=True)
+Part = tuple[Any, list[Section]]
+"""One part of a study: its figures, and how they are shown."""
+
+
 class Report:
-    """What a study found."""
+    """What a study found. Only a study makes one."""
 
     study: str
-    about: Mapping[str, Any]
-    """What was played: the game, its mods and their fingerprint, the bot, the pool and the seeds."""
-    data: Mapping[str, Any] = field(repr=False)
-    sections: Sequence[Section] = field(repr=False)
-    ok: bool = True
+    ok: bool
     """False if a gate failed, or a search found no answer."""
-
-    @property
-    def title(self) -> Text:
-        return messages.text(f"title.{self.study}")
-
-    @property
-    def subtitle(self) -> Text:
-        return messages.text("about", **self.about)
-
-    @property
-    def charts(self) -> list[Chart]:
-        return [chart for section in self.sections for chart in section.charts]
+    _about: Mapping[str, Any]
+    _data: Mapping[str, Any]
+    _sections: Sequence[Section]
 
     def to_data(self, lang: str = "en") -> dict[str, Any]:
-        """Plain JSON data. Rates and changes are per mille."""
-        whole = {"ok": self.ok, "study": self.study, **self.about, **self.data, "note": PROXY}
+        """What `--format json` prints. Rates and changes are per mille."""
+        whole = {"ok": self.ok, "study": self.study, **self._about, **self._data, "note": _PROXY}
         return {key: _plain(value, lang) for key, value in whole.items()}
+
+    def outline(self, lang: str = "en") -> dict[str, Any]:
+        """The report as people read it, for a program that shows it. Every value in it is a string.
+
+        It has a `title`, a `subtitle`, a `note` and `sections`, each with a `title`, a table's `header`
+        and `rows`, `notes`, and `charts` as SVG.
+        """
+
+        def said(words: Sequence[object]) -> list[str]:
+            return ["" if word is None else render(word, lang) for word in words]
+
+        return {
+            "title": messages.text(f"title.{self.study}").render(lang),
+            "subtitle": messages.text("about", **self._about).render(lang),
+            "note": _PROXY.render(lang),
+            "sections": [
+                {
+                    "title": render(section.title, lang),
+                    "header": said(section.header),
+                    "rows": list(map(said, section.rows)),
+                    "notes": said(section.notes),
+                    "charts": [chart.svg(lang) for chart in section.charts],
+                }
+                for section in self._sections
+            ],
+        }
 
     def html(self, lang: str = "en") -> str:
         """One page that needs no other file, and has no script."""
-        from .page import page
-
-        return page(self, lang)
+        return page(self.outline(lang), messages.text("language").render(lang))
 
 
 def report(
     study: str, bench: Bench, data: Mapping[str, Any], sections: Sequence[Section], ok: bool = True
 ) -> Report:
-    content, setup = bench.variant.content, bench.variant.complete(bench.setup)
+    content, player, made = bench.variant.content, bench.player, Report()
     about = {"game": bench.game.name, "mods": list(content.mods), "fingerprint": content.fingerprint}
-    played = {"bot": setup.bot, "with": list(setup.options), "pool": bench.pool, "seeds": bench.seeds}
-    if setup.options:
-        first, taken = sections[0], messages.text("taken", names=setup.options)
-        sections = [
-            Section(first.title, first.header, first.rows, [*first.notes, taken], first.charts),
-            *sections[1:],
-        ]
-    return Report(study, about | played, data, sections, ok)
+    played = {"bot": player.bot, "with": list(player.options), "pool": bench.pool, "seeds": bench.seeds}
+    first, *rest = sections
+    if player.options:
+        first = replace(first, notes=[*first.notes, messages.text("taken", names=player.options)])
+    made.study, made.ok = study, ok
+    made._about, made._data, made._sections = about | played, data, [first, *rest]
+    return made
+
+
+def gathered(parts: Mapping[str, Part]) -> tuple[dict[str, Any], list[Section]]:
+    data = {name: figures for name, (figures, _) in parts.items()}
+    return data, [section for _, sections in parts.values() for section in sections]
 
 
 def _plain(value: Any, lang: str) -> Any:
@@ -102,6 +120,10 @@ def percent(rate: int) -> str:
 
 def points(change: int) -> str:
     return f"{change / 10:+.1f}" if change else "0.0"
+
+
+def margin_text(margin: int) -> str:
+    return f"{margin / 10:g}"
 
 
 def thousandths(value: int, signed: bool = False) -> str:

@@ -12,7 +12,7 @@ from modwright import Refusal
 from ..policy import Played
 from ..wording import messages
 from .engines import Cluster, Engine, Pool, usable_cores
-from .variant import Source, Variant
+from .variant import Variant
 from .worker import Chunk, Done, Parcel, pack, play
 
 CHUNK_SECONDS = 0.15
@@ -47,7 +47,6 @@ class Dispatcher:
         waiting = deque(jobs)
         left = sum(len(job.chunk.runs) for job in jobs)
         while waiting and not self._engine_for(left):
-            self._tick()
             job = self._cut(waiting, left)
             left -= len(job.chunk.runs)
             yield job, self._accept(play(job.variant.game, job.chunk))
@@ -61,7 +60,7 @@ class Dispatcher:
             if self._scheduler:
                 self._engine = Cluster(self._scheduler)
             elif workers > 1 and (self._workers or expected > WORTH_A_POOL_SECONDS):
-                self._engine = Pool(workers)
+                self._engine = Pool(min(workers, usable_cores()))
         return self._engine
 
     def _spread(self, engine: Engine, waiting: deque[Job], left: int) -> Iterator[tuple[Job, list[Played]]]:
@@ -71,7 +70,7 @@ class Dispatcher:
             self._tick()
             while waiting and len(flying) < 2 * engine.workers:
                 job = self._cut(waiting, fair_share)
-                parcel = None if engine.shares_disk else self._parcel(job.variant)
+                parcel = self._parcel(job.variant) if self._scheduler else None
                 flying[engine.submit(job.chunk._replace(parcel=parcel))] = job
             for future in wait(flying, CHUNK_SECONDS, FIRST_COMPLETED).done:
                 job = flying.pop(future)
@@ -94,14 +93,12 @@ class Dispatcher:
         return job._replace(chunk=job.chunk._replace(runs=job.chunk.runs[:size]))
 
     def _parcel(self, variant: Variant) -> Parcel:
-        source: Source = variant.source
-        if source.mods not in self._parcels:
-            self._parcels[source.mods] = pack(variant)
-        return self._parcels[source.mods]
+        mods = variant.source.mods
+        if mods not in self._parcels:
+            self._parcels[mods] = pack(variant)
+        return self._parcels[mods]
 
     def _accept(self, done: Done) -> list[Played]:
-        if done.failure:
-            raise Refusal(messages.text(done.failure[0], cause=done.failure[1]))
         self._runs += len(done.played)
         self._seconds += done.seconds
         return done.played

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, Protocol
+from typing import Any
 
 from modwright import Refusal
 
@@ -22,17 +22,6 @@ CONNECT_SECONDS = 10
 _MOST_WINDOWS_WORKERS = 61
 
 
-class Engine(Protocol):
-    workers: int
-    shares_disk: bool
-    deaths: tuple[type[BaseException], ...]
-    """What a future raises when its worker died."""
-
-    def submit(self, chunk: Chunk) -> Future[Done]: ...
-
-    def close(self) -> None: ...
-
-
 def usable_cores() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
@@ -40,8 +29,8 @@ def usable_cores() -> int:
 
 
 class Pool:
-    shares_disk = True
-    deaths: tuple[type[BaseException], ...] = (BrokenExecutor,)
+    deaths = BrokenExecutor
+    """What a future raises when its worker died."""
 
     def __init__(self, workers: int) -> None:
         self.workers = min(workers, _MOST_WINDOWS_WORKERS) if sys.platform == "win32" else workers
@@ -89,8 +78,6 @@ def _leave_with_parent() -> None:
 
 
 class Cluster:
-    shares_disk = False
-
     def __init__(self, address: str) -> None:
         try:
             dask: Any = import_module("distributed")
@@ -106,7 +93,7 @@ class Cluster:
             self._client.close()
             raise Refusal(messages.text("no_workers", address=address)) from None
         self.workers: int = max(1, sum(self._client.nthreads().values()))
-        self.deaths: tuple[type[BaseException], ...] = (dask.KilledWorker,)
+        self.deaths: type[Exception] = dask.KilledWorker
         self._executor = self._client.get_executor(pure=False)
 
     def submit(self, chunk: Chunk) -> Future[Done]:
@@ -116,3 +103,6 @@ class Cluster:
     def close(self) -> None:
         self._executor.shutdown(wait=False)
         self._client.close()
+
+
+Engine = Pool | Cluster

@@ -12,7 +12,7 @@ import modwright
 from modwright import Plugins, Refusal, as_toml
 
 from ..protocol import Axis, Game, Option, Setup
-from ..wording import messages
+from ..wording import messages, require_known
 
 OVERLAY_FILE = "axis.toml"
 
@@ -30,22 +30,26 @@ class Source:
     base: str | bool
     plugins: tuple[str, ...] | None
     game: str | None
+    lang: str
     patches: tuple[str, ...] = ()
+    unsaved: tuple[tuple[str, str], ...] = ()
+    """Paths of files, each with the text to load in its place."""
 
 
 class Variant:
-    def __init__(self, source: Source, plugins: Plugins, lang: str = "en") -> None:
+    def __init__(self, source: Source, plugins: Plugins) -> None:
         overlay = {OVERLAY_FILE: "".join(source.patches)} if source.patches else None
         self.content = modwright.load(
-            source.mods, base=source.base, plugins=plugins, lang=lang, overlay=overlay
+            source.mods,
+            base=source.base,
+            plugins=plugins,
+            lang=source.lang,
+            overlay=overlay,
+            overrides=dict(source.unsaved),
         )
         self.game = _chosen(plugins.gather("register_balance_games", content=self.content), source.game)
         self.source = replace(source, game=self.game.name)
         self.options = {option.id: option for option in self.game.options}
-
-    def complete(self, setup: Setup) -> Setup:
-        skill = setup.skill or (1000,) * len(self.game.skills)
-        return Setup(tuple(sorted(set(setup.options))), setup.bot or self.game.bots[0], skill)
 
     def identity(self, setup: Setup) -> tuple[str, ...]:
         """Equal in two variants if the setup must play alike in both."""
@@ -72,15 +76,7 @@ def _chosen(games: Sequence[Game], name: str | None) -> Game:
     names = [game.name for game in games]
     if not games:
         raise Refusal(messages.text("no_game"))
-    if name is None and len(games) > 1:
+    if not name and len(games) > 1:
         raise Refusal(messages.text("several_games", names=names))
-    if name is not None and name not in names:
-        raise unknown("game", name, names)
+    require_known("game", [name] if name else [], names)
     return games[names.index(name) if name else 0]
-
-
-def unknown(what: str, name: str, valid: Sequence[str]) -> Refusal:
-    word = messages.text(f"a.{what}")
-    return Refusal(
-        messages.finding("unknown-id.balance", None, what=word, name=name, valid=valid, near=valid)
-    )

@@ -16,6 +16,7 @@ from modwright import LoadError, ModPath, Plugins, Refusal
 
 from ..policy import Played, Policy, follow
 from ..protocol import Game, Setup, Streams
+from ..wording import messages
 from .variant import Source, Variant
 
 
@@ -38,24 +39,27 @@ class Chunk(NamedTuple):
 
 class Done(NamedTuple):
     played: list[Played]
-    seconds: float = 0
-    failure: tuple[str, str] | None = None
-    """A message's key and its cause. Exceptions may not survive the journey; text does."""
+    seconds: float
 
 
 def play(game: Game, chunk: Chunk) -> Done:
     started, played = time.perf_counter(), []
-    for run in chunk.runs:
-        streams = Streams(chunk.pool, run)
+    for number in chunk.runs:
+        streams, seed = Streams(chunk.pool, number), f"{chunk.pool}/{number}"
         try:
             if chunk.policy:
                 played.append(follow(chunk.policy, game, chunk.setup, streams))
             else:
-                played.append(Played(*game.play(chunk.setup, streams)))
+                run = game.play(chunk.setup, streams)
+                played.append(Played(run.won, run.fields))
+        except Refusal as refusal:
+            raise _refusal(
+                chunk, "game_refused", seed=seed, cause=refusal.render(chunk.source.lang)
+            ) from None
         except Exception as error:
             if os.environ.get("MODWRIGHT_DEBUG"):
                 raise
-            return Done([], failure=("game_failed", f"{chunk.pool}/{run}: {type(error).__name__}: {error}"))
+            raise _refusal(chunk, "game_failed", cause=f"{seed}: {type(error).__name__}: {error}") from None
     return Done(played, time.perf_counter() - started)
 
 
@@ -63,10 +67,15 @@ def load_and_play(chunk: Chunk) -> Done:
     try:
         variant = _variant(chunk.source, chunk.parcel, chunk.fingerprint)
     except (LoadError, Refusal) as error:
-        return Done([], failure=("worker_cannot_load", str(error)))
+        raise _refusal(chunk, "worker_cannot_load", cause=str(error)) from None
     if variant.content.fingerprint != chunk.fingerprint:
-        return Done([], failure=("worker_differs", ""))
+        raise _refusal(chunk, "worker_differs")
     return play(variant.game, chunk)
+
+
+def _refusal(chunk: Chunk, key: str, **values: str) -> Refusal:
+    """In plain words, because a Text cannot travel to another process."""
+    return Refusal(messages.text(key, **values).render(chunk.source.lang))
 
 
 @lru_cache(maxsize=4)

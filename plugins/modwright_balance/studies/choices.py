@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from hashlib import sha256
 from itertools import combinations
 
-from ..lab import Bench
+from ..bench import Bench, Key
 from ..methods.contest import Wins, interaction
 from ..methods.intervals import Estimate, per_mille
 
-PAIRS = 24
+MAX_PAIRS = 24
 Pair = tuple[str, str]
 
 
@@ -23,6 +23,10 @@ def tiers(bench: Bench) -> dict[str, list[str]]:
     return found
 
 
+def tiered(bench: Bench) -> list[str]:
+    return [name for names in tiers(bench).values() for name in names]
+
+
 def _fit(bench: Bench, *names: str) -> bool:
     taken = bench.setup.options
     return not set(names) & set(taken) and bench.game.allows((*taken, *names))
@@ -30,20 +34,23 @@ def _fit(bench: Bench, *names: str) -> bool:
 
 def wins_by_scenario(bench: Bench, names: Collection[str]) -> dict[str, list[Wins]]:
     scenarios = bench.scenarios().values()
-    samples = iter(bench.measure(scenario.taking(name) for name in names for scenario in scenarios))
-    return {name: [next(samples).wins for _ in scenarios] for name in names}
+    return _wins(bench, {name: [scenario.taking(name) for scenario in scenarios] for name in names})
 
 
-def some_pairs(bench: Bench, names: Sequence[str], most: int = PAIRS) -> list[Pair]:
-    """Pairs that can be taken together. If there are too many, a sample that depends only on their ids."""
+def _wins(bench: Bench, rows: Mapping[Key, Sequence[Bench]]) -> dict[Key, list[Wins]]:
+    return {key: [sample.wins for sample in row] for key, row in bench.measure_rows(rows).items()}
+
+
+def pair_wins(bench: Bench, names: Sequence[str], most: int = MAX_PAIRS) -> dict[Pair, list[Wins]]:
+    """For each pair that can be taken together, the wins with both, with each alone, and with neither.
+
+    If there are too many pairs, it takes a sample that depends only on their ids.
+    """
     pairs = [pair for pair in combinations(sorted(names), 2) if _fit(bench, *pair)]
-    return sorted(sorted(pairs, key=lambda pair: sha256(" ".join(pair).encode()).digest())[:most])
-
-
-def pair_wins(bench: Bench, pairs: Sequence[Pair]) -> dict[Pair, list[Wins]]:
-    """For each pair, the wins with both, with each alone, and with neither."""
-    samples = iter(bench.measure(bench.taking(*some) for a, b in pairs for some in ((a, b), (a,), (b,), ())))
-    return {pair: [next(samples).wins for _ in range(4)] for pair in pairs}
+    pairs = sorted(sorted(pairs, key=lambda pair: sha256(" ".join(pair).encode()).digest())[:most])
+    return _wins(
+        bench, {(a, b): [bench.taking(a, b), bench.taking(a), bench.taking(b), bench] for a, b in pairs}
+    )
 
 
 def interactions(wins: dict[Pair, list[Wins]], seeds: int) -> dict[Pair, Estimate]:

@@ -7,24 +7,27 @@ from typing import Any, NamedTuple
 
 from modwright import Text
 
-from ..lab import Bench, Lab, Sample, StrPath
+from ..bench import Bench, Sample
+from ..lab import Lab, StrPath
 from ..methods.intervals import MARGIN, block_range, differences, mean_interval, saturated, verdict
 from ..methods.metrics import AGGREGATORS, NORMALISERS, mean, pipeline
 from ..protocol import Option
 from ..reports.charts import Changes
 from ..reports.report import (
+    Part,
     Report,
     Section,
     between,
     change_interval,
     columns,
+    gathered,
+    margin_text,
     percent,
     points,
     report,
     thousandths,
 )
-from ..running.variant import unknown
-from ..wording import messages
+from ..wording import messages, require_known
 
 TRUSTED_MEAN_SEEDS = 64
 
@@ -45,7 +48,7 @@ def compare(
     lab: Lab,
     *,
     against: Iterable[StrPath] | StrPath = (),
-    only: Sequence[str] = (),
+    ids: Sequence[str] = (),
     everything: bool = False,
     seeds: int = 1000,
     pool: str = "default",
@@ -53,48 +56,43 @@ def compare(
     taking: Sequence[str] = (),
     margin: int = MARGIN,
     metrics: Sequence[str] = (),
-    aggregator: str = "mean",
-    normaliser: str = "none",
+    aggregate: str = "mean",
+    normalise: str = "none",
 ) -> Report:
     """Play the game, and each new or changed option, with and without on the same seeds.
 
-    `against` are the mods of the other side (default: base alone). `only` names the options to measure,
+    `against` are the mods of the other side (default: base alone). `ids` name the options to measure,
     changed or not, and `everything` takes them all. `taking` are options that both sides have. `margin`
     is per mille. `metrics` are fields to compare besides the win rate.
     """
-    for what, name, valid in (
-        ("aggregator", aggregator, AGGREGATORS),
-        ("normaliser", normaliser, NORMALISERS),
-    ):
-        if name not in valid:
-            raise unknown(what, name, list(valid))
+    require_known("choice", [aggregate], AGGREGATORS)
+    require_known("choice", [normalise], NORMALISERS)
     bench = Bench.of(lab, seeds, pool, bot, taking)
     old = bench.on_mods(against)
     old = old.without(*(name for name in old.setup.options if name not in old.variant.options))
-    if metrics and (strange := set(metrics) - set(known := bench.sized(1).sample().fields)):
-        raise unknown("field", min(strange), known)
-    pairs = list(_pairs(bench, old, [bench.option(name) for name in only], everything))
-    playable = [pair for pair in pairs if _playable(pair)]
-    samples = iter(bench.measure(side for pair in playable for side in (pair.after, pair.before)))
-    played = [(pair, (next(samples), next(samples)) if _playable(pair) else None) for pair in pairs]
-    found = [_finding(pair, sides, margin) for pair, sides in played]
+    bench.require_fields(metrics)
+    pairs = list(_pairs(bench, old, [bench.option(name) for name in ids], everything))
+    played = bench.measure_rows(
+        {index: (pair.after, pair.before) if _playable(pair) else () for index, pair in enumerate(pairs)}
+    )
+    sides = list(zip(pairs, played.values(), strict=True))
+    found = [_finding(pair, samples, margin) for pair, samples in sides]
     removed = [name for name in old.variant.options if name not in bench.variant.options]
-    sections = [_summary(pairs, found, removed, margin)]
-    measured = [(pair, sides) for pair, sides in played if sides]
-    tables = {}
-    for name in dict.fromkeys(metrics):
-        tables[name], section = _metric(bench, name, measured, aggregator, normaliser)
-        sections.append(section)
+    measured = [(pair, samples) for pair, samples in sides if samples]
+    tables, sections = gathered(
+        {name: _metric(bench, name, measured, aggregate, normalise) for name in metrics}
+    )
     data = {"against": list(old.variant.content.mods), "margin": margin, "comparisons": found}
-    return report("compare", bench, {**data, "removed": removed, "metrics": tables}, sections)
+    data |= {"removed": removed, "metrics": tables}
+    return report("compare", bench, data, [_summary(found, removed, margin), *sections])
 
 
-def _pairs(new: Bench, old: Bench, only: Sequence[Option], everything: bool) -> Iterator[_Pair]:
-    if not only:
+def _pairs(new: Bench, old: Bench, chosen: Sequence[Option], everything: bool) -> Iterator[_Pair]:
+    if not chosen:
         yield _Pair("game", None, new, old)
-    for option in only or new.game.options:
+    for option in chosen or new.game.options:
         existed, differs = option.id in old.variant.options, old.variant.differs(option)
-        if differs or only or everything:
+        if differs or chosen or everything:
             status = "unchanged" if not differs else "changed" if existed else "new"
             yield _Pair(status, option, new.taking(option.id), new.without(option.id))
         if differs and existed and old.variant.options[option.id].measurable:
@@ -106,11 +104,11 @@ def _playable(pair: _Pair) -> bool:
     return fits and (pair.option is None or pair.option.measurable)
 
 
-def _finding(pair: _Pair, sides: tuple[Sample, Sample] | None, margin: int) -> dict[str, Any]:
+def _finding(pair: _Pair, sides: Sequence[Sample], margin: int) -> dict[str, Any]:
     option = pair.option
     unused = option.unused if option else ()
     found = {"id": option and option.id, "name": pair.label, "status": pair.status, "not_measured": unused}
-    if sides is None:
+    if not sides:
         reason = "unused" if option and unused and not option.measurable else "unfit"
         return found | {"verdict": "not-measured", "words": messages.text(f"words.{reason}", effects=unused)}
     after, before = sides
@@ -122,22 +120,20 @@ def _finding(pair: _Pair, sides: tuple[Sample, Sample] | None, margin: int) -> d
         judged, key = "not-measured", "unused"
     elif key == "identical" and pair.status not in ("game", "version"):
         judged, key = "not-measured", "idle"
-    words = messages.text(f"words.{key}", margin=f"{margin / 10:g}", effects=unused)
+    words = messages.text(f"words.{key}", margin=margin_text(margin), effects=unused)
     if unused and key != "unused":
         words = messages.text("words.partly", words=words, effects=unused)
     blocks = block_range(differences(after.wins, before.wins), mean)
-    rates = {"with": after.rate, "without": before.rate, "change": change, "block_range": blocks}
+    rates = {"rate_with": after.rate, "rate_without": before.rate, "change": change, "block_range": blocks}
     return found | rates | {"verdict": judged, "saturated": flat, "identical": identical, "words": words}
 
 
-def _summary(
-    pairs: Sequence[_Pair], found: Sequence[dict[str, Any]], removed: list[str], margin: int
-) -> Section:
+def _summary(found: Sequence[dict[str, Any]], removed: list[str], margin: int) -> Section:
     rows = []
     for one in found:
         figures: list[object] = ["-"] * 4
         if change := one.get("change"):
-            rates = [percent(one[side].value) for side in ("without", "with")]
+            rates = [percent(one[side].value) for side in ("rate_without", "rate_with")]
             figures = [*rates, points(change.value), change_interval(change)]
         rows.append([one["name"], *figures, one["words"]])
     notes = []
@@ -145,9 +141,8 @@ def _summary(
         notes.append(messages.text("saturated"))
     elif any(one["verdict"] == "undecided" and not one["identical"] for one in found):
         notes.append(messages.text("more_seeds"))
-    if [pair.status for pair in pairs] == ["game"]:
-        modded = set(pairs[0].after.variant.content.mods) - {"base"}
-        notes.append(messages.text("nothing_differs" if modded else "nothing_new"))
+    if [one["status"] for one in found] == ["game"]:
+        notes.append(messages.text("nothing_differs"))
     if removed:
         notes.append(messages.text("removed", names=removed))
     drawn = [(one["name"], one["change"]) for one in found if one["verdict"] != "not-measured"]
@@ -159,26 +154,27 @@ def _summary(
 def _metric(
     bench: Bench,
     name: str,
-    measured: Sequence[tuple[_Pair, tuple[Sample, Sample]]],
-    aggregator: str,
-    normaliser: str,
-) -> tuple[dict[str, Any], Section]:
+    measured: Sequence[tuple[_Pair, Sequence[Sample]]],
+    aggregate: str,
+    normalise: str,
+) -> Part:
     values = [side.field(name) for _, sides in measured for side in sides]
-    show = thousandths if aggregator == "mean" or normaliser != "none" else lambda value, _: f"{value:+}"
+    show = thousandths if aggregate == "mean" or normalise != "none" else lambda value, _: f"{value:+}"
     found, rows = [], []
     for index, (pair, _) in enumerate(measured):
         after, before = values[2 * index : 2 * index + 2]
-        change = pipeline(values, 2 * index + 1, aggregator, normaliser)[2 * index]
+        change = pipeline(values, 2 * index + 1, aggregate, normalise)[2 * index]
         paired = mean_interval(differences(after, before))
-        blocks = block_range(after, AGGREGATORS[aggregator])
+        blocks = block_range(after, AGGREGATORS[aggregate])
         subject = {"id": pair.option and pair.option.id, "status": pair.status}
         found.append({**subject, "change": change, "mean_change": paired, "block_range": blocks})
         spread = between(thousandths(paired.low, True), thousandths(paired.high, True))
         rows.append([pair.label, show(change, True), thousandths(paired.value, True), spread])
     constant = len({value for side in values for value in side}) == 1
-    notes = [messages.text("constant_field")] * constant
-    notes += [messages.text("few_seeds", least=TRUSTED_MEAN_SEEDS)] * (bench.seeds < TRUSTED_MEAN_SEEDS)
-    how = {"aggregator": aggregator, "normaliser": normaliser}
+    notes = [messages.text("constant_field")] if constant else []
+    if bench.seeds < TRUSTED_MEAN_SEEDS:
+        notes.append(messages.text("few_seeds", least=TRUSTED_MEAN_SEEDS))
+    how = {"aggregate": aggregate, "normalise": normalise}
     title = messages.text("section.metric", name=bench.label(name), **how)
     header = columns("subject", "metric_change", "mean_change", "interval")
-    return {**how, "constant": constant, "rows": found}, Section(title, header, rows, notes)
+    return {**how, "constant": constant, "rows": found}, [Section(title, header, rows, notes)]

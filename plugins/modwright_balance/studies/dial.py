@@ -7,13 +7,14 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from modwright import LoadError, Refusal, Text
+from modwright import LARGEST_NUMBER, LoadError, Refusal, Text
 
-from ..lab import Bench, Sample
+from ..bench import Bench, Sample
 from ..methods.crossing import Response, even_points
 from ..protocol import Axis
+from ..reports.charts import Curve
 from ..running.variant import patch_text
-from ..wording import messages
+from ..wording import WIN_RATE, messages
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,12 @@ class Dial:
         first, *others = self.bench.measure(map(self.at, values))
         return all(other.played == first.played for other in others)
 
+    def curve(self, title: str, values: Iterable[int], **extras: Any) -> Curve:
+        """A chart of the win rate at these values."""
+        line = [(value, self.sample(value).rate) for value in sorted(values)]
+        series = [(self.bench.label(self.bench.player.bot), line)]
+        return Curve(messages.text(f"chart.{title}"), self.label, WIN_RATE, series, **extras)
+
     def to_data(self) -> dict[str, Any]:
         address = {"kind": self.axis.kind, "id": self.axis.id, "path": self.axis.path}
         return {**address, "low": self.low, "high": self.high, "present": self.present}
@@ -67,6 +74,7 @@ def dial(bench: Bench, axis: Axis | None, low: int | None = None, high: int | No
     start, chosen = present or 0, low is not None or high is not None
     low = min(start // 2, 2 * start) if low is None else low
     high = max(2 * start, start + 4, low + 4) if high is None else high
+    low, high = (min(max(end, -LARGEST_NUMBER), LARGEST_NUMBER) for end in (low, high))
     if low >= high:
         raise Refusal(messages.text("empty_range", low=low, high=high))
     low, high, notes = _legal_range(bench, axis, low, high, start)
@@ -128,13 +136,8 @@ def _legal_range(
             good, bad = (middle, bad) if loads(middle) else (good, middle)
         ends.append(good)
         if good != end:
-            notes.append(
-                messages.text(
-                    "range_starts" if end == low else "range_cut",
-                    end=good,
-                    reason=_refused(axis, bad, faults[bad]),
-                )
-            )
+            key = "range_starts" if end == low else "range_cut"
+            notes.append(messages.text(key, end=good, reason=_refused(axis, bad, faults[bad])))
     if ends[0] == ends[1]:
         raise Refusal(messages.text("one_value", value=anchor), *notes)
     return ends[0], ends[1], tuple(notes)

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple
 
 from modwright import Text
 
-from ..lab import Bench, Sample
+from ..bench import Bench, Sample
 from ..methods import contest, gate
 from ..methods.intervals import Estimate, differences, mean_interval, per_mille, saturated, verdict
 from ..protocol import Option, Watch
-from ..reports.report import change_interval, listed, percent, points, rate_interval
+from ..reports.report import change_interval, listed, margin_text, percent, points, rate_interval
 from ..wording import messages
 from . import choices
 from .playability import Playability
@@ -35,7 +35,7 @@ def win_rate(bench: Bench, band: tuple[int, int]) -> Iterator[Outcome]:
         status = "fail"
     shown = {"rate": percent(rate.value), "hard": percent(hard), "easy": percent(easy)}
     words = messages.text("gate.win_rate", interval=rate_interval(rate), **shown)
-    yield Outcome("win-rate", bench.bot, status, words, {"rate": rate, "band": band})
+    yield Outcome("win-rate", bench.player.bot, status, words, {"rate": rate, "band": band})
 
 
 def forks(bench: Bench, margin: int) -> Iterator[Outcome]:
@@ -62,10 +62,10 @@ def _fork(bench: Bench, name: str, first: Option, second: Option, margin: int) -
         return Outcome("forks", name, "warning", messages.text("words.saturated"), figures)
     status: Status = "pass" if verdict(gap, margin) == "equivalent" else "warning"
     if uneven(gap):
-        a, b = play(bench.pools(2)[1])
+        a, b = play(bench.fresh())
         figures["fresh_gap"] = again = a.over(b)
         status = "fail" if uneven(again) == uneven(gap) else "warning"
-    shown = {"gap": points(gap.value), "interval": change_interval(gap), "margin": f"{margin / 10:g}"}
+    shown = {"gap": points(gap.value), "interval": change_interval(gap), "margin": margin_text(margin)}
     words = messages.text(f"gate.fork_{status}", first=first.name, second=second.name, **shown)
     return Outcome("forks", name, status, words, figures)
 
@@ -74,9 +74,10 @@ def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
     """A new or changed option need only beat those left alone, so two strong ones can't shield each other."""
     options = bench.variant.options
 
-    def beats(where: Bench, name: str, rivals: Sequence[str]) -> bool:
-        wins = choices.wins_by_scenario(where, [name, *rivals])
-        return all(contest.dominates(wins[name], wins[rival], margin) for rival in rivals)
+    def dominant(name: str, tier: Sequence[str]) -> bool:
+        rivals = [other for other in tier if other != name]
+        pools = (choices.wins_by_scenario(where, [name, *rivals]) for where in (bench, bench.fresh()))
+        return all(contest.dominates(wins[name], wins[rival], margin) for wins in pools for rival in rivals)
 
     for tier, names in choices.tiers(bench).items():
         if len(names) < 2:
@@ -91,10 +92,7 @@ def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
             continue
         untouched = [name for name in names if not old.variant.differs(options[name])]
         tyrants = [
-            name
-            for name in names
-            for rivals in [[n for n in (names if name in untouched else untouched or names) if n != name]]
-            if all(beats(where, name, rivals) for where in bench.pools(2))
+            name for name in names if dominant(name, names if name in untouched else untouched or names)
         ]
         rates = {name: per_mille(sum(wins[name][0]), bench.seeds) for name in names}
         for name in tyrants:
@@ -113,11 +111,9 @@ def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
 
 
 def playtest(bench: Bench, limits: Mapping[str, int]) -> Iterator[Outcome]:
-    usable = [name for names in choices.tiers(bench).values() for name in names]
+    usable = [bench.variant.options[name] for name in choices.tiered(bench)]
     for watch in bench.game.watches:
-        watched = [
-            bench.variant.options[name] for name in usable if watch.tag in bench.variant.options[name].tags
-        ]
+        watched = [option for option in usable if watch.tag in option.tags]
         without, *samples = bench.measure([bench, *(bench.taking(option.id) for option in watched)])
         for option, sample in zip(watched, samples, strict=True):
             yield _watch(bench, watch, option, _rates(watch, sample), _rates(watch, without), limits)
@@ -132,10 +128,8 @@ def _watch(
 ) -> Outcome:
     level, rise = mean_interval(after, 1), mean_interval(differences(after, before), 1)
     by_level = watch.at_most is not None
-    judged, limit = (
-        level if by_level else rise,
-        limits.get(watch.name, watch.at_most if by_level else watch.rise_at_most),
-    )
+    judged, limit = (level, watch.at_most) if by_level else (rise, watch.rise_at_most)
+    limit = limits.get(watch.name, limit)
     status: Status = "pass" if limit is None or judged.high <= limit else "undecided"
     if limit is not None and judged.low > limit:
         status = "warning"
@@ -147,17 +141,18 @@ def _watch(
         interval=rate_interval(level) if by_level else change_interval(rise),
         limit="-" if limit is None else percent(limit) if by_level else points(limit),
     )
-    return Outcome(watch.name, option.id, status, words, {"level": level, "rise": rise, "limit": limit})
+    figures = {"name": watch.name, "level": level, "rise": rise, "limit": limit}
+    return Outcome("playtest", option.id, status, words, figures)
 
 
 def playability(new: Playability, old: Playability) -> Iterator[Outcome]:
-    values, floors = new.vector(), gate.floors_from(old.vector())
+    values, floors = new.vector(), old.floors()
     floors = {name: floor for name, floor in floors.items() if name in values}
     short = [name for name, floor in floors.items() if values[name] < floor]
     failed = []
     if short:
-        again, reference = (Playability(s.bench.pools(2)[1], s.shared, s.margin).vector() for s in (new, old))
-        failed = [name for name in short if again[name] < gate.floors_from(reference)[name]]
+        again, reference = new.on(new.bench.fresh()).vector(), old.on(old.bench.fresh()).floors()
+        failed = [name for name in short if again[name] < reference[name]]
     margins = gate.margins(values, floors)
     tightest = min((name for name in margins if floors[name]), key=margins.__getitem__, default=None)
     for name, floor in floors.items():

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 
-from ..lab import Bench
-from ..methods import contest
+from ..bench import Bench
+from ..methods import contest, gate
 from ..methods.crossing import Response
 from ..methods.metrics import mean
 from ..methods.space import enumerate_space
@@ -27,7 +27,7 @@ class Playability:
     shared: Collection[str]
     margin: int
     width_bot: str = ""
-    _wins_at: dict[int, list[int]] = field(default_factory=dict)
+    """Measures the transition width, in place of the bench's bot."""
 
     def vector(self, seeds: int | None = None) -> dict[str, int]:
         """The components that the game supports, on the first `seeds` of the pool."""
@@ -45,18 +45,23 @@ class Playability:
             found["width"] = response.phase().transition.width
         return found
 
+    def floors(self) -> dict[str, int]:
+        return gate.floors_from(self.vector())
+
+    def on(self, bench: Bench) -> Playability:
+        return replace(self, bench=bench)
+
     def _dom_free(self, seeds: int) -> int:
         counted = []
         for tier in self._tiers:
             cut = {name: [wins[:seeds] for wins in found] for name, found in tier.items()}
             beaten_by = contest.dominators(cut, self.margin)
-            counted += [not others for name, others in beaten_by.items() if name in self.shared]
-        return contest.dominance_free(sum(counted), len(counted))
+            counted += [others for name, others in beaten_by.items() if name in self.shared]
+        return contest.dominance_free(counted)
 
-    def _wins(self, value: int) -> list[int]:
-        if value not in self._wins_at:
-            self._wins_at[value] = self._dial.sample(value).wins
-        return self._wins_at[value]
+    @cached_property
+    def _wins(self) -> Callable[[int], list[int]]:
+        return cache(lambda value: self._dial.sample(value).wins)
 
     @cached_property
     def _entropy(self) -> int:
@@ -70,7 +75,7 @@ class Playability:
     @cached_property
     def _pairs(self) -> dict[choices.Pair, list[contest.Wins]]:
         names = [name for tier in self._tiers for name in tier if name in self.shared]
-        return choices.pair_wins(self.bench, choices.some_pairs(self.bench, names))
+        return choices.pair_wins(self.bench, names)
 
     @cached_property
     def _dial(self) -> Dial:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import MutableMapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomlkit
@@ -18,34 +21,52 @@ from ..wording import messages
 from .dial import Dial, first_fault, present_value
 
 FILE_NAME = "tuned.toml"
+_MANIFEST_IN_ANY_CASE = "[Mm][Oo][Dd].[Tt][Oo][Mm][Ll]"
 
 
-def save_patch(turned: Dial, value: int, target: Path, keep: bool = True) -> Path:
-    """A folder gets `tuned.toml`, and a manifest if it has none. Nothing is kept unless it takes effect."""
+def save_patch(turned: Dial, value: int, target: Path) -> Path:
+    """Returns the file that holds the patch. A refusal still tells the answer, which took long to find."""
+    try:
+        files = files_to_save(turned, value, target)
+        with ExitStack() as undo:
+            for file, text in files.items():
+                for folder in reversed([folder for folder in file.parents if not folder.exists()]):
+                    folder.mkdir()
+                    undo.callback(folder.rmdir)
+                write_atomic(file, text)
+                undo.callback(file.unlink)  # Only a new manifest has a write after it that can fail.
+            undo.pop_all()
+    except (Refusal, OSError) as error:
+        reasons = error.reasons if isinstance(error, Refusal) else [str(error)]
+        raise Refusal(*reasons, messages.text("unsaved_answer", path=turned.axis.path, value=value)) from None
+    return file
+
+
+def files_to_save(turned: Dial, value: int, target: Path) -> dict[Path, str]:
+    """A folder gets `tuned.toml`, after a manifest if it has none. Refuses a patch that would do nothing."""
     is_file = target.suffix.lower() == ".toml" and not target.is_dir()
     file = target if is_file else target / FILE_NAME
-    before = file.read_bytes() if file.exists() else None
-    text = _with_patch(before or b"", file, turned.axis, value)
-    read_toml(text.encode(), file.as_posix())  # A file that writes its patches inline cannot take one more.
-    root = next((folder for folder in file.resolve().parents if (folder / "mod.toml").is_file()), None)
-    if not is_file and target.exists() and (target.is_file() or (root is None and any(target.iterdir()))):
+    folders = [folder for folder in file.resolve().parents if folder.exists()]
+    root = next((folder for folder in folders if any(folder.glob(_MANIFEST_IN_ANY_CASE))), None)
+    if not is_file and (target.is_file() or (root is None and any(target.glob("[!.]*")))):
         raise Refusal(messages.text("not_a_mod", path=target.as_posix()))
-    with ExitStack() as undo:
-        undo.callback(turned.bench.forget_files)
-        for folder in reversed([folder for folder in file.parents if not folder.exists()]):
-            folder.mkdir()
-            undo.callback(folder.rmdir)
-        if root is None and not is_file:
-            root = target
-            write_atomic(root / "mod.toml", _manifest(root, turned.axis))
-            undo.callback((root / "mod.toml").unlink)
-        write_atomic(file, text)
-        undo.callback(file.unlink if before is None else lambda: write_atomic(file, before))
-        if root:
-            _verify(turned, value, root, file)
-        if keep:
-            undo.pop_all()
-    return file
+    require_writable(folders[0])
+    text = _with_patch(file.read_bytes() if file.exists() else b"", file, turned.axis, value)
+    read_toml(text.encode(), file.as_posix())  # A file that writes its patches inline cannot take one more.
+    if root:
+        _verify(turned, value, file, root, {str(file): text})
+    elif not is_file:
+        manifest = _manifest(target, turned.axis)
+        with TemporaryDirectory() as trial:
+            Path(trial, "mod.toml").write_text(manifest, "utf-8")
+            _verify(turned, value, file, Path(trial), {str(Path(trial, FILE_NAME)): text})
+        return {target / "mod.toml": manifest, file: text}
+    return {file: text}
+
+
+def require_writable(folder: Path) -> None:
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise Refusal(messages.text("no_folder", path=folder.as_posix()))
 
 
 def _manifest(root: Path, axis: Axis) -> str:
@@ -60,9 +81,10 @@ def _with_patch(old: bytes, file: Path, axis: Axis, value: int) -> str:
     text = old.decode("utf-8-sig")
     mark, newline = "\ufeff" * old.startswith(b"\xef\xbb\xbf"), "\r\n" if "\r\n" in text else "\n"
     document = tomlkit.parse(text)
+    ids = axis.id, axis.id.partition(":")[2]
     patches: Any = document.get("patch")
     for patch in patches if isinstance(patches, list) else ():
-        same = isinstance(patch, dict) and (patch.get("kind"), patch.get("id")) == (axis.kind, axis.id)
+        same = isinstance(patch, dict) and patch.get("kind") == axis.kind and patch.get("id") in ids
         if same and _replace(patch.get("set"), axis.path, value):
             return mark + tomlkit.dumps(document)
     gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
@@ -80,13 +102,11 @@ def _replace(table: Any, path: str, value: int) -> bool:
     return False
 
 
-def _verify(turned: Dial, value: int, root: Path, file: Path) -> None:
+def _verify(turned: Dial, value: int, file: Path, root: Path, unsaved: dict[str, str]) -> None:
     source = turned.bench.variant.source
-    is_base = isinstance(source.base, str) and Path(source.base).resolve() == root.resolve()
-    turned.bench.forget_files()
+    source = replace(source, mods=(*source.mods, str(root)), unsaved=tuple(unsaved.items()))
     try:
-        reloaded = turned.bench.on_mods(source.mods if is_base else (*source.mods, root))
-        found = present_value(reloaded, turned.axis)
+        found = present_value(turned.bench.on(source), turned.axis)
     except LoadError as error:
         raise Refusal(
             messages.text("not_saved", path=file.as_posix(), value=value, cause=first_fault(error))

@@ -10,23 +10,21 @@ from typing import Any, Literal
 
 from modwright import Refusal
 
-from ..lab import Bench, Lab
+from ..bench import Bench
+from ..lab import Lab
 from ..methods import learning
 from ..methods.crossing import Response, Span, even_points
-from ..methods.intervals import per_mille
+from ..methods.intervals import MARGIN, per_mille
 from ..protocol import Axis
 from ..reports.charts import Changes, Curve, HeatMap
-from ..reports.report import Report, Section, columns, percent, points, report, span_text
-from ..running.variant import unknown
-from ..wording import messages
+from ..reports.report import Part, Report, Section, columns, gathered, percent, points, report, span_text
+from ..wording import WIN_RATE, messages, require_known
 from .dial import Dial, dial
 
 PARTS = ("bands", "layout", "learning", "required", "bottleneck")
 SKILL_LEVELS = (0, 250, 500, 750, 1000)
-_RATES = {"exponential": (100, 200, 300), "power": (1, 2, 3)}
+GROWTHS = {"exponential": (100, 200, 300), "power": (1, 2, 3)}
 _TARGET_BANDS = ((300, 700), (400, 600), (450, 550))
-_WIN_RATE = messages.text("column.win_rate")
-Found = tuple[Any, Section]
 
 
 def skill(
@@ -35,11 +33,11 @@ def skill(
     *,
     low: int | None = None,
     high: int | None = None,
-    parts: Sequence[str] = PARTS,
+    only: Sequence[str] = (),
     band: tuple[int, int] = (300, 700),
     levels: int = 12,
     growth: Literal["exponential", "power"] = "exponential",
-    target: int | None = None,
+    win_rate: int | None = None,
     seeds: int = 64,
     pool: str = "default",
     bot: str | None = None,
@@ -47,18 +45,17 @@ def skill(
 ) -> Report:
     """Set the bot's proficiencies against a difficulty (default: the game's own).
 
-    `levels` is the length of a campaign, and of a learning curve. `target` is the win rate that a learner
-    aims for (default: halfway from floor to ceiling). Rates are per mille.
+    `only` chooses parts. `levels` is the length of a campaign, and of a learning curve. `win_rate` is what a
+    learner aims for (default: halfway from floor to ceiling). Rates are per mille.
     """
-    if strange := set(parts) - set(PARTS):
-        raise unknown("part", min(strange), PARTS)
+    require_known("choice", only, PARTS)
+    require_known("choice", [growth], GROWTHS)
     if not lab.game.skills:
         raise Refusal(messages.text("no_skills", game=lab.game.name))
     turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
-    study = _Study(turned, band, levels, growth, target)
-    found = {part: getattr(study, part)() for part in PARTS if part in (parts or PARTS)}
-    data = {"axis": turned.to_data(), **{part: figures for part, (figures, _) in found.items()}}
-    return report("skill", turned.bench, data, [section for _, section in found.values()])
+    study = _Study(turned, band, levels, growth, win_rate)
+    data, sections = gathered({part: getattr(study, part)() for part in PARTS if part in (only or PARTS)})
+    return report("skill", turned.bench, {"axis": turned.to_data(), **data}, sections)
 
 
 def _skilled(bench: Bench, proficiency: int) -> Bench:
@@ -86,12 +83,14 @@ class _Study:
 
     def _practice(self, speed: int = 1) -> list[int]:
         grow = learning.exponential if self.growth == "exponential" else learning.power_law
-        return grow(_RATES[self.growth][speed], self.levels)
+        return grow(GROWTHS[self.growth][speed], self.levels)
 
-    def bands(self) -> Found:
+    def bands(self) -> Part:
         bench, values, bands = self.turned.bench, self._ladder(9), self._bands
-        samples = iter(bench.measure(_skilled(self.turned.at(v), s) for s in SKILL_LEVELS for v in values))
-        rates = {level: [next(samples).rate.value for _ in values] for level in SKILL_LEVELS}
+        played = bench.measure_rows(
+            {s: [_skilled(self.turned.at(v), s) for v in values] for s in SKILL_LEVELS}
+        )
+        rates = {level: [sample.rate.value for sample in row] for level, row in played.items()}
         found, rows = [], []
         for level, band, before in zip(SKILL_LEVELS, bands, [None, *bands], strict=False):
             centre = band.centre if band.width else None
@@ -106,14 +105,15 @@ class _Study:
             *self.turned.notes,
             messages.text("band_means", axis=self.turned.label, hard=hard, easy=easy),
         ]
-        notes += [messages.text("skill_saturates", skill=stuck)] * (stuck is not None)
+        if stuck is not None:
+            notes.append(messages.text("skill_saturates", skill=stuck))
         heat = [(messages.text("skill_level", skill=level), row) for level, row in rates.items()]
         chart = HeatMap(messages.text("chart.match"), self.turned.label, values, heat)
         header = columns("skill", "band", "width", "centre", "shift", "overlap")
         data = {"levels": found, "saturated_from": stuck, "match_map": {"values": values, "rates": rates}}
-        return data, Section(messages.text("section.bands"), header, rows, notes, [chart])
+        return data, [Section(messages.text("section.bands"), header, rows, notes, [chart])]
 
-    def layout(self) -> Found:
+    def layout(self) -> Part:
         bands = [self._bands[bisect_right(SKILL_LEVELS, grown) - 1] for grown in self._practice()]
         centres = [min(max(band.centre, self.turned.low), self.turned.high) for band in bands]
         layouts = {
@@ -126,28 +126,28 @@ class _Study:
         title, level = messages.text("section.layout"), messages.text("column.level")
         chart = Curve(messages.text("chart.layout"), level, self.turned.axis.path, series, rates=False)
         notes = [messages.text("follow_band", values=", ".join(map(str, centres)))]
-        return layouts, Section(title, columns("layout", "in_band", "cost"), rows, notes, [chart])
+        return layouts, [Section(title, columns("layout", "in_band", "cost"), rows, notes, [chart])]
 
-    def learning(self) -> Found:
+    def learning(self) -> Part:
         bench = self.turned.bench
         floor, ceiling = (s.rate.value for s in bench.measure(_skilled(bench, end) for end in (0, 1000)))
         target = (floor + ceiling) // 2 if self.target is None else self.target
         found, rows, series = [], [], []
-        for speed, rate in enumerate(_RATES[self.growth]):
+        for speed, rate in enumerate(GROWTHS[self.growth]):
             practice = self._practice(speed)
             curve = [sample.rate for sample in bench.measure(_skilled(bench, grown) for grown in practice)]
             firsts = [_first_trial(other, practice, target) for other in bench.pools()]
-            found.append({"rate": rate, "proficiency": practice, "curve": curve, "first_trial": firsts})
+            found.append({"speed": rate, "proficiency": practice, "curve": curve, "first_trial": firsts})
             name = messages.text(f"learner.{speed}")
             rows.append([name, rate, *(first or "-" for first in firsts)])
             series.append((name, list(enumerate(curve, 1))))
-        chart = Curve(messages.text("chart.learning"), messages.text("column.trial"), _WIN_RATE, series)
+        chart = Curve(messages.text("chart.learning"), messages.text("column.trial"), WIN_RATE, series)
         header = [*columns("learner", "rate"), *(other.pool for other in bench.pools())]
         notes = [messages.text("first_trial", target=percent(target), trials=self.levels)]
         data = {"growth": self.growth, "target": target, "learners": found}
-        return data, Section(messages.text("section.learning"), header, rows, notes, [chart])
+        return data, [Section(messages.text("section.learning"), header, rows, notes, [chart])]
 
-    def required(self) -> Found:
+    def required(self) -> Part:
         values, pools = self._ladder(6), self.turned.bench.pools()
         needs = [[_required_skill(self.turned.on(other).at(value)) for value in values] for other in pools]
         aligned = [self._alignment(other, values, need) for other, need in zip(pools, needs, strict=True)]
@@ -159,16 +159,14 @@ class _Study:
             notes.append(messages.text("alignment", hard=percent(hard), easy=percent(easy), **shares))
         line = sorted((value, need) for value, need in zip(values, needs[0], strict=True) if need is not None)
         label, title = messages.text("column.skill"), messages.text("section.required")
-        charts = [Curve(title, self.turned.label, label, [(label, line)], rates=False)] * bool(line)
+        charts = [Curve(title, self.turned.label, label, [(label, line)], rates=False)] if line else []
         header = [*columns("value"), *(other.pool for other in pools)]
         data = {"values": values, "by_pool": needs, "bands": _TARGET_BANDS, "alignment": aligned}
-        return data, Section(title, header, rows, notes, charts)
+        return data, [Section(title, header, rows, notes, charts)]
 
     def _alignment(self, bench: Bench, values: list[int], needs: list[int | None]) -> dict[str, list[int]]:
-        practice, reachable = (
-            self._practice(),
-            [(v, n) for v, n in zip(values, needs, strict=True) if n is not None],
-        )
+        practice = self._practice()
+        reachable = [(value, need) for value, need in zip(values, needs, strict=True) if need is not None]
         led = [[values[0], *(v for v, need in reachable if need <= grown)][-1] for grown in practice]
         found = {}
         for name, layout in (("led", led), ("fixed", led[:1] * len(led))):
@@ -177,7 +175,7 @@ class _Study:
             found[name] = [per_mille(sum(a <= r <= b for r in rates), len(rates)) for a, b in _TARGET_BANDS]
         return found
 
-    def bottleneck(self) -> Found:
+    def bottleneck(self) -> Part:
         bench, skills = self.turned.bench, self.turned.bench.game.skills
 
         def gains(where: Bench) -> dict[str, Any]:
@@ -211,9 +209,9 @@ class _Study:
             *columns("verdict"),
         ]
         data = {"floor": floor, "ceiling": ceiling, "name": name, "stable": stable, "roles": roles}
-        chart = Changes(messages.text("chart.gains"), drawn, 30)
+        chart = Changes(messages.text("chart.gains"), drawn, MARGIN)
         section = Section(messages.text("section.bottleneck"), header, rows, notes, [chart])
-        return {**data, "gains_by_pool": by_pool, "gains_by_value": grid}, section
+        return {**data, "gains_by_pool": by_pool, "gains_by_value": grid}, [section]
 
 
 def _first_trial(bench: Bench, practice: list[int], target: int) -> int | None:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from ..lab import Bench, Lab, Sample
+from ..bench import Bench
+from ..lab import Lab
 from ..methods.crossing import Phase, Response, even_points
 from ..methods.intervals import mean_interval, saturated
 from ..methods.metrics import shares
@@ -13,10 +13,12 @@ from ..protocol import Axis
 from ..reports.canvas import COLOURS
 from ..reports.charts import Curve, HeatMap, Spectrum
 from ..reports.report import (
+    Part,
     Report,
     Section,
     change_interval,
     columns,
+    gathered,
     percent,
     points,
     rate_interval,
@@ -24,11 +26,8 @@ from ..reports.report import (
     span_text,
     thousandths,
 )
-from ..running.variant import unknown
 from ..wording import messages
 from .dial import Dial, dial
-
-_WIN_RATE = messages.text("column.win_rate")
 
 
 def sweep(
@@ -50,24 +49,18 @@ def sweep(
     """
     turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
     bench, values = turned.bench, even_points(turned.low, turned.high, max(2, steps))
-    now = bench.sample()
-    if strange := set(metrics) - set(now.fields):
-        raise unknown("field", min(strange), now.fields)
-    samples = dict(zip(values, bench.measure(map(turned.at, values)), strict=True))
-    parts = [
-        _curve(turned, samples, now, metrics),
-        _phase(turned),
-        _bots(turned, values),
-        _spectra(bench, now),
-    ]
-    data = {"axis": turned.to_data(), **{key: value for found, _ in parts for key, value in found.items()}}
-    return report("sweep", bench, data, [section for _, section in parts if section])
+    bench.require_fields(metrics)
+    bots = _bots(turned, values)  # First, because it is the part that may be too large.
+    parts = {"curve": _curve(turned, values, metrics), "phase": _phase(turned), "heat_map": bots}
+    data, sections = gathered({**parts, "spectra": _spectra(bench)})
+    return report(
+        "sweep", bench, {"axis": turned.to_data(), "measured": not turned.idle(values), **data}, sections
+    )
 
 
-def _curve(
-    turned: Dial, samples: dict[int, Sample], now: Sample, metrics: Sequence[str]
-) -> tuple[dict[str, Any], Section]:
-    bench = turned.bench
+def _curve(turned: Dial, values: list[int], metrics: Sequence[str]) -> Part:
+    bench, now = turned.bench, turned.bench.sample()
+    samples = {value: turned.sample(value) for value in values}
     curve, rows = [], []
     for value, sample in samples.items():
         rate, change = sample.rate, sample.over(now)
@@ -75,11 +68,10 @@ def _curve(
         curve.append({"value": value, "rate": rate, "change": change, "metrics": means})
         figures = [percent(rate.value), rate_interval(rate), points(change.value), change_interval(change)]
         rows.append([value, *figures, *(thousandths(means[name].value) for name in metrics)])
-    inside = turned.present is not None and turned.low <= turned.present <= turned.high
-    markers = [(turned.present or 0, messages.text("marker.now", value=turned.present))] * inside
-    line = [(value, sample.rate) for value, sample in samples.items()]
-    series = [(bench.label(bench.bot), line)]
-    charts = [Curve(messages.text("chart.curve"), turned.label, _WIN_RATE, series, markers=markers)]
+    markers = []
+    if turned.present is not None and turned.low <= turned.present <= turned.high:
+        markers.append((turned.present, messages.text("marker.now", value=turned.present)))
+    charts = [turned.curve("curve", values, markers=markers)]
     for name in metrics:
         line = [(value, mean_interval(sample.field(name), 100)) for value, sample in samples.items()]
         label = bench.label(name)
@@ -87,31 +79,30 @@ def _curve(
     notes = [*turned.notes]
     if turned.present is not None:
         notes.append(messages.text("present", value=turned.present, rate=percent(now.rate.value)))
-    if idle := turned.idle(samples):
+    if turned.idle(values):
         notes.append(messages.text("axis_idle"))
     elif saturated(*(sample.wins for sample in samples.values())):
         notes.append(messages.text("saturated"))
     header = columns("value", "win_rate", "interval", "from_now", "interval")
     title = messages.text("section.curve", axis=turned.label)
-    return {"curve": curve, "measured": not idle}, Section(
-        title, [*header, *map(bench.label, metrics)], rows, notes, charts
-    )
+    return curve, [Section(title, [*header, *map(bench.label, metrics)], rows, notes, charts)]
 
 
-def _phase(turned: Dial) -> tuple[dict[str, Any], Section]:
+def _phase(turned: Dial) -> Part:
     response = turned.response()
     phase = response.phase()
     data = {"critical": phase.critical, "transition": phase.transition, "rising": response.rising}
     title = messages.text("section.phase")
     if phase.critical is None:
-        return {"phase": data}, Section(title, notes=[messages.text("no_cliff")])
+        return {**data, "reversals": []}, [Section(title, notes=[messages.text("no_cliff")])]
     reversals = response.reversals(phase.critical - response.harder, 500)
     span = phase.transition
     width = messages.text("at_least", value=span.width) if span.clipped else span.width
     notes = [messages.text("cliff", value=phase.critical, span=span_text(span), width=width)]
-    notes += [messages.text("reversals", values=reversals)] * bool(reversals)
+    if reversals:
+        notes.append(messages.text("reversals", values=reversals))
     chart = _phase_diagram(turned, response, phase, phase.critical)
-    return {"phase": {**data, "reversals": reversals}}, Section(title, notes=notes, charts=[chart])
+    return {**data, "reversals": reversals}, [Section(title, notes=notes, charts=[chart])]
 
 
 def _phase_diagram(turned: Dial, response: Response, phase: Phase, critical: int) -> Curve:
@@ -127,28 +118,25 @@ def _phase_diagram(turned: Dial, response: Response, phase: Phase, critical: int
     if phase.transition.width:
         edges = {phase.transition.low, phase.transition.high} - {turned.low, turned.high}
         markers += [(edge, messages.text("marker.edge", value=edge)) for edge in sorted(edges)]
-    line = [(value, turned.sample(value).rate) for value in sorted(response.seen)]
-    series = [(turned.bench.label(turned.bench.bot), line)]
-    return Curve(messages.text("chart.phase"), turned.label, _WIN_RATE, series, markers=markers, zones=zones)
+    return turned.curve("phase", response.seen, markers=markers, zones=zones)
 
 
-def _bots(turned: Dial, values: list[int]) -> tuple[dict[str, Any], Section]:
+def _bots(turned: Dial, values: list[int]) -> Part:
     bench = turned.bench
-    trials = [turned.at(value).played_by(bot) for bot in bench.game.bots for value in values]
-    samples = iter(bench.measure(trials))
-    rates = {bot: [next(samples).rate.value for _ in values] for bot in bench.game.bots}
+    played = bench.measure_rows(
+        {bot: [turned.at(v).played_by(bot) for v in values] for bot in bench.game.bots}
+    )
+    rates = {bot: [sample.rate.value for sample in row] for bot, row in played.items()}
     rows = [(bench.label(bot), found) for bot, found in rates.items()]
     chart = HeatMap(messages.text("chart.bots"), turned.label, values, rows)
-    return {"heat_map": {"values": values, "rates": rates}}, Section(
-        messages.text("section.bots"), charts=[chart]
-    )
+    return {"values": values, "rates": rates}, [Section(messages.text("section.bots"), charts=[chart])]
 
 
-def _spectra(bench: Bench, now: Sample) -> tuple[dict[str, Any], Section | None]:
-    data, charts = {}, []
+def _spectra(bench: Bench) -> Part:
+    now, data, charts = bench.sample(), {}, []
     for name, fields in bench.game.spectra.items():
         totals = [sum(now.field(field)) for field in fields]
         parts = zip(fields, totals, shares(totals), strict=True)
         data[name] = {field: {"total": total, "share": share} for field, total, share in parts}
         charts.append(Spectrum(bench.label(name), list(zip(map(bench.label, fields), totals, strict=True))))
-    return {"spectra": data}, Section(messages.text("section.spectra"), charts=charts) if charts else None
+    return data, [Section(messages.text("section.spectra"), charts=charts)] if charts else []

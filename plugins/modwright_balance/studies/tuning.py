@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..lab import Bench, Lab, StrPath
+from ..bench import Bench
+from ..lab import Lab, StrPath
 from ..methods.crossing import Span, resolution
 from ..methods.intervals import per_mille
 from ..protocol import Axis
-from ..reports.charts import Curve
 from ..reports.report import Report, Section, columns, percent, rate_interval, report, span_text
 from ..running.variant import patch_text
 from ..wording import messages
-from .dial import Dial, dial
-from .saving import save_patch
+from .dial import dial
+from .saving import files_to_save, save_patch
 
 RESOLUTION_REACH = 12
 """The most values that are tried on each side of the answer."""
@@ -24,23 +24,23 @@ def tune(
     lab: Lab,
     axis: Axis | None = None,
     *,
-    target: int = 500,
+    win_rate: int = 500,
     low: int | None = None,
     high: int | None = None,
     seeds: int = 400,
     pool: str = "default",
     bot: str | None = None,
     taking: Sequence[str] = (),
-    write: StrPath | None = None,
+    output: StrPath | None = None,
 ) -> Report:
-    """Bisect for the value whose win rate is nearest `target` (per mille), and say how firm it is.
+    """Bisect for the value whose win rate is nearest `win_rate` (per mille), and say how firm it is.
 
-    `write` is a TOML file or a mod folder in which to save the answer as a patch.
+    `output` is a TOML file or a mod folder in which to save the answer as a patch.
     """
     turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
-    if write is not None:
-        save_patch(turned, turned.low, Path(write), keep=False)  # A bad target is refused before the search.
-    bench, response = turned.bench, turned.response()
+    if output is not None:
+        files_to_save(turned, turned.low, Path(output))  # A bad place is refused before the search.
+    bench, response, target = turned.bench, turned.response(), win_rate
     answer, title = response.solve(target), messages.text("section.tuned", axis=turned.label)
     data = {"axis": turned.to_data(), "target": target, "answer": answer}
     if answer is None:
@@ -57,7 +57,7 @@ def tune(
     reversals = response.reversals(response.cross(target) or 0, target)
     reach = Span(max(turned.low, answer - RESOLUTION_REACH), min(turned.high, answer + RESOLUTION_REACH))
     alike = resolution(lambda value: turned.sample(value).rate, answer, target, reach)
-    rate, confirmed = (turned.on(fresh).sample(answer).rate for fresh in bench.pools(2))
+    rate, confirmed = (turned.on(fresh).sample(answer).rate for fresh in (bench, bench.fresh()))
     repeats = [
         {"pool": other.pool, "seeds": count, "answer": turned.on(other.sized(count)).response().solve(target)}
         for other in bench.pools()
@@ -73,24 +73,19 @@ def tune(
     notes = [*turned.notes, messages.text("answer", path=turned.axis.path, value=answer, **rates)]
     key = "resolution" if rate.holds(target) else "too_coarse"
     notes.append(messages.text(key, span=span_text(alike), target=percent(target)))
-    notes += [messages.text("reversals", values=reversals)] * bool(reversals)
+    if reversals:
+        notes.append(messages.text("reversals", values=reversals))
     notes.append(messages.text("cost", evaluations=evaluations, grid=grid))
-    if write is not None:
-        data["written"] = written = save_patch(turned, answer, Path(write)).as_posix()
-        notes.append(messages.text("saved", path=written))
+    if output is not None:
+        data["output"] = saved = save_patch(turned, answer, Path(output)).as_posix()
+        notes.append(messages.text("saved", path=saved))
+    chart = turned.curve(
+        "search", response.seen, markers=[(answer, messages.text("marker.answer", value=answer))]
+    )
     rows = [["-" if cell is None else cell for cell in repeat.values()] for repeat in repeats]
     drifted = [messages.text("drift", drift=drift)]
     sections = [
-        Section(title, notes=notes, charts=[_search_chart(turned, sorted(response.seen), answer)]),
+        Section(title, notes=notes, charts=[chart]),
         Section(messages.text("section.drift"), columns("pool", "seeds", "answer"), rows, drifted),
     ]
     return report("tune", bench, data, sections)
-
-
-def _search_chart(turned: Dial, values: list[int], answer: int) -> Curve:
-    series = [
-        (turned.bench.label(turned.bench.bot), [(value, turned.sample(value).rate) for value in values])
-    ]
-    markers = [(answer, messages.text("marker.answer", value=answer))]
-    title, win_rate = messages.text("chart.search"), messages.text("column.win_rate")
-    return Curve(title, turned.label, win_rate, series, markers=markers)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from copy import copy
 from typing import NamedTuple
 
+from modwright import Messages, Refusal
+
 from ..adventure import Adventure
 from ..board import cells, within
 from ..dice import Dice
@@ -13,9 +15,12 @@ from .items import Tool
 from .sight import Sight
 from .worth import pick_reward, prize_worth, shop
 
+messages = Messages(__package__)
 SKILLS = ("deduction", "guessing", "ap_use", "item_use")
 DEDUCTION, GUESSING, AP_USE, ITEM_USE = range(4)
 _USES_IN_A_ROUND = 24
+MOST_ROUNDS = 10_000
+"""Numbers that load can still make one adventure last for hours."""
 
 
 class Guess(NamedTuple):
@@ -55,6 +60,8 @@ class Bot:
         state = self.game.state
         while True:
             if state.phase == "battle":
+                if state.tally["rounds"] > MOST_ROUNDS:
+                    raise Refusal(messages.text("endless", rounds=MOST_ROUNDS))
                 self.look()
                 self.fight()
             elif self.game.over:

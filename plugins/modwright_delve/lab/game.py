@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from modwright import Content, Messages, Text
+from modwright import Content, Text
 from modwright_balance import Axis, Game, Run, Scenario, Setup, Streams, Watch
 from modwright_talents import Projection
 from modwright_treasures import SLOT_TIERS
@@ -14,13 +14,12 @@ from ..adventure import Adventure
 from ..dice import PURPOSES
 from ..outfit import MAX_EQUIPPED, on_trial
 from ..settings import RULES_ID, settings_of
-from .bot import SKILLS, Bot
+from .bot import SKILLS, Bot, messages
 from .items import Tool
 from .match import ACTIONS, DelveMatch, fields
 from .options import ACTIVE, GRANTS_AP, INFORMS, options
 from .sight import EXACT, SINGLE, SUBSET
 
-_labels = Messages(__package__)
 _LOW_RISK = {"fact": "risk_percent", "op": "<=", "value": 20}
 
 
@@ -40,9 +39,9 @@ class Delve(Game):
     isolated = True
     difficulty = replace(_number("enemy_hp_percent"), low=20, high=180)
     watches = (
-        Watch("item-reliance", ACTIVE, "item_rounds", "rounds", at_most=330),
-        Watch("reserve-farming", GRANTS_AP, "banked_ap", "ap", rise_at_most=30),
-        Watch("blind-guesses", INFORMS, "guesses", "tiles", rise_at_most=0),
+        Watch("item-reliance", tag=ACTIVE, count="item_rounds", per="rounds", at_most=330),
+        Watch("reserve-farming", tag=GRANTS_AP, count="banked_ap", per="ap", rise_at_most=30),
+        Watch("blind-guesses", tag=INFORMS, count="guesses", per="tiles", rise_at_most=0),
     )
 
     def __init__(self, content: Content) -> None:
@@ -87,7 +86,7 @@ class Delve(Game):
 
     def label(self, word: str) -> Text | str:
         try:
-            text = _labels.text(word)
+            text = messages.text(word)
             text.render()
         except LookupError:
             return word  # The name of a user's policy.

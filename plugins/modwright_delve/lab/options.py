@@ -38,8 +38,8 @@ def options(content: Content) -> Iterator[Option]:
             yield Option(
                 f"{node_id}.{side}",
                 name,
-                ("talent", node_id),
-                (node_id, dict(effects)),
+                entry=("talent", node_id),
+                definition=(node_id, dict(effects)),
                 fork=node_id,
                 **_use(content, effects),
             )
@@ -79,8 +79,8 @@ def _treasure(content: Content, item_id: str) -> Option:
     return Option(
         item_id,
         content.text("treasure", item_id),
-        ("treasure", item_id),
-        (item_id, item.model_dump(mode="json", exclude={"name", "desc", "unlock"})),
+        entry=("treasure", item_id),
+        definition=(item_id, item.model_dump(mode="json", exclude={"name", "desc", "unlock"})),
         tier=item.tier if item.tier in SLOT_TIERS else None,
         unused=tuple(dict.fromkeys(unused)),
         measurable=bool(used),
@@ -100,4 +100,6 @@ def _talent(content: Content, node_id: str) -> Option:
             else {"unused": (node.opens or node.kind,), "measurable": False}
         )
     definition = (node_id, dict(node.effects), node.cap, node.opens, node.tier)
-    return Option(node_id, content.text("talent", node_id), ("talent", node_id), definition, **use)
+    return Option(
+        node_id, content.text("talent", node_id), entry=("talent", node_id), definition=definition, **use
+    )

@@ -16,7 +16,7 @@ from modwright_studio import Api, Download, Job, Studio
 api = Api()
 messages = Messages(__package__)
 
-Seeds = Annotated[int, Field(ge=1, le=1_000_000)]
+Seeds = Annotated[int, Field(ge=1, le=100_000)]
 _KEPT_REPORTS = 20
 
 
@@ -53,7 +53,7 @@ def compare(
     return _start(
         studio,
         lambda lab: balance.compare(
-            lab, against=against, only=chosen, everything=everything, seeds=seeds, bot=bot
+            lab, against=against, ids=chosen, everything=everything, seeds=seeds, bot=bot
         ),
     )
 
@@ -79,22 +79,10 @@ def sweep(
 @api.read
 def report(studio: Studio, run: str) -> dict[str, Any]:
     found, revision = _kept(studio, run)
-    return {
-        "title": found.title,
-        "subtitle": found.subtitle,
-        "note": found.to_data(studio.lang)["note"],
-        "outdated": revision != studio.revision(),
-        "sections": [
-            {
-                "title": section.title,
-                "header": section.header,
-                "rows": section.rows,
-                "notes": section.notes,
-                "charts": [_tree(ElementTree.fromstring(chart.svg(studio.lang))) for chart in section.charts],
-            }
-            for section in found.sections
-        ],
-    }
+    outline = found.outline(studio.lang)
+    for section in outline["sections"]:
+        section["charts"] = [_tree(ElementTree.fromstring(svg)) for svg in section["charts"]]
+    return {**outline, "outdated": revision != studio.revision()}
 
 
 @api.read
@@ -107,7 +95,7 @@ def _start(studio: Studio, study: Callable[[Lab], Report]) -> Job:
     reports, revision = studio.memory.setdefault("balance", {}), studio.revision()
 
     def work(job: Job) -> str:
-        with _lab(studio, progress=job.progress, cancelled=lambda: job.cancelled) as lab:
+        with _lab(studio, progress=job.progress) as lab:
             reports[job.id] = study(lab), revision
         for old in list(reports)[:-_KEPT_REPORTS]:
             reports.pop(old, None)
