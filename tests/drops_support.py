@@ -7,6 +7,7 @@ import zlib
 from pathlib import Path
 
 from modwright import Refusal
+from modwright_drops import Kill
 
 KEY = 0x81A79011
 DIRECT = "0 1 10 100 200 300 400 500 1 1 1 1 1 0 0 -1 0"
@@ -54,6 +55,12 @@ def refusal_of(action):
         assert refusal.render("zh-CN") != refusal.render("en")
         return refusal.diagnostics()
     raise AssertionError("it was not refused")
+
+
+def record_odds(editor, index, party=1, **reading):
+    record = editor.records()[index]
+    kill = Kill(record.source_id, source_type=["monster", "apc"][record.source_type], party=party)
+    return editor.table(**reading).odds(kill, rule=record.id)
 
 
 def path_hash(path):

@@ -5,39 +5,33 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
-    from .changes import Change, Filter, LockedRecords, StaleRevision
+    from .changes import Change, Filter, LockedRecords
     from .content import drop_table
-    from .dnf.store import Saved
+    from .dnf.disk import Saved
     from .editor import Editor
-    from .merge import Applied, write_back
-    from .model import DropBalance, DropList, DropRule
+    from .model import DropRule
     from .modes import DropMode, Trial
-    from .records import Balance, Pair, Record, SharedList
+    from .records import Record, SharedList
     from .roller import Roller
-    from .rolling import Drop, DropTable, Kill, Odds, Reading
+    from .rolling import Drop, DropTable, Kill, Odds
     from .sample import copy_sample
 
 _HOMES = {
-    ".changes": ("Change", "Filter", "LockedRecords", "StaleRevision"),
+    ".changes": ("Change", "Filter", "LockedRecords"),
     ".content": ("drop_table",),
-    ".dnf.store": ("Saved",),
+    ".dnf.disk": ("Saved",),
     ".editor": ("Editor",),
-    ".model": ("DropBalance", "DropList", "DropRule"),
+    ".model": ("DropRule",),
     ".modes": ("DropMode", "Trial"),
-    ".records": ("Balance", "Pair", "Record", "SharedList"),
+    ".records": ("Record", "SharedList"),
     ".roller": ("Roller",),
-    ".rolling": ("Drop", "DropTable", "Kill", "Odds", "Reading"),
+    ".rolling": ("Drop", "DropTable", "Kill", "Odds"),
     ".sample": ("copy_sample",),
-    ".merge": ("Applied", "write_back"),
 }
 
 __all__ = [
-    "Applied",
-    "Balance",
     "Change",
     "Drop",
-    "DropBalance",
-    "DropList",
     "DropMode",
     "DropRule",
     "DropTable",
@@ -46,17 +40,13 @@ __all__ = [
     "Kill",
     "LockedRecords",
     "Odds",
-    "Pair",
-    "Reading",
     "Record",
     "Roller",
     "Saved",
     "SharedList",
-    "StaleRevision",
     "Trial",
     "copy_sample",
     "drop_table",
-    "write_back",
 ]
 
 __getattr__ = lazy_exports(__name__, _HOMES)

@@ -1,20 +1,15 @@
 """What an editor is asked: which records, and what to make of them."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from modwright import Refusal
+from modwright import Finding, Refusal
 
-from .dnf.script import whole
-from .modes import MILLION
-from .records import Record
-from .rolling import Factor, exact_factor
-from .wording import messages
+from .wording import brief, messages
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Filter:
     """Chooses records. A record must meet every part given, and any one value of a part.
 
@@ -42,7 +37,17 @@ class Filter:
         return " ".join(f"--{flag} {word}" for flag, word in words) or "--all"
 
 
-@dataclass(frozen=True)
+def has_names(where: Filter) -> bool:
+    wanted = (*where.monsters, *where.apcs, *where.items, where.search)
+    return any(isinstance(one, str) and one and not one.isdecimal() for one in wanted)
+
+
+def nothing_matches(where: Filter, *causes: Finding) -> Refusal:
+    hints = [messages.text("about_names")] if has_names(where) else []
+    return Refusal(messages.text("nothing_matches", filter=str(where)), *(causes or hints))
+
+
+@dataclass(frozen=True, kw_only=True)
 class Change:
     """New values for a record. What is left out stays as it is, down to its spelling."""
 
@@ -51,59 +56,54 @@ class Change:
     item: int | None = None
     rates: Mapping[int, int | float] = field(default_factory=dict)
     """By difficulty, from 0 to 4."""
+    times: float | str | None = None
+    """In place of `rates`: multiplies all five, rounding down, up to a million."""
     attempts: Mapping[int, int] = field(default_factory=dict)
     """By party size, from 1 to 4."""
     cap: int | None = None
     level_min: int | None = None
     level_max: int | None = None
     job: int | None = None
-    mode: int | None = None
+    mode: int | str | None = None
+    """By number or by name."""
     entries: Sequence[tuple[int, int]] | None = None
     """The whole inline list, as items and weights."""
     lists: Sequence[int] | None = None
     """The ids of all its shared lists."""
 
-    def scaling(self, record: Record, factor: Factor) -> "Change":
-        """This change, with a record's rates multiplied, rounding down, up to a million."""
-        rates = {}
-        for difficulty, rate in enumerate(record.rates):
-            old, new = (
-                min(MILLION, max(0, math.floor(whole(rate) * by))) for by in (1, exact_factor(factor))
-            )
-            # A rate that would act as it did keeps its spelling.
-            rates[difficulty] = rate if new == old else new
-        return replace(self, rates=rates)
 
-    def parts(self) -> frozenset[str]:
-        """The parts of a record that this touches, as `DropMode.editable` names them."""
-        values = {
-            "source": (self.source_type, self.source_id),
-            "item": (self.item,),
-            "rates": self.rates.values(),
-            "counts": (*self.attempts.values(), self.cap),
-            "levels": (self.level_min, self.level_max),
-            "job": (self.job,),
-            "mode": (self.mode,),
-            "list": (self.entries, self.lists),
-        }
-        return frozenset(part for part, given in values.items() if any(value is not None for value in given))
-
-
-class StaleRevision(Refusal):
-    """The draft changed after the caller last read it."""
-
-    def __init__(self) -> None:
-        super().__init__(messages.text("stale_revision"))
+def parts_of(change: Change) -> frozenset[str]:
+    """The parts of a record that a change touches, as `DropMode.editable` names them."""
+    values = {
+        "source": (change.source_type, change.source_id),
+        "item": (change.item,),
+        "rates": (*change.rates.values(), change.times),
+        "counts": (*change.attempts.values(), change.cap),
+        "levels": (change.level_min, change.level_max),
+        "job": (change.job,),
+        "mode": (change.mode,),
+        "list": (change.entries, change.lists),
+    }
+    return frozenset(part for part, given in values.items() if any(value is not None for value in given))
 
 
 class LockedRecords(Refusal):
     """An edit included records whose mode forbids it, so none was changed."""
 
-    def __init__(self, locked: Mapping[int, int], working: Filter | None) -> None:
-        self.indexes = tuple(locked)
-        self.working = working
-        """The filter that chooses only the others; None if there are none."""
-        shown = ", ".join(map(str, self.indexes[:8])) + ("…" if len(locked) > 8 else "")
-        modes = ", ".join(map(str, sorted(set(locked.values()))))
-        code = "locked-drop-record" if working else "locked-drop-record.all"
-        super().__init__(messages.finding(code, None, indexes=shown, modes=modes, filter=str(working)))
+    indexes: tuple[int, ...] = ()
+    """The records that forbade it."""
+
+
+def locked_records(modes: Mapping[int, int], working: Filter | None) -> LockedRecords:
+    """`modes` has the mode of each locked index, and `working` chooses the other records."""
+    refusal = LockedRecords(
+        messages.finding(
+            "locked-drop-record" if working else "locked-drop-record.all",
+            None,
+            indexes=brief(list(modes)),
+            modes=brief(sorted(set(modes.values()))),
+            filter=str(working),
+        )
+    )
+    refusal.indexes = tuple(modes)
+    return refusal

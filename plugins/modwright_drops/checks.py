@@ -5,9 +5,18 @@ from typing import Any
 
 from modwright import Content, Entry, Finding, Refusal
 
-from .content import covered_ids, imported_data
+from .content import covered_ids, imported_data, last_write
 from .model import DropBalance, DropList, DropRule
-from .modes import EDITABLE_WITHOUT_HANDLER, GOLD, MAX_ATTEMPTS, MILLION, DropMode, Modes, gather_modes
+from .modes import (
+    EDITABLE_WITHOUT_HANDLER,
+    GOLD,
+    MAX_ATTEMPTS,
+    MILLION,
+    DropMode,
+    Modes,
+    gather_modes,
+    unknown_mode,
+)
 from .wording import messages
 
 _PART_OF_KEY = {
@@ -70,10 +79,7 @@ def _check_rule(entry: Entry[DropRule], original: Mapping[str, Any], modes: Mode
     mode = modes.get(rule.mode)
     if mode is None:
         if isinstance(rule.mode, str):
-            names = [name for name in modes if isinstance(name, str)]
-            yield messages.finding(
-                "unknown-drop-mode", entry.place("mode"), name=rule.mode, modes=names, near=names
-            )
+            yield unknown_mode(rule.mode, modes, entry.place("mode"))
         elif rule.mode != original.get("mode"):
             yield messages.finding("unknown-drop-mode.kept", entry.place("mode"), token=rule.mode)
         return
@@ -112,7 +118,7 @@ def _check_covered(content: Content, kind: str) -> Iterator[Finding]:
         if id in disabled:
             yield messages.finding("idle-drop-rule.replaced", disabled[id].disabled_at, mod=mod)
         elif id in entries and entries[id].patched:
-            place = entries[id].blame(*((key,) for key in type(entries[id].value).model_fields))
+            place = last_write(entries[id])
             if place.file.mod != mod and place.file.mod != entries[id].mod.id:
                 yield messages.finding("idle-drop-rule.replaced", place, mod=mod)
 

@@ -2,15 +2,20 @@
 
 from typing import Any
 
-from modwright import Content, Imported
+from modwright import Content, Entry, Imported, Place
 
 from .dnf.loader import LOADER
-from .modes import Item, gather_modes
-from .rolling import DropTable, Reading
+from .modes import MILLION, Item, gather_modes
+from .rolling import Counts, DropTable
 
 
-def drop_table(content: Content, reading: Reading | None = None) -> DropTable:
-    """Every drop rule that is in play, written or imported, with all patches applied."""
+def drop_table(content: Content, *, counts: Counts = "party", shared_scale: int = MILLION) -> DropTable:
+    """Every drop rule that is in play, written or imported, with all patches applied.
+
+    The options are the points on which servers read one table differently. `counts="difficulty"` takes the
+    four attempts and the cap as five attempt counts by difficulty, with no cap. `shared_scale` is what the
+    rates of rules with shared lists are out of.
+    """
     imports = imports_in_play(content)
 
     def name(kind: str, id: Item) -> str:
@@ -20,7 +25,7 @@ def drop_table(content: Content, reading: Reading | None = None) -> DropTable:
 
     rules, balance = in_play(content, "drop_rule"), in_play(content, "drop_balance")
     modes = gather_modes(content.plugins)
-    return DropTable(rules, content.all("drop_list"), balance.values(), modes, name, reading)
+    return DropTable(rules, content.all("drop_list"), balance.values(), modes, name, counts, shared_scale)
 
 
 def imports_in_play(content: Content) -> list[Imported]:
@@ -56,3 +61,8 @@ def imported_data(content: Content, kind: str) -> dict[str, dict[str, Any]]:
         for entry in imported.entries
         if entry.kind == kind
     }
+
+
+def last_write(entry: Entry[Any]) -> Place:
+    """Where any of an entry's keys was last written."""
+    return entry.blame(*((key,) for key in type(entry.value).model_fields))

@@ -30,15 +30,15 @@ def conversion(
         if number in files.lists and files.lists[number].entries is None:
             raise Refusal(messages.text("convert_missing", index=record.index, list=number))
     pool = files.pool(record)
-    drawn = {pair.item for pair in pool if pair.weight > 0}
+    drawn = {item for item, weight in pool if weight > 0}
     if mode.reads == "item":
         if len(drawn) > 1:
             raise Refusal(messages.text("convert_which", index=record.index, count=len(drawn)))
         return Change(mode=mode.number, item=drawn.pop() if drawn else record.item)
     if not drawn and record.item:
-        pool += (Pair(record.item, _WEIGHT_OF_ONE),)
+        pool += ((record.item, _WEIGHT_OF_ONE),)
     # The balance section looks only at the item field, so an item that it names stays there.
-    kept = record.item if any(balance.item == record.item for balance in files.table.balance) else 0
+    kept = record.item if any(row[0] == record.item for row in files.table.balance) else 0
     if mode.reads == "list":
         return Change(mode=mode.number, item=kept, entries=pool)
     return Change(mode=mode.number, item=kept, lists=[share(pool)])

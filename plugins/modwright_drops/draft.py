@@ -6,8 +6,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from .changes import StaleRevision
-from .dnf.store import Saved, WritableStore
+from modwright import Refusal
+
+from .dnf.disk import Saved
+from .dnf.store import WritableStore
+from .wording import messages
 
 _State = Mapping[str, str]
 
@@ -45,7 +48,7 @@ class Draft:
 
     def require(self, revision: int | None) -> None:
         if revision not in (None, self.revision):
-            raise StaleRevision
+            raise Refusal(messages.text("stale_revision"))
 
     @contextmanager
     def step(self, revision: int | None) -> Iterator[None]:

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
@@ -12,19 +12,19 @@ from pathlib import Path
 
 from modwright import Finding, Plugins, Refusal
 
-from .changes import Change, Filter, LockedRecords
+from .changes import Change, Filter, locked_records, nothing_matches, parts_of
 from .conversion import conversion
 from .dnf import rewrite
 from .dnf.checks import check_files
+from .dnf.disk import Saved
 from .dnf.entries import entries_of
-from .dnf.files import DropFiles, find_index
+from .dnf.files import DropFiles, find_index, no_table
 from .dnf.names import Names
 from .dnf.opening import open_store
-from .dnf.store import Saved
 from .draft import Draft
-from .modes import DropMode, Item, gather_modes
-from .records import SOURCE_TYPES, Balance, Record, SharedList
-from .rolling import DropTable, Factor, Kill, Odds, Reading
+from .modes import MILLION, DropMode, gather_modes
+from .records import Balance, Record, SharedList
+from .rolling import Counts, DropTable
 from .search import select_records
 from .wording import messages
 
@@ -35,9 +35,8 @@ class Editor:
     """A draft of a game's drop files: a table, an export folder or a `.pvf` archive.
 
     Records and text are two views of the one draft, with one history. An edit is made whole or raises
-    `Refusal`, and nothing reaches the disk before `save`. Give an edit the `revision` that your view was
-    read at, and it raises `StaleRevision` if the draft has moved on. While the text cannot be parsed,
-    `findings` says why and whatever needs records raises `Refusal`. Use an editor from one thread at a time.
+    `Refusal`, and nothing reaches the disk before `save`. While the text cannot be parsed, `findings`
+    says why and whatever needs records raises `Refusal`. Use an editor from one thread at a time.
     """
 
     def __init__(
@@ -45,19 +44,20 @@ class Editor:
         source: _StrPath,
         *,
         encoding: str | None = None,
-        names: _StrPath | None = None,
+        names: _StrPath | Sequence[_StrPath] | None = None,
         plugins: Plugins | None = None,
     ) -> None:
-        """`names` is a CSV or TSV file of ids and names, for an export that lacks the item scripts."""
-        self.source = Path(source)
-        self._store = open_store(self.source, encoding)
+        """`names` are CSV or TSV files of ids and names, for a source that lacks the item scripts."""
+        self._source = Path(source)
+        self._store = open_store(self._source, encoding)
         self._modes = gather_modes(plugins)
-        self._names = Names(self._store, Path(names) if names else None)
+        sheets = [names] if isinstance(names, str | os.PathLike) else names or ()
+        self._names = Names(self._store, map(Path, sheets))
         self._draft = Draft(self._store)
         self._parsed: tuple[object, DropFiles] | None = None
-        self._tables: dict[Reading | None, DropTable] = {}
+        self._tables: dict[tuple[Counts, int], DropTable] = {}
         if self._draft.read(self._store.table_path) is None:
-            self._parse(self._draft.read)
+            raise no_table(self._store)
 
     def _parse(self, read: Callable[[str], str | None]) -> DropFiles:
         return DropFiles(self._store, read, self._modes, self._parsed[1] if self._parsed else None)
@@ -75,13 +75,6 @@ class Editor:
         """The modes that a record can be given, by number."""
         return {key: mode for key, mode in self._modes.items() if isinstance(key, int)}
 
-    def mode(self, key: int | str) -> DropMode:
-        """One of `modes`, by number or by name."""
-        mode = self._modes.get(key)
-        if mode is None or mode.number is None:
-            raise Refusal(messages.text("mode_not_editable", mode=key))
-        return mode
-
     def records(self, where: Filter | None = None) -> list[Record]:
         """The records that a filter chooses, in file order."""
         return select_records(self._files, self.name, where or Filter())
@@ -91,10 +84,10 @@ class Editor:
         return dict(self._files.shared_lists)
 
     def balance(self) -> list[Balance]:
-        """The triples of the balance section."""
+        """The balance section's triples of item, threshold and slope."""
         return list(self._files.table.balance)
 
-    def name(self, kind: str, id: Item) -> str:
+    def name(self, kind: str, id: int | str) -> str:
         """The name of an `item`, a `monster` or an `apc`; empty if it is unknown."""
         return self._names.get(kind, id) if isinstance(id, int) else ""
 
@@ -116,12 +109,12 @@ class Editor:
                 raise
             return refusal.findings
 
-    def table(self, reading: Reading | None = None) -> DropTable:
-        """The draft as rules, for odds and rolls."""
+    def table(self, *, counts: Counts = "party", shared_scale: int = MILLION) -> DropTable:
+        """The draft as rules, for odds and rolls, under the records' ids. `drop_table` has the options."""
         # Listing and editing need no models, and defining them is a good part of a command's start-up.
         from .model import DropBalance, DropList, DropRule
 
-        files = self._files
+        files, reading = self._files, (counts, shared_scale)
         if reading not in self._tables:
             if negative := [found for found in check_files(files) if found.variant == "out-of-range.weight"]:
                 raise Refusal(*negative)
@@ -134,22 +127,9 @@ class Editor:
                 map(DropBalance.model_validate, data["drop_balance"].values()),
                 self._modes,
                 self.name,
-                reading,
+                *reading,
             )
         return self._tables[reading]
-
-    def record_odds(
-        self,
-        index: int,
-        difficulty: int = 0,
-        party: int = 1,
-        multiplier: Factor = 1,
-        reading: Reading | None = None,
-    ) -> Odds:
-        """What one record alone drops, when its gates let it roll."""
-        [record] = self.records(Filter(indexes=[index]))
-        kill = Kill(record.source_id, difficulty, party, SOURCE_TYPES.get(record.source_type, ""))
-        return self.table(reading).odds(kill, multiplier, rule=record.id)
 
     # The text view
 
@@ -167,15 +147,9 @@ class Editor:
         """One of `paths` as text; the table unless another is named."""
         return self._draft.read(self._own_path(path)) or ""
 
-    def set_text(self, text: str, path: str | None = None, *, revision: int | None = None) -> None:
-        """Replace a file's text, even by text that cannot be parsed yet.
-
-        A browser's text box turns CRLF into LF; a file that had only CRLF gets it back.
-        """
-        old = self.text(path)
-        if "\r" not in text and old.count("\r\n") == old.count("\n") > 0:
-            text = text.replace("\n", "\r\n")
-        with self.step(revision):
+    def set_text(self, text: str, path: str | None = None) -> None:
+        """Replace a file's text, even by text that cannot be parsed yet."""
+        with self.step():
             self._draft.write(self._own_path(path), text)
 
     def _own_path(self, path: str | None) -> str:
@@ -185,39 +159,37 @@ class Editor:
 
     # Editing
 
-    def update(
-        self, where: Filter, change: Change | Callable[[Record], Change], *, revision: int | None = None
-    ) -> list[int]:
+    def update(self, where: Filter, change: Change | Callable[[Record], Change]) -> list[int]:
         """Change the chosen records, alike or each in its own way. Returns their indexes."""
-        with self.step(revision):
+        with self.step():
             records = self._chosen(where)
             changes = {record.index: change(record) if callable(change) else change for record in records}
-            _require_editable(where, records, lambda record: changes[record.index].parts())
+            _require_editable(where, records, lambda record: parts_of(changes[record.index]))
             self._write_table(rewrite.update_records(self._files, changes))
         return list(changes)
 
-    def add(self, *records: Change, revision: int | None = None) -> list[int]:
+    def add(self, *records: Change) -> list[int]:
         """Add records, each with a source and an item, entries or lists. Returns their indexes."""
-        with self.step(revision):
+        with self.step():
             first = len(self._files.records)
             if records:
                 self._write_table(rewrite.add_records(self._files, records))
         return list(range(first, first + len(records)))
 
-    def copy(self, where: Filter, change: Change | None = None, *, revision: int | None = None) -> list[int]:
+    def copy(self, where: Filter, *, change: Change | None = None) -> list[int]:
         """Put a copy after each chosen record, and change the copies. Returns their indexes."""
-        with self.step(revision):
-            records = self._chosen(where)
-            _require_editable(where, records, lambda _: {"structure", *(change or Change()).parts()})
+        with self.step():
+            records, change = self._chosen(where), change or Change()
+            _require_editable(where, records, lambda _: parts_of(change) | {"structure"})
             self._write_table(rewrite.copy_records(self._files, [record.index for record in records]))
             copies = [record.index + earlier for earlier, record in enumerate(records, 1)]
-            if change is not None and change.parts():
+            if parts_of(change):
                 self.update(Filter(indexes=copies), change)
         return copies
 
-    def remove(self, where: Filter, *, revision: int | None = None) -> list[int]:
+    def remove(self, where: Filter) -> list[int]:
         """Remove the chosen records. Returns the indexes that they had."""
-        with self.step(revision):
+        with self.step():
             records = self._chosen(where)
             _require_editable(where, records, lambda _: {"structure"})
             self._write_table(rewrite.remove_records(self._files, [record.index for record in records]))
@@ -230,15 +202,15 @@ class Editor:
         *,
         item: int | None = None,
         lists: Sequence[int] | None = None,
-        revision: int | None = None,
     ) -> list[int]:
         """Give records another mode, by name or number. They drop what they did, unless told otherwise.
 
         A list of several items needs `item` to become direct. Without `lists`, becoming shared makes a new
         list of what each record dropped. Returns the indexes of the records chosen.
         """
-        with self.step(revision):
-            files, records, target = self._files, self._chosen(where), self.mode(mode)
+        with self.step():
+            files, records = self._files, self._chosen(where)
+            target = rewrite.writable_mode(files, mode)
             if "mode" not in target.editable:
                 raise Refusal(messages.text("mode_not_editable", mode=mode))
             for key, given in (("item", item), ("lists", lists)):
@@ -254,14 +226,12 @@ class Editor:
             self._write_table(rewrite.update_records(self._files, changes))
         return [record.index for record in records]
 
-    def set_shared_list(
-        self, id: int, entries: Sequence[tuple[int, int]], *, revision: int | None = None
-    ) -> list[int]:
+    def set_shared_list(self, id: int, entries: Sequence[tuple[int, int]]) -> list[int]:
         """Replace a shared list's entries, making its file if that is missing.
 
         Returns the indexes of the records that this affects.
         """
-        with self.step(revision):
+        with self.step():
             files = self._files
             if id not in files.lists:
                 raise Refusal(messages.text("no_such_list", list=id))
@@ -272,13 +242,11 @@ class Editor:
                 self._draft.write(path, rewrite.set_list(script, entries))
         return list(files.shared_lists[id].used_by)
 
-    def add_shared_list(
-        self, entries: Sequence[tuple[int, int]], name: str = "list", *, revision: int | None = None
-    ) -> int:
+    def add_shared_list(self, entries: Sequence[tuple[int, int]], *, name: str = "list") -> int:
         """Make a list's file and register it. Returns its id, which no record names yet."""
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", name):
             raise Refusal(messages.text("bad_list_name", name=name))
-        with self.step(revision):
+        with self.step():
             files, folder = self._files, posixpath.dirname(self._store.table_path)
             id = max([0, *files.lists, *(number for record in files.records for number in record.lists)]) + 1
             while self._draft.read(
@@ -291,15 +259,15 @@ class Editor:
             self._draft.write(files.index_path, rewrite.register_list(files.index, id, written, newline))
         return id
 
-    def set_balance(self, rows: Sequence[tuple[int, int, int]], *, revision: int | None = None) -> None:
+    def set_balance(self, rows: Sequence[tuple[int, int, int]]) -> None:
         """Replace the balance section's triples, adding the section if there is none."""
-        with self.step(revision):
+        with self.step():
             self._write_table(rewrite.set_balance(self._files, rows))
 
     def _chosen(self, where: Filter) -> list[Record]:
         records = self.records(where)
         if not records:
-            raise Refusal(messages.text("nothing_matches", filter=str(where)), *self._names.findings)
+            raise nothing_matches(where, *self._names.findings)
         return records
 
     def _write_table(self, text: str) -> None:
@@ -314,14 +282,20 @@ class Editor:
 
     @property
     def can_undo(self) -> bool:
+        """Whether there is a step to go back."""
         return bool(self._draft.past)
 
     @property
     def can_redo(self) -> bool:
+        """Whether there is an undone step."""
         return bool(self._draft.future)
 
-    def step(self, revision: int | None = None) -> AbstractContextManager[None]:
-        """`with editor.step():` makes several edits one step of the history, and all or nothing."""
+    def step(self, *, revision: int | None = None) -> AbstractContextManager[None]:
+        """`with editor.step():` makes several edits one step of the history, and all or nothing.
+
+        Given the `revision` that a view was read at, it is refused if the draft has moved on, as are `undo`,
+        `redo` and `save`.
+        """
         return self._draft.step(revision)
 
     def undo(self, *, revision: int | None = None) -> bool:
@@ -338,9 +312,9 @@ class Editor:
         """The paths whose text differs from what is saved."""
         return list(self._draft.changes())
 
-    def location(self, path: str | None = None) -> Path:
+    def location(self, path: str) -> Path:
         """The file on disk that saving one of `paths` or `changed` writes; for an archive, that."""
-        return self._store.location(path if path and path in self.changed() else self._own_path(path))
+        return self._store.location(path if path in self.changed() else self._own_path(path))
 
     def diff(self) -> str:
         """What `save` would change, as a unified diff."""
@@ -354,28 +328,26 @@ class Editor:
         in a slash, or if it has no suffix and the source is a folder.
         """
         self._draft.require(revision)
-        if errors := self._errors(self._files):
+        if errors := _errors(self._files):
             try:
-                known = self._errors(self._parse(self._draft.read_saved))
+                known = _errors(self._parse(self._draft.read_saved))
             except Refusal:
                 known = errors
             if new := Counter(error.variant for error in errors) - Counter(error.variant for error in known):
                 raise Refusal(*(error for error in errors if error.variant in new))
-        if output is None or os.path.realpath(output) == os.path.realpath(self.source):
+        if output is None or os.path.realpath(output) == os.path.realpath(self._source):
             return self._draft.save()
         target, slashed = Path(output), os.fspath(output).endswith(("/", os.sep))
-        as_folder = slashed or target.is_dir() or (self.source.is_dir() and not target.suffix)
+        as_folder = slashed or target.is_dir() or (self._source.is_dir() and not target.suffix)
         return self._draft.save_as(self.paths(), target, as_folder=as_folder)
 
-    @staticmethod
-    def _errors(files: DropFiles) -> list[Finding]:
-        return [finding for finding in check_files(files) if finding.severity == "error"]
+
+def _errors(files: DropFiles) -> list[Finding]:
+    return [finding for finding in check_files(files) if finding.severity == "error"]
 
 
-def _require_editable(
-    where: Filter, records: Sequence[Record], parts: Callable[[Record], set[str] | frozenset[str]]
-) -> None:
+def _require_editable(where: Filter, records: Sequence[Record], parts: Callable[[Record], Set[str]]) -> None:
     locked = {record.index: record.mode for record in records if not parts(record) <= record.editable}
     if locked:
         modes = sorted({record.mode for record in records} - set(locked.values()))
-        raise LockedRecords(locked, replace(where, modes=modes) if modes else None)
+        raise locked_records(locked, replace(where, modes=modes) if modes else None)

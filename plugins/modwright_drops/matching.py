@@ -1,56 +1,68 @@
-"""Finding imported rules again in a table that may have been edited since."""
+"""Finding a table's rules again in a version of it that may have been edited since."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from .records import Record
-
-_Data = dict[str, Any]
+Data = dict[str, Any]
 
 
 class Versions(NamedTuple):
     """A rule before and after the mods."""
 
     id: str
-    old: _Data | None
+    old: Data | None
     """As imported; None if a mod adds it."""
-    new: _Data | None
+    new: Data | None
     """With the patches; None if a mod disables it."""
 
 
-def match_records(
-    rules: list[Versions], records: list[Record], data: Callable[[Record], _Data]
-) -> dict[str, Record]:
-    """The target's record for each rule, surest evidence first.
+def match_rules(rules: list[Versions], target: Mapping[str, Data]) -> dict[str, str]:
+    """The id of the target's record for each rule, surest evidence first.
 
     An id alone is not enough: once a record is removed or given another item, its repeats are numbered anew.
     """
-    free = {record.id: (record, data(record)) for record in records}
-    by_source: defaultdict[object, list[str]] = defaultdict(list)
-    for record in records:
-        by_source[record.source_id].append(record.id)
-    matches: dict[str, Record] = {}
+    free, matches = dict(target), dict[str, str]()
 
-    def claim(chosen: list[Versions], *, same_id: bool, same_value: bool) -> None:
-        for rule in (rule for rule in chosen if rule.id not in matches):
-            versions = [version for version in (rule.new, rule.old) if version]
-            ids = (
-                [rule.id.partition(":")[2]]
-                if same_id
-                else [i for v in versions for i in by_source[v["source"]]]
-            )
-            for id in ids:
-                if id in free and (not same_value or free[id][1] in versions):
-                    matches[rule.id] = free.pop(id)[0]
-                    break
+    def claim(chosen: Iterable[Versions], evidence: Callable[[Data], Hashable], *, same_id: bool) -> None:
+        candidates: defaultdict[Hashable, deque[str]] = defaultdict(deque)
+        for id, data in free.items():
+            candidates[same_id and id, evidence(data)].append(id)
+        for rule in chosen:
+            for data in filter(None, (rule.new, rule.old)):
+                if rule.id not in matches and (
+                    found := candidates[same_id and _bare(rule.id), evidence(data)]
+                ):
+                    matches[rule.id] = found.popleft()
+                    del free[matches[rule.id]]
 
     kept = [rule for rule in rules if rule.old and rule.new]
     gone = [rule for rule in rules if rule.new is None]
-    claim(kept, same_id=True, same_value=True)
-    claim(kept, same_id=False, same_value=True)
-    claim([rule for rule in rules if rule.old is None], same_id=False, same_value=True)
-    claim(gone, same_id=True, same_value=True)
-    claim(gone, same_id=False, same_value=True)
-    claim(kept + gone, same_id=True, same_value=False)
+    claim(kept, _values, same_id=True)
+    claim(kept, _values, same_id=False)
+    claim([rule for rule in rules if rule.old is None], _values, same_id=False)
+    claim(gone, _values, same_id=True)
+    claim(gone, _values, same_id=False)
+    claim(kept + gone, _what_drops, same_id=True)
+    claim(kept + gone, _what_drops, same_id=False)
+    before, now = Counter(_stem(rule.id) for rule in kept + gone), Counter(map(_stem, target))
+    unshifted = [rule for rule in kept + gone if before[_stem(rule.id)] == now[_stem(rule.id)]]
+    claim(unshifted, lambda _: None, same_id=True)
     return matches
+
+
+def _bare(id: str) -> str:
+    return id.rpartition(":")[2]
+
+
+def _stem(id: str) -> str:
+    return _bare(id).partition("#")[0]
+
+
+def _values(data: Data) -> str:
+    return repr(sorted(data.items()))
+
+
+def _what_drops(data: Data) -> Hashable:
+    items = frozenset(entry["item"] for entry in data["list"])
+    return data["source_type"], data["source"], data["item"], items, tuple(data["lists"])

@@ -5,101 +5,113 @@ since the import, and applying the same mods twice changes nothing more.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from modwright import Content, Entry, Finding, Imported, Place, Refusal, as_toml
+from modwright import Content, Entry, Finding, Imported, Refusal, as_toml
 
-from .changes import Change, Filter, LockedRecords
-from .content import imports_in_play, in_play
-from .dnf.entries import LIST_PREFIX, balance_ids, rule_data
+from .changes import Change, Filter, LockedRecords, locked_records
+from .content import imports_in_play, in_play, last_write
+from .dnf.entries import LIST_PREFIX, balance_data, list_data, rule_data
 from .editor import Editor
-from .matching import Versions, match_records
+from .matching import Data, Versions, match_rules
 from .modes import gather_modes
-from .records import SOURCE_TYPES, Balance
+from .records import BALANCE_KEYS, SOURCE_TYPE_NUMBERS
 from .wording import messages
 
-_Data = dict[str, Any]
-_TYPE_NUMBERS = {name: number for number, name in SOURCE_TYPES.items()}
 _SCALARS = ("source_type", "source", "item", "cap", "level_min", "level_max", "job", "mode", "list", "lists")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Applied:
     """The ids of the entries that changed the draft."""
 
-    changed: tuple[str, ...]
-    added: tuple[str, ...]
-    removed: tuple[str, ...]
-    lists: tuple[str, ...]
+    changed: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    lists: list[str] = field(default_factory=list)
 
 
-def write_back(
-    content: Content, editor: Editor, *, force: bool = False, revision: int | None = None
-) -> Applied:
+def write_back(content: Content, editor: Editor, *, force: bool = False) -> tuple[Applied, list[Finding]]:
     """Make the mods' changes to their imported table in a draft, as one step of its history.
 
     The rules and balance of mods that build on the importing one are added, with the lists they use. Raises
     Refusal, changing nothing, where the draft has its own change to a field; with `force` the mods win.
+    The findings returned are warnings.
     """
     imports = imports_in_play(content)
     if not imports:
         raise Refusal(messages.text("no_import"))
     if len(imports) > 1:
         raise Refusal(messages.text("several_imports", mods=[imported.mod for imported in imports]))
-    with editor.step(revision):
-        return _Merge(content, imports[0], editor, force).run()
+    with editor.step():
+        merge = _Merge(content, imports[0], editor, force)
+        merge.run()
+    return merge.applied, merge.warnings
 
 
 class _Merge:
     def __init__(self, content: Content, imported: Imported, editor: Editor, force: bool) -> None:
         self.content, self.mod, self.editor, self.force = content, imported.mod, editor, force
         self.modes = gather_modes(content.plugins)
-        self.originals: defaultdict[str, dict[str, _Data]] = defaultdict(dict)
+        self.originals: defaultdict[str, dict[str, Data]] = defaultdict(dict)
         for entry in imported.entries:
             self.originals[entry.kind][f"{self.mod}:{entry.id}"] = entry.data
         self.faults: list[Finding] = []
-        self.changed_lists: list[str] = []
+        self.warnings: list[Finding] = []
+        self.applied = Applied()
         self.list_names: dict[str, str] = {}
 
-    def run(self) -> Applied:
+    def run(self) -> None:
         self._merge_lists()
         self._merge_balance()
-        rules = list(self._rules())
+        rules = {rule.id: rule for rule in self._rules()}
         self._stop_at_faults()
-        matches = match_records(rules, self.editor.records(), lambda record: rule_data(record, self.modes))
-        changes: dict[int, Change] = {}
-        changed, added, removed = [], [], []
-        for rule in rules:
-            record = matches.get(rule.id)
-            found = rule_data(record, self.modes) if record else None
-            if rule.old is None:
-                added += [] if record else [rule]
-            elif rule.new is None and record:
-                if found != rule.old and not self.force:
-                    place = self.content.disabled("drop_rule")[rule.id].disabled_at
-                    self.faults.append(messages.finding("drop-write-back.edited", place, rule=rule.id))
-                removed.append(rule.id)
-            elif rule.new is not None and rule.new != rule.old:
-                if record is None or found is None:
-                    self.faults.append(
-                        messages.finding("drop-write-back.gone", self._place(rule.id), rule=rule.id)
-                    )
-                elif (merged := self._merge_rule(rule.id, rule.old, rule.new, found)) != found:
-                    changes[record.index] = self._change(merged, found)
-                    changed.append(rule.id)
+        records = self.editor.records()
+        target = {record.id: rule_data(record, self.modes) for record in records}
+        indexes = {record.id: record.index for record in records}
+        matches = match_rules(list(rules.values()), target)
+        found = {id: target.pop(record) for id, record in matches.items()}
+        changes, added = {}, []
+        # What is left of the target came from neither the import nor these mods.
+        others = {(data["source_type"], data["source"], data["item"]): id for id, data in target.items()}
+        for id, old, new in rules.values():
+            if old is None:
+                if new and id not in found:
+                    self._check_parent(id, rules, found)
+                    if twin := others.get((new["source_type"], new["source"], new["item"])):
+                        self.warnings.append(self._finding("twin", id, record=twin))
+                    added.append(self._change(new, {}))
+                    self.applied.added.append(id)
+            elif new is None:
+                if id in found:
+                    if found[id] != old and not self.force:
+                        place = self.content.disabled("drop_rule")[id].disabled_at
+                        self.faults.append(messages.finding("drop-write-back.edited", place, rule=id))
+                    self.applied.removed.append(id)
+            elif new != old and id not in found:
+                self.faults.append(self._finding("gone", id))
+            elif new != old and (merged := self._merge_rule(id, old, new, found[id])) != found[id]:
+                changes[indexes[matches[id]]] = self._change(merged, found[id])
+                self.applied.changed.append(id)
         self._stop_at_faults()
-        self._edit(changes, [matches[id].index for id in removed], [rule.new for rule in added if rule.new])
-        return Applied(
-            tuple(changed), tuple(rule.id for rule in added), tuple(removed), tuple(self.changed_lists)
-        )
+        self._edit(changes, [indexes[matches[id]] for id in self.applied.removed], added)
+
+    def _check_parent(self, id: str, rules: Mapping[str, Versions], found: Mapping[str, Data]) -> None:
+        """A rule that extends an imported one copies it as it was, which the target may have outgrown."""
+        entries, parent = self.content.entries("drop_rule"), id
+        while parent in entries and (above := entries[parent].parent):
+            parent = above
+        rule = rules.get(parent)
+        if rule and rule.old and rule.new and found.get(parent) not in rule[1:] and not self.force:
+            self.faults.append(self._finding("parent", id, parent=parent))
 
     def _stop_at_faults(self) -> None:
         if self.faults:
             raise Refusal(*self.faults)
 
-    def _edit(self, changes: dict[int, Change], removed: list[int], added: list[_Data]) -> None:
+    def _edit(self, changes: dict[int, Change], removed: list[int], added: list[Change]) -> None:
         try:
             if changes:
                 self.editor.update(Filter(indexes=list(changes)), lambda record: changes[record.index])
@@ -108,8 +120,8 @@ class _Merge:
         except LockedRecords as locked:
             # No filter would help here: the patches choose the records.
             records = self.editor.records(Filter(indexes=locked.indexes))
-            raise LockedRecords({record.index: record.mode for record in records}, None) from None
-        self.editor.add(*(self._change(rule, {}) for rule in added))
+            raise locked_records({record.index: record.mode for record in records}, None) from None
+        self.editor.add(*added)
 
     def _entries(self, kind: str) -> Iterator[tuple[str, Entry[Any]]]:
         """The entries that belong to this game: the imported ones, and those of mods built on them."""
@@ -118,9 +130,9 @@ class _Merge:
             (id, entries[id]) for id in in_play(self.content, kind) if entries[id].mod.builds_on(importer)
         )
 
-    def _place(self, id: str, *path: str | int, kind: str = "drop_rule") -> Place:
-        entry = self.content.entries(kind)[id]
-        return entry.blame(path) if path else entry.blame(*((key,) for key in type(entry.value).model_fields))
+    def _finding(self, variant: str, id: str, kind: str = "drop_rule", **values: Any) -> Finding:
+        place = last_write(self.content.entries(kind)[id])
+        return messages.finding(f"drop-write-back.{variant}", place, rule=id, **values)
 
     def _number(self, value: object, entry: Entry[Any], *path: str | int) -> int:
         if isinstance(value, int):
@@ -141,8 +153,8 @@ class _Merge:
         if new == old:
             return found
         if found not in (old, new) and not self.force:
-            values: _Data = {"old": as_toml(old), "new": as_toml(new), "found": as_toml(found)}
-            key, place = ".".join(map(str, path)), self._place(id, *path, kind=kind)
+            values: Data = {"old": as_toml(old), "new": as_toml(new), "found": as_toml(found)}
+            key, place = ".".join(map(str, path)), self.content.entries(kind)[id].blame(path)
             self.faults.append(messages.finding("drop-write-back", place, rule=id, key=key, **values))
         return new
 
@@ -154,13 +166,12 @@ class _Merge:
                 continue
             shared = self.editor.shared_lists().get(_list_number(self.list_names[id]))
             if shared is None or (old.get("missing") and entry.value.missing):
-                place = self._place(id, "list", kind="drop_list")
-                self.faults.append(messages.finding("drop-write-back.gone", place, rule=id))
+                self.faults.append(self._finding("gone", id, "drop_list"))
                 continue
-            found = [pair._asdict() for pair in shared.entries or ()]
+            found = list_data(shared.entries or ())
             if self._three_way(old.get("list", []), new, found, "drop_list", id, "list") != found:
                 self.editor.set_shared_list(shared.id, _rows(new))
-                self.changed_lists.append(id)
+                self.applied.lists.append(id)
 
     def _list_name(self, id: str) -> str:
         """A list's id in the target. One that a mod wrote gets a file, unless an earlier run gave it one."""
@@ -170,37 +181,32 @@ class _Merge:
             earlier = next(
                 (shared for shared in lists if shared.path.endswith(f"/{shared.id}_{name}.etc")), None
             )
-            number = earlier.id if earlier else self.editor.add_shared_list(rows, name)
+            number = earlier.id if earlier else self.editor.add_shared_list(rows, name=name)
             if earlier is None or list(earlier.entries or ()) != rows:
                 self.editor.set_shared_list(number, rows)
-                self.changed_lists.append(id)
+                self.applied.lists.append(id)
             self.list_names[id] = f"{LIST_PREFIX}{number}"
         return self.list_names[id]
 
     def _merge_balance(self) -> None:
-        before = self.editor.balance()
-        rows = {f"{self.mod}:{id}": row for id, row in zip(balance_ids(before), before, strict=True)}
-        for id in self.content.disabled("drop_balance"):
-            rows.pop(id, None)
+        before = {f"{self.mod}:{id}": row for id, row in balance_data(self.editor.balance()).items()}
+        rows = {id: row for id, row in before.items() if id not in self.content.disabled("drop_balance")}
         for id, entry in self._entries("drop_balance"):
-            new = Balance(
-                self._number(entry.value.item, entry, "item"), entry.value.threshold, entry.value.slope
-            )
+            new = {key: self._number(getattr(entry.value, key), entry, key) for key in BALANCE_KEYS}
             old = self.originals["drop_balance"].get(id)
-            if old == new._asdict() or new in rows.values():
+            if old == new or new in rows.values():
                 continue
             if old is None:
                 rows[id] = new
             elif id in rows:
-                keys = zip(Balance._fields, new, rows[id], strict=True)
-                rows[id] = Balance(
-                    *(self._three_way(old[key], to, at, "drop_balance", id, key) for key, to, at in keys)
-                )
+                rows[id] = {
+                    key: self._three_way(old[key], new[key], found, "drop_balance", id, key)
+                    for key, found in rows[id].items()
+                }
             else:
-                place = self._place(id, kind="drop_balance")
-                self.faults.append(messages.finding("drop-write-back.gone", place, rule=id))
-        if list(rows.values()) != before:
-            self.editor.set_balance(list(rows.values()))
+                self.faults.append(self._finding("gone", id, "drop_balance"))
+        if rows != before:
+            self.editor.set_balance([(row["item"], row["threshold"], row["slope"]) for row in rows.values()])
 
     def _rules(self) -> Iterator[Versions]:
         originals, entries = self.originals["drop_rule"], dict(self._entries("drop_rule"))
@@ -209,7 +215,7 @@ class _Merge:
             untouched = old is not None and entry is not None and not entry.patched
             yield Versions(id, old, old if untouched else self._rule_data(entry, old) if entry else None)
 
-    def _rule_data(self, entry: Entry[Any], old: _Data | None) -> _Data:
+    def _rule_data(self, entry: Entry[Any], old: Data | None) -> Data:
         """A rule in the shape of an imported one."""
         rule = entry.value
         mode = self.modes.get(rule.mode)
@@ -217,7 +223,9 @@ class _Merge:
             self._number(rule.mode, entry, "mode")
         if rule.options:
             self._number(rule.options, entry, "options")
-        if rule.source_type not in _TYPE_NUMBERS and not (old and old["source_type"] == rule.source_type):
+        if rule.source_type not in SOURCE_TYPE_NUMBERS and not (
+            old and old["source_type"] == rule.source_type
+        ):
             self._number(rule.source_type, entry, "source_type")
         return {
             "source": self._number(rule.source, entry, "source"),
@@ -234,7 +242,7 @@ class _Merge:
             "job": -1 if rule.job is None else self._number(rule.job, entry, "job"),
         }
 
-    def _merge_rule(self, id: str, old: _Data, new: _Data, found: _Data) -> _Data:
+    def _merge_rule(self, id: str, old: Data, new: Data, found: Data) -> Data:
         merged = {
             key: self._three_way(old[key], new[key], found[key], "drop_rule", id, key) for key in _SCALARS
         }
@@ -243,7 +251,7 @@ class _Merge:
             merged[key] = [self._three_way(*three, "drop_rule", id, key, at) for at, three in values]
         return merged
 
-    def _change(self, wanted: _Data, found: _Data) -> Change:
+    def _change(self, wanted: Data, found: Data) -> Change:
         new = {key: value for key, value in wanted.items() if value != found.get(key)}
         mode = self.modes.get(wanted["mode"])
         if "mode" in new and mode:
@@ -255,14 +263,17 @@ class _Merge:
             return {at: value for at, (value, was) in enumerate(pairs, first) if value != was}
 
         return Change(
-            source_type=_TYPE_NUMBERS.get(new.get("source_type", "")),
+            source_type=SOURCE_TYPE_NUMBERS.get(new.get("source_type", "")),
             source_id=new.get("source"),
             rates=differing("rates", 0),
             attempts=differing("attempts", 1),
-            mode=(mode.number if mode else new["mode"]) if "mode" in new else None,
             entries=_rows(new["list"]) if "list" in new else None,
             lists=list(map(_list_number, new["lists"])) if "lists" in new else None,
-            **{key: new[key] for key in ("item", "cap", "level_min", "level_max", "job") if key in new},
+            **{
+                key: new[key]
+                for key in ("item", "cap", "level_min", "level_max", "job", "mode")
+                if key in new
+            },
         )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -17,26 +16,24 @@ from modwright import Finding, Place, Plugins, Refusal
 from .wording import messages
 
 if TYPE_CHECKING:
-    from .model import DropList, DropRule
+    from .model import DropRule
 
 Item = str | int
-Pool = Sequence[tuple[Item, int]]
 
 MILLION = 1_000_000
 MAX_ATTEMPTS = 1000
 GOLD = 0
 
 EDITABLE_WITHOUT_HANDLER = frozenset({"source", "counts", "levels", "job"})
-EVERYTHING = EDITABLE_WITHOUT_HANDLER | {"rates", "item", "list", "mode", "structure"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Trial:
     """One rule at one kill, with the difficulty, party, balance and multipliers already applied."""
 
     rule: DropRule
-    pool: Pool
-    """What the mode's `pool` returned."""
+    pool: Sequence[tuple[Item, int]]
+    """The items and weights of the rule's own list, or of its shared lists joined in order."""
     rate: int
     """The chance of each attempt, out of `scale`."""
     scale: int
@@ -45,7 +42,9 @@ class Trial:
 
     def successes(self, random: Random) -> int:
         """Roll the attempts, and return how many count under the cap."""
-        return min(self.cap, sum(random.randrange(self.scale) < self.rate for _ in range(self.attempts)))
+        # `random()` is the one method whose stream Python keeps from version to version.
+        draw, chance = random.random, self.rate / self.scale
+        return min(self.cap, len([1 for _ in range(self.attempts) if draw() < chance]))
 
     def distribution(self) -> list[float]:
         """The exact chance that `successes` returns 0, 1, 2 and so on."""
@@ -54,21 +53,24 @@ class Trial:
         chances = [math.comb(tries, hits) * hit**hits * miss ** (tries - hits) for hits in range(tries + 1)]
         return chances if self.cap >= tries else [*chances[: self.cap], math.fsum(chances[self.cap :])]
 
-    def pick(self, random: Random) -> Item:
-        """Draw one item from the pool by weight."""
-        return self.pool[bisect_right(self._running_weights, random.randrange(self.total_weight))][0]
-
-    @property
-    def total_weight(self) -> int:
-        return self._running_weights[-1] if self.pool else 0
+    def pick(self, random: Random, count: int) -> list[Item]:
+        """Draw items from the pool by weight, with replacement; none if it has no weight."""
+        items, running_weights = self._drawable
+        return random.choices(items, cum_weights=running_weights, k=count) if items and count else []
 
     @cached_property
-    def _running_weights(self) -> list[int]:
-        return list(accumulate(weight for _, weight in self.pool))
+    def _drawable(self) -> tuple[list[Item], list[int]]:
+        pool = [(item, weight) for item, weight in self.pool if weight]
+        return [item for item, _ in pool], list(accumulate(weight for _, weight in pool))
+
+    @property
+    def _is_gold(self) -> bool:
+        """Gold is not rolled: it is one stack, as large as the attempts."""
+        return self.rule.item == GOLD and not self._drawable[0]
 
 
 class DropMode:
-    """A way to turn a rule into drops. As it stands, each success draws one item from `pool`."""
+    """A way to turn a rule into drops. Unless overridden, each success draws one item from the pool."""
 
     name: str
     """What `mode` says in TOML. A plugin's names carry its prefix, as in `acme:bundle`."""
@@ -77,7 +79,7 @@ class DropMode:
     reads: Literal["item", "list", "lists"] = "list"
     """The key that says what drops. In a game's table, `list` is a `[list]` of item and weight pairs
     after the record, and `lists` is a `[list]` of shared lists' ids."""
-    editable: frozenset[str] = EVERYTHING
+    editable: frozenset[str] = EDITABLE_WITHOUT_HANDLER | {"rates", "item", "list", "mode", "structure"}
     """What an editor may change: `source`, `counts`, `levels`, `job`, `rates`, `item`, `list`, `mode`,
     and `structure` (adding, copying and removing)."""
 
@@ -85,28 +87,22 @@ class DropMode:
         """The faults of a rule that are particular to this mode."""
         return ()
 
-    def pool(self, rule: DropRule, lists: Mapping[str, DropList]) -> Pool:
-        """The items and weights that a rule draws from."""
-        return [(entry.item, entry.weight) for entry in rule.list]
-
     def roll(self, trial: Trial, random: Random) -> Iterable[tuple[Item, int]]:
         """The items that one kill drops, with their counts."""
-        if trial.total_weight:
-            return [(trial.pick(random), 1) for _ in range(trial.successes(random))]
-        if trial.rule.item == GOLD:
+        if trial._is_gold:
             return [(GOLD, trial.attempts)] if trial.attempts else []
-        return [] if trial.rule.item is None else [(trial.rule.item, 1)] * trial.successes(random)
+        count = trial.successes(random)
+        items = trial.pick(random, count) or ([] if trial.rule.item is None else [trial.rule.item] * count)
+        return [(item, 1) for item in items]
 
     def odds(self, trial: Trial) -> Mapping[Item, tuple[float, float]]:
         """For each item that `roll` can give, the chance of at least one and the mean count."""
-        weights: Counter[Item] = Counter()
-        if trial.total_weight:
-            for item, weight in trial.pool:
-                weights[item] += weight
-        elif trial.rule.item == GOLD:
+        if trial._is_gold:
             return {GOLD: (float(trial.attempts > 0), float(trial.attempts))}
-        elif trial.rule.item is not None:
-            weights[trial.rule.item] = 1
+        weights: Counter[Item] = Counter()
+        for item, weight in trial.pool:
+            weights[item] += weight
+        weights = +weights or Counter([] if trial.rule.item is None else [trial.rule.item])
         chances = trial.distribution()
         mean = math.fsum(count * chance for count, chance in enumerate(chances))
         total = weights.total()
@@ -131,9 +127,6 @@ class Direct(DropMode):
     number = 0
     reads = "item"
 
-    def pool(self, rule: DropRule, lists: Mapping[str, DropList]) -> Pool:
-        return ()
-
 
 class Inline(DropMode):
     """Each success draws from the rule's own list."""
@@ -150,9 +143,6 @@ class Shared(DropMode):
     number = 2
     reads = "lists"
 
-    def pool(self, rule: DropRule, lists: Mapping[str, DropList]) -> Pool:
-        return [(entry.item, entry.weight) for name in rule.lists for entry in lists[name].list]
-
 
 Modes = Mapping[str | int, DropMode]
 
@@ -166,3 +156,8 @@ def gather_modes(plugins: Plugins | None = None) -> Modes:
                 both = [modes[key].name, mode.name]
                 raise Refusal(messages.finding("plugin-conflict.drop_mode", None, key=key, both=both))
     return modes
+
+
+def unknown_mode(name: str, modes: Modes, place: Place | None = None) -> Finding:
+    names = [key for key in modes if isinstance(key, str)]
+    return messages.finding("unknown-drop-mode", place, name=name, modes=names, near=names)

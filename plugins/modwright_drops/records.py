@@ -1,24 +1,13 @@
 """What a game's drop files hold, as plain data."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 SOURCE_TYPES = {0: "monster", 1: "apc"}
+SOURCE_TYPE_NUMBERS = {name: number for number, name in SOURCE_TYPES.items()}
+BALANCE_KEYS = ("item", "threshold", "slope")
 
-
-class Pair(NamedTuple):
-    """An entry of a list."""
-
-    item: int
-    weight: int
-
-
-class Balance(NamedTuple):
-    """Once the party is `threshold` levels above a monster, `item`'s rate loses `slope` in 10,000 a level."""
-
-    item: int
-    threshold: int
-    slope: int
+Pair = tuple[int, int]
+Balance = tuple[int, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,34 +30,13 @@ class Record:
     job: int
     mode: int
     entries: tuple[Pair, ...]
-    """Its inline list."""
+    """Its inline list, as items and weights."""
     lists: tuple[int, ...]
     """The shared lists that it names."""
     raw: str
     """The text of the sections after it that no handler reads."""
     editable: frozenset[str]
     """The parts that its mode lets an edit change; see `DropMode.editable`."""
-
-    def as_dict(self) -> dict[str, object]:
-        """The record as `drops list` prints it in JSON."""
-        return {
-            "index": self.index,
-            "id": self.id,
-            "line": self.line,
-            "source_type": self.source_type,
-            "source_id": self.source_id,
-            "item": self.item,
-            "rates": list(self.rates),
-            "attempts": list(self.attempts),
-            "cap": self.cap,
-            "level_min": self.level_min,
-            "level_max": self.level_max,
-            "job": self.job,
-            "mode": self.mode,
-            "list": list(self.lists) or [pair._asdict() for pair in self.entries],
-            "raw": self.raw,
-            "editable": sorted(self.editable),
-        }
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,11 +46,10 @@ class SharedList:
     id: int
     path: str
     entries: tuple[Pair, ...] | None
-    """None if the file is missing."""
+    """Its items and weights; None if the file is missing."""
     used_by: tuple[int, ...]
     """The indexes of the records that a change to it affects."""
 
-    def as_dict(self) -> dict[str, object]:
-        """The list as `drops lists` prints it in JSON."""
-        entries = None if self.entries is None else [pair._asdict() for pair in self.entries]
-        return {"id": self.id, "path": self.path, "list": entries, "used_by": list(self.used_by)}
+
+def source_kind(source_type: int) -> str:
+    return SOURCE_TYPES.get(source_type) or f"type{source_type}"

@@ -1,18 +1,18 @@
 """Finding the records, or the rules, that a filter chooses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from modwright import Refusal
 
 from .changes import Filter
 from .dnf.files import DropFiles
-from .modes import Item, Modes
-from .records import SOURCE_TYPES, Record
+from .modes import Item, Modes, unknown_mode
+from .records import Record, source_kind
 from .rolling import DropTable
 from .wording import messages
 
-_TYPE_NUMBERS = {name: number for number, name in SOURCE_TYPES.items()}
+Namer = Callable[[str, Item], str]
 
 
 class _Facts(NamedTuple):
@@ -30,59 +30,40 @@ def is_called(id: Item, wanted: Item) -> bool:
     return str(wanted) in (str(id), str(id).partition(":")[2] or None)
 
 
-def select_records(files: DropFiles, name: Callable[[str, Item], str], where: Filter) -> list[Record]:
+def select_records(files: DropFiles, name: Namer, where: Filter) -> list[Record]:
     def facts(index: int) -> _Facts:
         record = files.records[index]
         # A list record holds 0 in its item field, which means gold only where there is no list.
         direct = [record.item] if record.item or not (record.entries or record.lists) else []
-        kind = SOURCE_TYPES.get(record.source_type, "")
-        return _Facts(
-            record.id,
-            kind,
-            record.source_id,
-            record.mode,
-            lambda: direct + [p.item for p in files.pool(record)],
-        )
+
+        def items() -> list[int]:
+            return direct + [item for item, _ in files.pool(record)]
+
+        return _Facts(record.id, source_kind(record.source_type), record.source_id, record.mode, items)
 
     return [files.records[index] for index in _select(len(files.records), facts, files.modes, name, where)]
 
 
-def select_rules(table: DropTable, where: Filter) -> list[dict[str, Any]]:
-    """The chosen rules, in the shape of `Record.as_dict`."""
+def select_rules(table: DropTable, modes: Modes, where: Filter) -> dict[int, str]:
+    """The ids of the chosen rules, by index."""
     rules = list(table.rules.items())
 
     def facts(index: int) -> _Facts:
         id, rule = rules[index]
-        return _Facts(id, rule.source_type, rule.source, rule.mode, lambda: table.items(id))
+        return _Facts(id, rule.source_type, rule.source, rule.mode, lambda: table.items(rule=id))
 
-    def row(index: int) -> dict[str, Any]:
-        id, rule = rules[index]
-        mode = table.modes.get(rule.mode)
-        return {
-            "index": index,
-            "id": id,
-            "source_type": _TYPE_NUMBERS.get(rule.source_type, rule.source_type),
-            "source_id": rule.source,
-            "item": rule.item,
-            **rule.model_dump(mode="json", include={"rates", "attempts", "cap", "level_min", "level_max"}),
-            "job": -1 if rule.job is None else rule.job,
-            "mode": mode.number if mode and mode.number is not None else rule.mode,
-            "list": list(rule.lists) or [entry.model_dump() for entry in rule.list],
-        }
-
-    return [row(index) for index in _select(len(rules), facts, table.modes, table.name, where)]
+    return {index: rules[index][0] for index in _select(len(rules), facts, modes, table.name, where)}
 
 
 def _select(
-    count: int, facts: Callable[[int], _Facts], modes: Modes, name: Callable[[str, Item], str], where: Filter
+    count: int, facts: Callable[[int], _Facts], modes: Modes, name: Namer, where: Filter
 ) -> Iterable[int]:
     for index in where.indexes:
         if index not in range(count):
             raise Refusal(messages.text("no_such_record", index=index, count=count))
     for mode in where.modes:
         if isinstance(mode, str) and mode not in modes:
-            names = [key for key in modes if isinstance(key, str)]
-            raise Refusal(messages.finding("unknown-drop-mode", None, name=mode, modes=names, near=names))
+            raise Refusal(unknown_mode(mode, modes))
     sources = {"monster": where.monsters, "apc": where.apcs}
     wanted_modes = [modes.get(mode, mode) for mode in where.modes]
     text = where.search.strip().casefold()

@@ -147,15 +147,15 @@ def test_a_repeated_path_that_shares_its_bytes_keeps_both_entries(tmp_path, open
 
 
 def test_a_copy_that_does_not_verify_never_replaces_the_archive(archive, open_editor, monkeypatch):
-    before, verify = tree(archive.parent), repack.Repack._verify
+    before, verify = tree(archive.parent), repack._verified
 
-    def after_a_bad_write(self, written):
+    def after_a_bad_write(old, files, meant, written):
         with written.open("r+b") as stream:
             stream.seek(-20, 2)
             stream.write(b"fault")
-        return verify(self, written)
+        return verify(old, files, meant, written)
 
-    monkeypatch.setattr(repack.Repack, "_verify", after_a_bad_write)
+    monkeypatch.setattr(repack, "_verified", after_a_bad_write)
     editor = open_editor(archive)
     editor.update(Filter(), Change(cap=2))
     assert "did not read back" in refusal_of(editor.save)[0].message

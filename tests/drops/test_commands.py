@@ -39,6 +39,7 @@ def test_an_output_is_a_folder_only_where_one_is_meant(archive, export, tmp_path
         cli("drops", "set", source, "--index", 0, "--cap", 5, "-o", f"{tmp_path}/{output}")
         assert (tmp_path / output).is_dir() == (output in ("d", "e/"))
         assert data("list", tmp_path / output)["records"][0]["cap"] == 5
+    assert "Name a .pvf" in cli("drops", "copy", archive, "--all", "-o", tmp_path / "f.toml", status=1).stderr
 
 
 def test_reading_commands_take_mods():
@@ -46,7 +47,7 @@ def test_reading_commands_take_mods():
     assert [r["id"] for r in data("list", mods, "--item opal --mode inline")["records"]] == [
         "ogre_drops:boss_gem"
     ]
-    assert [row["source"] for row in data("where", mods, "ladle")["rows"]] == ["ogre_cook", "ogre"]
+    assert [row["source_id"] for row in data("where", mods, "ladle")["rows"]] == ["ogre_cook", "ogre"]
     assert data("check", mods) == {"ok": True, "diagnostics": []}
     assert "`ogre`" in run("odds", mods, "--monster orge", status=1).stderr
 
@@ -55,7 +56,7 @@ def test_reading_commands_take_mods():
     ("options", "chance"),
     [
         ("", 0.005),
-        ("--multiplier 3 --buff 2@0-10 --buff 5@10-20 --now 10", 0.075),
+        ("--multiplier 15", 0.075),
         ("--difficulty 4", None),
         ("--job 2", None),
     ],
@@ -65,6 +66,51 @@ def test_odds(archive, options, chance):
     assert rows == (
         [{"item": 6002, "name": "Heron Blade", "chance": chance, "expected": chance}] if chance else []
     )
+
+
+def test_item_and_top_narrow_the_rows(export):
+    for command in ("odds", "simulate"):
+        assert [row["item"] for row in data(command, export, "--monster 101 --item pearl")["rows"]] == [5002]
+        assert [row["item"] for row in data(command, export, "--monster 101 --top 1")["rows"]] == [5001]
+    assert [row["source_id"] for row in data("where", export, "6002 --top 1")["rows"]] == [103]
+
+
+def test_diff_names_each_change_and_each_id_that_moved(export, archive):
+    assert data("diff", export, shlex.quote(str(archive))) == {"changes": []}
+    run("copy", archive, "--index 0 --cap 4")
+    run("set", archive, "--index 0 --rate 1=7")
+    run("set-list", archive, "--list 2 --remove @0")
+    run("set-balance", archive, "--remove 5001")
+    changes = data("diff", export, shlex.quote(str(archive)))["changes"]
+    assert [(one["id"], one["change"], one["key"]) for one in changes] == [
+        ("monster-101-5001", "changed", "rates"), ("monster-101-5001#2", "added", "rates"),
+        ("list-2", "changed", "list"),
+        ("balance-5001", "removed", "threshold"), ("balance-5001", "removed", "slope"),
+    ]  # fmt: skip
+    assert (changes[0]["old"][1], changes[0]["new"][1]) == (250_000, 7)
+    run("remove", archive, "--index 0 -o " + shlex.quote(f"{archive}.pvf"))
+    assert "monster-101-5001#2,changed,id,monster-101-5001#2,monster-101-5001\n" in (
+        cli("drops", "diff", archive, f"{archive}.pvf", "--format", "csv").stdout
+    )
+
+
+def test_several_sheets_of_names(tmp_path):
+    sheets = {
+        "a.csv": "id,name\n10,Ore",
+        "b.csv": "id,name,kind\n1,Boss,monster",
+        "c.csv": "id,name\n1,矿".encode("gbk"),
+    }
+    table = write_table(write(tmp_path, sheets), DIRECT)
+    a, b, c = (f"--names={tmp_path / name}" for name in sheets)
+    assert cli_json("drops", "odds", table, "--monster", "boss", a, b)["rows"][0]["name"] == "Ore"
+    assert "CSV UTF-8" in cli("drops", "list", table, c, status=1).stderr
+
+
+def test_many_missing_lists_are_one_warning_in_text(tmp_path):
+    index = " ".join(f"{number} `{number}.etc`" for number in range(9))
+    table = write_table(write(tmp_path, {"etc/independentdrop.lst": index}), DIRECT)
+    assert run("check", table).stdout.count("missing-drop-list") == 1
+    assert len(data("check", table)["diagnostics"]) == 9
 
 
 def test_a_seed_repeats_a_simulation_and_a_roll(export):
@@ -101,10 +147,10 @@ def test_an_edit_to_another_file(archive, tmp_path, command, text, index, wanted
 
 
 def test_shared_lists_and_balance(export):
-    assert data("add-list", export, "--entry 1=2 --name Mine")["list"] == 3
-    assert data("set-list", export, "--list 1 --add 1=0")["records"] == [1, 5]
+    assert data("add-list", export, "--entry 1=2 --name Mine")["list_id"] == 3
+    assert data("set-list", export, "--list 1 --add 1=0")["indexes"] == [1, 5]
     assert [len(shared["list"]) for shared in data("lists", export)["lists"]] == [3, 2, 1]
-    run("balance", export, "--set 7=1,2 --remove 5001")
+    run("set-balance", export, "--entry 7=1,2 --remove 5001")
     assert data("balance", export) == {"balance": [{"item": 7, "threshold": 1, "slope": 2}]}
 
 
@@ -130,11 +176,17 @@ def test_shared_lists_and_balance(export):
         ("set-list", "--list 1 --remove 9", 1, "No entry"),
         ("set-list", "--list 9 --add 1=1", 1, "no shared list 9"),
         ("add-list", "--entry 1=1 --name ../x", 1, "ASCII"),
-        ("balance", "--remove 1", 1, "no entry"),
+        ("set-balance", "--remove 1", 1, "no entry"),
         ("apply", "", 1, "imports a drop table"),
+        ("set-list", "--list 1 --all --add 1=1", 2, "either a filter or --list"),
+        ("set-balance", "", 2, "what to do"),
+        ("list", "files", 2, "needs quotes"),
+        ("list", "--search 巴卡尔", 0, "--names FILE"),
+        ("show", "--monster 1 --format json", 1, "No record matches"),
+        ("odds", "--monster 101 --item candel", 1, "no drop rule names the item"),
         ("odds", "", 2, "--monster"),
         ("odds", "--monster 1", 0, "Nothing drops"),
-        ("odds", "--monster 101 --multiplier 1e308 --buff 9@0-1 --now 0", 0, "100%"),
+        ("odds", "--monster 101 --multiplier 1e308", 0, "100%"),
         ("odds", "--monster a", 1, "could be any"),
         ("odds", "--monster 101 --mods x", 2, "either"),
     ],
@@ -148,7 +200,7 @@ def test_what_is_refused_or_only_shown_writes_nothing(export, tmp_path, command,
 def test_the_advised_filter_works_as_typed(tmp_path):
     table = write_table(tmp_path, DIRECT, DIRECT[:-1] + "5")
     [refusal] = data("set", table, "--item 10 --rate 9", status=1)["diagnostics"]
-    assert data("set", table, refusal["help"].partition(": ")[2] + " --rate 9")["records"] == [0]
+    assert data("set", table, refusal["help"].partition(": ")[2] + " --rate 9")["indexes"] == [0]
     assert "no handler" in run("odds", table, "--monster 1").stderr
 
 
@@ -167,13 +219,13 @@ def test_a_name_stays_text(export):
 
 
 def test_from_archive_to_mod_and_back(archive, tmp_path):
-    cli("drops", "export", archive, tmp_path / "pack/server")
+    cli("drops", "export", archive, "-o", tmp_path / "pack/server")
     patch = '[[patch]]\nkind = "drop_rule"\nid = "server:apc-101-6002"\nadd = { cap = 1 }'
     write_mod(tmp_path / "pack", "more", patch, '[depends]\nserver = "*"')
     for _ in range(2):
         cli("drops", "apply", archive, "--mods", tmp_path / "pack")
     assert data("list", archive, "--apc 101")["records"][0]["cap"] == 2
-    assert "not empty" in cli("drops", "export", archive, tmp_path / "pack/server", status=1).stderr
+    assert "not empty" in cli("drops", "export", archive, "-o", tmp_path / "pack/server", status=1).stderr
     in_place = cli("drops", "apply", tmp_path / "pack/server/export", "--mods", tmp_path / "pack")
     assert "on top of themselves" in in_place.stderr
 

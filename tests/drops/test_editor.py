@@ -3,9 +3,19 @@ import random
 
 import pytest
 
-from drops_support import DIRECT, INLINE, refusal_of, table_text, tree, writable_copy, write, write_table
+from drops_support import (
+    DIRECT,
+    INLINE,
+    record_odds,
+    refusal_of,
+    table_text,
+    tree,
+    writable_copy,
+    write,
+    write_table,
+)
 from modwright import Refusal
-from modwright_drops import Change, Filter, Kill, LockedRecords, StaleRevision
+from modwright_drops import Change, Filter, Kill, LockedRecords
 
 TABLE = "etc/independent_drop.etc"
 RAW = DIRECT[:-1] + "5 [list] 1 2 [/list] [replace list] [dungeon condition] 1 20 1 2 8 9 [/replace list]"
@@ -17,7 +27,7 @@ def at(*indexes):
 
 def odds_of(editor):
     table = editor.table()
-    kills = [Kill(source, 1, 3, kind) for kind, source in table.sources()]
+    kills = [Kill(source, difficulty=1, party=3, source_type=kind) for kind, source in table.sources()]
     return {(kill, row.item): (row.chance, row.expected) for kill in kills for row in table.odds(kill).rows}
 
 
@@ -67,7 +77,7 @@ def test_add_copy_and_remove(editor):
     new = Change(source_id=7, entries=[(1, 2)], rates={0: 5}, attempts={4: 3})
     assert editor.add(new) == [7]
     assert "\t0\t7\t0\t5\t0\t0\t0\t0\t1\t1\t1\t3\t3\t0\t0\t-1\t1\n\t\t[list]\n\t\t\t1\t2\n" in editor.text()
-    assert editor.copy(at(2, 3), Change(source_id=7)) == [3, 5]
+    assert editor.copy(at(2, 3), change=Change(source_id=7)) == [3, 5]
     assert editor.records()[3].rates[1] == 187500.5
     assert editor.records()[5].entries == editor.records()[4].entries
     assert editor.remove(Filter(monsters=[7])) == [3, 5, 9]
@@ -133,7 +143,7 @@ def test_a_batch_with_a_raw_record_is_refused_whole_with_the_filter_that_works(t
         edit(editor, Filter(monsters=[1]))
     assert (refusal.value.indexes, editor.changed()) == ((1,), [])
     assert refusal.value.diagnostics()[0].help.endswith("--monster 1 --mode 0")
-    edit(editor, refusal.value.working)
+    edit(editor, Filter(monsters=[1], modes=[0]))
     assert RAW in editor.text() and editor.changed()
 
 
@@ -144,7 +154,7 @@ def test_a_raw_record_takes_source_counts_and_levels(tmp_path, open_editor):
         RAW.replace("0 1 10", "0 4 10").replace("1 1 1 1 1 0 0", "1 6 1 1 7 8 9")
     )
     assert refusal_of(lambda: editor.update(Filter(), Change(entries=[])))[0].code == "locked-drop-record"
-    assert list(editor.record_odds(0).not_simulated) == ["monster-4-10"]
+    assert list(record_odds(editor, 0).not_simulated) == ["monster-4-10"]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +163,7 @@ def test_a_raw_record_takes_source_counts_and_levels(tmp_path, open_editor):
         Change(rates={0: -1}), Change(rates={5: 1}), Change(rates={0: 2**31}), Change(attempts={0: 1}),
         Change(cap="3"), Change(cap=True), Change(level_min=5), Change(source_type=2), Change(mode=5),
         Change(entries=[(1, 1)]), Change(mode=1, entries=[(1, -1)]), Change(mode=1, entries=[(1,)]),
-        Change(mode=2, lists=[99]),
+        Change(mode=2, lists=[99]), Change(rates={0: 1}, times=2), Change(mode="inlin"),
     ],
 )  # fmt: skip
 def test_a_bad_value_changes_nothing(editor, change):
@@ -163,11 +173,15 @@ def test_a_bad_value_changes_nothing(editor, change):
 
 def test_form_and_text_share_one_history_and_a_stale_form_is_refused(editor, export, open_editor):
     original, form = editor.text(), editor.revision
-    editor.set_text(original.replace("200000", "200001"), revision=form)
+    with editor.step(revision=form):
+        editor.set_text(original.replace("200000", "200001"))
     for stale in (form, open_editor(export).revision):
-        with pytest.raises(StaleRevision):
-            editor.update(at(0), Change(rates={0: 5}), revision=stale)
-    editor.update(at(0), Change(cap=5), revision=editor.revision)
+        with pytest.raises(Refusal, match="has changed"), editor.step(revision=stale):
+            editor.update(at(0), Change(rates={0: 5}))
+        for action in (editor.undo, editor.redo, editor.save):
+            with pytest.raises(Refusal, match="has changed"):
+                action(revision=stale)
+    editor.update(at(0), Change(cap=5))
     assert (editor.records()[0].rates[0], editor.records()[0].cap) == (200001, 5)
     assert [editor.undo(), editor.undo(), editor.undo(), editor.text()] == [True, True, False, original]
     assert editor.redo() and editor.records()[0].rates[0] == 200001
@@ -189,12 +203,6 @@ def test_an_old_error_does_not_block_an_edit(tmp_path, open_editor):
     editor = open_editor(write_table(tmp_path, DIRECT, DIRECT[:-1] + "9"))
     editor.update(at(0), Change(cap=3))
     assert editor.save().files == (tmp_path / TABLE,)
-
-
-def test_a_text_box_does_not_change_line_ends(tmp_path, open_editor):
-    editor = open_editor(write(tmp_path, {TABLE: "\ufeff" + table_text(DIRECT).replace("\n", "\r\n")}))
-    editor.set_text(table_text(DIRECT))
-    assert editor.changed() == []
 
 
 def test_a_step_is_all_or_nothing(editor):
@@ -247,7 +255,7 @@ def test_a_failed_write_leaves_everything_as_it_was(editor, export, monkeypatch)
 
 
 def test_scaling_rounds_down_and_stops_at_a_million(editor):
-    editor.update(at(2), lambda record: Change(cap=2).scaling(record, "3.3"))
+    editor.update(at(2), Change(cap=2, times="3.3"))
     [record] = editor.records(at(2))
     assert (record.rates, record.cap) == ((412_500, 618_750, 825_000, 1_000_000, 1_000_000), 2)
 
@@ -255,7 +263,7 @@ def test_scaling_rounds_down_and_stops_at_a_million(editor):
 def test_a_list_that_left_the_index_is_still_saved_somewhere(editor, export):
     index = editor.paths()[1]
     registered = editor.text(index)
-    editor.add_shared_list([(5001, 1)], "stray")
+    editor.add_shared_list([(5001, 1)], name="stray")
     editor.set_text(registered, index)
     assert list(map(editor.location, editor.changed())) == [export / "etc/independentdrop/3_stray.etc"]
 

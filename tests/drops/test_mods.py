@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import modwright
-from drops_support import DIRECT, table_text, tree
+from drops_support import DIRECT, record_odds, table_text, tree
 from kit import REPOSITORY, diagnostics, marked, write_mod
 from modwright.odds import compare
 from modwright_drops import Change, DropMode, Editor, Filter, Kill, drop_table
@@ -81,7 +81,7 @@ def test_an_import_rolls_like_its_files(tmp_path, export, archive, editor, plugi
     assert content.diagnostics == ()
     assert list(content.all("drop_rule"))[:2] == ["m:monster-101-5001", "m:monster-101-0"]
     for kind, source in editor.table().sources():
-        kill = Kill(source, 1, 4, kind, level=20, party_level=30)
+        kill = Kill(source, difficulty=1, party=4, source_type=kind, level=20, party_level=30)
         assert drop_table(content).odds(kill).rows == editor.table().odds(kill).rows
 
 
@@ -160,7 +160,7 @@ def test_a_plugins_mode_is_read_and_edited_in_a_games_table(export, bundle, open
     editor = Editor(export, plugins=plugin_with(bundle))
     editor.convert(Filter(indexes=[3]), "acme:bundle")
     editor.update(Filter(modes=[20]), Change(rates={0: 1_000_000}))
-    assert {row.item: row.expected for row in editor.record_odds(3).rows} == {6001: 30, 6002: 10}
+    assert {row.item: row.expected for row in record_odds(editor, 3).rows} == {6001: 30, 6002: 10}
     editor.save()
     assert "rates" not in open_editor(export).records()[3].editable
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from drops_support import tree, unpack, writable_copy
+from drops_support import record_odds, tree, unpack, writable_copy
 from modwright_drops import Change, Editor, Filter, Kill
 from modwright_drops.dnf.binary import StringTable
 from modwright_drops.dnf.script import Script
@@ -48,14 +48,12 @@ def test_inline_lists(real):
     records = real.records()
     pairs = [pair for record in records for pair in record.entries]
     assert (len(pairs), max(len(record.entries) for record in records)) == (4_461, 21)
-    assert (sum(pair.weight for pair in pairs), sum(pair.weight == 0 for pair in pairs)) == (923_908, 0)
-    assert [r.source_id for r in records if len({pair.item for pair in r.entries}) < len(r.entries)] == [
+    assert (sum(weight for _, weight in pairs), sum(weight == 0 for _, weight in pairs)) == (923_908, 0)
+    assert [r.source_id for r in records if len(dict(r.entries)) < len(r.entries)] == [
         751,
         752,
     ]
-    assert (
-        len({pair.item for pair in pairs} | {record.item for record in records if record.mode == 0}) == 1_034
-    )
+    assert len(set(dict(pairs)) | {record.item for record in records if record.mode == 0}) == 1_034
 
 
 def test_shared_lists(real):
@@ -63,7 +61,7 @@ def test_shared_lists(real):
     assert Counter(bool(shared.used_by) for shared in lists.values()) == {True: 75, False: 67}
     assert all(len(record.lists) == 1 and record.lists[0] in lists for record in records)
     sizes = {
-        id: (len(s.entries), sum(pair.weight for pair in s.entries)) for id, s in lists.items() if s.entries
+        id: (len(s.entries), sum(weight for _, weight in s.entries)) for id, s in lists.items() if s.entries
     }
     assert sizes == {1: (49, 67), 61: (79, 100), 63: (87, 108), 64: (200, 790), 152: (99, 11_700)}
     resolved = [record.source_id for record in records if record.lists[0] in sizes]
@@ -100,13 +98,13 @@ def test_rates_attempts_and_gates(real):
     [(0, 1, 0.3), (0, 2, 0.9), (0, 3, 1.49757), (0, 4, 2.3293842), (3, 4, 3.7673472), (4, 4, 0)],
 )
 def test_monster_17(real, difficulty, party, mean):
-    odds = real.table().odds(Kill(17, difficulty, party), rule="monster-17-3229")
+    odds = real.table().odds(Kill(17, difficulty=difficulty, party=party), rule="monster-17-3229")
     assert sum(row.expected for row in odds.rows) == pytest.approx(mean, abs=5e-8)
 
 
 def test_a_missing_list_file_is_reported_and_not_taken_for_gold(real):
     record = next(r for r in real.records(Filter(modes=[2])) if r.source_id not in (56108, 56722))
-    odds = real.record_odds(record.index)
+    odds = record_odds(real, record.index)
     assert (odds.rows, list(odds.not_simulated)) == ([], [record.id])
 
 
@@ -160,9 +158,9 @@ def test_names_and_shared_odds(dnf, open_editor, name):
     assert (editor.name("monster", 9002), editor.name("apc", 9001)) == ("測試巨魔", "")
     means = {row.item: row.expected for row in editor.table().odds(Kill(9002, party=2)).rows}
     assert means == pytest.approx({0: 150, 8999: 0.75, 8101: 0.25, 8001: 0.25})
-    means = {row.item: row.expected for row in editor.record_odds(1).rows}
+    means = {row.item: row.expected for row in record_odds(editor, 1).rows}
     assert means == pytest.approx({8001: 80 / 204, 8003: 120 / 204, 8101: 1 / 204, 8999: 3 / 204})
-    assert editor.record_odds(5, party=2).rows[0].chance == pytest.approx(0.375999, abs=1e-12)
+    assert record_odds(editor, 5, party=2).rows[0].chance == pytest.approx(0.375999, abs=1e-12)
 
 
 def test_unknown_sections_and_modes(dnf, open_editor):

@@ -5,16 +5,16 @@ from random import Random
 
 import pytest
 
-from drops_support import refusal_of, write_table
+from drops_support import record_odds, refusal_of, write_table
 from modwright.odds import compare
-from modwright_drops import Change, Filter, Kill, Reading, Roller
+from modwright_drops import Change, Filter, Kill, Roller
 
 
 @pytest.fixture
 def table(tmp_path, open_editor):
-    return lambda *lines, after="", reading=None: open_editor(
-        write_table(tmp_path, *lines, after=after)
-    ).table(reading)
+    return lambda *lines, after="", **reading: open_editor(write_table(tmp_path, *lines, after=after)).table(
+        **reading
+    )
 
 
 def record(rate, attempts="1 1 1 1 1", item=10, gates="0 0 -1", mode=0):
@@ -44,7 +44,7 @@ def test_odds_equal_a_count_of_every_outcome(table):
 
 
 def test_rolls_agree_with_the_odds(editor):
-    rules, kill = editor.table(), Kill(103, 2, 3)
+    rules, kill = editor.table(), Kill(103, difficulty=2, party=3)
     rows = compare(rules.odds(kill).rows, rules.simulate(kill, 5000, Random(1)))
     assert {row.exact.item for row in rows} == {5001, 5002, 5003, 6001, 6002}
     for row in rows:
@@ -54,9 +54,9 @@ def test_rolls_agree_with_the_odds(editor):
 
 def test_a_roll_succeeds_below_the_rate_and_picks_past_the_running_weight(table):
     class Loaded(Random):
-        draws = iter([499, 500, 0, 0, 0, 2, 3])
+        draws = iter([0.000499, 0.0005, 0, 0, 0, 0.74, 0.75])
 
-        def randrange(self, _):
+        def random(self):
             return next(self.draws)
 
     rules = table(record(500, "4 4 4 4 9", 0, mode=1), "[list] 6 0 7 3 8 1 [/list]")
@@ -111,9 +111,11 @@ def test_balance(table, item, party_level, rate):
 
 
 def test_other_readings(table, editor):
-    rules = table(record(1_000_000, "1 3 5 8 4"), reading=Reading(counts="difficulty"))
-    assert [rules.odds(Kill(1, difficulty, 4)).rows[0].expected for difficulty in range(5)] == [1, 3, 5, 8, 4]
-    scaled = editor.record_odds(1, reading=Reading(shared_scale=100_000_000))
+    rules = table(record(1_000_000, "1 3 5 8 4"), counts="difficulty")
+    assert [
+        rules.odds(Kill(1, difficulty=difficulty, party=4)).rows[0].expected for difficulty in range(5)
+    ] == [1, 3, 5, 8, 4]
+    scaled = record_odds(editor, 1, shared_scale=100_000_000)
     assert sum(row.expected for row in scaled.rows) == pytest.approx(0.0005)
 
 
@@ -121,7 +123,7 @@ def test_other_readings(table, editor):
     ("factor", "rate"), [(0.29, 29), ("1.5", 150), (Fraction(1, 3), 33), (10**9, 10**6), (0, 0)]
 )
 def test_a_multiplier_is_exact_and_changes_only_the_rate(table, factor, rate):
-    assert chances(table(record(100)).odds(Kill(1), factor)).get(10, 0) == rate / 1_000_000
+    assert chances(table(record(100)).odds(Kill(1), multiplier=factor)).get(10, 0) == rate / 1_000_000
 
 
 @pytest.mark.parametrize("factor", [-1, "x", float("nan"), "inf", "1e999999999", None])
@@ -138,7 +140,7 @@ def test_buffs_multiply_round_once_and_extend(table):
         now: round(roller.odds(Kill(1), now=now).rows[0].chance * 1e6) for now in (9, 10, 24, 29.5, 30, 35)
     }
     assert rates == {9: 4, 10: 9, 24: 9, 29.5: 90, 30: 45, 35: 4}
-    assert roller.add_buff("potion", 2, now=30, duration=5)[1:] == (30, 35)
+    assert roller.add_buff("potion", 2, now=30, duration=5) == 35
     refusal_of(lambda: roller.roll(Kill(1)))
 
 

@@ -3,7 +3,8 @@ import pytest
 import modwright
 from drops_support import DIRECT, refusal_of, table_text, write_table
 from kit import write_mod
-from modwright_drops import Change, Filter, Kill, drop_table, write_back
+from modwright_drops import Change, Filter, Kill, drop_table
+from modwright_drops.merge import write_back
 
 
 def patch(id, operation, kind="drop_rule"):
@@ -26,7 +27,7 @@ def test_two_authors_merge_and_only_their_tokens_change(load, editor):
         patch("monster-102-5002", "set = { cap = 4 }")
         + patch("monster-102-0", 'set = { "list[item=6002].weight" = 11 }'),
     )
-    assert write_back(content, editor).changed == ("marsh:monster-102-5002", "marsh:monster-102-0")
+    assert write_back(content, editor)[0].changed == ["marsh:monster-102-5002", "marsh:monster-102-0"]
     edits = {
         "\t125000\t187500.5": "\t250000\t187500.5",
         "\t1\t2\t3\t4\t3\t": "\t1\t2\t3\t4\t4\t",
@@ -73,7 +74,9 @@ def test_the_saved_files_drop_what_the_mods_do_and_a_second_run_changes_nothing(
     editor.save()
     saved = open_editor(path)
     assert len(saved.records()) == 8 and saved.findings() == []
-    for kill in (Kill(source, 1, 4, level=25, party_level=35) for source in (101, 102, 103, 104)):
+    for kill in (
+        Kill(source, difficulty=1, party=4, level=25, party_level=35) for source in (101, 102, 103, 104)
+    ):
         wanted = {row.item: row.expected for row in drop_table(content).odds(kill).rows}
         assert {row.item: row.expected for row in saved.table().odds(kill).rows} == pytest.approx(wanted)
     write_back(content, saved)
@@ -84,7 +87,7 @@ def test_removing_one_of_two_repeats_twice_removes_one(tmp_path, export, load, o
     (export / "etc/independent_drop.etc").write_text(table_text(DIRECT, DIRECT), "ascii")
     content = load(patch("monster-1-10", "disable = true"))
     editor = open_editor(write_table(tmp_path / "target", DIRECT, DIRECT))
-    assert [len(write_back(content, editor).removed) for _ in range(2)] == [1, 0]
+    assert [len(write_back(content, editor)[0].removed) for _ in range(2)] == [1, 0]
 
 
 def test_the_targets_own_changes_are_kept_or_conflict(load, editor):
@@ -110,6 +113,37 @@ def test_the_targets_own_changes_are_kept_or_conflict(load, editor):
 def test_names_cannot_be_written(load, editor, text):
     assert "only numbers" in refusal_of(lambda: write_back(load(text), editor))[0].message
     assert editor.changed() == []
+
+
+def shared_record(list_id, rate):
+    return f"0 1 0 {rate} 0 0 0 0 1 1 1 1 1 0 0 -1 2 [list] {list_id} [/list]"
+
+
+def test_a_patch_follows_its_record_when_an_update_renumbers_and_edits_the_repeats(export, load, open_editor):
+    table = export / "etc/independent_drop.etc"
+    table.write_text(table_text(shared_record(1, 10), shared_record(2, 20)), "ascii")
+    second, first = (load(patch(f"monster-1-0{number}", "set = { cap = 9 }")) for number in ("#2", ""))
+    table.write_text(table_text(shared_record(2, 21)), "ascii")
+    editor = open_editor(export)
+    assert "no such entry" in refusal_of(lambda: write_back(first, editor))[0].message
+    write_back(second, editor)
+    assert [(record.lists, record.rates[0], record.cap) for record in editor.records()] == [((2,), 21, 9)]
+
+
+@pytest.mark.parametrize("update", ["edit", "remove"])
+def test_a_copy_of_a_record_that_the_target_has_outgrown_is_a_conflict(load, editor, update):
+    content, rat = load('[drop_rule.again]\nextends = "marsh:monster-101-5001"'), Filter(indexes=[0])
+    editor.remove(rat) if update == "remove" else editor.update(rat, Change(rates={0: 7}))
+    [found] = refusal_of(lambda: write_back(content, editor))
+    assert "copies `marsh:monster-101-5001`" in found.message
+    assert write_back(content, editor, force=True)[0].added == ["m0:again"]
+
+
+def test_applying_a_new_version_of_an_added_rule_warns_of_the_old_one(load, editor):
+    rule = "[drop_rule.x]\nsource = 101\nitem = 5001\nrates = [{}, 0, 0, 0, 0]"
+    assert write_back(load(rule.format(1)), editor)[1] == []
+    [warning] = modwright.diagnose(write_back(load(rule.format(2)), editor)[1])
+    assert (warning.severity, "`monster-101-5001#2`" in warning.message) == ("warning", True)
 
 
 def test_the_rules_of_unrelated_mods_stay_out(tmp_path, export, editor, plugins):

@@ -2,10 +2,24 @@
 
 import click
 
-from . import editing, exchange, listing, odds
+from . import editing, exchange, listing, lists, odds
+
+_SECTIONS = {
+    "Records": [*listing.COMMANDS, *editing.COMMANDS],
+    "Lists and balance": lists.COMMANDS,
+    "Odds": odds.COMMANDS,
+    "Mods": exchange.COMMANDS,
+}
 
 
-@click.group(commands=[*listing.COMMANDS, *odds.COMMANDS, *editing.COMMANDS, *exchange.COMMANDS])
+class _Drops(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(one.name or "", one.get_short_help_str(100)) for one in commands])
+
+
+@click.group(cls=_Drops, commands=[command for commands in _SECTIONS.values() for command in commands])
 def drops() -> None:
     """Read, check and edit independent drops, and compute their odds.
 

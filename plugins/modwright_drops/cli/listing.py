@@ -1,209 +1,109 @@
-"""`drops list`, `show`, `lists` and `check`."""
+"""`drops list`, `show`, `check` and `diff`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 import click
 
-from modwright import LoadError, Refusal, diagnose
+from modwright import LoadError, diagnose
 from modwright.cli import format_option, language, print_csv, print_diagnostics, print_json, print_table, say
 from modwright.odds import print_odds
 
-from ..changes import Filter
+from ..changes import Filter, has_names, nothing_matches
+from ..comparison import Difference, differences
+from ..dnf.checks import fold_missing_lists
 from ..editor import Editor
-from ..modes import Item
-from ..records import SOURCE_TYPES, Pair
-from ..rolling import Reading
-from ..search import select_rules
+from ..modes import gather_modes
+from ..records import source_kind
+from ..rolling import Counts, Kill
+from ..search import Namer, select_rules
 from ..wording import messages
 from .odds import report_left_out
-from .options import Subject, counts_option, with_editor, with_filter, with_subject
-
-_Namer = Callable[[str, Item], str]
-_COLUMNS = ("index", "source", "mode", "rates", "attempts", "cap", "levels", "job", "drops")
-_SHOWN_ENTRIES = 3
+from .options import Subject, file_options, kill_options, subcommand, with_editor, with_filter, with_subject
+from .rows import cell, headings, print_entries, print_records, print_sheet, record_row, rule_row
 
 
-def headings(*keys: str) -> list[object]:
-    return [messages.text(f"column.{key}") for key in keys]
-
-
-def brief(numbers: Sequence[object], most: int = 12) -> str:
-    return ", ".join(map(str, numbers[:most])) + (", ..." if len(numbers) > most else "")
-
-
-@click.command("list")
-@with_filter(editing=False)
+@subcommand("list")
+@with_filter
 @format_option("text", "json", "csv")
 @with_subject
 def list_command(subject: Subject, where: Filter, output_format: str) -> None:
-    """List the records that a filter chooses.
-
-    A record must meet every filter given; a repeated filter means any of its values.
-    """
-    name: _Namer
+    """List the records, or those that a filter chooses."""
+    name: Namer
     if subject.editor:
-        records, name = [record.as_dict() for record in subject.editor.records(where)], subject.editor.name
+        rows, name = list(map(record_row, subject.editor.records(where))), subject.editor.name
     else:
-        table = subject.table()
-        records, name = select_rules(table, where), table.name
+        table, modes = subject.table(), gather_modes(subject.request.plugins())
+        chosen = select_rules(table, modes, where)
+        rows, name = [rule_row(index, id, table.rules[id], modes) for index, id in chosen.items()], table.name
     if output_format == "json":
-        print_json({"records": records})
+        print_json({"records": rows})
     elif output_format == "csv":
-        _print_sheet(records, name)
+        print_sheet(rows, name)
     else:
-        _print_records(records, name, with_ids=not subject.editor)
-        say(messages.text("records_count", count=len(records)), err=True)
+        print_records(rows, name, key="index" if subject.editor else "id")
+        say(messages.text("records_count", count=len(rows)), err=True)
+    if subject.editor and not rows and has_names(where):
+        say(messages.text("about_names"), err=True)
 
 
-def _kind(record: dict[str, Any]) -> str:
-    return SOURCE_TYPES.get(record["source_type"]) or str(record["source_type"])
-
-
-def _print_records(records: Iterable[dict[str, Any]], name: _Namer, *, with_ids: bool = False) -> None:
-    def row(record: dict[str, Any]) -> list[object]:
-        source = f"{_kind(record)} {record['source_id']} {name(_kind(record), record['source_id'])}"
-        low, high = record["level_min"], record["level_max"]
-        return [
-            record["id" if with_ids else "index"],
-            source.rstrip(),
-            record["mode"],
-            " ".join(map(str, record["rates"])),
-            " ".join(map(str, record["attempts"])),
-            record["cap"],
-            f"{low}-{high}" if low or high else "",
-            "" if record["job"] == -1 else record["job"],
-            _what_drops(record, name),
-        ]
-
-    print_table(headings("rule" if with_ids else "index", *_COLUMNS[1:]), map(row, records))
-
-
-def _what_drops(record: dict[str, Any], name: _Namer) -> object:
-    def item(id: Item) -> str:
-        return f"{id} {name('item', id)}".rstrip()
-
-    entries = record["list"]
-    if not entries:
-        return item(record["item"])
-    if not isinstance(entries[0], dict):
-        return messages.text("shared_lists", lists=brief(entries))
-    shown = ", ".join(f"{item(entry['item'])} ({entry['weight']})" for entry in entries[:_SHOWN_ENTRIES])
-    return shown + (f", +{len(entries) - _SHOWN_ENTRIES}" if len(entries) > _SHOWN_ENTRIES else "")
-
-
-def _print_sheet(records: Iterable[dict[str, Any]], name: _Namer) -> None:
-    plain = (
-        "index",
-        "id",
-        "source_type",
-        "source_id",
-        "item",
-        "cap",
-        "level_min",
-        "level_max",
-        "job",
-        "mode",
-    )
-    header = [*plain, *(f"rate_{d}" for d in range(5)), *(f"attempts_{p}" for p in range(1, 5))]
-
-    def row(record: dict[str, Any]) -> list[object]:
-        entries = (
-            f"{one['item']}={one['weight']}" if isinstance(one, dict) else str(one) for one in record["list"]
-        )
-        names = [name(_kind(record), record["source_id"]), name("item", record["item"])]
-        return [
-            *(record[key] for key in plain),
-            *record["rates"],
-            *record["attempts"],
-            " ".join(entries),
-            *names,
-        ]
-
-    print_csv([*header, "list", "source_name", "item_name"], map(row, records))
-
-
-@click.command("show")
-@with_filter(editing=False)
-@click.option("--difficulty", type=click.IntRange(0, 4), default=0, show_default=True)
-@click.option("--party", type=click.IntRange(1, 4), default=1, show_default=True, help="Party size.")
-@counts_option
+@subcommand("show")
+@with_filter
+@kill_options
 @format_option()
 @with_editor
 def show_command(
-    editor: Editor, where: Filter, difficulty: int, party: int, counts: Any, output_format: str
+    editor: Editor, where: Filter, difficulty: int, party: int, counts: Counts, output_format: str
 ) -> None:
-    """Show records in full, each with the odds of what it alone drops."""
-    records = editor.records(where)
-    odds = [
-        editor.record_odds(record.index, difficulty, party, reading=Reading(counts)) for record in records
-    ]
-    if output_format == "json":
-        rows = ([row.as_dict() for row in one.rows] for one in odds)
-        print_json({"records": [record.as_dict() | {"rows": next(rows)} for record in records]})
-        return
+    """Show records in full, each with its id and the odds of what it alone drops."""
+    records, table = editor.records(where), editor.table(counts=counts)
     if not records:
-        raise Refusal(messages.text("nothing_matches", filter=str(where)))
-    for record, its_odds in zip(records, odds, strict=True):
+        raise nothing_matches(where)
+    kills = (
+        Kill(r.source_id, source_type=source_kind(r.source_type), difficulty=difficulty, party=party)
+        for r in records
+    )
+    shown = [(record, table.odds(kill, rule=record.id)) for record, kill in zip(records, kills, strict=True)]
+    if output_format == "json":
+        print_json(
+            {
+                "records": [
+                    record_row(record) | {"rows": [row.as_dict() for row in odds.rows]}
+                    for record, odds in shown
+                ]
+            }
+        )
+        return
+    for record, odds in shown:
         say(messages.text("record_title", id=record.id, line=record.line), bold=True)
-        _print_records([record.as_dict()], editor.name)
+        print_records([record_row(record)], editor.name)
         if record.entries:
             say()
-            _print_entries(record.entries, editor)
+            print_entries(record.entries, editor)
         if record.raw:
             say("".join(f"\n{line.strip()}" for line in record.raw.splitlines()))
         say()
-        if its_odds.not_simulated:
-            report_left_out(its_odds)
+        if odds.not_simulated:
+            report_left_out(odds)
         else:
             say(messages.text("record_odds", difficulty=difficulty, party=party))
-            print_odds(its_odds.rows, "text")
+            print_odds(odds.rows, "text")
         say()
 
 
-def _print_entries(entries: Sequence[Pair], editor: Editor) -> None:
-    total = sum(pair.weight for pair in entries)
-    rows = (
-        [f"@{at}", item, editor.name("item", item), weight, f"{weight / total:.2%}" if total else "-"]
-        for at, (item, weight) in enumerate(entries)
-    )
-    print_table(["", *headings("item", "name", "weight", "share")], rows)
-
-
-@click.command("lists")
-@click.option("--list", "list_id", type=int, metavar="ID", help="Show this list's entries.")
-@format_option()
-@with_editor
-def lists_command(editor: Editor, list_id: int | None, output_format: str) -> None:
-    """List the shared lists, with the records that use each."""
-    lists = [shared for shared in editor.shared_lists().values() if list_id in (None, shared.id)]
-    if list_id is not None and not lists:
-        raise Refusal(messages.text("no_such_list", list=list_id))
-    if output_format == "json":
-        print_json({"lists": [shared.as_dict() for shared in lists]})
-        return
-    missing = messages.text("missing_file")
-    rows = (
-        [one.id, one.path, missing if one.entries is None else len(one.entries), brief(one.used_by)]
-        for one in lists
-    )
-    print_table(headings("list", "path", "entries", "used_by"), rows)
-    if list_id is not None and lists[0].entries:
-        say()
-        _print_entries(lists[0].entries, editor)
-
-
-@click.command("check")
+@subcommand("check")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @format_option()
 @with_subject
 def check_command(subject: Subject, strict: bool, output_format: str) -> None:
     """Report what would break the game's loader."""
     if subject.editor:
-        diagnostics = diagnose(subject.editor.findings(), language())
+        findings = subject.editor.findings()
+        diagnostics = diagnose(
+            fold_missing_lists(findings) if output_format == "text" else findings, language()
+        )
     else:
         try:
-            diagnostics = list(subject.request.load(options={"drops_encoding": subject.encoding}).diagnostics)
+            diagnostics = list(subject.content().diagnostics)
         except LoadError as error:
             diagnostics = list(error.diagnostics)
     ok = print_diagnostics(diagnostics, output_format, strict=strict)
@@ -216,4 +116,27 @@ def check_command(subject: Subject, strict: bool, output_format: str) -> None:
     raise click.exceptions.Exit(0 if ok else 1)
 
 
-COMMANDS = [list_command, show_command, lists_command, check_command]
+@subcommand("diff")
+@click.argument("old")
+@click.argument("new")
+@file_options
+@format_option("text", "json", "csv")
+def diff_command(old: str, new: str, encoding: str | None, names: Sequence[str], output_format: str) -> None:
+    """List the records, shared lists and balance entries in which two sources differ."""
+    before, after = (Editor(source, encoding=encoding, names=names) for source in (old, new))
+    changes = list(differences(before, after))
+    if output_format == "json":
+        print_json({"changes": [change._asdict() for change in changes]})
+    elif output_format == "csv":
+        print_csv(Difference._fields, (list(map(cell, change)) for change in changes))
+    elif changes:
+        rows = (
+            [one.id, messages.text(f"change_{one.change}"), one.key, cell(one.old), cell(one.new)]
+            for one in changes
+        )
+        print_table(headings("id", "change", "key", "old", "new"), rows)
+    else:
+        say(messages.text("no_difference"))
+
+
+COMMANDS = [list_command, show_command, check_command, diff_command]

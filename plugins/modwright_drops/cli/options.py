@@ -2,23 +2,51 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import click
 
-from modwright import diagnose
+from modwright import Content, diagnose
 from modwright.cli import LoadRequest, language, load_options, print_diagnostics
 
 from ..changes import Filter
 from ..editor import Editor
-from ..modes import MILLION
-from ..rolling import DropTable, Reading
+from ..rolling import DropTable
 
 Command = Callable[..., Any]
-_WHOLE = r"-?[0-9]{1,18}"
+WHOLE = r"-?[0-9]{1,18}"
+
+_FILTER_PARTS = ("monsters", "apcs", "items", "modes", "indexes")
+_HELP_SECTIONS = {
+    "Options": (),
+    "Choosing records (all must hold; repeat one for any of its values)": (
+        *_FILTER_PARTS,
+        "search",
+        "everything",
+    ),
+    "Reading": ("encoding", "names", "mods", "base", "no_base", "plugin"),
+    "Output": ("output", "dry_run", "output_format", "lang", "help"),
+}
+
+
+class _Sectioned(click.Command):
+    """Help that puts a command's own options first, apart from those that it shares."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in _HELP_SECTIONS}
+        for param in self.get_params(ctx):
+            if isinstance(param, click.Option) and (row := param.get_help_record(ctx)):
+                title = next((key for key, names in _HELP_SECTIONS.items() if param.name in names), "Options")
+                sections[title].append(row)
+        for title in filter(sections.get, sections):
+            with formatter.section(title):
+                formatter.write_dl(sections[title])
+
+
+def subcommand(name: str) -> Callable[[Command], click.Command]:
+    return click.command(name, cls=_Sectioned)
 
 
 def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
@@ -42,28 +70,15 @@ class Pattern(click.ParamType[Any]):
         return self._build(*match.groups())
 
 
-def _whole_or_none(text: str | None) -> int | None:
-    return None if text is None else int(text)
-
-
-def _rate(difficulty: str | None, number: str | None, percent: str | None) -> tuple[int | None, int]:
-    return _whole_or_none(difficulty), int(number) if number else int(Fraction(percent or 0) * MILLION / 100)
-
-
-def _wholes(*texts: str | None) -> tuple[int | None, ...]:
-    return tuple(map(_whole_or_none, texts))
+def wholes(*texts: str | None) -> tuple[int | None, ...]:
+    return tuple(None if text is None else int(text) for text in texts)
 
 
 def number_or_name(text: str) -> int | str:
-    return int(text) if re.fullmatch(_WHOLE, text) else text
+    return int(text) if re.fullmatch(WHOLE, text) else text
 
 
-RATE = Pattern(
-    "[D=]N", rf"(?:([0-4])=)?(?:({_WHOLE})|([0-9]{{1,9}}(?:\.[0-9]{{1,4}})?)%)", _rate, "250000, 25% or 4=0"
-)
-ATTEMPTS = Pattern("[P=]N", rf"(?:([0-4])=)?({_WHOLE})", _wholes, "2 or 4=8")
-LEVELS = Pattern("A-B", r"([0-9]{1,18})-([0-9]{1,18})", _wholes, "20-40, or 0-0 for no gate")
-ENTRY = Pattern("ITEM=WEIGHT", rf"({_WHOLE})[=:]({_WHOLE})", _wholes, "3037=100")
+ENTRY = Pattern("ITEM=WEIGHT", rf"({WHOLE})[=:]({WHOLE})", wholes, "3037=100")
 ID = Pattern("ID", r"(.+)", number_or_name, "17")
 
 counts_option = click.option(
@@ -73,11 +88,32 @@ counts_option = click.option(
     help="Read a record's five counts as four by party size and a cap (the default), or by difficulty.",
 )
 
-_file_options = stacked(
+kill_options = stacked(
     click.option(
-        "--encoding", metavar="NAME", help="Of names.  [default: utf-8 for text, cp950 for archives]"
+        "--difficulty",
+        type=click.IntRange(0, 4),
+        default=0,
+        metavar="N",
+        help="The dungeon's difficulty, from 0 for the easiest.  [default: 0]",
     ),
-    click.option("--names", metavar="FILE", help="A CSV or TSV file with the columns id and name."),
+    click.option(
+        "--party", type=click.IntRange(1, 4), default=1, metavar="N", help="The party's size.  [default: 1]"
+    ),
+    counts_option,
+)
+
+file_options = stacked(
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        help="Of the game's files.  [default: utf-8 for text, cp950 for archives]",
+    ),
+    click.option(
+        "--names",
+        metavar="FILE",
+        multiple=True,
+        help="A UTF-8 CSV or TSV file with the columns id, name and, for sources, kind. Repeatable.",
+    ),
 )
 
 
@@ -85,9 +121,9 @@ def with_editor(command: Command) -> Command:
     """Add SOURCE, passed as `editor`."""
 
     @click.argument("source")
-    @_file_options
+    @file_options
     @functools.wraps(command)
-    def opened(source: str, encoding: str | None, names: str | None, **arguments: Any) -> Any:
+    def opened(source: str, encoding: str | None, names: Sequence[str], **arguments: Any) -> Any:
         return command(editor=Editor(source, encoding=encoding, names=names), **arguments)
 
     return opened
@@ -101,31 +137,39 @@ class Subject:
     request: LoadRequest
     encoding: str | None
 
-    def table(self, reading: Reading | None = None) -> DropTable:
+    def content(self) -> Content:
+        return self.request.load(options={"drops_encoding": self.encoding})
+
+    def table(self, **reading: Any) -> DropTable:
         if self.editor:
-            return self.editor.table(reading)
+            return self.editor.table(**reading)
         from ..content import drop_table
 
-        return drop_table(self.request.load(options={"drops_encoding": self.encoding}), reading)
+        return drop_table(self.content(), **reading)
 
 
 def with_subject(command: Command) -> Command:
     """Add SOURCE and its alternative --mods, passed as `subject`."""
 
-    @click.argument("source", required=False)
-    @_file_options
+    # Only an argument of any length may be left out before another, as `where` needs.
+    @click.argument("sources", nargs=-1, metavar="[SOURCE]")
+    @file_options
     @load_options
     @functools.wraps(command)
     def opened(
-        source: str | None, encoding: str | None, names: str | None, request: LoadRequest, **arguments: Any
+        sources: Sequence[str],
+        encoding: str | None,
+        names: Sequence[str],
+        request: LoadRequest,
+        **arguments: Any,
     ) -> Any:
-        if request.mods and source is not None and arguments.get("item", "") is None:
-            source, arguments["item"] = None, source
-        if (source is None) == (not request.mods and not isinstance(request.base, str)):
+        if len(sources) > 1:
+            raise click.UsageError("Give one SOURCE. A path or name with spaces needs quotes.")
+        if bool(sources) == bool(request.mods or isinstance(request.base, str)):
             raise click.UsageError("Give either SOURCE or --mods.")
-        editor = None
-        if source is not None:
-            editor = Editor(source, encoding=encoding, names=names, plugins=request.plugins())
+        editor = (
+            Editor(sources[0], encoding=encoding, names=names, plugins=request.plugins()) if sources else None
+        )
         try:
             return command(subject=Subject(editor, request, encoding), **arguments)
         finally:
@@ -135,29 +179,44 @@ def with_subject(command: Command) -> Command:
     return opened
 
 
-def with_filter(*, editing: bool) -> Callable[[Command], Command]:
-    """Add FILTER, passed as `where`. For an edit, that is None unless a part or --all is given."""
+def _filter_part(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
+    kind = int if name == "indexes" else ID
+    return click.option(flag, name, type=kind, multiple=True, metavar=metavar, help=help)
 
-    def decorate(command: Command) -> Command:
-        @click.option("--monster", "monsters", type=ID, multiple=True, metavar="ID", help="Its records.")
-        @click.option(
-            "--apc", "apcs", type=ID, multiple=True, metavar="ID", help="An AI character's records."
-        )
-        @click.option("--item", "items", type=ID, multiple=True, metavar="ID", help="Records that drop it.")
-        @click.option("--mode", "modes", type=ID, multiple=True, metavar="N", help="Records of this mode.")
-        @click.option("--index", "indexes", type=int, multiple=True, metavar="N", help="This record, from 0.")
-        @click.option(
-            "--search", default="", metavar="TEXT", help="A source's or item's id, or part of its name."
-        )
-        @click.option("--all", "everything", is_flag=True, hidden=not editing, help="Every record.")
-        @functools.wraps(command)
-        def filtered(everything: bool, search: str, **arguments: Any) -> Any:
-            parts = {name: arguments.pop(name) for name in ("monsters", "apcs", "items", "modes", "indexes")}
-            where = Filter(**parts, search=search.strip())
-            return command(
-                where=where if everything or not editing or where != Filter() else None, **arguments
+
+def with_filter(command: Command) -> Command:
+    """Add FILTER, passed as `where`."""
+
+    @_filter_part("--monster", "monsters", "ID", "This monster's, by id or whole name.")
+    @_filter_part("--apc", "apcs", "ID", "This AI character's.")
+    @_filter_part("--item", "items", "ID", "Those that drop it, directly or through a list.")
+    @_filter_part("--mode", "modes", "N", "Those of this mode: 0 direct, 1 inline list, 2 shared lists.")
+    @_filter_part("--index", "indexes", "N", "The one at this place, from 0.")
+    @click.option(
+        "--search", default="", metavar="TEXT", help="A whole id, or part of a source's or item's name."
+    )
+    @functools.wraps(command)
+    def filtered(search: str, **arguments: Any) -> Any:
+        parts = {name: arguments.pop(name) for name in _FILTER_PARTS}
+        return command(where=Filter(**parts, search=search.strip()), **arguments)
+
+    return filtered
+
+
+def with_selection(command: Command) -> Command:
+    """Add FILTER or --all for an edit, passed as `where`. `set-list` takes --list in their place."""
+
+    @with_filter
+    @click.option("--all", "everything", is_flag=True, help="Every record.")
+    @functools.wraps(command)
+    def selected(where: Filter, everything: bool, **arguments: Any) -> Any:
+        chosen, by_list = everything or where != Filter(), arguments.get("list_id") is not None
+        if chosen and by_list:
+            raise click.UsageError("Give either a filter or --list.")
+        if not chosen and not by_list:
+            raise click.UsageError(
+                "Choose records with --monster, --apc, --item, --mode, --index, --search or --all."
             )
+        return command(where=where, **arguments)
 
-        return filtered
-
-    return decorate
+    return selected

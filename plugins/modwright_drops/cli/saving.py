@@ -9,9 +9,9 @@ import click
 from modwright import Text
 from modwright.cli import format_option, print_json, say
 
-from ..dnf.store import Saved
+from ..dnf.disk import Saved
 from ..editor import Editor
-from ..wording import messages
+from ..wording import brief, messages
 from .options import Command, with_editor
 
 _COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -21,14 +21,26 @@ class Done(NamedTuple):
     """What an edit did, for people and for the JSON."""
 
     summary: Text
-    data: Mapping[str, object]
+    data: Mapping[str, Any]
+
+
+def did(key: str, indexes: list[int]) -> Done:
+    return Done(messages.text(key, count=len(indexes), indexes=brief(indexes)), {"indexes": indexes})
+
+
+def written(saved: Saved) -> dict[str, list[str]]:
+    """What the JSON of every command that writes has."""
+    return {
+        "files": [path.as_posix() for path in saved.files],
+        "backups": [path.as_posix() for path in saved.backups],
+    }
 
 
 def saves(command: Command) -> Command:
-    """Open SOURCE for a command that edits the draft and returns `Done`, then save. None means no edit."""
+    """Open SOURCE for a command that edits the draft and returns `Done`, then save."""
 
     @click.option(
-        "-o", "--output", metavar="FILE", help="Write here, not in place. A folder gets a text export."
+        "-o", "--output", metavar="PATH", help="Write here, not in place. A folder (out/) gets a text export."
     )
     @click.option("--dry-run", is_flag=True, help="Show the difference, and write nothing.")
     @format_option()
@@ -37,14 +49,11 @@ def saves(command: Command) -> Command:
     def saving(
         editor: Editor, output: str | None, dry_run: bool, output_format: str, **arguments: Any
     ) -> None:
-        done: Done | None = command(editor=editor, **arguments)
-        if done is None:
-            return
+        done: Done = command(editor=editor, **arguments)
         changed, diff = editor.changed(), editor.diff() if dry_run else None
         saved = Saved() if dry_run else editor.save(output)
         if output_format == "json":
-            files = {"files": list(map(str, saved.files)), "backups": list(map(str, saved.backups))}
-            print_json({"ok": True, **done.data, "changed": changed, "diff": diff, **files})
+            print_json({"ok": True, **done.data, "changed": changed, "diff": diff, **written(saved)})
             return
         for line in (diff or "").splitlines():
             say(line, fg=_COLOURS.get(line[:1]))

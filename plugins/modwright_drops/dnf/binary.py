@@ -12,9 +12,9 @@ from modwright import Refusal, SourceFile
 
 from ..wording import messages
 from .script import INT_MAX, INT_MIN, Script
+from .store import COMPILED_MARK
 from .table import BALANCE, FIELDS, LIST, TABLE
 
-MARK = b"\xb0\xd0"
 _INTEGER, _FLOAT, _TAG, _COMMAND, _STRING, _SEPARATOR, _LINK_TABLE, _LINK_KEY = 2, 4, 5, 6, 7, 8, 9, 10
 _TOKEN = struct.Struct("<Bi")
 _PLAIN_TAG = re.compile(r"\[[^\[\]\r\n\0]*\]")
@@ -133,7 +133,7 @@ class Compiler:
         for text, stored in self._tokens(old, script.file.path):
             if stored[0] != _INTEGER:
                 known[text].append(stored)
-        parts = [MARK]
+        parts = [COMPILED_MARK]
         for token, text in enumerate(script.texts):
             if stock := known.get(text):
                 parts.append(stock.popleft() if len(stock) > 1 else stock[0])

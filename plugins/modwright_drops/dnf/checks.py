@@ -6,12 +6,14 @@ from modwright import Finding
 
 from ..modes import MAX_ATTEMPTS
 from ..records import SOURCE_TYPES, Pair, Record
+from ..wording import messages
 from .files import DropFiles
 from .script import Script
 from .table import ATTEMPTS, LEVEL_MIN, MODE, Span, list_tag
 
 _CLASSIC_MODES = (0, 1, 2)
 _REPLACING_MODE = 5
+_MOST_MISSING = 3
 
 
 def check_files(files: DropFiles, *, for_game: bool = True) -> Iterator[Finding]:
@@ -31,6 +33,15 @@ def check_files(files: DropFiles, *, for_game: bool = True) -> Iterator[Finding]
                 yield files.index.finding("missing-drop-list", file.token + 1, list=number, count=users)
             else:
                 yield from _negative_weights(file.script, list_tag(file.script), file.entries or ())
+
+
+def fold_missing_lists(findings: list[Finding]) -> list[Finding]:
+    """A partial export lacks a hundred lists, and a warning for each would bury everything else."""
+    missing = [finding for finding in findings if finding.variant == "missing-drop-list"]
+    if len(missing) <= _MOST_MISSING:
+        return findings
+    others = [finding for finding in findings if finding.variant != "missing-drop-list"]
+    return [*others, messages.finding("missing-drop-list.many", missing[0].place, count=len(missing))]
 
 
 def _check_record(files: DropFiles, record: Record, span: Span, for_game: bool) -> Iterator[Finding]:
@@ -58,6 +69,6 @@ def _check_record(files: DropFiles, record: Record, span: Span, for_game: bool) 
 
 
 def _negative_weights(script: Script, tag: int, entries: Sequence[Pair]) -> Iterator[Finding]:
-    for row, pair in enumerate(entries):
-        if pair.weight < 0:
+    for row, (_, weight) in enumerate(entries):
+        if weight < 0:
             yield script.finding("out-of-range.weight", tag + 2 + 2 * row)

@@ -8,7 +8,7 @@ from typing import Any
 from modwright import ImportedEntry, Place
 
 from ..modes import Modes
-from ..records import SOURCE_TYPES, Balance, Pair, Record
+from ..records import BALANCE_KEYS, Balance, Pair, Record, source_kind
 from .files import DropFiles
 from .script import whole
 from .table import ATTEMPTS, CAP, ITEM, JOB, LEVEL_MAX, LEVEL_MIN, MODE, RATES, SOURCE_ID, list_tag
@@ -38,7 +38,7 @@ def entries_of(files: DropFiles) -> Iterator[ImportedEntry]:
         unregistered |= {number: place for number in record.lists if number not in files.lists}
     for number, file in files.lists.items():
         if file.script is not None:
-            data, place = {"list": _weighted(file.entries or ())}, file.script.place(list_tag(file.script))
+            data, place = {"list": list_data(file.entries or ())}, file.script.place(list_tag(file.script))
             yield ImportedEntry("drop_list", f"{LIST_PREFIX}{number}", data, place)
         elif files.index is not None:
             place = files.index.place(file.token)
@@ -46,15 +46,19 @@ def entries_of(files: DropFiles) -> Iterator[ImportedEntry]:
     # The game passes over an id that its index lacks, which is what an empty list does.
     for number, place in unregistered.items():
         yield ImportedEntry("drop_list", f"{LIST_PREFIX}{number}", {}, place)
-    for id, balance in zip(balance_ids(files.table.balance), files.table.balance, strict=True):
-        yield ImportedEntry("drop_balance", id, balance._asdict(), script.place(files.table.balance_tags[0]))
+    for id, triple in balance_data(files.table.balance).items():
+        yield ImportedEntry("drop_balance", id, triple, script.place(files.table.balance_tags[0]))
 
 
-def balance_ids(rows: Iterable[Balance]) -> Iterator[str]:
+def balance_data(rows: Iterable[Balance]) -> dict[str, dict[str, int]]:
+    """The triples by the ids that a mod knows them by."""
     seen: Counter[int] = Counter()
-    for item, _, _ in rows:
-        seen[item] += 1
-        yield f"balance-{item}" + (f"#{seen[item]}" if seen[item] > 1 else "")
+    data = {}
+    for row in rows:
+        seen[row[0]] += 1
+        id = f"balance-{row[0]}" + (f"#{seen[row[0]]}" if seen[row[0]] > 1 else "")
+        data[id] = dict(zip(BALANCE_KEYS, row, strict=True))
+    return data
 
 
 def rule_data(record: Record, modes: Modes) -> dict[str, Any]:
@@ -62,10 +66,10 @@ def rule_data(record: Record, modes: Modes) -> dict[str, Any]:
     mode = modes.get(record.mode)
     return {
         "source": record.source_id,
-        "source_type": SOURCE_TYPES.get(record.source_type) or f"type{record.source_type}",
+        "source_type": source_kind(record.source_type),
         "mode": mode.name if mode else record.mode,
         "item": record.item,
-        "list": _weighted(record.entries),
+        "list": list_data(record.entries),
         "lists": [f"{LIST_PREFIX}{number}" for number in record.lists],
         "rates": [max(0, whole(rate)) for rate in record.rates],
         "attempts": [max(0, count) for count in record.attempts],
@@ -76,7 +80,7 @@ def rule_data(record: Record, modes: Modes) -> dict[str, Any]:
     }
 
 
-def _weighted(entries: Iterable[Pair]) -> list[dict[str, int]]:
+def list_data(entries: Iterable[Pair]) -> list[dict[str, int]]:
     # A negative weight is reported at its token; here it would be reported a second time.
     return [{"item": item, "weight": max(0, weight)} for item, weight in entries]
 

@@ -48,7 +48,7 @@ class DropFiles:
         }
         script = self._script(store.table_path)
         if script is None:
-            raise Refusal(messages.finding("no-drop-table", SourceFile(store.name).whole()))
+            raise no_table(store)
         self.table: Table = (
             earlier.table if earlier and earlier.table.script is script else parse_table(script, modes)
         )
@@ -114,6 +114,10 @@ class DropFiles:
             number: SharedList(number, file.path, file.entries, tuple(users[file.path]))
             for number, file in self.lists.items()
         }
+
+
+def no_table(store: Store) -> Refusal:
+    return Refusal(messages.finding("no-drop-table", SourceFile(store.name).whole()))
 
 
 def find_index(store: Store, read: Callable[[str], str | None]) -> tuple[str, str]:

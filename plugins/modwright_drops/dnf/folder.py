@@ -6,20 +6,10 @@ from pathlib import Path
 from modwright import Refusal, SourceFile
 
 from ..wording import messages
-from .store import (
-    TABLE_NAME,
-    TABLE_PATH,
-    Location,
-    Saved,
-    WritableStore,
-    changed_on_disk,
-    reading,
-    replace_file,
-    replace_files,
-)
+from .disk import Saved, reading, replace_files
+from .store import COMPILED_MARK, TABLE_NAME, TABLE_PATH, Location, WritableStore, changed_on_disk
 
 _BYTE_ORDER_MARK = "\ufeff"
-_COMPILED_SCRIPT = b"\xb0\xd0"
 
 
 class FolderStore(WritableStore):
@@ -76,7 +66,7 @@ class FolderStore(WritableStore):
             if path != self.table_path and self._leaves_root(file):
                 raise Refusal(messages.finding("drop-path-escapes.link", place))
             stored = self._stored[path] = file.read_bytes()
-        if stored.startswith(_COMPILED_SCRIPT) and b"\0" in stored:
+        if stored.startswith(COMPILED_MARK) and b"\0" in stored:
             raise Refusal(messages.finding("no-drop-table.compiled", place))
         codec = self.encoding
         try:
@@ -144,4 +134,4 @@ class FolderStore(WritableStore):
             return self.save(changes)
         if output.resolve() in (self.location(other).resolve() for other in others):
             raise Refusal(messages.text("other_drop_file", changed=self.label(path), path=output))
-        return replace_file(output, self._encode(path, text))
+        return replace_files({output: self._encode(path, text)})

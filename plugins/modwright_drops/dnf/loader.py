@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from modwright import Imported, ImportRequest
 
 from ..modes import gather_modes
-from .checks import check_files
+from .checks import check_files, fold_missing_lists
 from .entries import entries_of
 from .files import DropFiles
 from .names import Names
@@ -36,7 +36,7 @@ def load(request: ImportRequest) -> Imported:
     covers = frozenset(imported.mod for imported in request.below) - {request.mod}
     return Imported(
         entries=list(entries_of(files)),
-        findings=list(check_files(files, for_game=False)),
+        findings=fold_missing_lists(list(check_files(files, for_game=False))),
         data=ImportedTable(request.path, store, Names(store), covers),
     )
 

@@ -1,14 +1,15 @@
 """The names of items and monsters. A name that cannot be found is empty, and never an error."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from modwright import Finding, Refusal, SourceFile
 
 from ..wording import messages
+from .disk import reading
 from .script import Script
-from .store import Store, reading
+from .store import Store
 from .table import read_index, resolve_path
 
 _INDEXES = {"item": ("stackable", "equipment"), "monster": ("monster",), "apc": ("aicharacter",)}
@@ -17,9 +18,9 @@ _INDEXES = {"item": ("stackable", "equipment"), "monster": ("monster",), "apc": 
 class Names:
     """Reads each index and script the first time a name needs it."""
 
-    def __init__(self, store: Store, sheet: Path | None = None) -> None:
+    def __init__(self, store: Store, sheets: Iterable[Path] = ()) -> None:
         self._store = store
-        self._names = _read_sheet(sheet) if sheet else {}
+        self._names = {key: name for sheet in sheets for key, name in _read_sheet(sheet).items()}
         self._indexes: dict[str, dict[int, str]] = {}
         self._texts: dict[int, dict[str, str]] = {}
         self.findings: list[Finding] = []
@@ -111,7 +112,9 @@ def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
             )
             header = _cells(lines[first].lower(), separator)
             rows = list(csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True))
-        except (UnicodeDecodeError, StopIteration, csv.Error):
+        except UnicodeDecodeError:
+            raise Refusal(messages.text("names_not_utf8", path=path)) from None
+        except (StopIteration, csv.Error):
             raise Refusal(messages.text("bad_names", path=path)) from None
     names: dict[tuple[str, int], str] = {}
     for number, row in enumerate(rows, first + 2):

@@ -5,10 +5,11 @@ from pathlib import Path
 from modwright import Refusal
 
 from ..wording import messages
+from .disk import reading
 from .folder import FolderStore
-from .store import Location, WritableStore, reading
+from .store import CLASSIC_STARTS, OTHER_CONTAINERS, Location, WritableStore
 
-_ARCHIVE_STARTS = (b"\x24\0\0\0", b"\x10\0\0\0", b"DNF_SCRIPT_PACK", b"\xa5\x2e\x97\xc3", b"\x22\x25\xe8\x33")
+_ARCHIVE_STARTS = (*CLASSIC_STARTS, *OTHER_CONTAINERS)
 
 
 def open_store(source: Location, encoding: str | None = None) -> WritableStore:

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from modwright import Refusal
 
 from ..wording import messages
-from .binary import MARK, Compiler, StringTable
+from .binary import Compiler, StringTable
+from .disk import Saved, reading, replace_files
 from .pvf import Archive
-from .repack import Repack
+from .repack import repack
 from .script import Script
-from .store import Location, Saved, WritableStore, changed_on_disk, reading, replace_file, replace_files
+from .store import COMPILED_MARK, Location, WritableStore, changed_on_disk
 
 _STRINGS = "stringtable.bin"
 
@@ -64,7 +66,7 @@ class ArchiveStore(WritableStore):
         content = self._content(path)
         if content is None:
             return None
-        if content.startswith(MARK):
+        if content.startswith(COMPILED_MARK):
             self._compiler = self._compiler or self._new_compiler()
             return self._compiler.to_text(content, self.label(path))
         return content.decode(self.encoding, "surrogateescape")
@@ -87,7 +89,7 @@ class ArchiveStore(WritableStore):
         )
 
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
-        if output.suffix.lower() in (".etc", ".txt"):
+        if output.suffix.lower() not in ("", ".pvf", Path(self.name).suffix.lower()):
             raise Refusal(messages.text("archive_to_text", path=output))
         return self._write(changes, output)[0]
 
@@ -95,15 +97,17 @@ class ArchiveStore(WritableStore):
         self._require_unchanged()
         compiler, files = self._new_compiler(), {}
         for path, text in changes.items():
-            old = self._content(path) or MARK
-            if old.startswith(MARK):
+            old = self._content(path) or COMPILED_MARK
+            if old.startswith(COMPILED_MARK):
                 files[self._key(path)] = compiler.to_binary(Script(self.label(path), text), old)
             else:
                 files[self._key(path)] = text.encode(self.encoding, "surrogateescape")
         if compiler.strings.added:
             files[_STRINGS.encode()] = compiler.strings.to_bytes()
-        repack, written = Repack(self._archive, files), []
-        saved = replace_file(
-            target, lambda new: written.append(repack.write(new)), lambda _: self._require_unchanged()
-        )
-        return saved, written[0]
+        written = []
+
+        def write(new: BinaryIO) -> None:
+            written.append(repack(self._archive, files, new))
+            self._require_unchanged()
+
+        return replace_files({target: write}), written[0]

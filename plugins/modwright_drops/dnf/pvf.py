@@ -12,16 +12,10 @@ from numpy.typing import NDArray
 from modwright import Refusal, SourceFile
 
 from ..wording import messages
-from .store import Location
+from .store import CLASSIC_STARTS, OTHER_CONTAINERS, Location
 
 KEY = 0x81A79011
 _ENTRY_WITHOUT_PATH = 20
-_OTHER_CONTAINERS = {
-    b"DNF_SCRIPT_PACK": "unsupported-archive.act_a1",
-    bytes.fromhex("A52E97C3"): "unsupported-archive.nkpi_standard",
-    bytes.fromhex("2225E833"): "unsupported-archive.nkpi_alternate",
-}
-_CLASSIC_STARTS = (struct.pack("<I", 36), struct.pack("<I", 16))
 
 
 def padded(size: int) -> int:
@@ -71,12 +65,12 @@ class Archive:
         return Refusal(messages.finding(code, SourceFile(self.label).whole(), **arguments))
 
     def _recognise(self, start: bytes, beside_key_file: bool) -> None:
-        for mark, code in _OTHER_CONTAINERS.items():
+        for mark, code in OTHER_CONTAINERS.items():
             if start.startswith(mark):
                 raise self.fault(code)
         if len(start) < 4:
             raise self.fault("broken-archive.header", offset=self.size)
-        if not start.startswith(_CLASSIC_STARTS):
+        if not start.startswith(CLASSIC_STARTS):
             raise self.fault("unsupported-archive.paged" if beside_key_file else "unsupported-archive")
 
     def _read_tree(self, stream: IO[bytes]) -> None:

@@ -22,36 +22,32 @@ class _Copy(NamedTuple):
     stop: int
 
 
-class Repack:
-    """An archive with some files replaced or added."""
+def repack(archive: Archive, files: Mapping[bytes, bytes], new: IO[bytes]) -> Archive:
+    """Write the archive with some files replaced or added, and verify it while the disk flushes."""
+    pieces = _plan(archive, files)
+    with archive.file.open("rb") as old, ThreadPoolExecutor(1) as disk:
+        flushes = []
+        for count, chunk in enumerate(_chunks(pieces, old), 1):
+            new.write(chunk)
+            if count % _CHUNKS_TO_A_FLUSH == 0:
+                flushes.append(disk.submit(os.fsync, new.fileno()))
+        new.flush()
+        written = _verified(archive, files, _chunks(pieces, old), Path(new.name))
+        for flush in flushes:
+            flush.result()
+    return written
 
-    def __init__(self, archive: Archive, files: Mapping[bytes, bytes]) -> None:
-        self._archive, self._files = archive, files
-        self._pieces = _plan(archive, files)
 
-    def write(self, new: IO[bytes]) -> Archive:
-        """Write the archive to a file and verify it. The disk flushes meanwhile, as that takes longest."""
-        with self._archive.file.open("rb") as old, ThreadPoolExecutor(1) as disk:
-            flushes = []
-            for count, chunk in enumerate(_chunks(self._pieces, old), 1):
-                new.write(chunk)
-                if count % _CHUNKS_TO_A_FLUSH == 0:
-                    flushes.append(disk.submit(os.fsync, new.fileno()))
-            new.flush()
-            written = self._verify(Path(new.name))
-            for flush in flushes:
-                flush.result()
-        return written
-
-    def _verify(self, written: Path) -> Archive:
-        """Compare every byte with what was meant, then find and decipher each changed file afresh."""
-        with self._archive.file.open("rb") as old, written.open("rb") as new:
-            same = all(new.read(len(chunk)) == chunk for chunk in _chunks(self._pieces, old))
-            same = same and not new.read(1)
-        reread = Archive(written, self._archive.label) if same else None
-        if not reread or any(reread.read(path) != content for path, content in self._files.items()):
-            raise self._archive.fault("broken-archive.unverified")
-        return reread
+def _verified(
+    archive: Archive, files: Mapping[bytes, bytes], meant: Iterator[bytes], written: Path
+) -> Archive:
+    """Compare every byte with what was meant, then find and decipher each changed file afresh."""
+    with written.open("rb") as new:
+        same = all(new.read(len(chunk)) == chunk for chunk in meant) and not new.read(1)
+    reread = Archive(written, archive.label) if same else None
+    if not reread or any(reread.read(path) != content for path, content in files.items()):
+        raise archive.fault("broken-archive.unverified")
+    return reread
 
 
 def _chunks(pieces: list[bytes | _Copy], old: IO[bytes]) -> Iterator[bytes]:

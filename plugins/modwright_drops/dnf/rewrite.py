@@ -1,16 +1,18 @@
 """Turning changes to records, lists and balance into new text."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from modwright import Refusal
 
-from ..changes import Change
-from ..modes import DropMode
-from ..records import SOURCE_TYPES, Record
+from ..changes import Change, parts_of
+from ..modes import MILLION, DropMode, unknown_mode
+from ..records import BALANCE_KEYS, Record
+from ..rolling import exact_factor
 from ..wording import messages
 from . import table as layout
 from .files import DropFiles
-from .script import INT_MAX, INT_MIN, Number, Script
+from .script import INT_MAX, INT_MIN, Number, Script, whole
 from .splice import Row, Splicer, block_lines, row_text
 from .table import BALANCE, FIELDS, LIST, list_tag
 
@@ -25,12 +27,14 @@ def update_records(files: DropFiles, changes: Mapping[int, Change]) -> str:
         _check_levels(change, record.level_min, record.level_max)
         for field, value in _fields(change, record.rates).items():
             splicer.set_number(span.first + field, value)
-        if not change.parts() & {"mode", "list"}:
+        if not parts_of(change) & {"mode", "list"}:
             continue
-        old, new = files.modes[record.mode], _mode(files, record.mode if change.mode is None else change.mode)
+        old = files.modes[record.mode]
+        new = old if change.mode is None else writable_mode(files, change.mode)
+        splicer.set_number(span.first + layout.MODE, new.number or 0)
         rows = _list_rows(files, new, change, record)
         if new.reads == old.reads:
-            if span.list_tag is not None and change.parts() & {"list"}:
+            if span.list_tag is not None and "list" in parts_of(change):
                 splicer.set_rows(span.list_tag, 2 if new.reads == "list" else 1, rows)
             continue
         if new.reads != "item":
@@ -45,7 +49,7 @@ def add_records(files: DropFiles, changes: Sequence[Change]) -> str:
     """The table with new records at its end."""
     lines = []
     for change in changes:
-        mode = _mode(files, change.mode if change.mode is not None else _implied_mode(change))
+        mode = writable_mode(files, change.mode if change.mode is not None else _implied_mode(change))
         if change.source_id is None:
             raise Refusal(messages.text("needs_source"))
         if "structure" not in mode.editable:
@@ -86,7 +90,7 @@ def remove_records(files: DropFiles, indexes: Iterable[int]) -> str:
 def set_balance(files: DropFiles, rows: Sequence[Row]) -> str:
     """The table with these balance triples. They fill its sections in order, the last taking the rest."""
     script, splicer = files.table.script, Splicer(files.table.script)
-    rows = _checked_rows(rows, {"item": INT_MIN, "threshold": INT_MIN, "slope": INT_MIN})
+    rows = _checked_rows(rows, dict.fromkeys(BALANCE_KEYS, INT_MIN))
     tags = files.table.balance_tags
     if not tags and rows:
         splicer.insert_after(
@@ -121,29 +125,39 @@ def _implied_mode(change: Change) -> int:
     return 1 if change.entries is not None else 2 if change.lists is not None else 0
 
 
-def _mode(files: DropFiles, number: int) -> DropMode:
-    if not isinstance(number, int) or number not in files.modes:
-        raise Refusal(messages.text("mode_not_editable", mode=number))
-    return files.modes[number]
+def writable_mode(files: DropFiles, key: int | str) -> DropMode:
+    """The mode of that number or name, if a game's table can hold it."""
+    mode = files.modes.get(key)
+    if mode is None and isinstance(key, str):
+        raise Refusal(unknown_mode(key, files.modes))
+    if mode is None or mode.number is None:
+        raise Refusal(messages.text("mode_not_editable", mode=key))
+    return mode
 
 
 def _fields(change: Change, old_rates: Sequence[Number]) -> dict[int, Number]:
     """The values that a change gives, by field."""
-    if change.source_type not in (None, *SOURCE_TYPES):
-        raise Refusal(messages.text("bad_value", name="source_type", value=change.source_type, low=0, high=1))
     given = [
-        (layout.SOURCE_TYPE, "source_type", change.source_type, 0),
         (layout.SOURCE_ID, "source_id", change.source_id, INT_MIN),
         (layout.ITEM, "item", change.item, INT_MIN),
         (layout.CAP, "cap", change.cap, 0),
         (layout.LEVEL_MIN, "level_min", change.level_min, 0),
         (layout.LEVEL_MAX, "level_max", change.level_max, 0),
         (layout.JOB, "job", change.job, -1),
-        (layout.MODE, "mode", change.mode, INT_MIN),
     ]
     fields: dict[int, Number] = {
         field: _checked(name, value, low) for field, name, value, low in given if value is not None
     }
+    if change.source_type is not None:
+        fields[layout.SOURCE_TYPE] = _checked("source_type", change.source_type, 0, 1)
+    if change.times is not None:
+        if change.rates:
+            raise Refusal(messages.text("rates_or_times"))
+        factor = exact_factor(change.times)
+        for field, rate in enumerate(old_rates, layout.RATES):
+            old, new = (min(MILLION, max(0, math.floor(whole(rate) * by))) for by in (1, factor))
+            # A rate that would act as it did keeps its spelling.
+            fields[field] = rate if new == old else new
     for difficulty, rate in change.rates.items():
         field = layout.RATES + _checked("difficulty", difficulty, 0, 4)
         # A form sends back the rates that it showed, floats and all.
@@ -157,7 +171,7 @@ def _fields(change: Change, old_rates: Sequence[Number]) -> dict[int, Number]:
 def _check_levels(change: Change, low: int, high: int) -> None:
     low = low if change.level_min is None else _checked("level_min", change.level_min, 0)
     high = high if change.level_max is None else _checked("level_max", change.level_max, 0)
-    if "levels" in change.parts() and low > high:
+    if "levels" in parts_of(change) and low > high:
         raise Refusal(messages.finding("drop-level-gate", None, low=low, high=high))
 
 

@@ -1,30 +1,26 @@
 """Where the drop files live. Whatever the container, they are read and saved as text."""
 
 import codecs
-import shutil
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
 
-from modwright import ModPath, Refusal, SourceFile, backup_path, write_atomic
+from modwright import ModPath, Refusal, SourceFile
 
 from ..wording import messages
+from .disk import Saved
 
 Location = Path | ModPath
 
 TABLE_NAME = "independent_drop.etc"
 TABLE_PATH = f"etc/{TABLE_NAME}"
-
-
-@dataclass(frozen=True)
-class Saved:
-    """The files that a save wrote, and the copies it kept of those it replaced."""
-
-    files: tuple[Path, ...] = ()
-    backups: tuple[Path, ...] = ()
+COMPILED_MARK = b"\xb0\xd0"
+CLASSIC_STARTS = (b"\x24\0\0\0", b"\x10\0\0\0")
+OTHER_CONTAINERS = {
+    b"DNF_SCRIPT_PACK": "unsupported-archive.act_a1",
+    bytes.fromhex("A52E97C3"): "unsupported-archive.nkpi_standard",
+    bytes.fromhex("2225E833"): "unsupported-archive.nkpi_alternate",
+}
 
 
 class Store(ABC):
@@ -67,52 +63,5 @@ class WritableStore(Store):
         """Write one file with these changes. `others` are the unchanged drop files."""
 
 
-@contextmanager
-def reading(label: object) -> Iterator[None]:
-    """Turn the disk's refusal into ours."""
-    try:
-        yield
-    except OSError as error:
-        raise Refusal(messages.text("cannot_read", path=label, cause=error.strerror or str(error))) from None
-
-
 def changed_on_disk(label: str) -> Refusal:
     return Refusal(messages.finding("drop-file-changed", SourceFile(label).whole()))
-
-
-def replace_file(
-    target: Path, data: bytes | Callable[[BinaryIO], object], verify: Callable[[Path], object] | None = None
-) -> Saved:
-    """Write a file atomically. What it replaces is kept under a name that no earlier backup has."""
-    backups = []
-
-    def check_then_back_up(written: Path) -> None:
-        if verify:
-            verify(written)
-        if target.is_file():
-            backups.append(backup_path(target))
-            try:
-                # The old file is about to lose its name, so a second name saves copying it.
-                backups[0].hardlink_to(target.resolve())
-            except OSError:
-                shutil.copy2(target, backups[0])
-
-    try:
-        write_atomic(target, data, verify=check_then_back_up)
-    except Refusal:
-        # The old file still has its name, and would change along with a link to it.
-        for backup in backups:
-            backup.unlink(missing_ok=True)
-        raise
-    return Saved((target,), tuple(backups))
-
-
-def replace_files(files: Mapping[Path, bytes]) -> Saved:
-    """Write several files in order, making their folders."""
-    for target in files:
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise Refusal(messages.text("cannot_write", path=target, cause=error.strerror)) from None
-    saved = [replace_file(target, data) for target, data in files.items()]
-    return Saved(tuple(files), tuple(backup for one in saved for backup in one.backups))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from modwright import Finding, Refusal
 
 from ..modes import EDITABLE_WITHOUT_HANDLER, Modes
-from ..records import SOURCE_TYPES, Balance, Pair, Record
+from ..records import SOURCE_TYPES, Balance, Pair, Record, source_kind
 from ..wording import messages
 from .script import Number, Script, whole
 
@@ -68,7 +68,7 @@ class _TableReader:
                     self._read_records(token + 1, _closer(script, token, len(script)))
                 else:
                     table.balance_tags.append(token)
-                    table.balance += [Balance(*row) for row in read_rows(script, token, 3)]
+                    table.balance += [(item, gap, slope) for item, gap, slope in read_rows(script, token, 3)]
             except Refusal as refusal:
                 table.faults += refusal.findings
             token = script.closers.get(token, len(script)) + 1
@@ -144,7 +144,7 @@ class _TableReader:
             lists = tuple(row[0] for row in read_rows(script, list_tag, 1))
 
         source_type, source_id, item = fields[:RATES]
-        name = f"{SOURCE_TYPES.get(source_type) or f'type{source_type}'}-{source_id}-{item}"
+        name = f"{source_kind(source_type)}-{source_id}-{item}"
         self.seen[name] += 1
         self.table.spans.append(Span(first, last, list_tag))
         self.table.records.append(
@@ -198,7 +198,7 @@ def read_rows(script: Script, tag: int, width: int) -> list[list[int]]:
 
 
 def read_pairs(script: Script, tag: int) -> tuple[Pair, ...]:
-    return tuple(Pair(*row) for row in read_rows(script, tag, 2))
+    return tuple((item, weight) for item, weight in read_rows(script, tag, 2))
 
 
 def _pairs_if_any(script: Script, tag: int | None) -> tuple[Pair, ...]:

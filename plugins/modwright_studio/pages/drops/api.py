@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
 from modwright import Refusal, csv_text
-from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, Reading, Record
+from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, Record
 from modwright_studio import Api, Download, Studio
 
 from . import views
@@ -84,9 +85,13 @@ def _odds(studio: Studio, kill: Question) -> Odds:
     with opened(studio) as session:
         chosen = _record(session.editor, kill.index)
         kind = views.SOURCE_KINDS.get(chosen.source_type, "")
-        victim = Kill(chosen.source_id, kill.difficulty, kill.party, kind, kill.level, kill.party_level)
+        victim = Kill(
+            chosen.source_id,
+            source_type=kind,
+            **kill.model_dump(include={"difficulty", "party", "level", "party_level"}),
+        )
         rule = None if kill.whole_source else chosen.id
-        return session.editor.table(Reading(kill.counts)).odds(victim, kill.multiplier, rule=rule)
+        return session.editor.table(counts=kill.counts).odds(victim, multiplier=kill.multiplier, rule=rule)
 
 
 @api.read
@@ -118,7 +123,7 @@ def shared_list(studio: Studio, id: int) -> Reply:
             **views.list_row(shared),
             "entries": entries,
             "shares": views.shares(entries),
-            "names": views.item_names(editor, (pair.item for pair in entries)),
+            "names": views.item_names(editor, (item for item, _ in entries)),
             "used_by": [views.row(editor, everything[index]) for index in shared.used_by],
         }
 
@@ -129,7 +134,7 @@ def shared_list(studio: Studio, id: int) -> Reply:
 def balance(studio: Studio) -> Reply:
     def read(editor: Editor) -> Reply:
         rows = editor.balance()
-        return {"rows": rows, "names": views.item_names(editor, (row.item for row in rows))}
+        return {"rows": rows, "names": views.item_names(editor, (row[0] for row in rows))}
 
     return _view(studio, read)
 
@@ -167,10 +172,7 @@ def update(studio: Studio, revision: int, where: Filter, change: Change, times: 
     if times is not None and change.rates:
         raise Refusal(messages.text("batch.rates_or_times"))
 
-    def scaled(record: Record) -> Change:
-        return change.scaling(record, times or "")
-
-    return _edit(studio, revision, lambda editor: editor.update(where, change if times is None else scaled))
+    return _edit(studio, revision, lambda editor: editor.update(where, replace(change, times=times)))
 
 
 @api.write
@@ -207,7 +209,7 @@ def set_list(studio: Studio, revision: int, id: int, entries: Entries) -> Reply:
 
 @api.write
 def add_list(studio: Studio, revision: int, name: str) -> Reply:
-    return _edit(studio, revision, lambda editor: editor.add_shared_list([], name))
+    return _edit(studio, revision, lambda editor: editor.add_shared_list([], name=name))
 
 
 @api.write
@@ -240,7 +242,7 @@ def save(studio: Studio, revision: int) -> Reply:
 def discard(studio: Studio, revision: int) -> Reply:
     """Drop the draft that is set aside if there is one, else every unsaved change."""
     with opened(studio) as session:
-        with session.editor.step(revision):
+        with session.editor.step(revision=revision):
             if not session.aside:
                 session.discard()
             session.aside = {}

@@ -111,7 +111,7 @@ class Session:
 
     @contextmanager
     def _step(self, revision: int | None) -> Iterator[None]:
-        with self.editor.step(revision):
+        with self.editor.step(revision=revision):
             yield
             # Said now, not when the work is done: a table opened alone does not bring its lists with it.
             for path in self.editor.changed() if self.can_save else ():

@@ -5,11 +5,12 @@ from __future__ import annotations
 import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from itertools import islice
 from typing import Any
 
 from modwright import Refusal
-from modwright_drops import Editor, Pair, Record, SharedList
+from modwright_drops import Editor, Record, SharedList
 
 from .session import Session
 
@@ -60,7 +61,7 @@ def source_of(editor: Editor, record: Record) -> dict[str, Any]:
 
 def row(editor: Editor, record: Record) -> dict[str, Any]:
     """A line of the record list."""
-    item = record.entries[0].item if record.entries else record.item
+    item = record.entries[0][0] if record.entries else record.item
     return {
         "index": record.index,
         "line": record.line,
@@ -77,16 +78,15 @@ def detail(editor: Editor, record: Record) -> dict[str, Any]:
     mode, lists = editor.modes.get(record.mode), editor.shared_lists()
     pool = [*record.entries, *(p for id in record.lists if id in lists for p in lists[id].entries or ())]
     return {
-        **record.as_dict(),
+        **asdict(record),
+        "editable": sorted(record.editable),
         **source_of(editor, record),
         "reads": mode and mode.reads,
         # What the rates of a mode without a handler are out of is unknown.
         "chances": mode and [min(1, max(0, int(rate)) / _RATE_SCALE) for rate in record.rates],
-        "entries": record.entries,
         "shares": shares(record.entries),
-        "lists": record.lists,
-        "pool": list(dict.fromkeys(pair.item for pair in pool if pair.weight > 0)),
-        "names": item_names(editor, [record.item, *(pair.item for pair in pool)]),
+        "pool": list(dict.fromkeys(item for item, weight in pool if weight > 0)),
+        "names": item_names(editor, [record.item, *(item for item, _ in pool)]),
         "shared": [list_row(shared) for shared in lists.values()] if mode else [],
     }
 
@@ -96,9 +96,9 @@ def list_row(shared: SharedList) -> dict[str, Any]:
     return {"id": shared.id, "path": shared.path, "size": size, "users": len(shared.used_by)}
 
 
-def shares(entries: Sequence[Pair]) -> list[float]:
-    total = sum(pair.weight for pair in entries)
-    return [pair.weight / total if total > 0 else 0 for pair in entries]
+def shares(entries: Sequence[tuple[int, int]]) -> list[float]:
+    total = sum(weight for _, weight in entries)
+    return [weight / total if total > 0 else 0 for _, weight in entries]
 
 
 def item_names(editor: Editor, items: Iterable[int]) -> dict[int, str]:
@@ -120,7 +120,7 @@ def suggestions(editor: Editor, kind: str, typed: str) -> list[tuple[int, str]]:
 def _used_ids(editor: Editor, kind: str) -> Iterator[int]:
     for record in editor.records():
         if kind == "item":
-            yield from filter(None, (record.item, *(pair.item for pair in record.entries)))
+            yield from filter(None, (record.item, *(item for item, _ in record.entries)))
         elif SOURCE_KINDS.get(record.source_type) == kind:
             yield record.source_id
 
