@@ -7,9 +7,8 @@ import urllib.request
 
 from modwright import Plugins
 from modwright.cli import LoadRequest
-from modwright_studio.cli import open_studio
 from modwright_studio.server import Server
-from modwright_studio.workspace import Studio
+from modwright_studio.workspace import Workspace
 
 
 def expect(target):
@@ -39,8 +38,8 @@ class Running:
 
         request = LoadRequest(texts(mods), base if isinstance(base, bool) else str(base))
         sources = (texts(tables), texts(strings), drops and str(drops), names and str(names), encoding)
-        self.studio = open_studio(Studio(request, *sources))
-        self.server = Server(self.studio, Plugins(plugins), port)
+        self.studio = Workspace(Plugins(plugins), request, *sources).opened()
+        self.server = Server(self.studio, port)
         self.origin, self.token = self.server.origin, self.server.guard.token
         self._thread = threading.Thread(target=self.server.run, daemon=True)
         self._thread.start()
@@ -51,9 +50,12 @@ class Running:
             self._thread.join()
 
     def fetch(self, path, body=None, headers=None):
-        """(status, headers, bytes) of a GET, or of a POST if there is a body. No token is sent unasked."""
+        """(status, headers, bytes) of a GET, or of a POST if there is a body. `headers` replace the token."""
         data = None if body is None else json.dumps(body).encode()
-        headers = {"Content-Type": "application/json", **(headers or {})}
+        headers = {
+            "Content-Type": "application/json",
+            **({"X-Studio-Token": self.token} if headers is None else headers),
+        }
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
             response = opener.open(urllib.request.Request(self.origin + path, data, headers))
@@ -64,9 +66,15 @@ class Running:
 
     def call(self, function, /, status=200, **arguments):
         """Call `page/function` as a page's script would, and insist on the status."""
-        found, _, body = self.fetch(f"/api/{function}", arguments, {"X-Studio-Token": self.token})
+        found, _, body = self.fetch(f"/api/{function}", arguments)
         assert found == status, body
         return json.loads(body)
+
+    def finish(self, job):
+        """Wait for a job, and give the state in which it ended."""
+        while (state := self.call("_/watch", job=job)["state"]) == "running":
+            pass
+        return state
 
     def refusal(self, function, /, **arguments):
         """The messages with which a call is refused."""

@@ -5,13 +5,9 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
-    from .api import Api, Download
-    from .jobs import Job
+    from .api import Api, Download, Studio
     from .page import Page
-    from .workspace import Studio
 
-__getattr__ = lazy_exports(
-    __name__, {".api": ("Api", "Download"), ".jobs": ("Job",), ".page": ("Page",), ".workspace": ("Studio",)}
-)
+__getattr__ = lazy_exports(__name__, {".api": ("Api", "Download", "Studio"), ".page": ("Page",)})
 
-__all__ = ["Api", "Download", "Job", "Page", "Studio"]
+__all__ = ["Api", "Download", "Page", "Studio"]

@@ -3,22 +3,33 @@
 from __future__ import annotations
 
 import inspect
+import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from pathlib import Path
+from typing import Any, Protocol, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from modwright import Refusal
+from modwright import Content, Refusal, Text
 
 from .wording import messages
-from .workspace import Studio
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+
+class Studio(Protocol):
+    """The first argument of every server function."""
+
+    lang: str
+    """The reader's language: `en` or `zh-CN`."""
+
+    def content(self) -> Content:
+        """The mods as they are now, with broken ones set aside. Raises LoadError if base is broken."""
+
+    def writable(self, path: str | os.PathLike[str]) -> Path:
+        """The path, if it lies in what the studio was opened on and is no sample. Else raises Refusal."""
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,30 @@ class Download:
 
     filename: str
     data: str | bytes
+    _: KW_ONLY
     media_type: str = "text/csv"
+
+
+class Api:
+    """The functions that a page's script may call by name.
+
+    Each takes a `Studio`, then named arguments that are checked against their annotations. It returns JSON
+    data (a `Text`, a dataclass or a model may stand anywhere in it) or a `Download`. A `Refusal` or a
+    `LoadError` is shown to the user.
+    """
+
+    def __init__(self) -> None:
+        self._endpoints: dict[str, Endpoint] = {}
+
+    def read(self, function: F) -> F:
+        """Offer a function that changes nothing."""
+        self._endpoints[function.__name__] = Endpoint(function, writes=False)
+        return function
+
+    def write(self, function: F) -> F:
+        """Offer a function that changes files. Such functions run one at a time."""
+        self._endpoints[function.__name__] = Endpoint(function, writes=True)
+        return function
 
 
 @dataclass
@@ -35,11 +69,11 @@ class Endpoint:
     function: Callable[..., Any]
     writes: bool
 
-    def __call__(self, studio: Studio, arguments: Mapping[str, Any]) -> object:
+    def __call__(self, studio: Studio, arguments: object) -> object:
         try:
             checked = self._model.model_validate(arguments)
         except ValidationError as error:
-            raise Refusal(*_complaints(error)) from None
+            raise Refusal(*map(_complaint, error.errors()[:10])) from None
         return self.function(studio, **dict(checked))
 
     @cached_property
@@ -52,35 +86,10 @@ class Endpoint:
         return create_model("Arguments", __config__=ConfigDict(extra="forbid"), **fields)
 
 
-def _complaints(error: ValidationError) -> Iterator[Any]:
-    for fault in error.errors():
-        bounds = fault.get("ctx", {})
-        name = ".".join(map(str, fault["loc"]))
-        if fault["type"].startswith("int_"):
-            yield messages.text("argument.whole", name=name)
-        elif "ge" in bounds or "le" in bounds:
-            yield messages.text(f"argument.{'ge' if 'ge' in bounds else 'le'}", name=name, **bounds)
-        else:
-            yield messages.text("argument.other", name=name, cause=fault["msg"])
-
-
-class Api:
-    """The functions that a page's script may call by name.
-
-    Each takes a `Studio`, then named arguments that are checked against their annotations. It returns JSON
-    data (a `Text`, a `Diagnostic`, a dataclass or a model may stand anywhere in it), a `Download` or a `Job`.
-    `Refusal` and `LoadError` reach the script as an error with diagnostics.
-    """
-
-    def __init__(self) -> None:
-        self._endpoints: dict[str, Endpoint] = {}
-
-    def read(self, function: F) -> F:
-        """Offer a function that changes nothing."""
-        self._endpoints[function.__name__] = Endpoint(function, writes=False)
-        return function
-
-    def write(self, function: F) -> F:
-        """Offer a function that changes files or starts a job. Calling it needs this run's token."""
-        self._endpoints[function.__name__] = Endpoint(function, writes=True)
-        return function
+def _complaint(fault: Mapping[str, Any]) -> Text:
+    bounds, name = fault.get("ctx", {}), ".".join(map(str, fault["loc"]))
+    if fault["type"].startswith("int_"):
+        return messages.text("argument.whole", name=name)
+    if "ge" in bounds or "le" in bounds:
+        return messages.text(f"argument.{'ge' if 'ge' in bounds else 'le'}", name=name, **bounds)
+    return messages.text("argument.other", name=name, cause=fault["msg"])

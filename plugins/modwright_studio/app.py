@@ -4,29 +4,34 @@ from __future__ import annotations
 
 import hashlib
 import pkgutil
+import threading
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, redirect, render_template, request, send_from_directory, url_for
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
 from modwright import Plugins, Refusal
 
+from . import shell
 from .api import Api
 from .guard import Guard, harden
 from .page import Page, folder_of, wording
 from .replies import explain, reply
 from .wording import messages
-from .workspace import Studio
+from .workspace import Workspace
 
 SHELL = "modwright_studio"
-LANGUAGES = {"en": "English", "zh-CN": "中文"}
+_LANGUAGES = {"en": "English", "zh-CN": "中文"}
 _LANGUAGE_COOKIE = "modwright_lang"
-_LARGEST_REQUEST = 64 * 2**20
+_LARGEST_REQUEST_MIB = 64
 # Windows takes these from its registry, where they are often wrong, and a browser then refuses the script.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES[".mjs"] = _MEDIA_TYPES[".js"]
 
 
 def find_pages(plugins: Plugins) -> dict[str, Page]:
@@ -35,34 +40,28 @@ def find_pages(plugins: Plugins) -> dict[str, Page]:
     if plugins.findings:
         raise Refusal(*plugins.findings)
     usable = [page for page in pages if set(page.needs) <= plugins.loaded.keys()]
-    if not usable:
-        raise Refusal(messages.text("no_pages"))
     return {page.name: page for page in sorted(usable, key=lambda page: (page.order, page.name))}
 
 
-def create_app(studio: Studio, plugins: Plugins, guard: Guard) -> Flask:
-    pages = find_pages(plugins)
-    severities = {code: catalogue.severity(code) for code, catalogue in plugins.codes.items()}
-    app = Flask(SHELL, static_folder=None)
-    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST
-    app.before_request(guard.check_source)
-    app.after_request(harden)
+def create_app(studio: Workspace, guard: Guard) -> Flask:
+    pages = find_pages(studio.plugins)
+    # No page can be called `_`.
+    apis = {name: page.api for name, page in pages.items()} | {"_": shell.api}
+    severities = {code: catalogue.severity(code) for code, catalogue in studio.plugins.codes.items()}
     # Drafts are filed under it, so that one project's never turn up in another.
     opened = ascii(sorted(str(Path(path).resolve()) for path in studio.paths))
     workspace = hashlib.sha256(opened.encode()).hexdigest()[:12]
+    # One write at a time, so that none slips between another's check of a file and its saving.
+    writing = threading.Lock()
 
-    @app.before_request
-    def refuse_a_page_of_another_project() -> None:
-        """A tab left open outlives its studio, and the next one usually gets the same port."""
-        if request.headers.get("X-Studio-Workspace", workspace) != workspace:
-            abort(409, messages.text("other_workspace"))
+    app = Flask(SHELL, static_folder=None)
+    app.config["MAX_CONTENT_LENGTH"] = _LARGEST_REQUEST_MIB * 2**20
+    app.before_request(guard.check_source)
+    app.after_request(harden)
 
     def language() -> str:
         tag = request.args.get("lang") or request.cookies.get(_LANGUAGE_COOKIE) or studio.lang
         return "zh-CN" if tag.lower().startswith(("zh", "chinese")) else "en"
-
-    def named(name: str) -> Page:
-        return pages.get(name) or abort(404)
 
     @app.get("/")
     def home() -> AnyResponse:
@@ -72,49 +71,30 @@ def create_app(studio: Studio, plugins: Plugins, guard: Guard) -> Flask:
 
     @app.get("/<name>")
     def page(name: str) -> Response:
-        shell = _shell(studio, pages, pages.get(name), language())
-        shell["boot"] |= {"codes": severities, "workspace": workspace}
-        response = Response(render_template("shell.html", **shell), 200 if name in pages else 404)
+        frame = _frame(studio, pages, pages.get(name), language())
+        frame["boot"] |= {"codes": severities, "workspace": workspace}
+        response = Response(render_template("shell.html", **frame), 200 if name in pages else 404)
         if "lang" in request.args:
             response.set_cookie(_LANGUAGE_COOKIE, language(), max_age=365 * 86400, samesite="Lax")
         return response
 
     @app.get("/static/<path:file>")
-    def shell_file(file: str) -> Response:
-        return _static(SHELL, file)
-
     @app.get("/pages/<name>/<path:file>")
-    def page_file(name: str, file: str) -> Response:
-        return _static(named(name).package, file)
+    def static_file(file: str, name: str | None = None) -> Response:
+        folder = folder_of((pages.get(name) or abort(404)).package if name else SHELL) / "static"
+        return send_from_directory(folder, file, mimetype=_MEDIA_TYPES.get(Path(file).suffix))
 
-    @app.get("/api/status")
-    def status() -> Response:
-        return reply({"revision": studio.revision(), "token": guard.has_token()}, language())
-
-    @app.get("/codes/<code>")
-    def explanation(code: str) -> Response:
-        return reply((plugins.codes.get(code) or abort(404)).explanation(code), language())
-
-    @app.route("/jobs/<job_id>", methods=["GET", "POST"])
-    def job(job_id: str) -> Response:
-        found = studio._run.jobs.get(job_id) or abort(404, messages.text("no_job"))
-        if request.method == "POST":
-            guard.require_token()
-            found.cancel()
-        return reply(found, language())
-
-    @app.route("/api/<name>/<function>", methods=["GET", "POST"])
+    @app.post("/api/<name>/<function>")
     def call(name: str, function: str) -> Response:
-        given = named(name).api or Api()
+        # A tab left open outlives its studio, and the next one usually gets the same port.
+        if request.headers.get("X-Studio-Workspace", workspace) != workspace:
+            abort(409, messages.text("other_workspace"))
+        guard.check_token()
+        given = apis.get(name) or abort(404)
         api: Api = pkgutil.resolve_name(given) if isinstance(given, str) else given
-        endpoint = api._endpoints.get(function) or abort(404)
-        if endpoint.writes:
-            guard.require_token()
-        query = {key: value for key, value in request.args.items() if key != "lang"}
-        arguments = request.get_json() if request.method == "POST" else query
-        # One write at a time, so that none slips between another's check of a file and its saving.
-        with studio._run.writing if endpoint.writes else nullcontext():
-            return reply(endpoint(studio._speaking(language()), arguments), language())
+        endpoint, arguments = api._endpoints.get(function) or abort(404), _arguments()
+        with writing if endpoint.writes else nullcontext():
+            return reply(endpoint(replace(studio, lang=language()), arguments), language())
 
     @app.errorhandler(Exception)
     def failed(error: Exception) -> Response:
@@ -124,41 +104,33 @@ def create_app(studio: Studio, plugins: Plugins, guard: Guard) -> Flask:
     return app
 
 
-def _static(package: str, file: str) -> Response:
-    return send_from_directory(
-        folder_of(package) / "static", file, mimetype=_MEDIA_TYPES.get(Path(file).suffix)
-    )
+def _arguments() -> object:
+    try:
+        return request.get_json()
+    except (RequestEntityTooLarge, RecursionError):
+        abort(413, messages.text("too_large", limit=_LARGEST_REQUEST_MIB))
 
 
-def _shell(studio: Studio, pages: Mapping[str, Page], current: Page | None, lang: str) -> dict[str, Any]:
-    def has(page: Page, file: str) -> bool:
-        return (folder_of(page.package) / "static" / file).is_file()
+def _frame(studio: Workspace, pages: Mapping[str, Page], current: Page | None, lang: str) -> dict[str, Any]:
+    """What `shell.html` is filled with. It is served without the token, so it holds nothing of the mods."""
+
+    def address(page: Page, file: str) -> str | None:
+        return f"/pages/{page.name}/{file}" if (folder_of(page.package) / "static" / file).is_file() else None
 
     menu = [
-        {
-            "name": page.name,
-            "title": wording(page.package, lang).get("title", page.name),
-            "icon": f"/pages/{page.name}/icon.svg#icon"
-            if has(page, "icon.svg")
-            else "/static/icons.svg#page",
-        }
-        for page in pages.values()
+        (name, wording(page.package, lang).get("title", name), address(page, "icon.svg"))
+        for name, page in pages.items()
     ]
-    shell = wording(SHELL, lang)
-    own = wording(current.package, lang) if current else {"title": shell["not_found"]}
-    boot = {
-        "page": current and current.name,
-        "lang": lang,
-        "texts": shell | own,
-        "revision": studio.revision(),
-        "samples": studio.samples,
-    }
+    shared = wording(SHELL, lang)
+    own = wording(current.package, lang) if current else {"title": shared["not_found"]}
+    boot = {"page": current and current.name, "lang": lang, "texts": shared | own}
     return {
-        "boot": boot,
+        "boot": boot | {"revision": studio.revision()},
         "menu": menu,
-        "shell": shell,
+        "shell": shared,
         "own": own,
-        "languages": LANGUAGES,
-        "styled": current and has(current, "page.css"),
+        "languages": _LANGUAGES,
+        "style": current and address(current, "page.css"),
+        "samples": studio.samples,
         "paths": [] if studio.samples else [(Path(path).resolve().name, path) for path in studio.paths],
     }

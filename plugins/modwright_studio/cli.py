@@ -7,16 +7,14 @@ import os
 import threading
 import webbrowser
 from dataclasses import replace
-from pathlib import Path
 
 import click
 
-from modwright import Refusal, bundled_mods
 from modwright.cli import LoadRequest, language, load_options, say
 
 from .server import USUAL_PORT, Server
 from .wording import messages
-from .workspace import Studio
+from .workspace import Workspace
 
 
 @click.command("studio")
@@ -48,20 +46,13 @@ def studio(
         logging.basicConfig(level=logging.DEBUG)
     if request.plugin_names is not None:
         request = replace(request, plugin_names=(*request.plugin_names, "studio"))
-    opened = open_studio(Studio(request, tables, strings, drops, names, encoding, lang=language()))
-    server = Server(opened, request.plugins(), port)
+    opened = Workspace(
+        request.plugins(), request, tables, strings, drops, names, encoding, language()
+    ).opened()
+    server = Server(opened, port)
     say(messages.text("serving_samples" if opened.samples else "serving"), err=True)
     say(server.address, bold=True)
     if not no_browser:
         # Starting a browser can block until it closes.
         threading.Thread(target=webbrowser.open, args=(server.address,), daemon=True).start()
     server.run()
-
-
-def open_studio(asked: Studio) -> Studio:
-    """Check the paths; with none, turn to the bundled samples."""
-    if missing := [path for path in asked.paths if not Path(path).exists()]:
-        raise Refusal(*(messages.text("no_such_path", path=path) for path in missing))
-    if asked.paths or not asked.request.base:
-        return asked
-    return replace(asked, request=replace(asked.request, mods=(str(bundled_mods()),)), samples=True)

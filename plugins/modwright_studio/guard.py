@@ -9,8 +9,6 @@ from flask import Response, abort, request
 
 from .wording import messages
 
-TOKEN_HEADER = "X-Studio-Token"
-
 _HEADERS = {
     # With trusted types required and no policy allowed, no script can turn a string into markup.
     "Content-Security-Policy": (
@@ -35,21 +33,13 @@ class Guard:
         host = request.headers.get("Host", "").lower()
         if host not in (f"127.0.0.1{suffix}", f"localhost{suffix}"):
             abort(403, messages.text("wrong_host"))
-        foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
-        # A shared link may be followed from anywhere, but only to a page.
-        follows_link = request.endpoint in ("home", "page") and request.method == "GET"
-        if request.headers.get("Origin", f"http://{host}") != f"http://{host}" or (
-            foreign and not follows_link
-        ):
+        if request.headers.get("Origin", f"http://{host}") != f"http://{host}":
             abort(403, messages.text("wrong_origin"))
 
-    def has_token(self) -> bool:
-        return secrets.compare_digest(request.headers.get(TOKEN_HEADER, "").encode(), self.token.encode())
-
-    def require_token(self) -> None:
-        if request.method != "POST":
-            abort(405)
-        if not self.has_token():
+    def check_token(self) -> None:
+        if not secrets.compare_digest(
+            request.headers.get("X-Studio-Token", "").encode(), self.token.encode()
+        ):
             abort(403, messages.text("no_token"))
 
 

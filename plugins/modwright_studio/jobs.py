@@ -1,78 +1,79 @@
-"""Long work, which a page watches and may cancel."""
+"""Long work, which a page watches and may cancel. It runs on while the page is closed or reloaded."""
 
 from __future__ import annotations
 
 import secrets
 import threading
 from collections.abc import Callable
+from typing import Any
+
+from modwright import Refusal
+
+from .wording import messages
 
 _KEPT = 20
 
 
-class Cancelled(BaseException):
+class _Cancelled(BaseException):
     """Unwinds a job. Like KeyboardInterrupt, it passes `except Exception`."""
 
 
 class Job:
-    """Work that runs on while its page is closed or reloaded. Made by `Studio.start`."""
-
-    def __init__(self) -> None:
-        self.id = secrets.token_hex(6)
+    def __init__(self, page: str, work: Callable[[Job], object]) -> None:
+        self.id, self.page = secrets.token_hex(6), page
         self.state = "running"
         self.done, self.total = 0, 0
-        self.result: object = None
+        self.cancelled = False
+        self.result: Any = None
         self.error: Exception | None = None
-        self._cancelled = threading.Event()
-
-    @property
-    def cancelled(self) -> bool:
-        """Whether the user has asked it to stop. Whatever it raises after that counts as stopping."""
-        return self._cancelled.is_set()
+        self.thread = threading.Thread(target=self._run, args=(work,), daemon=True)
+        self.thread.start()
 
     def progress(self, done: int, total: int) -> None:
-        """Report how far the work is. If the user has cancelled it, this does not return."""
+        """Report how far the work is. Once it is cancelled, this does not return."""
         if self.cancelled:
-            raise Cancelled
+            raise _Cancelled
         self.done, self.total = done, total
-
-    def cancel(self) -> None:
-        """Stop the work at its next report."""
-        self._cancelled.set()
 
     def _run(self, work: Callable[[Job], object]) -> None:
         try:
             self.result, self.state = work(self), "done"
-        except Cancelled:
+        except _Cancelled:
             self.state = "cancelled"
         except Exception as error:
             self.error, self.state = (None, "cancelled") if self.cancelled else (error, "failed")
 
 
 class Jobs:
-    """The running jobs, and the latest finished ones."""
+    """The running jobs, and each page's latest finished ones."""
 
     def __init__(self) -> None:
-        self._jobs: dict[str, tuple[Job, threading.Thread]] = {}
-        self._lock = threading.Lock()
+        self._jobs: dict[str, Job] = {}
 
-    def start(self, work: Callable[[Job], object]) -> Job:
-        job = Job()
-        thread = threading.Thread(target=job._run, args=(work,), daemon=True)
-        with self._lock:
-            finished = [name for name, (old, _) in self._jobs.items() if old.state != "running"]
-            for name in finished[:-_KEPT]:
-                del self._jobs[name]
-            self._jobs[job.id] = job, thread
-            thread.start()
-        return job
+    def start(self, page: str, work: Callable[[Job], object]) -> str:
+        """Gives the job's id. Call it from an `api.write` function, since those run one at a time."""
+        finished = [job for job in self._jobs.values() if job.page == page and job.state != "running"]
+        for job in finished[:-_KEPT]:
+            del self._jobs[job.id]
+        job = Job(page, work)
+        self._jobs[job.id] = job
+        return job.id
 
-    def get(self, job_id: str) -> Job | None:
-        return self._jobs.get(job_id, (None,))[0]
+    def find(self, job_id: str) -> Job:
+        if job := self._jobs.get(job_id):
+            return job
+        raise Refusal(messages.text("no_job"))
+
+    def result(self, page: str, job_id: str) -> Any:
+        job = self.find(job_id)
+        if (job.page, job.state) != (page, "done"):
+            raise Refusal(messages.text("no_job"))
+        return job.result
 
     def stop(self) -> None:
         """Cancel them all, and give each a moment to close its worker processes."""
-        with self._lock:
-            for job, _ in self._jobs.values():
-                job.cancel()
-            for _, thread in self._jobs.values():
-                thread.join(5)
+        jobs = list(self._jobs.values())
+        for job in jobs:
+            job.cancelled = True
+        for job in jobs:
+            job.thread.join(5)

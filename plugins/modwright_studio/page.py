@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,6 +26,7 @@ class Page:
 
     name: str
     package: str
+    _: KW_ONLY
     api: Api | str | None = None
     """Its server functions; `"package.module:name"` delays the import until one is called."""
     order: int = 100

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -27,10 +25,18 @@ def register_commands() -> list[Subcommand]:
 
 
 @hookimpl
-def register_studio_pages() -> Iterator[Page]:
-    from pkgutil import iter_modules
+def register_studio_pages() -> list[Page]:
+    from .page import Page
 
-    from . import pages
+    def built_in(name: str, order: int, *needs: str) -> Page:
+        package = f"modwright_studio.pages.{name}"
+        return Page(name, package, api=f"{package}.api:api", order=order, needs=needs)
 
-    for module in iter_modules(pages.__path__, f"{pages.__name__}."):
-        yield import_module(module.name).page
+    return [
+        built_in("mods", 10),
+        built_in("treasures", 20, "treasures"),
+        built_in("talents", 30, "talents"),
+        built_in("loot", 40, "loot"),
+        built_in("drops", 50, "drops"),
+        built_in("balance", 60, "balance"),
+    ]

@@ -18,7 +18,6 @@ from werkzeug.exceptions import HTTPException
 from modwright import Diagnostic, Finding, LoadError, Refusal, Text, diagnose
 
 from .api import Download
-from .jobs import Job
 from .wording import messages
 
 _LARGEST_EXACT = 2**53
@@ -51,11 +50,6 @@ def plain(value: Any, lang: str) -> Any:
             return plain(diagnose([value], lang)[0], lang)
         case Diagnostic():
             return value.to_json() | {"source_line": value.source_line, "notes": plain(value.notes, lang)}
-        case Job():
-            # The state is read first: it is set last.
-            status = {"id": value.id, "state": value.state, "done": value.done, "total": value.total}
-            error = value.error and explain(value.error, lang)[1]
-            return status | plain({"result": value.result, "diagnostics": error}, lang)
         case BaseModel():
             return plain(value.model_dump(mode="json", by_alias=True), lang)
         case Enum():

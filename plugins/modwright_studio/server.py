@@ -8,12 +8,12 @@ from typing import Any
 
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from modwright import Plugins, Refusal
+from modwright import Refusal
 
 from .app import create_app
 from .guard import Guard
 from .wording import messages
-from .workspace import Studio
+from .workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
@@ -29,11 +29,11 @@ class _QuietHandler(WSGIRequestHandler):
 class Server:
     """A studio that is listening. With no `port` it takes the usual one, or any that is free."""
 
-    def __init__(self, studio: Studio, plugins: Plugins, port: int | None = None) -> None:
+    def __init__(self, studio: Workspace, port: int | None = None) -> None:
         self._studio = studio
         with _listen(port) as listener:
             self.guard = Guard(listener.getsockname()[1])
-            app = create_app(studio, plugins, self.guard)
+            app = create_app(studio, self.guard)
             self.http = make_server(
                 LOOPBACK, self.guard.port, app, True, request_handler=_QuietHandler, fd=listener.fileno()
             )
@@ -46,7 +46,7 @@ class Server:
         try:
             self.http.serve_forever(poll_interval=0.1)
         finally:
-            self._studio._run.jobs.stop()
+            self._studio.jobs.stop()
 
 
 def _listen(port: int | None) -> socket.socket:

@@ -11,13 +11,16 @@ from kit import cli, write_mod
 def test_it_prints_its_address_serves_and_stops_quietly(tmp_path):
     command = [sys.executable, "-m", "modwright", "studio", "--no-browser", "--port", "0", "--lang", "zh-CN"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*command, "--mods", write_mod(tmp_path, "mine")], **options) as studio:
+    with subprocess.Popen(
+        [*command, "--mods", write_mod(tmp_path / "我的 模组", "mine")], **options
+    ) as studio:
         try:
             origin, _, token = studio.stdout.readline().decode().strip().partition("/#token=")
             fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
             assert '<html lang="zh-CN">' in fetch(origin).read().decode()
-            status = urllib.request.Request(f"{origin}/api/status", headers={"X-Studio-Token": token})
-            assert json.load(fetch(status))["token"]
+            headers = {"X-Studio-Token": token, "Content-Type": "application/json"}
+            overview = json.load(fetch(urllib.request.Request(f"{origin}/api/mods/overview", b"{}", headers)))
+            assert [mod["id"] for mod in overview["mods"]] == ["base", "mine"]
         finally:
             studio.send_signal(signal.SIGTERM if sys.platform == "win32" else signal.SIGINT)
         assert len(studio.communicate(timeout=30)[1].splitlines()) == 1

@@ -50,13 +50,12 @@ EDITS = {
 }
 
 
-def test_every_edit_needs_the_token_and_the_newest_revision(serve, export):
+def test_every_edit_needs_the_newest_revision(serve, export):
     running, on_disk = serve(drops=export), tree(export)
     old = revision(running)
     state = edit(running, "update", where=FIRST, change={"cap": 2})
     for function, arguments in EDITS.items():
         assert "has changed" in running.refusal(f"drops/{function}", revision=old, **arguments)
-        assert running.fetch(f"/api/drops/{function}", {"revision": state["revision"], **arguments})[0] == 403
     assert (running.call("drops/state"), tree(export)) == (state, on_disk)
 
 

@@ -31,11 +31,10 @@ def printed(*arguments):
 def test_an_export_is_what_the_command_prints(serve, kill, command, flags):
     running = serve()
     assert exported(running, "odds", kill=kill) == printed(command, "odds", *flags)
-    assert "Run it again" in running.refusal("loot/simulation_csv", kill=kill, **RUN)
-    assert running.call("loot/simulate", kill=kill, **RUN)["rows"]
-    assert exported(running, "simulation", kill=kill, **RUN) == printed(
-        command, "simulate", *flags, *RUN_FLAGS
-    )
+    job = running.call("loot/simulate", kill=kill, **RUN)
+    assert running.finish(job) == "done"
+    assert exported(running, "tally", job=job) == printed(command, "simulate", *flags, *RUN_FLAGS)
+    assert "no longer kept" in running.refusal("balance/report", run=job)
 
 
 def test_sources_and_single_kills_are_those_of_the_commands(serve):

@@ -97,8 +97,8 @@ def test_the_real_tables_give_odds_tooltips_and_sources_at_a_shareable_address(s
     expect(page.locator(".heading")).to_contain_text("Mephisto (H)")
 
 
-def test_the_samples_show_in_chinese_to_a_window_without_the_token(serve, visit):
-    page = visit(serve(), "/loot?lang=zh-CN&tab=simulator&quality=rare", token=False)
+def test_the_samples_show_in_chinese(serve, visit):
+    page = visit(serve(), "/loot?lang=zh-CN&tab=simulator&quality=rare")
     expect(page.get_by_text("虚构的小型示例")).to_be_visible()
     expect(page.get_by_text("共 10,000 次击杀")).to_be_visible()
     page.get_by_role("radio", name="掉落实物").click()

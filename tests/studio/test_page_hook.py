@@ -3,7 +3,6 @@
 import importlib
 import re
 import sys
-import threading
 from types import SimpleNamespace
 
 import pytest
@@ -45,12 +44,6 @@ def test_the_manuals_page_works(census, serve, visit, tmp_path):
     expect(page.get_by_role("dialog")).to_contain_text("切换页面")
 
 
-def test_the_manual_names_all_that_a_script_may_import():
-    exports = (REPOSITORY / "plugins/modwright_studio/static/studio.js").read_text(encoding="utf-8")
-    names = re.findall(r"\w+", " ".join(re.findall(r"\{([^}]*)\}", exports)))
-    assert [name for name in names if f"`{name}`" not in MANUAL] == []
-
-
 @pytest.mark.parametrize(
     ("arguments", "why"),
     [(("mods", "acme_census"), "`mods`"), (("a/b", "acme_census"), "lower-case"), (("a", "json"), "page.js")],
@@ -71,33 +64,19 @@ def test_arguments_results_and_failures(census, serve):
     def sheet(studio):
         return Download("表.csv", csv_text([["=1+1"]]))
 
-    running = serve(plugins=["studio", offering(lambda: Page("sums", "acme_census", api))])
+    running = serve(plugins=["studio", offering(lambda: Page("sums", "acme_census", api=api))])
     assert running.call("sums/power", exponent="64") == {"value": "18446744073709551616", "inverse": 1 / 64}
     assert running.refusal("sums/power", exponent="two") == "`exponent` must be a whole number."
     assert (
         "ZeroDivisionError" in running.call("sums/power", status=500, exponent=0)["diagnostics"][0]["message"]
     )
     assert running.fetch("/api/sums/power", ["not", "named"])[0] == 422
-    assert running.fetch("/api/sums/sheet")[2].decode("utf-8-sig") == "'=1+1\n"
+    assert running.fetch("/api/sums/sheet", {})[2].decode("utf-8-sig") == "'=1+1\n"
 
 
-def test_a_job_is_cancelled_only_with_the_token_or_by_stopping_the_studio(census, serve):
-    api, ended = Api(), threading.Event()
-
-    @api.write
-    def wait(studio):
-        def work(job):
-            try:
-                while not ended.wait(0.01):
-                    job.progress(1, 2)
-            finally:
-                ended.set()
-
-        return studio.start(work)
-
-    running = serve(plugins=["studio", offering(lambda: Page("slow", "acme_census", api))])
-    job = running.call("slow/wait")["id"]
-    assert running.fetch(f"/jobs/{job}", {})[0] == 403
-    assert not ended.is_set()
+def test_stopping_the_studio_ends_its_jobs(serve):
+    running = serve()
+    job = running.call("loot/simulate", kill={"game": "d2", "monster": "queen"}, kills=10**9, seed=0)
+    assert running.call("_/watch", job=job)["state"] == "running"
     running.stop()
-    assert ended.is_set()
+    assert running.studio.jobs.find(job).state == "cancelled"

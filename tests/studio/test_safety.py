@@ -1,5 +1,7 @@
 """The guards, tried on a studio that the test starts."""
 
+import http.client
+import mimetypes
 import shutil
 
 import pytest
@@ -7,8 +9,6 @@ import pytest
 import modwright
 from kit import write_mod
 from modwright import Refusal
-from modwright.cli import LoadRequest
-from modwright_studio import Studio
 from studio_kit import expect
 
 COIN = {"tier": "rare", "unlock": {"keystones": 5}, "params": {"shop_refresh_bonus": 1}}
@@ -28,7 +28,7 @@ def test_it_listens_on_the_loopback_address_alone(serve, mod):
     assert serve(mods=mod).server.http.socket.getsockname()[0] == "127.0.0.1"
 
 
-def test_a_write_needs_this_runs_token_host_and_origin(serve, mod):
+def test_every_call_needs_this_runs_token_host_and_origin(serve, mod):
     running, other = serve(mods=mod), serve(mods=mod)
     port, token = running.server.guard.port, {"X-Studio-Token": running.token}
     for headers in (
@@ -40,9 +40,9 @@ def test_a_write_needs_this_runs_token_host_and_origin(serve, mod):
         {**token, "Origin": "http://studio.example"},
         {**token, "Origin": other.origin},
         {**token, "Origin": "null"},
-        {**token, "Sec-Fetch-Site": "same-site"},
     ):
         assert running.fetch(SAVE, coin("mine"), headers)[0] == 403, headers
+        assert running.fetch("/api/mods/overview", {}, headers)[0] == 403, headers
     assert running.fetch(SAVE, headers=token)[0] == 405
     assert not (mod / "treasures.toml").exists()
 
@@ -51,33 +51,50 @@ def test_a_write_needs_this_runs_token_host_and_origin(serve, mod):
     assert (mod / "treasures.toml").exists()
 
 
-def test_another_site_may_link_to_a_page_and_read_nothing(serve, mod):
-    running, foreign = serve(mods=mod), {"Sec-Fetch-Site": "cross-site"}
-    status, headers, page = running.fetch("/mods", headers=foreign)
+def test_a_pages_frame_holds_neither_the_token_nor_the_mods(serve, tmp_path):
+    running = serve(mods=write_mod(tmp_path, "mine", manifest='name = "Unannounced"'))
+    status, headers, page = running.fetch("/mods", headers={})
     assert status == 200
+    assert b"Unannounced" not in page
     assert running.token.encode() not in page
     for rule in ("default-src 'self'", "frame-ancestors 'none'", "require-trusted-types-for 'script'"):
         assert rule in headers["Content-Security-Policy"]
-    assert running.fetch("/api/mods/overview", headers=foreign)[0] == 403
     assert running.fetch("/mods", headers={"Host": "studio.example"})[0] == 403
 
 
 def test_only_a_pages_static_folder_is_served(serve, mod):
     running = serve(mods=mod)
-    assert running.fetch("/pages/mods/page.js")[1].get_content_type() == "text/javascript"
-    for path in (
-        "/pages/mods/../api.py",
-        "/pages/mods/..%2Fapi.py",
-        "/static/..%5Capp.py",
-        "/api/mods/_files",
-    ):
+    for path in ("/pages/mods/../api.py", "/pages/mods/..%2Fapi.py", "/static/..%5Capp.py"):
         assert running.fetch(path)[0] == 404, path
+    assert running.fetch("/api/mods/_files", {})[0] == 404
 
 
-def test_only_what_was_opened_is_writable(tmp_path, mod):
+def test_a_windows_registry_that_calls_scripts_plain_text_is_overruled(serve, monkeypatch):
+    mimetypes.init()
+    wanted = {"page.js": "text/javascript", "page.css": "text/css", "icon.svg": "image/svg+xml"}
+    for suffix in (".js", ".css", ".svg"):
+        monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
+    assert mimetypes.guess_type("page.js")[0] == "text/plain"
+    running = serve()
+    assert {name: running.fetch(f"/pages/mods/{name}")[1].get_content_type() for name in wanted} == wanted
+
+
+@pytest.mark.parametrize(("length", "body"), [(10**9, b""), (10**5, b"[" * 10**5)], ids=["long", "deep"])
+def test_an_outsize_request_is_refused_with_the_limit(serve, length, body):
+    running = serve()
+    connection = http.client.HTTPConnection("127.0.0.1", running.server.guard.port)
+    headers = {"X-Studio-Token": running.token, "Content-Type": "application/json", "Content-Length": length}
+    connection.request("POST", SAVE, body, headers)
+    with connection.getresponse() as response:
+        assert response.status == 413
+        assert b"64 MiB" in response.read()
+
+
+def test_only_what_was_opened_is_writable(serve, tmp_path, mod):
     elsewhere = write_mod(tmp_path, "mine_too")
     archive = tmp_path / "game.pvf"
-    studio = Studio(LoadRequest((str(mod / "mod.toml"),)), drops=str(archive))
+    archive.touch()
+    studio = serve(mods=mod / "mod.toml", drops=archive).studio
     assert studio.writable(mod / "new" / "items.toml") and studio.writable(archive)
     for path in (elsewhere / "a.toml", mod / ".." / "a.toml", tmp_path / "other.pvf"):
         with pytest.raises(Refusal, match="outside the paths"):
@@ -128,20 +145,16 @@ def test_a_mods_text_stays_text(serve, visit, tmp_path):
         expect(page.locator("main :is(img, u, script)")).to_have_count(0)
 
 
-def test_a_window_without_the_token_looks_and_keeps_its_draft_until_it_has_one(serve, visit, mod):
+def test_a_window_without_the_token_shows_nothing_until_another_has_opened_the_address(serve, visit, mod):
     running = serve(mods=mod)
     page = visit(running, "/treasures?item=base:sky_eye", token=False)
-    expect(page.locator("#banner")).to_contain_text("can look but not save")
-    page.locator("[name=name]").fill("Eye")
-    page.keyboard.press("Control+s")
-    expect(page.locator(".toast")).to_contain_text("can look but not save")
-    assert not (mod / "patches.toml").exists()
+    expect(page.locator("#banner")).to_contain_text("lacks this run's key")
+    expect(page.locator("main")).to_have_text("")
 
-    page.goto(running.server.address)
-    page.wait_for_selector("body[data-ready]")
-    assert page.url == f"{running.origin}/mods"
-    page.keyboard.press("2")
-    page.get_by_role("button", name="Save").click()
-    expect(page.locator(".toast")).to_have_text("Saved patches.toml.")
+    other = page.context.new_page()
+    other.goto(running.server.address)
+    other.wait_for_selector("body[data-ready]")
+    assert other.url == f"{running.origin}/mods"
+    expect(page.locator("[name=id]")).to_have_value("base:sky_eye")
     running.stop()
     expect(page.locator("#banner")).to_contain_text("The studio has stopped")

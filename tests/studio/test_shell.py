@@ -10,7 +10,7 @@ def test_a_refresh_that_the_server_cuts_short_is_no_script_error_and_is_made_up_
     patch = '[[patch]]\nkind = "treasure"\nid = "base:sky_eye"\nset.name = "Owl"'
     (mod / "owl.toml").write_text(patch, encoding="utf-8")
     expect(page.locator(".toast")).to_contain_text("The studio has stopped")
-    page.route("**/status*", lambda route: route.fulfill(body='{"revision'))
+    page.route("**/revision*", lambda route: route.fulfill(body='"cut'))
     expect(page.locator("#banner")).to_contain_text("The studio has stopped")
     page.unroute_all(behavior="wait")
     expect(page.get_by_role("heading", name="Owl", exact=True)).to_be_visible()

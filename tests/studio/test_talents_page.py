@@ -52,7 +52,7 @@ def test_buy_meet_a_lock_switch_a_fork_and_share_the_build(running, visit):
     page.get_by_role("radio", name="Scatter").click()
     expect(page.locator(".start .effect b")).to_have_text("85%")
 
-    shared = visit(running, page.url.removeprefix(running.origin) + "&lang=zh-CN", token=False)
+    shared = visit(running, page.url.removeprefix(running.origin) + "&lang=zh-CN")
     expect(shared.locator(".node.lit")).to_have_count(3)
     expect(shared.locator(".start .effect b")).to_have_text("85%")
 

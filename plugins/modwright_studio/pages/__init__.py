@@ -1,1 +1,1 @@
-"""The built-in pages: one package each, which names its `page`."""
+"""The built-in pages: one package each."""

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 
 export const boot = JSON.parse(document.getElementById("boot").textContent);
-export const { lang, samples } = boot;
+export const { lang } = boot;
 
 /** The page's `[text]` string for a dotted key, else the shell's, else `fallback`. `KEY_one` serves a `count` of 1. */
 export function t(key, values = {}, fallback = key) {

@@ -4,7 +4,6 @@ import { boot, lang, t } from "./context.js";
 import { h } from "./dom.js";
 
 const TOKEN = "modwright.token";
-const JOB_POLL_MS = 200;
 
 /** A refusal or a failure, with the `diagnostics` that explain it. */
 export class StudioError extends Error {
@@ -27,31 +26,30 @@ function offline() {
   throw new StudioError([{ severity: "error", message: t("offline") }]);
 }
 
-async function respond(path, body) {
+async function respond(page, name, values = {}) {
   const headers = {
     "Content-Type": "application/json",
     "X-Studio-Token": localStorage.getItem(TOKEN) ?? "",
     "X-Studio-Workspace": boot.workspace,
   };
-  const options = body === undefined ? { headers } : { headers, method: "POST", body: JSON.stringify(body) };
-  const response = await fetch(`${path}?lang=${lang}`, options).catch(offline);
-  if (!response.ok) throw new StudioError((await response.json().catch(offline)).diagnostics, response.status);
+  const options = { headers, method: "POST", body: JSON.stringify(values) };
+  const response = await fetch(`/api/${page}/${name}?lang=${lang}`, options).catch(offline);
+  if (!response.ok)
+    throw new StudioError((await response.json().catch(offline)).diagnostics, response.status);
   return response;
 }
 
-export const send = async (path, body) => (await respond(path, body)).json().catch(offline);
+const answer = async (...request) => (await respond(...request)).json().catch(offline);
 
-/** Call one of the page's `@api.read` functions. Rejects with a StudioError. */
-export async function read(name, values = {}) {
-  return send(`/api/${boot.page}/${name}`, values);
-}
+/** Call one of the page's server functions. Rejects with a StudioError. */
+export const call = (name, values) => answer(boot.page, name, values);
 
-/** Call one of the page's `@api.write` functions. */
-export const write = read;
+/** Call one of the functions in shell.py. */
+export const callShell = (name, values) => answer("_", name, values);
 
 /** Call a function that returns a `Download`, and save the file. */
-export async function download(name, values = {}) {
-  const response = await respond(`/api/${boot.page}/${name}`, values);
+export async function download(name, values) {
+  const response = await respond(boot.page, name, values);
   const names = [
     ...response.headers.get("Content-Disposition").matchAll(/filename(?:\*=UTF-8''|=)"?([^";]+)/g),
   ];
@@ -74,18 +72,17 @@ export function latest(action) {
   };
 }
 
-/** Follow a job (or its id), calling `onProgress(done, total)`. Gives its result, or null if it was cancelled. */
-export async function watch(job, onProgress = () => {}) {
+/** Follow a job, calling `onProgress(done, total)`. Gives whether it ran to its end. */
+export async function watch(job, onProgress) {
   for (;;) {
-    const now = await send(`/jobs/${encodeURIComponent(job.id ?? job)}`);
-    if (now.state === "failed") throw new StudioError(now.diagnostics);
-    if (now.state !== "running") return now.result;
-    onProgress(now.done, now.total);
-    await new Promise((resolve) => setTimeout(resolve, JOB_POLL_MS));
+    const { state, done, total, diagnostics } = await callShell("watch", { job });
+    if (state === "failed") throw new StudioError(diagnostics);
+    if (state !== "running") return state === "done";
+    onProgress(done, total);
   }
 }
 
-export const cancel = (job) => send(`/jobs/${encodeURIComponent(job.id ?? job)}`, {});
+export const cancel = (job) => callShell("cancel", { job });
 
 /** Call `listener` whenever a file under the opened paths has changed, by a save of the page's own too. */
 export function onFilesChanged(listener) {

@@ -4,7 +4,7 @@ import { boot, t } from "./context.js";
 import { fill, h } from "./dom.js";
 import { dialog, empty, failure, notice, toast } from "./feedback.js";
 import { shortcut, shortcuts } from "./keys.js";
-import { StudioError, send, takeToken } from "./server.js";
+import { StudioError, callShell, takeToken } from "./server.js";
 import { address } from "./state.js";
 
 const POLL_MS = 1000;
@@ -61,14 +61,16 @@ function followLinkInPlace(event) {
 async function keepInTouch() {
   let [revision, said] = [boot.revision, null];
   for (;;) {
-    const status = await send("/api/status").catch((error) => ({ error }));
-    const trouble = status.error?.message ?? (status.token ? null : t("no_token"));
-    if (trouble !== said)
-      fill(document.getElementById("banner"), trouble && notice(status.error ? "error" : "info", trouble));
-    said = trouble;
-    if (!status.error && status.revision !== revision) dispatchEvent(new Event("studio:files"));
+    let [now, trouble] = [null, null];
+    try {
+      now = await callShell("revision");
+    } catch (error) {
+      trouble = error.message;
+    }
+    if (trouble !== said) fill(document.getElementById("banner"), trouble && notice("error", trouble));
     // A failure leaves no revision, so the page catches up on what it could not fetch meanwhile.
-    revision = status.revision;
+    if (now && now !== revision) dispatchEvent(new Event("studio:files"));
+    [revision, said] = [now, trouble];
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     if (document.hidden)
       await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
@@ -89,10 +91,12 @@ try {
   if (boot.page) await (await import(`/pages/${boot.page}/page.js`)).default(root);
   else fill(root, empty(t("not_found"), t("not_found_hint"), { icon: "search" }));
 } catch (error) {
-  fill(
-    root,
-    failure(error, () => location.reload()),
-  );
+  // The banner asks for a missing token.
+  if (error.status !== 403)
+    fill(
+      root,
+      failure(error, () => location.reload()),
+    );
   addEventListener("studio:files", () => location.reload());
 }
 document.body.toggleAttribute("data-ready");

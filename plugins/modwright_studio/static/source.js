@@ -3,7 +3,7 @@
 import { boot, rich, t } from "./context.js";
 import { button } from "./controls.js";
 import { fill, h, icon } from "./dom.js";
-import { send } from "./server.js";
+import { callShell } from "./server.js";
 
 const AT_ONCE = 50;
 const LINES_AT_ONCE = 1500;
@@ -50,12 +50,13 @@ function excerpt(found, link) {
 function explanation(code) {
   const body = h(".stack.tight");
   const paragraph = (text) => (text.startsWith(" ") ? h("pre", text) : h("p", rich(text)));
-  const ontoggle = async () => fill(body, (await send(`/codes/${code}`)).split("\n\n").map(paragraph));
+  const ontoggle = async () =>
+    fill(body, (await callShell("explanation", { code })).split("\n\n").map(paragraph));
   return h("details.why", { ontoggle }, h("summary", t("why")), body);
 }
 
 /** One diagnostic. `link(diagnostic)` gives the address of its place; `bare` leaves the place out. */
-export function diagnostic(found, { link, bare } = {}) {
+function diagnostic(found, { link, bare } = {}) {
   const label = t(`severity.${boot.codes[found.code] === "red-line" ? "red_line" : found.severity}`);
   const code = found.code && found.code !== "refused" && h("code.code", found.code);
   const notes = (found.notes ?? []).map((note) =>

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any
 from xml.etree import ElementTree
 
@@ -11,17 +11,18 @@ from pydantic import Field
 import modwright_balance as balance
 from modwright import Content, Entry, Messages, Mod, Refusal
 from modwright_balance import Axis, Lab, Report
-from modwright_studio import Api, Download, Job, Studio
+from modwright_studio import Api, Download
+from modwright_studio.jobs import Job
+from modwright_studio.workspace import Workspace, paths_of
 
 api = Api()
 messages = Messages(__package__)
 
 Seeds = Annotated[int, Field(ge=1, le=100_000)]
-_KEPT_REPORTS = 20
 
 
 @api.read
-def choices(studio: Studio) -> dict[str, Any]:
+def choices(studio: Workspace) -> dict[str, Any]:
     content = studio.content()
     with _lab(studio) as lab:
         game = lab.game
@@ -40,15 +41,15 @@ def choices(studio: Studio) -> dict[str, Any]:
 
 @api.write
 def compare(
-    studio: Studio,
+    studio: Workspace,
     seeds: Seeds,
     bot: str | None = None,
     mod: str | None = None,
     only: str | None = None,
     everything: bool = False,
-) -> Job:
+) -> str:
     """Every mod against base alone or, with `mod`, that one against the rest."""
-    against = _paths(_without(studio.content(), mod)) if mod else []
+    against = paths_of(_without(studio.content(), mod)) if mod else []
     chosen = [only] if only else []
     return _start(
         studio,
@@ -60,7 +61,7 @@ def compare(
 
 @api.write
 def sweep(
-    studio: Studio,
+    studio: Workspace,
     kind: str,
     id: str,
     path: str,
@@ -69,7 +70,7 @@ def sweep(
     low: int | None = None,
     high: int | None = None,
     bot: str | None = None,
-) -> Job:
+) -> str:
     axis = Axis(kind, id, path)
     return _start(
         studio, lambda lab: balance.sweep(lab, axis, low=low, high=high, steps=steps, seeds=seeds, bot=bot)
@@ -77,8 +78,8 @@ def sweep(
 
 
 @api.read
-def report(studio: Studio, run: str) -> dict[str, Any]:
-    found, revision = _kept(studio, run)
+def report(studio: Workspace, run: str) -> dict[str, Any]:
+    found, revision = studio.jobs.result("balance", run)
     outline = found.outline(studio.lang)
     for section in outline["sections"]:
         section["charts"] = [_tree(ElementTree.fromstring(svg)) for svg in section["charts"]]
@@ -86,38 +87,24 @@ def report(studio: Studio, run: str) -> dict[str, Any]:
 
 
 @api.read
-def export(studio: Studio, run: str) -> Download:
-    found, _ = _kept(studio, run)
-    return Download(f"balance-{found.study}.html", found.html(studio.lang), "text/html")
+def export(studio: Workspace, run: str) -> Download:
+    found, _ = studio.jobs.result("balance", run)
+    return Download(f"balance-{found.study}.html", found.html(studio.lang), media_type="text/html")
 
 
-def _start(studio: Studio, study: Callable[[Lab], Report]) -> Job:
-    reports, revision = studio.memory.setdefault("balance", {}), studio.revision()
+def _start(studio: Workspace, study: Callable[[Lab], Report]) -> str:
+    revision = studio.revision()
 
-    def work(job: Job) -> str:
+    def work(job: Job) -> tuple[Report, str]:
         with _lab(studio, progress=job.progress) as lab:
-            reports[job.id] = study(lab), revision
-        for old in list(reports)[:-_KEPT_REPORTS]:
-            reports.pop(old, None)
-        return job.id
+            return study(lab), revision
 
-    return studio.start(work)
+    return studio.jobs.start("balance", work)
 
 
-def _kept(studio: Studio, run: str) -> tuple[Report, str]:
-    kept: tuple[Report, str] | None = studio.memory.get("balance", {}).get(run)
-    if not kept:
-        raise Refusal(messages.text("not_kept"))
-    return kept
-
-
-def _lab(studio: Studio, **watching: Any) -> Lab:
-    request, mods = studio.request, _paths(studio.content().mods.values())
+def _lab(studio: Workspace, **watching: Any) -> Lab:
+    request, mods = studio.request, paths_of(studio.content().mods.values())
     return Lab(mods, base=request.base, plugins=request.plugin_names, lang=studio.lang, **watching)
-
-
-def _paths(mods: Iterable[Mod]) -> list[str]:
-    return [str(mod.root.disk or mod.root.archive) for mod in mods if mod.id != "base"]
 
 
 def _without(content: Content, name: str) -> list[Mod]:

@@ -14,7 +14,8 @@ from pydantic import BaseModel, Field
 
 from modwright import Refusal, csv_text
 from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, Record
-from modwright_studio import Api, Download, Studio
+from modwright_studio import Api, Download
+from modwright_studio.workspace import Workspace
 
 from . import views
 from .line_ends import with_line_ends
@@ -40,12 +41,12 @@ class Question(BaseModel):
     counts: Literal["party", "difficulty"] = "party"
 
 
-def _view(studio: Studio, read: Callable[[Editor], Reply]) -> Reply:
+def _view(studio: Workspace, read: Callable[[Editor], Reply]) -> Reply:
     with opened(studio) as session:
         return {"revision": session.editor.revision, **read(session.editor)}
 
 
-def _edit(studio: Studio, revision: int, change: Callable[[Editor], object]) -> Reply:
+def _edit(studio: Workspace, revision: int, change: Callable[[Editor], object]) -> Reply:
     with opened(studio) as session:
         try:
             with session.editing(revision) as editor:
@@ -61,14 +62,14 @@ def _record(editor: Editor, index: int) -> Record:
 
 
 @api.read
-def state(studio: Studio) -> Reply:
+def state(studio: Workspace) -> Reply:
     with opened(studio) as session:
         session.follow_disk()
         return views.state(session)
 
 
 @api.read
-def records(studio: Studio, where: Filter | None = None) -> Reply:
+def records(studio: Workspace, where: Filter | None = None) -> Reply:
     def read(editor: Editor) -> Reply:
         rows = [views.row(editor, record) for record in editor.records(where)]
         return {"rows": rows, "modes": sorted({record.mode for record in editor.records()})}
@@ -77,11 +78,11 @@ def records(studio: Studio, where: Filter | None = None) -> Reply:
 
 
 @api.read
-def record(studio: Studio, index: int) -> Reply:
+def record(studio: Workspace, index: int) -> Reply:
     return _view(studio, lambda editor: views.detail(editor, _record(editor, index)))
 
 
-def _odds(studio: Studio, kill: Question) -> Odds:
+def _odds(studio: Workspace, kill: Question) -> Odds:
     with opened(studio) as session:
         chosen = _record(session.editor, kill.index)
         kind = views.SOURCE_KINDS.get(chosen.source_type, "")
@@ -95,25 +96,25 @@ def _odds(studio: Studio, kill: Question) -> Odds:
 
 
 @api.read
-def odds(studio: Studio, kill: Question) -> Reply:
+def odds(studio: Workspace, kill: Question) -> Reply:
     found = _odds(studio, kill)
     rows = [row.as_dict() | {"one_in": row.one_in} for row in found.rows]
     return {"rows": rows, "not_simulated": found.not_simulated, "gated": len(found.gated)}
 
 
 @api.read
-def odds_csv(studio: Studio, kill: Question) -> Download:
+def odds_csv(studio: Workspace, kill: Question) -> Download:
     rows = [(row.item, row.name, row.chance, row.expected) for row in _odds(studio, kill).rows]
     return Download("drop-odds.csv", csv_text([("item", "name", "chance", "expected"), *rows]))
 
 
 @api.read
-def shared_lists(studio: Studio) -> Reply:
+def shared_lists(studio: Workspace) -> Reply:
     return _view(studio, lambda editor: {"rows": list(map(views.list_row, editor.shared_lists().values()))})
 
 
 @api.read
-def shared_list(studio: Studio, id: int) -> Reply:
+def shared_list(studio: Workspace, id: int) -> Reply:
     def read(editor: Editor) -> Reply:
         shared = editor.shared_lists().get(id)
         if shared is None:
@@ -131,7 +132,7 @@ def shared_list(studio: Studio, id: int) -> Reply:
 
 
 @api.read
-def balance(studio: Studio) -> Reply:
+def balance(studio: Workspace) -> Reply:
     def read(editor: Editor) -> Reply:
         rows = editor.balance()
         return {"rows": rows, "names": views.item_names(editor, (row[0] for row in rows))}
@@ -140,35 +141,39 @@ def balance(studio: Studio) -> Reply:
 
 
 @api.read
-def text(studio: Studio, path: str) -> Reply:
+def text(studio: Workspace, path: str) -> Reply:
     return _view(studio, lambda editor: {"text": editor.text(path)})
 
 
 @api.read
-def problems(studio: Studio) -> Reply:
+def problems(studio: Workspace) -> Reply:
     return _view(studio, lambda editor: {"diagnostics": [*editor.findings(), *editor.name_warnings]})
 
 
 @api.read
-def suggest(studio: Studio, kind: Literal["item", "monster", "apc"], typed: str) -> Reply:
+def suggest(studio: Workspace, kind: Literal["item", "monster", "apc"], typed: str) -> Reply:
     return _view(studio, lambda editor: {"found": views.suggestions(editor, kind, typed)})
 
 
 @api.read
-def differences(studio: Studio) -> Reply:
+def differences(studio: Workspace) -> Reply:
     with opened(studio) as session:
         return {"revision": session.editor.revision, "files": views.differences(session)}
 
 
 @api.read
-def draft_file(studio: Studio, path: str) -> Download:
+def draft_file(studio: Workspace, path: str) -> Download:
     with opened(studio) as session:
         found = session.aside[path].text if path in session.aside else session.editor.text(path)
-    return Download(posixpath.basename(path), found.encode("utf-8", "surrogateescape"), "text/plain")
+    return Download(
+        posixpath.basename(path), found.encode("utf-8", "surrogateescape"), media_type="text/plain"
+    )
 
 
 @api.write
-def update(studio: Studio, revision: int, where: Filter, change: Change, times: str | None = None) -> Reply:
+def update(
+    studio: Workspace, revision: int, where: Filter, change: Change, times: str | None = None
+) -> Reply:
     if times is not None and change.rates:
         raise Refusal(messages.text("batch.rates_or_times"))
 
@@ -176,23 +181,23 @@ def update(studio: Studio, revision: int, where: Filter, change: Change, times: 
 
 
 @api.write
-def add(studio: Studio, revision: int, change: Change) -> Reply:
+def add(studio: Workspace, revision: int, change: Change) -> Reply:
     return _edit(studio, revision, lambda editor: editor.add(change))
 
 
 @api.write
-def copy(studio: Studio, revision: int, where: Filter) -> Reply:
+def copy(studio: Workspace, revision: int, where: Filter) -> Reply:
     return _edit(studio, revision, lambda editor: editor.copy(where))
 
 
 @api.write
-def remove(studio: Studio, revision: int, where: Filter) -> Reply:
+def remove(studio: Workspace, revision: int, where: Filter) -> Reply:
     return _edit(studio, revision, lambda editor: editor.remove(where))
 
 
 @api.write
 def convert(
-    studio: Studio,
+    studio: Workspace,
     revision: int,
     where: Filter,
     mode: int,
@@ -203,43 +208,43 @@ def convert(
 
 
 @api.write
-def set_list(studio: Studio, revision: int, id: int, entries: Entries) -> Reply:
+def set_list(studio: Workspace, revision: int, id: int, entries: Entries) -> Reply:
     return _edit(studio, revision, lambda editor: editor.set_shared_list(id, entries))
 
 
 @api.write
-def add_list(studio: Studio, revision: int, name: str) -> Reply:
+def add_list(studio: Workspace, revision: int, name: str) -> Reply:
     return _edit(studio, revision, lambda editor: editor.add_shared_list([], name=name))
 
 
 @api.write
-def set_balance(studio: Studio, revision: int, rows: list[tuple[int, int, int]]) -> Reply:
+def set_balance(studio: Workspace, revision: int, rows: list[tuple[int, int, int]]) -> Reply:
     return _edit(studio, revision, lambda editor: editor.set_balance(rows))
 
 
 @api.write
-def set_text(studio: Studio, revision: int, path: str, typed: str) -> Reply:
+def set_text(studio: Workspace, revision: int, path: str, typed: str) -> Reply:
     return _edit(
         studio, revision, lambda editor: editor.set_text(with_line_ends(editor.text(path), typed), path)
     )
 
 
 @api.write
-def travel(studio: Studio, revision: int, forward: bool) -> Reply:
+def travel(studio: Workspace, revision: int, forward: bool) -> Reply:
     with opened(studio) as session:
         (session.editor.redo if forward else session.editor.undo)(revision=revision)
         return {"state": views.state(session)}
 
 
 @api.write
-def save(studio: Studio, revision: int) -> Reply:
+def save(studio: Workspace, revision: int) -> Reply:
     with opened(studio) as session:
         saved = session.save(revision)
         return {"result": [backup.name for backup in saved.backups], "state": views.state(session)}
 
 
 @api.write
-def discard(studio: Studio, revision: int) -> Reply:
+def discard(studio: Workspace, revision: int) -> Reply:
     """Drop the draft that is set aside if there is one, else every unsaved change."""
     with opened(studio) as session:
         with session.editor.step(revision=revision):
@@ -250,7 +255,7 @@ def discard(studio: Studio, revision: int) -> Reply:
 
 
 @api.write
-def restore(studio: Studio, files: dict[str, KeptFile]) -> Reply:
+def restore(studio: Workspace, files: dict[str, KeptFile]) -> Reply:
     """Take up the draft that a browser kept from an earlier run."""
     with opened(studio) as session:
         session.restore({**session.aside, **files})
@@ -258,7 +263,7 @@ def restore(studio: Studio, files: dict[str, KeptFile]) -> Reply:
 
 
 @api.write
-def take_up_aside(studio: Studio, revision: int) -> Reply:
+def take_up_aside(studio: Workspace, revision: int) -> Reply:
     with opened(studio) as session:
         session.take_up_aside(revision)
         return {"state": views.state(session)}

@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from modwright import Messages, Refusal
 from modwright_drops import Editor, Saved, copy_sample
-from modwright_studio import Studio
+from modwright_studio.workspace import Workspace
 
 messages = Messages(__package__)
 
@@ -33,7 +33,7 @@ class KeptFile(BaseModel):
 
 
 class Session:
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Workspace) -> None:
         self._studio = studio
         self.id = secrets.token_hex(6)
         self.is_sample = studio.drops is None
@@ -49,8 +49,7 @@ class Session:
 
     def _open(self) -> Editor:
         studio = self._studio
-        plugins = studio.request.plugins()
-        return Editor(self.source, encoding=studio.encoding, names=studio.names, plugins=plugins)
+        return Editor(self.source, encoding=studio.encoding, names=studio.names, plugins=studio.plugins)
 
     def _look_at_disk(self) -> tuple[str, object]:
         return self._studio.revision(), self.source.is_file() and self.source.stat().st_mtime_ns
@@ -134,7 +133,7 @@ class Session:
 
 
 @contextmanager
-def opened(studio: Studio) -> Iterator[Session]:
+def opened(studio: Workspace) -> Iterator[Session]:
     with _LOCK:
         if "drops" not in studio.memory:
             studio.memory["drops"] = Session(studio)

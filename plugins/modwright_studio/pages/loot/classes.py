@@ -8,7 +8,7 @@ import modwright
 from modwright import Content
 from modwright.odds import ObservedRow, OddsRow
 from modwright_loot import Dropped, LootTable, where
-from modwright_studio import Studio
+from modwright_studio.workspace import Workspace
 
 from .question import Advance, Data, Question
 
@@ -20,7 +20,7 @@ def authored(content: Content, kind: str = "treasure_class") -> list[str]:
 
 
 class ClassLoot:
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Workspace) -> None:
         content = studio.content()
         self.is_sample = studio.samples or not authored(content)
         if not authored(content):

@@ -9,7 +9,7 @@ from modwright import Content, Finding, Refusal
 from modwright.odds import ObservedRow, OddsRow
 from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer, load_game
 from modwright_diablo2.items import Item, Quality
-from modwright_studio import Studio
+from modwright_studio.workspace import Workspace
 
 from .question import Advance, Data, Question
 
@@ -19,7 +19,7 @@ def imports_tables(content: Content) -> bool:
 
 
 class DiabloLoot:
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, studio: Workspace) -> None:
         imported = imports_tables(studio.content())
         self.is_sample = not (imported or studio.tables)
         if imported:

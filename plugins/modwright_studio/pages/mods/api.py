@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write, as_toml
-from modwright_studio import Api, Studio
+from modwright_studio import Api
+from modwright_studio.workspace import Workspace
 
 api = Api()
 messages = Messages(__package__)
@@ -15,8 +16,8 @@ _TEXT_SUFFIXES = (".toml", ".txt", ".md", ".csv", ".json")
 
 
 @api.read
-def overview(studio: Studio) -> dict[str, Any]:
-    content, diagnostics = _content(studio), studio.diagnostics()
+def overview(studio: Workspace) -> dict[str, Any]:
+    content, diagnostics = _content(studio), _diagnostics(studio)
     loaded = content.mods if content else {}
     blamed = dict.fromkeys((*(content.skipped if content else ()), *(d.mod for d in diagnostics if d.mod)))
     # That a dependent was set aside is said only by the load that skipped it.
@@ -33,7 +34,7 @@ def overview(studio: Studio) -> dict[str, Any]:
 
 
 @api.read
-def entries(studio: Studio) -> list[dict[str, Any]]:
+def entries(studio: Workspace) -> list[dict[str, Any]]:
     content = studio.content()
     return [
         {
@@ -49,7 +50,7 @@ def entries(studio: Studio) -> list[dict[str, Any]]:
 
 
 @api.read
-def history(studio: Studio, kind: str, id: str) -> dict[str, Any]:
+def history(studio: Workspace, kind: str, id: str) -> dict[str, Any]:
     content = studio.content()
     entry = content.find(kind, id)
     return {
@@ -63,7 +64,7 @@ def history(studio: Studio, kind: str, id: str) -> dict[str, Any]:
 
 
 @api.read
-def source(studio: Studio, file: str) -> str:
+def source(studio: Workspace, file: str) -> str:
     """The text of a file that `overview` lists. The name is looked up, never opened."""
     if file not in (files := _files(studio)):
         raise Refusal(messages.text("no_file", file=file))
@@ -71,11 +72,24 @@ def source(studio: Studio, file: str) -> str:
     return found if isinstance(found, str) else found.read_bytes().decode("utf-8-sig", "replace")
 
 
-def _content(studio: Studio) -> Content | None:
+def _content(studio: Workspace) -> Content | None:
     try:
         return studio.content()
     except LoadError:
         return None
+
+
+def _diagnostics(studio: Workspace) -> tuple[Diagnostic, ...]:
+    """What `modwright check` would report now."""
+
+    def check() -> tuple[Diagnostic, ...]:
+        try:
+            content = studio.content()
+            return (studio.load(studio.request.mods) if content.skipped else content).diagnostics
+        except LoadError as error:
+            return error.diagnostics
+
+    return studio.cached("mods.diagnostics", check)
 
 
 def _described(mod: Mod, content: Content) -> dict[str, Any]:
@@ -125,14 +139,14 @@ def _step(write: Write) -> dict[str, Any]:
     }
 
 
-def _files(studio: Studio) -> Mapping[str, tuple[str | None, ModPath | str]]:
+def _files(studio: Workspace) -> Mapping[str, tuple[str | None, ModPath | str]]:
     """By name: the loaded mods' text files, and every file that a diagnostic points into."""
     content = _content(studio)
     files: dict[str, tuple[str | None, ModPath | str]] = {}
     for mod in content.mods.values() if content else ():
         texts = (path for path in mod.root.walk() if path.name.lower().endswith(_TEXT_SUFFIXES))
         files |= {str(path): (mod.id, path) for path in texts}
-    found: list[Diagnostic] = [*studio.diagnostics(), *(content.diagnostics if content else ())]
+    found: list[Diagnostic] = [*_diagnostics(studio), *(content.diagnostics if content else ())]
     for part in (part for diagnostic in found for part in (diagnostic, *diagnostic.notes)):
         if part.place and part.place.file.text:
             files[part.place.file.path] = part.mod, part.place.file.text

@@ -10,7 +10,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from modwright import Content, Params, Refusal
-from modwright_studio import Api, Studio
+from modwright_studio import Api
+from modwright_studio.workspace import Workspace
 from modwright_talents import VEINS, Camp, Profile, Projection, Talent
 
 api = Api()
@@ -20,7 +21,7 @@ _PLENTY = 10**12
 
 @api.read
 def tree(
-    studio: Studio,
+    studio: Workspace,
     bought: Annotated[list[str], Field(max_length=5000)],
     on_b: list[str],
     keystones: Annotated[int, Field(ge=0, le=_PLENTY)] | None = None,

@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from modwright import Content, Diagnostic, LoadError, Refusal, write_atomic
-from modwright_studio import Api, Studio
+from modwright_studio import Api
+from modwright_studio.workspace import Workspace
 
 from .catalogue import card, form_terms, written
 from .desk import KIND, SCRATCH_ID, Desk, Draft, writable_mods
@@ -18,7 +19,7 @@ api = Api()
 
 
 @api.read
-def catalogue(studio: Studio) -> dict[str, Any]:
+def catalogue(studio: Workspace) -> dict[str, Any]:
     content = studio.content()
     return {
         "items": [card(content, entry) for entry in content.entries(KIND).values()],
@@ -31,12 +32,12 @@ def catalogue(studio: Studio) -> dict[str, Any]:
 
 
 @api.read
-def current(studio: Studio, item: str, into: str) -> dict[str, Any]:
+def current(studio: Workspace, item: str, into: str) -> dict[str, Any]:
     return _desk(studio, item, into).current
 
 
 @api.read
-def preview(studio: Studio, draft: Draft) -> dict[str, Any]:
+def preview(studio: Workspace, draft: Draft) -> dict[str, Any]:
     """What saving would write, and what `modwright check` would then say."""
     desk = _desk(studio, draft.item, draft.into)
     answer: dict[str, Any] = {"current": desk.current, "stale": desk.stale_keys(draft), "files": []}
@@ -61,7 +62,7 @@ def preview(studio: Studio, draft: Draft) -> dict[str, Any]:
 
 
 @api.write
-def save(studio: Studio, draft: Draft) -> dict[str, Any]:
+def save(studio: Workspace, draft: Draft) -> dict[str, Any]:
     desk = Desk(studio, draft.item, draft.into)
     if stale := desk.stale_keys(draft):
         raise Refusal(messages.text("stale", fields=stale))
@@ -78,7 +79,7 @@ def save(studio: Studio, draft: Draft) -> dict[str, Any]:
 
 @api.read
 def play(
-    studio: Studio,
+    studio: Workspace,
     equip: list[str],
     moves: Annotated[list[str], Field(max_length=2000)],
     seed: Annotated[int, Field(ge=0)] = 0,
@@ -90,15 +91,13 @@ def play(
 
     def drafted(draft: Draft) -> Content:
         desk = _desk(studio, draft.item, draft.into)
-        return studio.cached(
-            ("treasures.draft", draft.model_dump_json()), lambda: desk.load(desk.files_for(draft))
-        )
+        return studio.cached("treasures.draft", lambda: desk.load(desk.files_for(draft)), draft)
 
     return replay(drafted(draft) if draft else studio.content(), equip, seed, boss, moves)
 
 
-def _desk(studio: Studio, item: str | None, into: str) -> Desk:
-    return studio.cached(("treasures.desk", item, into), lambda: Desk(studio, item, into))
+def _desk(studio: Workspace, item: str | None, into: str) -> Desk:
+    return studio.cached("treasures.desk", lambda: Desk(studio, item, into), item, into)
 
 
 def _field(diagnostic: Diagnostic, entry_id: str) -> str | None:

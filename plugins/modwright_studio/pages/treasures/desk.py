@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from modwright import Content, Entry, LoadError, Mod, Refusal, Write
-from modwright_studio import Studio
+from modwright_studio.workspace import Workspace, paths_of
 from modwright_treasures import Treasure
 
 from .catalogue import written
@@ -42,14 +41,14 @@ class Draft(BaseModel):
     value: Data = {}
 
 
-def writable_mods(studio: Studio) -> list[str]:
+def writable_mods(studio: Workspace) -> list[str]:
     return [mod.id for mod in studio.content().mods.values() if studio.can_write(mod.root.disk)]
 
 
 class Desk:
     """One item, as one mod sees it and may change it."""
 
-    def __init__(self, studio: Studio, item: str | None, into: str) -> None:
+    def __init__(self, studio: Workspace, item: str | None, into: str) -> None:
         content, writable = studio.content(), writable_mods(studio)
         if into in content.skipped:
             raise Refusal(messages.text("read_only_until_mended"))
@@ -206,9 +205,8 @@ class Desk:
         return Path(str((self.mod.root / name).disk))
 
     def _load(self, mods: Iterable[Mod], files: Files, *more: Path) -> Content:
-        paths = tuple(str(mod.root.disk or mod.root.archive) for mod in mods if mod.id != "base")
-        chosen = replace(self._studio, request=replace(self._studio.request, mods=paths))
-        return chosen.load(more, overrides={path: file.text for path, file in files.items()})
+        unsaved = {path: file.text for path, file in files.items()}
+        return self._studio.load([*paths_of(mods), *more], overrides=unsaved)
 
 
 def _changed(old: Data, new: Data) -> list[str]:

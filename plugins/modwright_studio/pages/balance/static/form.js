@@ -1,6 +1,9 @@
 // The settings of a study. They live in the address.
 
-import { address, button, field, h, segmented, select, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button, field, segmented, select } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { address } from "/static/state.js";
 
 const SEEDS = { compare: "200", sweep: "100" };
 const STEPS = "9";

@@ -1,31 +1,18 @@
 // The address holds the study's settings and its run, so a reload picks up the progress or the report.
 
-import {
-  address,
-  attempt,
-  button,
-  cancel,
-  empty,
-  failure,
-  fill,
-  h,
-  latest,
-  number,
-  onFilesChanged,
-  progressBar,
-  read,
-  setAside,
-  shortcut,
-  t,
-  watch,
-  write,
-} from "/static/studio.js";
+import { number, t } from "/static/context.js";
+import { button, progressBar } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, empty, failure, setAside } from "/static/feedback.js";
+import { shortcut } from "/static/keys.js";
+import { call, cancel, latest, onFilesChanged, watch } from "/static/server.js";
+import { address } from "/static/state.js";
 import { studyForm } from "./form.js";
 import { reportView } from "./report.js";
 
 export default async function start(root) {
   const [settings, outcome] = [h(".stack.sticky"), h(".stack.outcome")];
-  const fetchChoices = latest(() => read("choices"));
+  const fetchChoices = latest(() => call("choices"));
   let [choices, form, followed, running] = [await fetchChoices(), null, null, false];
   const panel = (...children) => fill(outcome, h(".panel", children));
 
@@ -37,8 +24,8 @@ export default async function start(root) {
   async function begin() {
     // One run uses every core, so a new one replaces the last.
     if (running) await attempt(() => cancel(followed));
-    const job = await attempt(() => write(form.study, form.values()));
-    if (job) address.go({ run: job.id });
+    const job = await attempt(() => call(form.study, form.values()));
+    if (job) address.go({ run: job });
   }
 
   async function follow() {
@@ -57,13 +44,10 @@ export default async function start(root) {
         if (total) fill(count, t("progress", { done: number(done), total: number(total) }));
       });
       view = finished
-        ? reportView(await read("report", { run }), run)
+        ? reportView(await call("report", { run }), run)
         : h(".panel", empty(t("cancelled"), t("cancelled_hint"), { icon: "close" }));
     } catch (error) {
-      view =
-        error.status === 404
-          ? h(".panel", empty(t("idle"), t("not_kept"), { icon: "play" }))
-          : failure(error);
+      view = failure(error);
     }
     if (run !== followed) return;
     running = false;

@@ -1,6 +1,11 @@
 // A finished study: its charts, tables and notes.
 
-import { attempt, button, download, h, notice, rich, svg, t, table } from "/static/studio.js";
+import { rich, t } from "/static/context.js";
+import { button } from "/static/controls.js";
+import { h, svg } from "/static/dom.js";
+import { attempt, notice } from "/static/feedback.js";
+import { table } from "/static/lists.js";
+import { download } from "/static/server.js";
 
 const FIGURE = /^[-+]?[\d.,]*%?$|^[-+]?[\d.]+%? ?(to|至|到|~|–) ?[-+]?[\d.]+%?$/;
 

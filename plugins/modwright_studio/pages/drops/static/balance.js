@@ -1,6 +1,7 @@
 // The Balance tab: the table's balance values, in their own order.
 
-import { h, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { h } from "/static/dom.js";
 import { ask } from "./draft.js";
 import { formPane } from "./fields.js";
 import { rowsEditor } from "./rows.js";

@@ -1,6 +1,9 @@
 // The page's link with the draft, which the server holds: its state, and calls that run in the order asked.
 
-import { draft, read, t, toast, write } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { toast } from "/static/feedback.js";
+import { call } from "/static/server.js";
+import { draft } from "/static/state.js";
 
 const TYPING_PAUSE_MS = 600;
 const LONGEST_PRESS_MS = 500;
@@ -25,8 +28,8 @@ async function accept(next) {
   const kept = store.load();
   let ours = !kept || kept.session === next.session;
   if (!ours) {
-    // It is from an earlier run. A window that cannot write leaves it for one that can.
-    const restored = await write("restore", { files: kept.files }).catch(() => null);
+    // It is from an earlier run, and stays in the store until this one has taken it.
+    const restored = await call("restore", { files: kept.files }).catch(() => null);
     if (restored?.changed.length && !restored.aside) toast(t("restored"));
     [next, ours] = [restored ?? next, Boolean(restored)];
   }
@@ -46,7 +49,7 @@ addEventListener("pointerdown", () => {
   });
 });
 
-const catchUp = async () => accept(await read("state"));
+const catchUp = async () => accept(await call("state"));
 
 /** Hear of what other windows and programs have changed. */
 export const sync = () => inTurn(catchUp);
@@ -57,7 +60,7 @@ export function ask(name, values) {
   newest.set(name, ticket);
   const isNewest = () => newest.get(name) === ticket;
   return new Promise((resolve, reject) => {
-    inTurn(() => isNewest() && read(name, values)).then(
+    inTurn(() => isNewest() && call(name, values)).then(
       (answer) => isNewest() && resolve(answer),
       (error) => isNewest() && reject(error),
     );
@@ -73,7 +76,7 @@ export function edit(view, name, values, { shown = false } = {}) {
   return inTurn(async () => {
     const { revision } = view;
     try {
-      const reply = await write(name, { revision, ...values });
+      const reply = await call(name, { revision, ...values });
       if (shown) view.revision = reply.state.revision;
       await accept(reply.state);
       return reply.result ?? true;

@@ -1,18 +1,10 @@
 // Inputs for whole numbers and ids, and the forms and dialogs that send them.
 
-import {
-  StudioError,
-  debounce,
-  diagnosticList,
-  dialog,
-  fill,
-  h,
-  latest,
-  notice,
-  read,
-  t,
-  toast,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { debounce, fill, h } from "/static/dom.js";
+import { dialog, notice, toast } from "/static/feedback.js";
+import { StudioError, call, latest } from "/static/server.js";
+import { diagnosticList } from "/static/source.js";
 import { edit, flush, soon } from "./draft.js";
 
 const suggested = new Map();
@@ -52,7 +44,7 @@ export function numberInput(label, value, send, more = {}) {
 function suggestions(kind) {
   if (!suggested.has(kind)) {
     const list = document.body.appendChild(h("datalist", { id: `known-${kind}` }));
-    const find = latest((typed) => read("suggest", { kind, typed }));
+    const find = latest((typed) => call("suggest", { kind, typed }));
     const offer = async (typed) => {
       const { found } = await find(typed).catch(() => ({ found: [] }));
       fill(
@@ -86,7 +78,7 @@ export function idInput(label, kind, value, send, more = {}) {
 }
 
 /** A form that was read at a revision. It shows in `faults` why what was typed is not in the draft. */
-export function formAt(revision) {
+function formAt(revision) {
   const refused = new Map();
   const form = { revision, faults: h(".faults.stack.tight", { role: "alert" }) };
 

@@ -1,19 +1,11 @@
 // The Shared lists tab.
 
-import {
-  address,
-  attempt,
-  badge,
-  button,
-  empty,
-  failure,
-  field,
-  h,
-  listbox,
-  notice,
-  searchBox,
-  t,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge, button, field, searchBox } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { attempt, empty, failure, notice } from "/static/feedback.js";
+import { listbox } from "/static/lists.js";
+import { address } from "/static/state.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog, formPane } from "./fields.js";
 import { rowsEditor } from "./rows.js";

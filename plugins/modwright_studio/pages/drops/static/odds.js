@@ -1,21 +1,12 @@
 // The odds beside a record, which the server works out from the draft.
 
-import {
-  address,
-  attempt,
-  button,
-  download,
-  empty,
-  field,
-  h,
-  lang,
-  notice,
-  percent,
-  segmented,
-  show,
-  t,
-  table,
-} from "/static/studio.js";
+import { lang, percent, t } from "/static/context.js";
+import { button, field, segmented } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { attempt, empty, notice, show } from "/static/feedback.js";
+import { table } from "/static/lists.js";
+import { download } from "/static/server.js";
+import { address } from "/static/state.js";
 import { ask } from "./draft.js";
 
 const figure = (value) =>

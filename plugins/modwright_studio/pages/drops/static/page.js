@@ -1,17 +1,11 @@
-import {
-  actions,
-  address,
-  attempt,
-  badge,
-  button,
-  diagnosticList,
-  empty,
-  failure,
-  fill,
-  h,
-  notice,
-} from "/static/studio.js";
-import { number, onFilesChanged, shortcut, t, tabs } from "/static/studio.js";
+import { number, t } from "/static/context.js";
+import { badge, button, tabs } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { actions, attempt, empty, failure, notice } from "/static/feedback.js";
+import { shortcut } from "/static/keys.js";
+import { onFilesChanged } from "/static/server.js";
+import { diagnosticList } from "/static/source.js";
+import { address } from "/static/state.js";
 import { balanceView } from "./balance.js";
 import { ask, edit, flush, onDraftChanged, state, sync } from "./draft.js";
 import { listsView } from "./lists.js";

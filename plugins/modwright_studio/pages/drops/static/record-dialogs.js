@@ -1,6 +1,9 @@
 // The questions asked before adding a record, converting one, or changing all that a filter chose.
 
-import { attempt, field, fill, h, number, segmented, select, t, toast } from "/static/studio.js";
+import { number, t } from "/static/context.js";
+import { field, segmented, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, toast } from "/static/feedback.js";
 import { ask, edit, state } from "./draft.js";
 import { formDialog, idInput, numberInput, refusal, whole, wholeOrNothing } from "./fields.js";
 import { listName, modeName } from "./words.js";

@@ -1,18 +1,10 @@
 // One record as a form. Each field goes into the draft on its own, so the others keep their spelling.
 
-import {
-  address,
-  attempt,
-  badge,
-  button,
-  fill,
-  h,
-  notice,
-  percent,
-  select,
-  t,
-  toast,
-} from "/static/studio.js";
+import { percent, t } from "/static/context.js";
+import { badge, button, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, notice, toast } from "/static/feedback.js";
+import { address } from "/static/state.js";
 import { edit, state } from "./draft.js";
 import { idInput, numberInput, whole } from "./fields.js";
 import { convertRecord } from "./record-dialogs.js";

@@ -1,20 +1,11 @@
 // The Records tab: the list, the form of the chosen record, and its odds.
 
-import {
-  address,
-  attempt,
-  badge,
-  button,
-  empty,
-  failure,
-  fill,
-  h,
-  listbox,
-  number,
-  searchBox,
-  select,
-  t,
-} from "/static/studio.js";
+import { number, t } from "/static/context.js";
+import { badge, button, searchBox, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, empty, failure } from "/static/feedback.js";
+import { listbox } from "/static/lists.js";
+import { address } from "/static/state.js";
 import { ask, flush, state } from "./draft.js";
 import { formPane } from "./fields.js";
 import { oddsPanel } from "./odds.js";

@@ -1,6 +1,8 @@
 // The editor of rows that start with an item: inline lists, shared lists and balance values.
 
-import { button, fill, h, percent, t } from "/static/studio.js";
+import { percent, t } from "/static/context.js";
+import { button } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
 import { idInput, numberInput, whole } from "./fields.js";
 
 /**

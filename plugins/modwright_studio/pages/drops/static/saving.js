@@ -1,18 +1,11 @@
 // Reviewing the difference and saving it, and the choice when a draft and the files have both changed.
 
-import {
-  attempt,
-  button,
-  confirm,
-  dialog,
-  diffView,
-  download,
-  fill,
-  h,
-  notice,
-  t,
-  toast,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, confirm, dialog, notice, toast } from "/static/feedback.js";
+import { download } from "/static/server.js";
+import { diffView } from "/static/source.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog } from "./fields.js";
 

@@ -1,7 +1,7 @@
 // A text box with line numbers. A browser lays out all of a textarea at every key, which lags on a table of
 // ten thousand lines, so this one holds only the lines round those in sight until more are needed.
 
-import { h } from "/static/studio.js";
+import { h } from "/static/dom.js";
 
 const LINE_HEIGHT = 20;
 const SPARE_LINES = 200;

@@ -1,19 +1,12 @@
 // The Text tab: the same draft as the forms, as the game's script.
 
-import {
-  address,
-  attempt,
-  button,
-  diagnosticList,
-  download,
-  draft,
-  fill,
-  h,
-  notice,
-  select,
-  t,
-  toast,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, notice, toast } from "/static/feedback.js";
+import { download } from "/static/server.js";
+import { diagnosticList } from "/static/source.js";
+import { address, draft } from "/static/state.js";
 import { ask, edit, flush, soon, state } from "./draft.js";
 import { textBox } from "./text-box.js";
 import { placeLink } from "./words.js";

@@ -1,6 +1,7 @@
 // How records, modes and places are worded and linked.
 
-import { address, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { address } from "/static/state.js";
 import { state } from "./draft.js";
 
 export function modeName(number) {

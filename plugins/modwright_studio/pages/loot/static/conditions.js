@@ -1,6 +1,9 @@
 // The kill that the address describes, and the controls that change it.
 
-import { address, field, h, select, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { field, select } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { address } from "/static/state.js";
 
 const PLAYERS = ["1", "2", "3", "4", "5", "6", "7", "8"];
 const NAMES = {

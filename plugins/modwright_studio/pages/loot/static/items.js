@@ -1,6 +1,9 @@
 // Items as the game shows them: a name in its quality's colour, and a tooltip.
 
-import { address, fill, h, read, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { fill, h } from "/static/dom.js";
+import { call } from "/static/server.js";
+import { address } from "/static/state.js";
 
 const HOVER_MS = 150;
 const GAP = 10;
@@ -31,7 +34,7 @@ function tooltipOf(asked) {
   if (!known.has(key))
     known.set(
       key,
-      read("tooltip", asked).catch((error) => (known.delete(key), { lines: [{ text: error.message }] })),
+      call("tooltip", asked).catch((error) => (known.delete(key), { lines: [{ text: error.message }] })),
     );
   return known.get(key);
 }

@@ -1,11 +1,14 @@
 // The two tabs of exact figures: what a kill drops, and where an item drops.
 
-import { address, h, read, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { h } from "/static/dom.js";
+import { call } from "/static/server.js";
+import { address } from "/static/state.js";
 import { itemLink } from "./items.js";
 import { itemColumn, killHeading, numeric, oddsColumns, resultsPanel } from "./results.js";
 
 export async function oddsView({ kill }) {
-  const { about, rows } = await read("odds", { kill });
+  const { about, rows } = await call("odds", { kill });
   return resultsPanel({
     heading: killHeading(about),
     columns: [itemColumn(kill, about), ...oddsColumns()],
@@ -45,7 +48,7 @@ function classColumns() {
 }
 
 export async function whereView({ kill, item }) {
-  const { rows, left_out: leftOut } = await read("where", { kill, item: item.id });
+  const { rows, left_out: leftOut } = await call("where", { kill, item: item.id });
   return resultsPanel({
     heading: h("h2.grow.clip", itemLink({ item: item.id, name: rows[0]?.name ?? item.name }, kill)),
     columns: [...(kill.game === "d2" ? monsterColumns(kill.quality) : classColumns()), ...oddsColumns()],

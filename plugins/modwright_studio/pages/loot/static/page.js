@@ -1,17 +1,11 @@
-import {
-  actions,
-  address,
-  button,
-  diagnosticList,
-  dialog,
-  empty,
-  fill,
-  h,
-  latest,
-  listbox,
-  notice,
-} from "/static/studio.js";
-import { onFilesChanged, read, searchBox, segmented, setAside, show, t, tabs } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button, searchBox, segmented, tabs } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { actions, dialog, empty, notice, setAside, show } from "/static/feedback.js";
+import { listbox } from "/static/lists.js";
+import { call, latest, onFilesChanged } from "/static/server.js";
+import { diagnosticList } from "/static/source.js";
+import { address } from "/static/state.js";
 import { conditionsBar, killInAddress } from "./conditions.js";
 import { forgetTooltips, hideTooltip } from "./items.js";
 import { oddsView, whereView } from "./odds.js";
@@ -23,7 +17,7 @@ const GAMES = ["d2", "toml"];
 const among = (name, choices, usual) => (choices.includes(address.get(name)) ? address.get(name) : usual);
 
 export default async function start(root) {
-  let overview = await read("overview");
+  let overview = await call("overview");
   const answers = new Map();
   const [notices, tabBar, body, faults, games] = [
     h(".stack.tight.notices"),
@@ -40,13 +34,13 @@ export default async function start(root) {
     if (!answers.has(key))
       answers.set(
         key,
-        read(name, values).catch((error) => (answers.delete(key), Promise.reject(error))),
+        call(name, values).catch((error) => (answers.delete(key), Promise.reject(error))),
       );
     return answers.get(key);
   }
 
   const fetchCatalogue = latest((game) => remembered("catalogue", { game }));
-  const fetchChoices = latest(async (kill) => kill && read("choices", { kill }));
+  const fetchChoices = latest(async (kill) => kill && call("choices", { kill }));
   const fetchFaults = latest(async (game) => (game === "d2" ? remembered("faults").catch(() => []) : []));
 
   async function view(game, tab) {
@@ -68,7 +62,7 @@ export default async function start(root) {
     conditions.update({ ...chosen, tab, catalogue, choices });
     if (choices?.needs_area)
       return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
-    return TABS[tab]({ ...chosen, quickKills: overview.quick_kills });
+    return TABS[tab](chosen);
   }
 
   async function draw() {
@@ -107,7 +101,7 @@ export default async function start(root) {
   onFilesChanged(async () => {
     answers.clear();
     forgetTooltips();
-    overview = await read("overview");
+    overview = await call("overview");
     draw();
   });
   await draw();

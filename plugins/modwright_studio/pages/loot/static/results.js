@@ -1,20 +1,12 @@
 // What the tabs share: the heading of a kill, the columns of odds, and a table that can be searched and exported.
 
-import {
-  address,
-  attempt,
-  badge,
-  button,
-  download,
-  empty,
-  fill,
-  h,
-  lang,
-  percent,
-  searchBox,
-  t,
-  table,
-} from "/static/studio.js";
+import { lang, percent, t } from "/static/context.js";
+import { badge, button, searchBox } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { attempt, empty } from "/static/feedback.js";
+import { table } from "/static/lists.js";
+import { download } from "/static/server.js";
+import { address } from "/static/state.js";
 import { itemLink } from "./items.js";
 
 // The server sends a number that JavaScript cannot hold as text.

@@ -1,22 +1,15 @@
 // The Simulator tab: many kills beside the exact odds, and what single kills leave on the ground.
 
-import {
-  address,
-  button,
-  cancel,
-  empty,
-  failure,
-  field,
-  fill,
-  h,
-  icon,
-  number,
-  progressBar,
-} from "/static/studio.js";
-import { read, segmented, show, t, watch, write } from "/static/studio.js";
+import { number, t } from "/static/context.js";
+import { button, field, progressBar, segmented } from "/static/controls.js";
+import { fill, h, icon } from "/static/dom.js";
+import { empty, failure, show } from "/static/feedback.js";
+import { call, cancel, watch } from "/static/server.js";
+import { address } from "/static/state.js";
 import { card } from "./items.js";
 import { chance, figure, itemColumn, killHeading, numeric, resultsPanel } from "./results.js";
 
+const USUAL_KILLS = 10_000;
 const SEEDS = 1_000_000;
 let running = null;
 
@@ -27,29 +20,29 @@ export function stopSimulation() {
 }
 addEventListener("beforeunload", stopSimulation);
 
-export function simulatorView({ kill, quickKills }) {
+export function simulatorView({ kill }) {
   const body = h(".outcome");
   const input = (name, usual, more) =>
     h("input", { type: "number", name, value: address.get(name, usual), required: true, ...more });
   const [kills, seed] = [
-    input("kills", quickKills, { min: 1, max: 1e9 }),
+    input("kills", USUAL_KILLS, { min: 1, max: 1e9 }),
     input("seed", 0, { min: -Number.MAX_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER }),
   ];
 
   async function tally(run) {
-    if (run.kills <= quickKills) return tallyView(run, await read("simulate", run));
-    const [job, bar] = [write("start_simulation", run), progressBar(t("simulator.running"))];
-    running = job;
+    const [job, bar] = [(running = call("simulate", run)), progressBar(t("simulator.running"))];
     const progress = h(
       ".panel.padded.row",
       h("span.numeric", t("simulator.running")),
       bar,
       button(t("cancel"), stopSimulation),
     );
-    fill(body, progress).removeAttribute("aria-busy");
-    const result = await watch(await job, bar.update);
-    return result
-      ? tallyView(run, result)
+    const finished = await watch(await job, (done, total) => {
+      if (running === job && !progress.isConnected) fill(body, progress).removeAttribute("aria-busy");
+      bar.update(done, total);
+    });
+    return finished
+      ? tallyView(run, await job)
       : h(".panel", empty(t("simulator.cancelled"), t("simulator.cancelled_hint"), { icon: "play" }));
   }
 
@@ -88,7 +81,8 @@ export function simulatorView({ kill, quickKills }) {
   return h(".simulator", form, body);
 }
 
-function tallyView(run, { about, rows }) {
+async function tallyView(run, job) {
+  const { about, rows } = await call("tally", { job });
   const outside = h(
     "span.outside",
     { title: t("simulator.outside"), role: "img", "aria-label": t("simulator.outside") },
@@ -121,7 +115,7 @@ function tallyView(run, { about, rows }) {
     columns,
     rows,
     words: (row) => `${row.name} ${row.item} ${row.base ?? ""}`,
-    csv: ["simulation_csv", run],
+    csv: ["tally_csv", { job }],
     note: rows.length > 0 && t("simulator.summary", counts),
     nothing: [t("nothing_drops"), t("nothing_drops_hint")],
   });
@@ -133,7 +127,7 @@ async function groundView(run) {
 
   async function lookFurther() {
     more.disabled = true;
-    const found = await read("hauls", { ...run, first: reached });
+    const found = await call("hauls", { ...run, first: reached });
     reached = found.reached;
     const haul = ({ number: at, items }) =>
       h(

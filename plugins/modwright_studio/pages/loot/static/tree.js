@@ -1,11 +1,14 @@
 // The Class tree tab. A branch is built when it is opened.
 
-import { badge, h, read, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { call } from "/static/server.js";
 import { itemLink } from "./items.js";
 import { chance, killHeading } from "./results.js";
 
 export async function treeView({ kill }) {
-  const { about, root } = await read("tree", { kill });
+  const { about, root } = await call("tree", { kill });
   // The server lists a class's entries only where it first appears.
   const entriesOf = new Map();
   const gather = (node) =>

@@ -1,19 +1,13 @@
 // The two views with a list beside a detail: each field's history, and the files.
 
-import {
-  address,
-  badge,
-  empty,
-  h,
-  listbox,
-  read,
-  searchBox,
-  select,
-  show,
-  sourceView,
-  t,
-  table,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge, searchBox, select } from "/static/controls.js";
+import { h } from "/static/dom.js";
+import { empty, show } from "/static/feedback.js";
+import { listbox, table } from "/static/lists.js";
+import { call } from "/static/server.js";
+import { sourceView } from "/static/source.js";
+import { address } from "/static/state.js";
 import { fileLink, historyLink, sourceLinks } from "./links.js";
 import { counts } from "./order.js";
 
@@ -40,7 +34,7 @@ function browser({ label, items, key, row, matches, chosen, choose, detail, filt
 }
 
 export async function historyView(mod) {
-  const items = (await read("entries")).filter((entry) => !mod || entry.mod === mod);
+  const items = (await call("entries")).filter((entry) => !mod || entry.mod === mod);
   if (!items.length) return h(".panel", empty(t("no_entries"), t("no_entries_hint")));
   const kinds = [["", t("every_kind")], ...new Set(items.map(({ kind }) => kind))];
   return browser({
@@ -64,7 +58,7 @@ export async function historyView(mod) {
 }
 
 async function fieldHistory(kind, id) {
-  const entry = await read("history", { kind, id });
+  const entry = await call("history", { kind, id });
   const rows = entry.fields.flatMap(({ path, writes }) =>
     writes.map((write, index) => ({ ...write, path: index ? "" : path, past: index < writes.length - 1 })),
   );
@@ -117,7 +111,7 @@ export function filesView(overview, mod) {
       };
       return [
         h("header", h("code.clip", { title: file }, file)),
-        sourceView(await read("source", { file }), options),
+        sourceView(await call("source", { file }), options),
       ];
     },
   });

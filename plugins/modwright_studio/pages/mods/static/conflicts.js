@@ -1,6 +1,10 @@
 // Where mods meet: conflicts, and every change that one makes to another.
 
-import { diagnosticList, empty, h, icon, notice, t, table } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { h, icon } from "/static/dom.js";
+import { empty, notice } from "/static/feedback.js";
+import { table } from "/static/lists.js";
+import { diagnosticList } from "/static/source.js";
 import { fileLink, historyLink, sourceLinks } from "./links.js";
 
 export const isConflict = ({ code }) => /conflict|across-mods/.test(code);

@@ -1,6 +1,6 @@
 // Addresses of this page's views.
 
-import { address } from "/static/studio.js";
+import { address } from "/static/state.js";
 
 export const fileLink = ({ file, line }) => address.link({ tab: "files", file, line, mod: null, q: null });
 

@@ -1,6 +1,10 @@
 // The load order, with an arc from each mod to those that it loads after.
 
-import { address, arrowKeys, badge, h, svg, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge } from "/static/controls.js";
+import { h, svg } from "/static/dom.js";
+import { arrowKeys } from "/static/keys.js";
+import { address } from "/static/state.js";
 
 const ROW = 52;
 const GUTTER = 58;

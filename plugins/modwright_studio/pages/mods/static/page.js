@@ -1,29 +1,18 @@
-import {
-  actions,
-  address,
-  badge,
-  diagnosticList,
-  empty,
-  fill,
-  h,
-  icon,
-  latest,
-  notice,
-  onFilesChanged,
-  read,
-  rich,
-  show,
-  t,
-  tabs,
-} from "/static/studio.js";
+import { rich, t } from "/static/context.js";
+import { badge, tabs } from "/static/controls.js";
+import { fill, h, icon } from "/static/dom.js";
+import { actions, empty, notice, show } from "/static/feedback.js";
+import { call, latest, onFilesChanged } from "/static/server.js";
+import { diagnosticList } from "/static/source.js";
+import { address } from "/static/state.js";
 import { filesView, historyView } from "./browse.js";
 import { conflictsView, isConflict } from "./conflicts.js";
-import { counts, loadOrder } from "./order.js";
 import { sourceLinks } from "./links.js";
+import { counts, loadOrder } from "./order.js";
 
 export default async function start(root) {
   const [order, about, tabBar, body] = [h(".sticky"), h(".stack.tight"), h("div"), h(".view")];
-  const fetchOverview = latest(() => read("overview"));
+  const fetchOverview = latest(() => call("overview"));
   let overview = await fetchOverview();
   let browser = null;
 

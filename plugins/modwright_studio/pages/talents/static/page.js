@@ -1,20 +1,11 @@
 // The address holds the purchases, so a build can be shared and Back undoes a step.
 
-import {
-  actions,
-  address,
-  button,
-  empty,
-  failure,
-  fill,
-  h,
-  latest,
-  onFilesChanged,
-  read,
-  setAside,
-  t,
-  toast,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { actions, empty, failure, setAside, toast } from "/static/feedback.js";
+import { call, latest, onFilesChanged } from "/static/server.js";
+import { address } from "/static/state.js";
 import { nodePanel, startPanel } from "./panels.js";
 import { treeView } from "./tree.js";
 
@@ -23,7 +14,7 @@ const spelled = (ids) => ids.map((id) => id.replace(/^base:/, "")).join(",");
 
 export default async function start(root) {
   const ask = latest((everything) =>
-    read("tree", {
+    call("tree", {
       bought: listed("buy"),
       on_b: listed("b"),
       keystones: address.get("keystones") || null,

@@ -1,6 +1,9 @@
 // The chosen node, and the values that an adventure would start with.
 
-import { badge, button, h, icon, notice, rich, t } from "/static/studio.js";
+import { rich, t } from "/static/context.js";
+import { badge, button } from "/static/controls.js";
+import { h, icon } from "/static/dom.js";
+import { notice } from "/static/feedback.js";
 
 const fact = (label, value) => [h("dt", label), h("dd", value)];
 

@@ -1,6 +1,9 @@
 // The tree: a lane for each vein, a column for each step of prerequisites.
 
-import { arrowKeys, h, icon, segmented, svg, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { segmented } from "/static/controls.js";
+import { h, icon, svg } from "/static/dom.js";
+import { arrowKeys } from "/static/keys.js";
 
 const ROW = 72;
 const NODE_HEIGHT = 62;

@@ -1,6 +1,8 @@
 // The Delve board, as the player sees it.
 
-import { arrowKeys, h, icon, svg, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { h, icon, svg } from "/static/dom.js";
+import { arrowKeys } from "/static/keys.js";
 
 export const picture = (name) =>
   svg("svg.icon", { viewBox: "0 0 24 24" }, svg("use", { href: `/pages/treasures/icon.svg#${name}` }));

@@ -1,6 +1,8 @@
 // An item's card.
 
-import { badge, h, icon, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge } from "/static/controls.js";
+import { h, icon } from "/static/dom.js";
 
 export const DIRECTION_ICONS = { information: "eye", action_resource: "bolt", operating_ability: "tool" };
 

@@ -1,6 +1,8 @@
 // Unsaved items, by full id or NEW.
 
-import { address, confirm, draft, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { confirm } from "/static/feedback.js";
+import { address, draft } from "/static/state.js";
 
 export const NEW = "new";
 const store = draft("items");

@@ -1,6 +1,9 @@
 // The item form. Its choices all come from the server's vocabularies.
 
-import { field, fill, h, notice, rich, segmented, select, t } from "/static/studio.js";
+import { rich, t } from "/static/context.js";
+import { field, segmented, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { notice } from "/static/feedback.js";
 import { home } from "./drafts.js";
 import { inputs } from "./inputs.js";
 import { rulesSection } from "./rules.js";

@@ -1,18 +1,11 @@
 // The cards by tier, under the coverage of the three directions.
 
-import {
-  actions,
-  address,
-  arrowKeys,
-  empty,
-  fill,
-  h,
-  icon,
-  notice,
-  searchBox,
-  select,
-  t,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { searchBox, select } from "/static/controls.js";
+import { fill, h, icon } from "/static/dom.js";
+import { actions, empty, notice } from "/static/feedback.js";
+import { arrowKeys } from "/static/keys.js";
+import { address } from "/static/state.js";
 import { DIRECTION_ICONS, card } from "./card.js";
 import { NEW, drafts, itemLink } from "./drafts.js";
 

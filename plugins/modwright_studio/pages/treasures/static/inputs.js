@@ -1,9 +1,10 @@
 // Controls bound to one place in the item. Each is named by that place's dotted path.
 
-import { button, h, select } from "/static/studio.js";
+import { button, select } from "/static/controls.js";
+import { h } from "/static/dom.js";
 
 /** A whole number if the text is one. Anything else is passed on, for the loader to explain. */
-export function typed(text) {
+function typed(text) {
   const plain = text.normalize("NFKC").trim();
   return /^-?\d{1,15}$/.test(plain) ? Number(plain) : ({ true: true, false: false }[plain] ?? plain);
 }

@@ -1,26 +1,12 @@
 // One item: its draft, what the server says of the draft, and saving it.
 
-import {
-  actions,
-  address,
-  attempt,
-  button,
-  confirm,
-  debounce,
-  diagnosticList,
-  diffView,
-  failure,
-  fill,
-  h,
-  icon,
-  latest,
-  notice,
-  read,
-  segmented,
-  t,
-  toast,
-  write,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button, segmented } from "/static/controls.js";
+import { debounce, fill, h, icon } from "/static/dom.js";
+import { actions, attempt, confirm, failure, notice, toast } from "/static/feedback.js";
+import { call, latest } from "/static/server.js";
+import { diagnosticList, diffView } from "/static/source.js";
+import { address } from "/static/state.js";
 import { card } from "./card.js";
 import { NEW, continueAsNew, drafts, home, same } from "./drafts.js";
 import { itemForm, whyReadOnly } from "./form.js";
@@ -41,7 +27,7 @@ export function itemView(page, key) {
     id: key === NEW ? `${draft.into}:${draft.new_id}` : key,
     draft: isDirty() ? draft : null,
   }));
-  const preview = latest(() => read("preview", { draft }));
+  const preview = latest(() => call("preview", { draft }));
   const checkSoon = debounce(check, PAUSE_MS);
   let [closed, blocked, saving] = [false, false, false];
 
@@ -132,7 +118,7 @@ export function itemView(page, key) {
     if (blocked) return toast(t("mend_first"), "error");
     saving = true;
     const sent = structuredClone(draft);
-    const result = await attempt(() => write("save", { draft: sent }));
+    const result = await attempt(() => call("save", { draft: sent }));
     saving = false;
     if (!result) return check();
     // What was typed while the save was on its way stays a draft.

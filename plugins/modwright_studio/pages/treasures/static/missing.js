@@ -1,6 +1,10 @@
 // An address whose item is not loaded, and the way out for a draft of it.
 
-import { actions, address, button, confirm, empty, fill, h, icon, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { button } from "/static/controls.js";
+import { fill, h, icon } from "/static/dom.js";
+import { actions, confirm, empty } from "/static/feedback.js";
+import { address } from "/static/state.js";
 import { continueAsNew, drafts } from "./drafts.js";
 
 export function missingView(key) {

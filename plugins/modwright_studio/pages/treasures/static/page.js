@@ -1,11 +1,16 @@
-import { address, fill, h, latest, onFilesChanged, read, setAside, shortcut, t } from "/static/studio.js";
+import { t } from "/static/context.js";
+import { fill, h } from "/static/dom.js";
+import { setAside } from "/static/feedback.js";
+import { shortcut } from "/static/keys.js";
+import { call, latest, onFilesChanged } from "/static/server.js";
+import { address } from "/static/state.js";
+import { NEW, drafts, itemLink } from "./drafts.js";
 import { gallery } from "./gallery.js";
 import { itemView } from "./item.js";
-import { NEW, drafts, itemLink } from "./drafts.js";
 import { missingView } from "./missing.js";
 
 export default async function start(root) {
-  const fetchCatalogue = latest(() => read("catalogue"));
+  const fetchCatalogue = latest(() => call("catalogue"));
   const [warning, body] = [h(".set-aside"), h("div")];
   const page = { catalogue: await fetchCatalogue(), reload };
   let view = null;

@@ -1,6 +1,7 @@
 // The form's rules: on, when, do.
 
-import { h, rich, t } from "/static/studio.js";
+import { rich, t } from "/static/context.js";
+import { h } from "/static/dom.js";
 
 const names = (terms) => terms.map(({ name }) => [name, name]);
 const find = (terms, name) => terms.find((term) => term.name === name);

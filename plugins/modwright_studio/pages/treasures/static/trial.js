@@ -1,21 +1,11 @@
 // Trying an item in Delve. The address holds the seed and the moves, and the server plays them.
 
-import {
-  address,
-  badge,
-  button,
-  empty,
-  failure,
-  field,
-  fill,
-  h,
-  latest,
-  notice,
-  read,
-  segmented,
-  select,
-  t,
-} from "/static/studio.js";
+import { t } from "/static/context.js";
+import { badge, button, field, segmented, select } from "/static/controls.js";
+import { fill, h } from "/static/dom.js";
+import { empty, failure, notice } from "/static/feedback.js";
+import { call, latest } from "/static/server.js";
+import { address } from "/static/state.js";
 import { boardView, legend, picture } from "./board.js";
 
 const moves = () => address.get("moves").split(",").filter(Boolean);
@@ -29,7 +19,7 @@ export function trial(page, subject) {
   const play = latest((list) => {
     const { id, draft } = subject();
     const equip = [id, address.get("with")].filter(Boolean);
-    return read("play", {
+    return call("play", {
       equip,
       moves: list,
       draft,
