@@ -26,6 +26,8 @@ def write_atomic(
     finished temporary file, and may raise to keep the old one. Raises Refusal if the disk refuses.
     """
     target = Path(os.path.realpath(path))
+    if os.path.exists(target) and not os.path.isfile(target):  # noqa: PTH110, PTH113
+        raise Refusal(messages.text("not_a_file", path=os.fspath(path)))
     temporary = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.tmp")
     try:
         with temporary.open("x+b") as stream:

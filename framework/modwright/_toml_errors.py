@@ -14,6 +14,7 @@ from ._toml_spans import STRINGS_AND_COMMENTS
 _MOST_LINES = 20
 _CURLY = dict(zip("“”‘’【】「」、。", '""\'\'[]"",.', strict=True))
 _CAUSES = {
+    "carriage return": "line_end",
     "duplicate key": "duplicate",
     "escaped value": "backslash",
     "unicode value": "backslash",
@@ -47,6 +48,8 @@ def syntax_errors(file: SourceFile, byte_offset: int, detail: str) -> list[Findi
 
 def _slip(file: SourceFile, number: int, line: str) -> Finding | None:
     """`line` has its strings and comments blanked."""
+    if line.startswith("```"):
+        return messages.finding("syntax-error.fence", file.at(number, length=3))
     if comment := re.search(r"//|^\s*(;)", line):
         return messages.finding(
             "syntax-error.comment", file.at(number, comment.start(comment.lastindex or 0) + 1)

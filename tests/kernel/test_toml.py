@@ -18,6 +18,8 @@ from modwright._toml_spans import scan
         ('a = { b = "中"，c = 2 }', 14, "full-width"),
         ("tier =\u00a01", 7, "U+00A0"),
         ("tier =\u30001", 7, "U+3000"),
+        ("```toml", 1, "Markdown"),
+        ("a = 1\rb = 2", 7, "carriage return alone"),
         ("// 注释", 1, "starts with #"),
         ('name: "a"', 5, "colon"),
         ("tier = common", 8, "no quotes"),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from .._content import Content
 from .._files import write_atomic
@@ -177,10 +178,15 @@ def schema_command(name: str | None, output: Path | None, output_format: str, re
         raise Refusal(messages.finding("unknown-id.schema", None, name=name, valid=list(made), near=made))
     if output:
         output.mkdir(parents=True, exist_ok=True)
-        for each in [name] if name else made:
-            path = output / f"{each}.schema.json"
+        paths = {each: (output / f"{each}.schema.json").as_posix() for each in ([name] if name else made)}
+        for each, path in paths.items():
             write_atomic(path, json.dumps(made[each], indent=2, ensure_ascii=False) + "\n")
-            say(path)
+        # JSON is the default only because a schema is JSON.
+        asked = click.get_current_context().get_parameter_source("output_format") != ParameterSource.DEFAULT
+        if asked and output_format == "json":
+            print_json({"ok": True, "files": list(paths.values())})
+        else:
+            say("\n".join(paths.values()))
     elif output_format == "text":
         print_table((), ([each, made[each].get("title", "")] for each in ([name] if name else made)))
     else:

@@ -1,0 +1,56 @@
+"""Every writer saves through `write_atomic`."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from modwright import Refusal, write_atomic
+
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and pipes")
+SAVE = """
+import os, resource, signal, sys
+from modwright import Refusal, write_atomic
+def die(*_): os.kill(os.getpid(), signal.SIGKILL)
+def half(stream): stream.write(b"ne"), stream.flush(), die()
+path = sys.argv[1]
+try:
+    {}
+except Refusal as refusal:
+    sys.exit(str(refusal))
+"""
+
+
+def save(statement, path):
+    path.write_text("old", "utf-8")
+    return subprocess.run(
+        [sys.executable, "-c", SAVE.format(statement), path], capture_output=True, text=True
+    )
+
+
+@posix
+@pytest.mark.parametrize("statement", ["write_atomic(path, half)", "write_atomic(path, 'new', verify=die)"])
+def test_a_killed_save_leaves_the_old_file_and_only_hidden_litter(tmp_path, statement):
+    path = tmp_path / "items.toml"
+    assert save(statement, path).returncode == -9
+    assert path.read_text("utf-8") == "old"
+    assert [each for each in tmp_path.iterdir() if not each.name.startswith(".")] == [path]
+    write_atomic(path, "new")
+    assert path.read_text("utf-8") == "new"
+
+
+@posix
+def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
+    path = tmp_path / "items.toml"
+    done = save("resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)); write_atomic(path, 'x' * 99)", path)
+    assert done.stderr == f"cannot write {path}: File too large\n"
+    assert (path.read_text("utf-8"), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@posix
+def test_a_pipe_or_device_is_not_replaced(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with pytest.raises(Refusal, match="not an ordinary file"):
+        write_atomic(pipe, "x")
+    assert pipe.is_fifo()
