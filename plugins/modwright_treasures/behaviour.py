@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from modwright import EffectKind, Region, Vocabulary, domain
 
-_MOST_CASES = 4096
+MOST_CASES = 4096
 
 
 class Payout(NamedTuple):
@@ -56,7 +56,7 @@ def cases(regions: Sequence[Region], vocabulary: Vocabulary) -> set[int] | None:
             inside ^= toggles[edge]
             if edge <= high:
                 segments.add(inside)
-        if len(found) * len(segments) > _MOST_CASES:
+        if len(found) * len(segments) > MOST_CASES:
             return None
         found = {case & segment for case in found for segment in segments}
     return found

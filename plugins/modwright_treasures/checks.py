@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from modwright import (
     LARGEST_NUMBER,
     UNLOCK_COUNTERS,
@@ -13,11 +15,11 @@ from modwright import (
     unknown_word,
 )
 
-from .ap_loop import check_ap_loop
 from .behaviour import Payout, strengths
 from .categories import red_line
 from .coverage import check_coverage
 from .dominance import check_dominance
+from .loops import check_ap_loop, check_endless_refreshes
 from .model import SLOT_TIERS, Treasure
 from .vision import check_vision
 from .wording import messages
@@ -33,9 +35,7 @@ def check_treasures(content: Content) -> list[Finding]:
     for entry in (*content.entries("treasure").values(), *content.damaged("treasure").values()):
         known = len(findings)
         payouts = _check_item(entry, checker, vision)
-        if not entry.faults and (
-            len(findings) == known or all(f.severity != "error" for f in findings[known:])
-        ):
+        if not entry.faults and all(finding.severity != "error" for finding in findings[known:]):
             legal.append((entry, payouts))
         else:
             complete = False
@@ -58,19 +58,7 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
             place = entry.place("params", name).key()
             findings.append(messages.finding("vision-unlimited.constant", place, name=name))
     known = len(findings)
-    payouts = []
-    for index, rule in enumerate(item.rules):
-        if (region := checker.rule(entry, ("rules", index), rule)) is not None:
-            for position, effect in enumerate(rule.do):
-                kind = effects[effect.effect]
-                others = (
-                    tuple(sorted((k, v) for k, v in effect.args.items() if k != "amount"))
-                    if len(kind.args) > ("amount" in kind.args)
-                    else ()
-                )
-                payouts.append(
-                    Payout(rule.on, kind, others, effect.amount, rule.every, region, index, position)
-                )
+    payouts = list(_check_rules(entry, checker))
     all_rules_known = len(findings) == known and "rules" not in entry.faults
     charges_known = "charges" not in entry.faults
     if item.charges:
@@ -84,11 +72,23 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
             checker.number(entry, ("target", side), size, f"target.{side}")
     if payouts and charges_known:
         findings += check_ap_loop(entry, payouts, checker.vocabulary)
+        findings += check_endless_refreshes(entry, payouts)
     if all_rules_known and params_known and not entry.faults:
         if not item.rules and not strengths(item.params, checker.vocabulary):
             findings.append(messages.finding("no-effect", entry.blame(("rules",), ("params",)), id=entry.id))
         _check_unused(entry, payouts, findings, seeing)
     return payouts
+
+
+def _check_rules(entry: Entry[Treasure], checker: TermChecker) -> Iterator[Payout]:
+    """Yields the effects of the rules that are sound and can fire."""
+    for index, rule in enumerate(entry.value.rules):
+        if (region := checker.rule(entry, ("rules", index), rule)) is None:
+            continue
+        for position, effect in enumerate(rule.do):
+            kind = checker.vocabulary.effects[effect.effect]
+            others = tuple((name, effect.args[name]) for name in kind.args if name != "amount")
+            yield Payout(rule.on, kind, others, effect.amount, rule.every, region, index, position)
 
 
 def _check_unlock(entry: Entry[Treasure], checker: TermChecker) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
 
 from modwright import Content, Entry, Finding
 
@@ -18,42 +17,42 @@ def check_coverage(
     live, disabled = content.entries("treasure"), content.disabled("treasure")
     if not any(entry.mod.id == "base" for entries in (live, disabled) for entry in entries.values()):
         return
-    missing = dict.fromkeys(DIRECTIONS.values())
+    missing = {direction: _effects_of(direction, content) for direction in DIRECTIONS.values()}
     for entry, payouts in legal:
         # Only what helps counts: not a rule that never fires, a neutral parameter or a drawback.
         helping = [
-            key[0]
-            for key, strength in strengths(entry.value.params, content.vocabulary).items()
-            if strength > 0
+            key[0] for key, gain in strengths(entry.value.params, content.vocabulary).items() if gain > 0
         ]
-        for name in (
-            [*helping, *(payout.kind.name for payout in payouts)] if entry.value.tier in SLOT_TIERS else ()
-        ):
-            for category in content.vocabulary.categories[name]:
-                missing.pop(DIRECTIONS.get(category, ""), None)
+        helping += (payout.kind.name for payout in payouts)
+        if entry.value.tier in SLOT_TIERS:
+            missing = {name: effects for name, effects in missing.items() if not _mentions(helping, effects)}
         if not missing:
             return
-    for direction in missing:
-        # The change that took away the last such item is the one to undo.
-        changes = [(entry, entry.disabled_at) for entry in disabled.values()]
-        changes += [(e, e.blame(("tier",), ("rules",), ("params",))) for e in live.values() if e.patched]
-        places = [place for entry, place in changes if place and _serves(entry.declared, direction, content)]
+    # The change that took away the last such item is the one to undo.
+    changes = [(entry, entry.disabled_at) for entry in disabled.values()]
+    changes += [(e, e.blame(("tier",), ("rules",), ("params",))) for e in live.values() if e.patched]
+    for direction, effects in missing.items():
+        places = [place for entry, place in changes if place and _mentions(entry.declared, effects)]
         last = max(reversed(places), key=content.rank, default=content.mods["base"].place)
-        yield messages.finding("coverage-gap", last, direction=messages.text(f"directions.{direction}"))
-
-
-def _serves(written: Any, direction: str, content: Content) -> bool:
-    """Whether an unchecked table names an effect of this direction anywhere."""
-    if isinstance(written, str):
-        return any(
-            DIRECTIONS.get(category) == direction
-            for category in content.vocabulary.categories.get(written, ())
+        key, name = (
+            "coverage-gap" if places else "coverage-gap.base",
+            messages.text(f"directions.{direction}"),
         )
-    parts = (
-        [*written, *written.values()]
-        if isinstance(written, Mapping)
-        else written
-        if isinstance(written, list)
-        else ()
-    )
-    return any(_serves(part, direction, content) for part in parts)
+        yield messages.finding(key, last, direction=name, effects=effects)
+
+
+def _effects_of(direction: str, content: Content) -> list[str]:
+    vocabulary = content.vocabulary
+    return [
+        name
+        for name, kind in vocabulary.effects.items()
+        if {"do", "params"}.intersection(kind.used_in)
+        and direction in map(DIRECTIONS.get, vocabulary.categories[name])
+    ]
+
+
+def _mentions(written: object, words: list[str]) -> bool:
+    """Whether an unchecked value holds one of the words anywhere."""
+    if isinstance(written, Mapping):
+        written = [*written, *written.values()]
+    return any(_mentions(part, words) for part in written) if isinstance(written, list) else written in words

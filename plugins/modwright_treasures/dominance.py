@@ -6,79 +6,56 @@ those that are no worse in every single respect, and only those are compared in 
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache
 
-from modwright import (
-    UNLOCK_COUNTERS,
-    Content,
-    Entry,
-    Finding,
-    Mod,
-    Note,
-    Vocabulary,
-)
+from modwright import Content, Entry, Finding, Mod, Note
 
-from .behaviour import Payout, cases, strengths
+from .behaviour import Payout
+from .comparing import Channel, Comparer, Item, TooMuch, describe
 from .indexes import Ladder, bits, members
-from .model import Treasure, window
+from .model import Treasure
 from .rivals import ChannelIndex
 from .wording import messages
 
+MAX_INDEX_BITS = 2_500_000_000
+MAX_STEPS = 5_000_000
+MAX_STEPS_AN_ITEM = 500
 _COMPARED = ("tier", "rules", "params", "charges", "target", "unlock")
-_UNLIMITED = 2**62
-_PERIODS = {"adventure": 1, "level": 2, "battle": 3}
-
-Channel = tuple[object, ...]
-"""An event, an effect, and its arguments other than the amount."""
-
-
-@dataclass(slots=True)
-class _Item:
-    entry: Entry[Treasure]
-    channels: dict[Channel, list[Payout]]
-    numbers: dict[Hashable, int]
-    """Parameters, charges and window, scaled so that more is better and 0 is the same as none."""
-    price: tuple[int, ...]
 
 
 def check_dominance(
     legal: Sequence[tuple[Entry[Treasure], list[Payout]]], content: Content
 ) -> Iterator[Finding]:
-    tiers: dict[str, list[_Item]] = defaultdict(list)
+    tiers: dict[str, list[Item]] = defaultdict(list)
     for entry, payouts in legal:
-        item = _describe(entry, payouts, content.vocabulary)
+        item = describe(entry, payouts, content.vocabulary)
         if item.channels or item.numbers:
             tiers[entry.value.tier].append(item)
-    for items in tiers.values():
-        yield from _Tier(items, content).findings()
+    for tier, items in tiers.items():
+        try:
+            _check_size(items)
+            yield from _Tier(items, content).findings()
+        except TooMuch as excess:
+            ((mod, _),) = excess.shares.most_common(1)
+            yield messages.finding("limit-exceeded.comparing", content.mods[mod].place, tier=tier)
 
 
-def _describe(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> _Item:
-    treasure = entry.value
-    channels: dict[Channel, list[Payout]] = {}
-    numbers: dict[Hashable, int] = {}
-    for payout in payouts:
-        channels.setdefault((payout.event, payout.kind.name, payout.other_args), []).append(payout)
-        if payout.kind.spatial and payout.event == "item_used":
-            numbers["width"], numbers["height"] = window(treasure, vocabulary) or (_UNLIMITED, _UNLIMITED)
-    if payouts:
-        charges = treasure.charges
-        numbers["count"], numbers["per"] = (
-            (charges.count, _PERIODS[charges.per]) if charges else (_UNLIMITED, _UNLIMITED)
-        )
-    if treasure.params:
-        numbers |= strengths(treasure.params, vocabulary)
-    needs = treasure.unlock.requires
-    counters = [needs.get(name, 0) for name in UNLOCK_COUNTERS] if needs else [0] * len(UNLOCK_COUNTERS)
-    return _Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters))
+def _check_size(items: list[Item]) -> None:
+    """The indexes hold a bit for each item and each range of values in any item's conditions."""
+    ranges: Counter[str] = Counter()
+    for item in items:
+        regions = (payout.region for own in item.channels.values() for payout in own)
+        ranges[item.entry.mod.id] += sum(len(spans) for region in regions for spans in region.values()) or 1
+    if len(items) * ranges.total() > MAX_INDEX_BITS:
+        raise TooMuch(ranges)
 
 
 class _Tier:
-    def __init__(self, items: list[_Item], content: Content) -> None:
+    def __init__(self, items: list[Item], content: Content) -> None:
         self.items, self.content = items, content
+        self._no_worse = Comparer(content.vocabulary, MAX_STEPS + MAX_STEPS_AN_ITEM * len(items)).no_worse
         payouts: dict[Channel, dict[int, list[Payout]]] = defaultdict(dict)
         numbers: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for member, item in enumerate(items):
@@ -142,9 +119,9 @@ class _Tier:
 
     def _beats(self, rival: int, member: int) -> bool:
         a, b = self.items[rival], self.items[member]
-        if not _no_worse(a, b, self.content.vocabulary):
+        if not self._no_worse(a, b):
             return False
-        if not _no_worse(b, a, self.content.vocabulary):
+        if not self._no_worse(b, a):
             return True
         # Of two clones the dearer loses, else the later.
         cheaper, dearer = (
@@ -192,43 +169,9 @@ class _Tier:
         place = mine.blame(*((name,) for name in _COMPARED)) if mine.patched else mine.place()
         if place.file.mod != last.id or (place.path or ("",))[0] != "patch":
             place = mine.place() if mine.mod is last else place
-        clone = _no_worse(self.items[member], self.items[rival], self.content.vocabulary)
+        clone = self._no_worse(self.items[member], self.items[rival])
         note = Note(messages.text("compared_with", other=theirs.id), theirs.place())
         variant = ".clone" if clone else "" if mine is weak else ".stronger"
         return messages.finding(
             key + variant, place, notes=[note], weak=weak.id, strong=strong.id, tier=weak.value.tier
         )
-
-
-def _no_worse(a: _Item, b: _Item, vocabulary: Vocabulary) -> bool:
-    if any(a.numbers.get(name, 0) < b.numbers.get(name, 0) for name in a.numbers.keys() | b.numbers.keys()):
-        return False
-    return all(
-        channel in a.channels and _pays_as_much(a.channels[channel], own, vocabulary)
-        for channel, own in b.channels.items()
-    )
-
-
-def _pays_as_much(a: list[Payout], b: list[Payout], vocabulary: Vocabulary) -> bool:
-    """At every moment, and for every pace of `every`, at least as much."""
-    both = [*a, *b]
-    total = sum if "amount" in both[0].kind.args else any
-    found = cases([payout.region for payout in both], vocabulary)
-    if found is None:
-        return {_as_written(payout) for payout in b} <= {_as_written(payout) for payout in a} and len(
-            a
-        ) >= len(b)
-    for case in found:
-        firing = [(index < len(a), payout) for index, payout in enumerate(both) if case >> index & 1]
-        for pace in {payout.every for ours, payout in firing if not ours}:
-            paid = [
-                total(p.amount for ours, p in firing if ours == side and p.every <= pace)
-                for side in (True, False)
-            ]
-            if paid[0] < paid[1]:
-                return False
-    return True
-
-
-def _as_written(payout: Payout) -> Hashable:
-    return payout.amount, payout.every, frozenset(payout.region.items())

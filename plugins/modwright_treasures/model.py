@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 from pydantic import Field
 
 from modwright import (
+    UNLOCK_COUNTERS,
     Category,
     Charges,
     Definition,
@@ -74,6 +75,8 @@ class Treasure(Definition):
 
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:
+        if path[:-1] == ("unlock",) and path[-1] in UNLOCK_COUNTERS:
+            return messages.finding("invalid-unlock.counter", place, name=path[-1])
         refuse = red_line(str(path[-1]), suspected(str(path[-1])))
         return refuse(place) if refuse else None
 

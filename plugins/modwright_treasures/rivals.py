@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import prod
+from typing import NamedTuple
 
 from modwright import Region, Spans, Vocabulary, domain, union
 
@@ -17,6 +18,12 @@ from .indexes import Coverage, Ladder, bits
 
 _FEW_RIVALS = 4
 _PRIME = 2**61 - 1
+
+
+class _Position(NamedTuple):
+    where: dict[str, Coverage]
+    paces: Ladder
+    by_amount: dict[int, int]
 
 
 class ChannelIndex:
@@ -60,9 +67,9 @@ class ChannelIndex:
             total, signature = totals[member]
             # To be no worse anywhere, a rival pays more over all moments together, or pays exactly alike.
             rivals &= by_total.at_least(total + 1) | by_signature[signature]
-        for moment in self._corners(own):
-            needed = sum(p.amount for p in own if _fires(p.region, moment)) if additive else 1
-            rivals &= self._paying(moment, needed)
+        for moment, pace in self._corners(own):
+            due = (p.amount for p in own if p.every <= pace and _fires(p.region, moment))
+            rivals &= self._paying(moment, pace, sum(due) if additive else 1)
         return rivals
 
     def _hull(self, own: list[Payout]) -> Region:
@@ -107,31 +114,31 @@ class ChannelIndex:
         return totals, Ladder(by_total), {key: bits(members) for key, members in by_signature.items()}
 
     @cached_property
-    def _positions(self) -> list[tuple[dict[str, Coverage], dict[int, int]]]:
-        """For the items' first payouts, then their second and so on: where they fire, and their amounts."""
-        positions: list[tuple[dict[str, Coverage], dict[int, int]]] = []
-        having = self.payouts
-        while having:
-            by_amount = defaultdict(list)
-            for member, own in having.items():
-                by_amount[own[len(positions)].amount].append(member)
-            where = self._coverage({member: own[len(positions)].region for member, own in having.items()})
-            positions.append((where, {amount: bits(members) for amount, members in by_amount.items()}))
-            having = {member: own for member, own in having.items() if len(own) > len(positions)}
+    def _positions(self) -> list[_Position]:
+        """The items' first payouts, then their second, and so on."""
+        positions: list[_Position] = []
+        while nth := {m: own[len(positions)] for m, own in self.payouts.items() if len(own) > len(positions)}:
+            by_amount, by_pace = defaultdict(list), defaultdict(list)
+            for member, payout in nth.items():
+                by_amount[payout.amount].append(member)
+                by_pace[payout.every].append(member)
+            where = self._coverage({member: payout.region for member, payout in nth.items()})
+            amounts = {amount: bits(members) for amount, members in by_amount.items()}
+            positions.append(_Position(where, Ladder(by_pace), amounts))
         return positions
 
-    def _corners(self, own: list[Payout]) -> Iterator[dict[str, int]]:
+    def _corners(self, own: list[Payout]) -> Iterator[tuple[dict[str, int], int]]:
+        """For each payout the first and the last moment at which it fires, with its pace."""
         for payout in own:
+            box = {fact: payout.region.get(fact, whole) for fact, whole in self._domains.items()}
             for end in (0, -1):
-                yield {
-                    fact: payout.region.get(fact, whole)[end][end] for fact, whole in self._domains.items()
-                }
+                yield {fact: spans[end][end] for fact, spans in box.items()}, payout.every
 
-    def _paying(self, moment: dict[str, int], needed: int) -> int:
-        """The items that pay at least so much at one moment."""
+    def _paying(self, moment: dict[str, int], pace: int, needed: int) -> int:
+        """The items that pay at least so much at one moment, at this pace or a faster one."""
         by_sum = {0: -1}
-        for where, by_amount in self._positions:
-            firing = -1
+        for where, paces, by_amount in self._positions:
+            firing = paces.below(pace + 1)
             for fact, coverage in where.items():
                 firing &= coverage.at(moment[fact])
             for reached, members in list(by_sum.items()):

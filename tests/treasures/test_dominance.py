@@ -5,7 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import modwright
 from kit import codes, diagnostics, item, only, patch, rule, rules, write_mod
+from modwright_treasures import dominance
 
 
 def ap(*when, amount=1, every=None, on="round_start"):
@@ -136,12 +138,24 @@ def test_there_is_one_finding_for_each_dominated_item(tmp_path):
     assert codes(write_mod(tmp_path, "m", ladder)) == ["dominated"] * 3
 
 
+@pytest.mark.parametrize("limit", ["MAX_INDEX_BITS", "MAX_STEPS"])
+def test_a_tier_too_large_to_compare_is_refused_and_the_heaviest_mod_is_blamed(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(dominance, limit, 500)
+    monkeypatch.setattr(dominance, "MAX_STEPS_AN_ITEM", 0)
+    write_mod(tmp_path, "heavy", "".join(item(f"x{n}", rules(ap("round == 9"))) for n in range(30)))
+    write_mod(tmp_path, "light", item("x", rules(ap("round == 8"))))
+    assert [d.mod for d in diagnostics(tmp_path) if d.code == "limit-exceeded"] == ["heavy"]
+    assert modwright.load([tmp_path], on_error="skip").skipped == ("heavy",)
+
+
 TESTS = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, ">": operator.gt}
 conditions = st.lists(
     st.tuples(st.sampled_from(["round", "level"]), st.sampled_from(list(TESTS)), st.integers(1, 4)),
     max_size=2,
 )
-items = st.lists(st.tuples(conditions, st.integers(1, 2)), min_size=1, max_size=3)
+items = st.lists(
+    st.tuples(conditions, st.integers(1, 2), st.sampled_from([1, 1, 2, 3])), min_size=1, max_size=3
+)
 
 
 @given(st.lists(items, min_size=2, max_size=16))
@@ -150,8 +164,13 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
     moments = [{"round": r, "level": lv} for r, lv in itertools.product(range(1, 6), repeat=2)]
     paid = [
         [
-            sum(n for when, n in design if all(TESTS[op](moment[f], v) for f, op, v in when))
+            sum(
+                n
+                for when, n, every in design
+                if every <= pace and all(TESTS[op](moment[f], v) for f, op, v in when)
+            )
             for moment in moments
+            for pace in (1, 2, 3)
         ]
         for design in designs
     ]
@@ -161,7 +180,9 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
         if any(paid[b]) and all(map(operator.ge, paid[a], paid[b])) and (paid[a] != paid[b] or a < b)
     }
     written = (
-        rules(*(ap(*(f"{f} {op} {v}" for f, op, v in when), amount=n) for when, n in design))
+        rules(
+            *(ap(*(f"{f} {op} {v}" for f, op, v in when), amount=n, every=every) for when, n, every in design)
+        )
         for design in designs
     )
     found = diagnostics(

@@ -1,13 +1,16 @@
 """The twelve items, and the rules for using any item."""
 
+import json
 import re
 
 import pytest
 
+import modwright
 from delve_kit import next_battle, pinned, play, start, win_battle
-from kit import REPOSITORY, item, rule, rules
-from modwright import Refusal
+from kit import REPOSITORY, item, plugin, rule, rules, with_plugins
+from modwright import Command, EffectKind, Refusal
 from modwright_delve import Adventure
+from modwright_treasures import Kit
 
 
 def refused(game, action):
@@ -209,6 +212,45 @@ def test_with_nothing_at_one_spot_only_that_click_is_refused():
     view = play(game, "use lantern_pack:dowsing_rod f7").view()
     assert (view.finds, view.known_hazards, view.known_safe) == ({63: ("gold", 9)}, 0, 0)
     assert refused(game, "use lantern_pack:dowsing_rod g7") == "cannot-use.nothing_here"
+
+
+def test_a_use_runs_its_handler_once_and_a_refused_one_leaves_no_trace():
+    calls = []
+    gift = EffectKind(
+        "acme:gift", ("refresh",), handler=lambda firing: calls.append(1) or [Command("refresh", 1)]
+    )
+    body = 'charges = { count = 1, per = "level" }\n' + rules(rule("item_used", "acme:gift"))
+    content = modwright.load(
+        overlay={"x.toml": item("x", body)}, plugins=with_plugins(plugin(register_terms=[gift]))
+    )
+    play(start("x", content=content), "use x")
+    assert calls == [1]
+    game = start("dowsing_rod", content=pinned("lantern_pack"), trace=True)
+    assert (refused(game, "use dowsing_rod a1"), game.kit.trace) == ("cannot-use.nothing_anywhere", [])
+
+
+def test_a_kit_is_saved_as_json_and_only_a_resumed_one_passes_over_an_unknown_item():
+    game = play(start("incense_stick"), "use incense_stick d3")
+    saved = json.loads(json.dumps(game.kit.state()))
+    kit = Kit(pinned(), ["gone:lamp", "incense_stick"], game, state=saved)
+    assert (kit.loadout, kit.charges("incense_stick"), kit.overlay.vision) == (
+        ("base:incense_stick",),
+        0,
+        {(3, 2)},
+    )
+    with pytest.raises(Refusal, match="mornig_order"):
+        Kit(pinned(), ["base:mornig_order"], game)
+    with pytest.raises(ValueError, match="engine"):
+        Kit(pinned(), [], game, state={})
+
+
+def test_items_that_set_each_other_off_come_to_an_end():
+    pump = item("pump", rules(rule("ap_spent", "grant_ap 1", every=2)))
+    pump += item("well", rules(rule("ap_spent", "grant_ap 2", every=3)))
+    game = play(start("pump", "well", content=pinned(extra=pump)), "dig b3")
+    # Together they give back 7 AP for 6, so only the cap of 12 granted in a round ends it: 4 + 12 actions.
+    rounds = [play(game, f"move {'cb'[n % 2]}3").state.round for n in range(15)]
+    assert rounds == [1] * 14 + [2]
 
 
 def test_a_combined_item_is_usable_if_any_effect_has_something():

@@ -259,7 +259,28 @@ def test_coverage_blames_the_change_that_took_the_last_item(tmp_path):
 def test_coverage_binds_only_a_base_that_has_treasures(tmp_path):
     lamp = item("lamp", "params = { light_radius_bonus = 1 }")
     assert codes(write_mod(tmp_path, "m", lamp), base=False) == []
-    assert codes(base=write_mod(tmp_path, "base", lamp)) == ["coverage-gap"] * 2
+    found = diagnostics(base=write_mod(tmp_path, "base", lamp))
+    assert [d.code for d in found] == ["coverage-gap"] * 2
+    assert ("`grant_ap`" in found[0].help, "`dig_range_bonus`" in found[1].help) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "warned"),
+    [
+        (rules(rule("item_used", "grant_refresh 1")), True),
+        (ONCE + rules(rule("item_used", "grant_refresh 1", "grant_charge 1")), True),
+        (ONCE + rules(rule("item_used", "grant_refresh 1"), rule("round_start", "grant_charge 1")), False),
+        (rules(rule("battle_end", "grant_refresh 1")), False),
+    ],
+)
+def test_refreshes_for_nothing_are_warned_of(tmp_path, body, warned):
+    found = diagnostics(write_mod(tmp_path, "m", item("x", body)))
+    assert [(d.code, d.severity) for d in found] == [("endless-refreshes", "warning")] * warned
+
+
+def test_a_counter_straight_under_unlock_is_shown_its_place(tmp_path):
+    found = only(diagnostics(write_mod(tmp_path, "m", item("x", PLAIN, unlock="{ boss_kill_count = 3 }"))))
+    assert "unlock = { requires = { boss_kill_count =" in found.help
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""The red line on rules that pay for themselves."""
+"""Items that can be set off without end."""
 
 from __future__ import annotations
 
@@ -11,6 +11,18 @@ from modwright import Entry, Finding, Vocabulary
 from .behaviour import Payout, cases
 from .model import Treasure
 from .wording import messages
+
+
+def check_endless_refreshes(entry: Entry[Treasure], payouts: list[Payout]) -> Iterator[Finding]:
+    by_use = [payout for payout in payouts if payout.event == "item_used"]
+    refilled = sum(
+        Fraction(payout.amount, payout.every) for payout in by_use if "charge" in payout.kind.writes
+    )
+    giving = next((payout for payout in by_use if "refresh" in payout.kind.writes), None)
+    if giving and (entry.value.charges is None or refilled >= 1):
+        rule = ("rules", giving.rule)
+        place = entry.blame((*rule, "do", giving.position, "effect"), (*rule, "on"), ("charges",))
+        yield messages.finding("endless-refreshes", place)
 
 
 def check_ap_loop(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> Iterator[Finding]:

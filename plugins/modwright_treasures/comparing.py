@@ -1,0 +1,105 @@
+"""Whether one item is no worse than another, at every moment of play."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from modwright import UNLOCK_COUNTERS, Entry, Vocabulary
+
+from .behaviour import MOST_CASES, Payout, cases, strengths
+from .model import Treasure, window
+
+_UNLIMITED = 2**62
+_PERIODS = {"adventure": 1, "level": 2, "battle": 3}
+_STEPS_TO_BEGIN = 50
+
+Channel = tuple[object, ...]
+"""An event, an effect, and its arguments other than the amount."""
+
+
+@dataclass(slots=True)
+class Item:
+    entry: Entry[Treasure]
+    channels: dict[Channel, list[Payout]]
+    numbers: dict[Hashable, int]
+    """Parameters, charges and window, scaled so that more is better and 0 is the same as none."""
+    price: tuple[int, ...]
+
+
+def describe(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> Item:
+    treasure = entry.value
+    channels: dict[Channel, list[Payout]] = {}
+    numbers: dict[Hashable, int] = {}
+    for payout in payouts:
+        channels.setdefault((payout.event, payout.kind.name, payout.other_args), []).append(payout)
+        if payout.kind.spatial and payout.event == "item_used":
+            numbers["width"], numbers["height"] = window(treasure, vocabulary) or (_UNLIMITED, _UNLIMITED)
+    if payouts:
+        charges = treasure.charges
+        numbers["count"], numbers["per"] = (
+            (charges.count, _PERIODS[charges.per]) if charges else (_UNLIMITED, _UNLIMITED)
+        )
+    if treasure.params:
+        numbers |= strengths(treasure.params, vocabulary)
+    needs = treasure.unlock.requires
+    counters = [needs.get(name, 0) for name in UNLOCK_COUNTERS] if needs else [0] * len(UNLOCK_COUNTERS)
+    return Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters))
+
+
+class TooMuch(Exception):
+    """Comparing would take too long or too much memory. `shares` says how much is due to each mod."""
+
+    def __init__(self, shares: Counter[str]) -> None:
+        self.shares = shares
+
+
+class Comparer:
+    """Compares items in full, until its steps run out. A step takes under a microsecond."""
+
+    def __init__(self, vocabulary: Vocabulary, steps: int) -> None:
+        self._vocabulary, self._left = vocabulary, steps
+        self._spent: Counter[str] = Counter()
+        self._payer = ""
+
+    def no_worse(self, a: Item, b: Item) -> bool:
+        """Raises TooMuch."""
+        self._payer = max(a.entry.mod, b.entry.mod, key=lambda mod: mod.rank).id
+        self._spend(_STEPS_TO_BEGIN)
+        if any(a.numbers.get(name, 0) < b.numbers.get(name, 0) for name in (*a.numbers, *b.numbers)):
+            return False
+        return all(
+            channel in a.channels and self._pays_as_much(a.channels[channel], own)
+            for channel, own in b.channels.items()
+        )
+
+    def _pays_as_much(self, a: list[Payout], b: list[Payout]) -> bool:
+        """At every moment, and for every pace of `every`, at least as much."""
+        total = sum if "amount" in b[0].kind.args else any
+        regions = [payout.region for payout in (*a, *b)]
+        found = cases(regions, self._vocabulary)
+        self._spend(sum(len(spans) for region in regions for spans in region.values()))
+        if found is None:
+            self._spend(MOST_CASES)
+            return Counter(map(_as_written, b)) <= Counter(map(_as_written, a))
+        for case in found:
+            ours = [payout for index, payout in enumerate(a) if case >> index & 1]
+            theirs = [payout for index, payout in enumerate(b, len(a)) if case >> index & 1]
+            paces = {payout.every for payout in theirs}
+            self._spend(len(regions) * (1 + len(paces)))
+            for pace in paces:
+                paid, owed = (total(p.amount for p in side if p.every <= pace) for side in (ours, theirs))
+                if paid < owed:
+                    return False
+        return True
+
+    def _spend(self, steps: int) -> None:
+        self._spent[self._payer] += steps
+        self._left -= steps
+        if self._left < 0:
+            raise TooMuch(self._spent)
+
+
+def _as_written(payout: Payout) -> Hashable:
+    return payout.amount, payout.every, frozenset(payout.region.items())
