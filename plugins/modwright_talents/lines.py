@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 from modwright import Category, Finding, Judge, Place, Vocabulary
 from modwright_treasures import red_line
@@ -26,6 +27,7 @@ def tree_line(word: str, categories: frozenset[Category]) -> Callable[[Place], F
 
 def judge(vocabulary: Vocabulary, stat_refusal: str | None) -> Judge:
     """The lines for one place in the tree. `stat_refusal` is the finding for health or accuracy there."""
+    rule_keys = [name for name, kind in vocabulary.effects.items() if "fork" in kind.used_in]
 
     def judged(word: str, categories: frozenset[Category]) -> Callable[[Place], Finding] | None:
         kind = vocabulary.effects.get(word)
@@ -34,12 +36,12 @@ def judge(vocabulary: Vocabulary, stat_refusal: str | None) -> Judge:
         stats = {name for name in kind.writes if vocabulary.resources[name].category == Category.COMBAT_STAT}
         if stats - _TREE_STATS:
             return _reporting("tree-combat-stat", word)
-        return (
-            _reporting(stat_refusal, word) if stats and stat_refusal else red_line(word, categories - _COMBAT)
-        )
+        if stats and stat_refusal:
+            return _reporting(stat_refusal, word, keys=rule_keys)
+        return red_line(word, categories - _COMBAT)
 
     return judged
 
 
-def _reporting(key: str, word: str) -> Callable[[Place], Finding]:
-    return lambda place: messages.finding(key, place, name=word)
+def _reporting(key: str, word: str, **values: Any) -> Callable[[Place], Finding]:
+    return lambda place: messages.finding(key, place, name=word, **values)

@@ -12,12 +12,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
-from modwright import Content, Refusal, SourceFile, Text, write_atomic
+from modwright import Content, Refusal, SourceFile, Text, backup_path, write_atomic
 
 from .wording import messages
 
 FORMAT = 1
-_MAX_BYTES = 16 * 2**20
+MAX_MEGABYTES = 16
 
 
 class Profile(BaseModel):
@@ -27,14 +27,18 @@ class Profile(BaseModel):
 
     format: Literal[1] = 1
     tree_structure: NonNegativeInt = 1
+    """Base's limit of that name when the tree was bought."""
     keystones: NonNegativeInt = 0
     tree_nodes: dict[str, NonNegativeInt] = {}
+    """Levels, by full id."""
     fork_sides: dict[str, Literal["a", "b"]] = {}
+    """By the full id of the fork group."""
     unlocked: list[str] = []
     """The treasures that were bought, or earned."""
     loadout: list[str | None] = []
     """By slot."""
     counters: dict[str, NonNegativeInt] = {}
+    """Career totals, which earn treasures."""
     adventure: dict[str, Any] | None = None
     """The game's own record of the adventure in progress."""
     game: dict[str, Any] = {}
@@ -44,11 +48,15 @@ class Profile(BaseModel):
 class ProfileFile:
     """An open profile. Get one from `open_profile`."""
 
+    path: Path
+    profile: Profile
+    is_new: bool
+    """Whether there was no file yet."""
+    notices: list[Text]
+    """What the player should be told about opening it."""
+
     def __init__(self, path: Path, content: Content) -> None:
-        self.path = path
-        self.is_new = not path.exists()
-        self.notices: list[Text] = []
-        """What the player should be told about opening it."""
+        self.path, self.is_new, self.notices = path, not path.exists(), []
         structure = content.limits.get("tree_structure")
         self.profile = Profile(tree_structure=structure or 1) if self.is_new else self._read()
         if structure is not None and self.profile.tree_structure > structure:
@@ -57,18 +65,31 @@ class ProfileFile:
             self._discard_tree(structure)
 
     def save(self) -> None:
-        """Write it. A crash at any moment leaves the old file or the new one, whole."""
-        # Checked first, so that a game's slip cannot write a file that would then be refused.
+        """Write it. A crash at any moment leaves the old file or the new one, whole.
+
+        Raises Refusal if the disk refuses or the profile is too large, and ValueError if it holds
+        something that could not be read back, such as a negative count.
+        """
         checked = Profile.model_validate(dict(self.profile))
-        write_atomic(self.path, json.dumps(checked.model_dump(), indent=1, ensure_ascii=False) + "\n")
+        text = json.dumps(checked.model_dump(mode="json"), indent=1, ensure_ascii=False) + "\n"
+        # Half a surrogate pair has no UTF-8, and its escape is valid JSON.
+        data = text.encode(errors="backslashreplace")
+        if len(data) > MAX_MEGABYTES * 2**20:
+            raise self._refusal("limit-exceeded.profile", limit=MAX_MEGABYTES)
+        write_atomic(self.path, data)
 
     def _read(self) -> Profile:
         try:
-            if self.path.stat().st_size > _MAX_BYTES:
-                raise self._refusal("damaged-profile.size")
+            if self.path.stat().st_size > MAX_MEGABYTES * 2**20:
+                raise self._refusal("limit-exceeded.profile", limit=MAX_MEGABYTES)
             data = json.loads(self.path.read_bytes())
         except OSError as error:
             raise self._refusal("unreadable", cause=error.strerror) from None
+        except UnicodeDecodeError:
+            raise self._refusal("damaged-profile.encoding") from None
+        except json.JSONDecodeError as error:
+            place = SourceFile(str(self.path), error.doc).at(error.lineno, error.colno)
+            raise Refusal(messages.finding("damaged-profile", place)) from None
         except (ValueError, RecursionError):
             raise self._refusal("damaged-profile") from None
         if not isinstance(data, dict) or type(data.get("format")) is not int:
@@ -83,9 +104,7 @@ class ProfileFile:
             ) from None
 
     def _discard_tree(self, structure: int) -> None:
-        stem = f"{self.path.name}.tree{self.profile.tree_structure}"
-        names = (self.path.with_name(f"{stem}{f'-{n}' if n else ''}.bak") for n in range(10_000))
-        backup = next(name for name in names if not name.exists())
+        backup = backup_path(self.path)
         write_atomic(backup, self.path.read_bytes())
         self.profile.tree_nodes, self.profile.fork_sides = {}, {}
         self.profile.tree_structure = structure

@@ -4,16 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import dropwhile, pairwise
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 
 from modwright import Content, Entry, Finding, Note, Place
+from modwright_treasures import SLOT_TIERS
 
 from .model import Talent, gate
 from .wording import messages
 
 MAX_EASTER_EGGS = 3
 MAX_SOCKETS = 3
+_MOST_LOOPS = 20
 Nodes = Mapping[str, Entry[Talent]]
+Needs = Mapping[str, Mapping[str, int]]
+"""Each node's prerequisites."""
 
 
 def check_tree(content: Content) -> Iterator[Finding]:
@@ -21,15 +26,15 @@ def check_tree(content: Content) -> Iterator[Finding]:
     yield from _check_groups(content, nodes)
     yield from _check_count(content, nodes, "easter", MAX_EASTER_EGGS, "too-many-easter-eggs")
     yield from _check_count(content, nodes, "socket", MAX_SOCKETS, "too-many-sockets")
-    faults: list[Finding] = []
-    order = _in_order(content, nodes, faults)
-    faults += _check_levels(content, nodes)
+    needs = {name: entry.value.prerequisites for name, entry in nodes.items()}
+    faults = [*_check_loops(content, nodes, needs), *_check_levels(content, nodes)]
     yield from faults
-    whole = all(
-        entry.value.cap and entry.value.prerequisites.keys() <= nodes.keys() for entry in nodes.values()
-    )
-    if whole and not faults and content.is_complete("talent"):
-        yield from _check_gates(content, nodes, order)
+    if content.is_complete("talent"):
+        yield from _check_slots(content, nodes)
+        if not faults and all(
+            nodes[name].value.cap and own.keys() <= nodes.keys() for name, own in needs.items()
+        ):
+            yield from _check_gates(content, nodes, needs)
 
 
 def _latest(content: Content, places: Iterable[Place]) -> Place:
@@ -67,19 +72,38 @@ def _own(content: Content, entry: Entry[Talent], *keys: str) -> Place:
 
 
 def _check_count(content: Content, nodes: Nodes, kind: str, limit: int, code: str) -> Iterator[Finding]:
-    # Each level of a socket node is a slot, and a patch may have added the later ones.
-    places = [
-        _own(content, entry, "kind", "cost") if level else _own(content, entry, "kind")
-        for entry in nodes.values()
-        if entry.value.kind == kind
-        for level in range(entry.value.cap)
-    ]
+    places: list[Place] = []
+    for entry in nodes.values():
+        if entry.value.kind == kind and entry.value.cap:
+            # Each level of a socket node is a slot, and a patch may have added the later ones.
+            places += [
+                _own(content, entry, "kind"),
+                *[_own(content, entry, "kind", "cost")] * (entry.value.cap - 1),
+            ]
     places.sort(key=content.rank)
     notes = [
         Note(messages.text("counted_here"), place) for place in places[:limit] if place.file.mod != "base"
     ]
-    for place in places[limit:]:
+    for place in dict.fromkeys(places[limit:]):
         yield messages.finding(code, place, notes=notes, count=len(places), limit=limit)
+
+
+def _check_slots(content: Content, nodes: Nodes) -> Iterator[Finding]:
+    """Treasures of a tier above every socket's. A game whose tree never had sockets has slots of its own."""
+    sockets = [entry for entry in nodes.values() if entry.value.kind == "socket"]
+    if not all(entry.value.tier for entry in sockets):
+        return
+    best = max((SLOT_TIERS.index(entry.value.tier) for entry in sockets), default=-1)
+    former = [e for e in (*nodes.values(), *content.disabled("talent").values()) if "tier" in e.declared]
+    if best + 1 == len(SLOT_TIERS) or not (sockets or former):
+        return
+    for tier in SLOT_TIERS[best + 1 :]:
+        lowered = (e for e in former if e.declared["tier"] in SLOT_TIERS[SLOT_TIERS.index(tier) :])
+        changes = [entry.disabled_at or entry.blame(("tier",), ("kind",)) for entry in lowered]
+        for item in content.entries("treasure").values():
+            if item.value.tier == tier:
+                place = _latest(content, changes) if changes else item.place("tier")
+                yield messages.finding("no-slot.sockets", place, id=item.id, tier=tier)
 
 
 def _edge(entry: Entry[Talent], target: str) -> Place:
@@ -89,26 +113,18 @@ def _edge(entry: Entry[Talent], target: str) -> Place:
     return entry.place("requires", requires.index(target))
 
 
-def _in_order(content: Content, nodes: Nodes, faults: list[Finding]) -> list[str]:
-    """Prerequisites first, reporting loops on the way. graphlib would start again for each loop."""
-    done: dict[str, None] = {}
-    reported: set[str] = set()
-    for start in nodes:
-        path = {} if start in done else {start: iter(nodes[start].value.prerequisites)}
-        while path:
-            name = next(reversed(path))
-            then = next(path[name], None)
-            if then is None:
-                done[path.popitem()[0]] = None
-            elif then in path:
-                if reported.isdisjoint((name, then)):
-                    loop = [*dropwhile(then.__ne__, path), then]
-                    place = _latest(content, (_edge(nodes[a], b) for a, b in pairwise(loop)))
-                    faults.append(messages.finding("cycle.prerequisites", place, loop=" → ".join(loop)))
-                    reported.update(loop)
-            elif then in nodes and then not in done:
-                path[then] = iter(nodes[then].value.prerequisites)
-    return list(done)
+def _check_loops(content: Content, nodes: Nodes, needs: Needs) -> Iterator[Finding]:
+    left = dict(needs)
+    # The search starts again after each loop, so a tree that is all loops is not told of every one.
+    for _ in range(_MOST_LOOPS):
+        try:
+            TopologicalSorter(left).prepare()
+            return
+        except CycleError as error:
+            loop = error.args[1][::-1]
+        place = _latest(content, (_edge(nodes[a], b) for a, b in pairwise(loop)))
+        yield messages.finding("cycle.prerequisites", place, loop=" → ".join(loop))
+        left |= {name: {} for name in loop}
 
 
 def _check_levels(content: Content, nodes: Nodes) -> Iterator[Finding]:
@@ -121,19 +137,20 @@ def _check_levels(content: Content, nodes: Nodes) -> Iterator[Finding]:
                 )
 
 
-def _check_gates(content: Content, nodes: Nodes, order: list[str]) -> Iterator[Finding]:
+def _check_gates(content: Content, nodes: Nodes, needs: Needs) -> Iterator[Finding]:
     """Buying never shuts anything, so buying all that can be bought shows what never can."""
-    levels = dict.fromkeys(order, 0)
-    total, before, waiting = 0, -1, order
+    waiting = list(TopologicalSorter(needs).static_order())
+    levels = dict.fromkeys(waiting, 0)
+    total, before = 0, -1
 
-    def ready(node: Talent) -> bool:
-        return all(levels[other] >= level for other, level in node.prerequisites.items())
+    def ready(name: str) -> bool:
+        return all(levels[other] >= level for other, level in needs[name].items())
 
     while total != before:
         before = total
         for name in waiting:
-            node = nodes[name].value
-            while levels[name] < node.cap and total >= gate(node, levels[name] + 1) and ready(node):
+            node, is_ready = nodes[name].value, ready(name)
+            while is_ready and levels[name] < node.cap and total >= gate(node, levels[name] + 1):
                 levels[name] += 1
                 total += 1
         waiting = [name for name in waiting if levels[name] < nodes[name].value.cap]
@@ -144,11 +161,8 @@ def _check_gates(content: Content, nodes: Nodes, order: list[str]) -> Iterator[F
         for e in nodes.values()
         if e.patched and waiting
     ]
-    for name in waiting:
-        if ready(node := nodes[name].value):
-            own = _own(content, nodes[name], "cost", "vein")
-            place = own if own.file.mod != "base" else _latest(content, [own, *shrunk])
-            level = levels[name] + 1
-            yield messages.finding(
-                "unreachable", place, id=name, level=level, gate=gate(node, level), total=total
-            )
+    for name in filter(ready, waiting):
+        own, level = _own(content, nodes[name], "cost", "vein"), levels[name] + 1
+        place = own if own.file.mod != "base" else _latest(content, [own, *shrunk])
+        needed = gate(nodes[name].value, level)
+        yield messages.finding("unreachable", place, id=name, level=level, gate=needed, total=total)

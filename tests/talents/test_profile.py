@@ -67,6 +67,28 @@ def test_a_damaged_or_newer_file_is_refused_and_left_untouched(path, text, code)
     assert reason_for(path) == code
 
 
+def test_a_profile_edited_by_hand_is_told_where_it_went_wrong(path):
+    for data, line, cause in [
+        (b'{\n"format": 1,\n"keystones": 5,,\n}', 3, "not valid JSON"),
+        ('{"format": 1, "game": {"name": "存档"}}'.encode("gbk"), None, "UTF-8"),
+    ]:
+        path.write_bytes(data)
+        with pytest.raises(Refusal, match=cause) as refusal, open_profile(path, pinned()):
+            pass
+        assert refusal.value.diagnostics()[0].line == line
+
+
+def test_what_could_not_be_opened_again_is_not_saved(path):
+    with open_profile(path, pinned()) as file:
+        file.profile.game["diary"] = "x" * 2**24
+        with pytest.raises(Refusal, match="16 MB"):
+            file.save()
+        file.profile.game, file.profile.keystones = {}, -1
+        with pytest.raises(ValueError, match="keystones"):
+            file.save()
+    assert path.read_bytes() == FIXTURE.read_bytes()
+
+
 def test_a_second_writer_is_refused_until_the_first_has_gone(path):
     with open_profile(path, pinned()):
         assert reason_for(path) == "profile-in-use"
@@ -158,12 +180,12 @@ def test_a_tree_of_an_older_structure_is_discarded_after_a_backup_and_the_player
     content = modwright.load(base=base)
     with open_profile(path, content) as file:
         assert (file.profile.tree_nodes, file.profile.fork_sides, file.profile.keystones) == ({}, {}, 12)
-        assert "存档.json.tree1.bak" in str(*file.notices)
+        assert "存档.json.bak" in str(*file.notices)
         camp = Camp(content, file.profile)
         camp.come_home(0, {})
         assert from_camp(camp) == from_camp(Camp(content))
         camp.buy("life_temper")
         file.save()
-    assert path.with_name("存档.json.tree1.bak").read_bytes() == FIXTURE.read_bytes()
+    assert path.with_name("存档.json.bak").read_bytes() == FIXTURE.read_bytes()
     with open_profile(path, content) as file:
         assert (file.notices, file.profile.tree_nodes) == ([], {"base:life_temper": 1})

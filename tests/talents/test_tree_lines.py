@@ -144,6 +144,33 @@ def test_the_line_refuses_and_the_near_miss_passes(tmp_path, code, refused, acce
     assert codes(write_mod(tmp_path, "m", accepted)) == []
 
 
+@pytest.mark.parametrize(
+    ("changes", "tiers"),
+    [
+        (talent_patch("att_socket3", 'set.tier = "fine"'), ["rare"]),
+        (
+            talent_patch("att_socket3", "disable = true") + talent_patch("ley_resonance", "disable = true"),
+            ["rare"],
+        ),
+        ("".join(talent_patch(f"att_socket{n}", 'set.tier = "common"') for n in (2, 3)), ["fine", "rare"]),
+        (talent_patch("att_socket2", 'set.tier = "common"'), []),
+    ],
+)
+def test_a_tier_left_with_no_socket_is_warned_of_once_at_the_change(tmp_path, changes, tiers):
+    found = diagnostics(write_mod(tmp_path, "m", changes))
+    assert [(d.code, d.severity, d.mod) for d in found] == [("no-slot", "warning", "m")] * len(tiers)
+    assert sorted(d.message.split("`")[1] for d in found) == tiers
+
+
+def test_a_long_chain_of_prerequisites_loads_and_each_loop_is_told_in_order(tmp_path):
+    def chain(*targets):
+        return "".join(node("rule", f'requires = ["{to}"]', name=f"n{n}") for n, to in enumerate(targets))
+
+    assert codes(write_mod(tmp_path, "m", chain(*(f"n{n}" for n in range(1, 2000)), "forge_key"))) == []
+    found = diagnostics(write_mod(tmp_path, "m", chain("n1", "n2", "n0", "n3", "n0")))
+    assert [d.message.partition(": ")[2] for d in found] == ["m:n0 → m:n1 → m:n2 → m:n0", "m:n3 → m:n3"]
+
+
 def test_easter_eggs_are_counted_over_all_mods(tmp_path):
     for name in "abc":
         write_mod(tmp_path, name, eggs(1))
