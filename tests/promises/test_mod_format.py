@@ -17,7 +17,7 @@ def test_format_1_opens_whole():
         "unlock": {"keystones": 31},
         "charges": {"count": 2, "per": "adventure"},
         "target": {"width": 4, "height": 3},
-        "params": {"dig_range_bonus": 1},
+        "params": {"shop_refresh_bonus": 1},
         "rules": [
             {"on": "item_used", "do": [{"effect": "preview_rewards"}]},
             {
