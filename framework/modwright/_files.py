@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import glob
 import io
 import os
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from itertools import chain, count
@@ -12,6 +14,8 @@ from typing import BinaryIO
 
 from ._findings import Refusal
 from ._messages import messages
+
+_ABANDONED_SECONDS = 600
 
 
 def write_atomic(
@@ -29,6 +33,7 @@ def write_atomic(
     if os.path.exists(target) and not os.path.isfile(target):  # noqa: PTH110, PTH113
         raise Refusal(messages.text("not_a_file", path=os.fspath(path)))
     temporary = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.tmp")
+    _sweep(temporary)
     try:
         with temporary.open("x+b") as stream:
             if callable(data):
@@ -48,6 +53,15 @@ def write_atomic(
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _sweep(temporary: Path) -> None:
+    """Remove what a killed save of the same file left, which may be as large as the file."""
+    stem = glob.escape(temporary.name.rsplit(".", 2)[0])
+    with suppress(OSError):
+        for left in temporary.parent.glob(f"{stem}.{'[0-9a-f]' * 8}.tmp"):
+            if time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                left.unlink()
 
 
 def backup_path(path: Path) -> Path:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from ._suggest import nearest
 from ._text import Text, render
 
 Severity = Literal["error", "warning"]
+MAX_FINDINGS = 10_000
 _MOST_SUGGESTIONS = 50
 _FEW_CANDIDATES = 100
 
@@ -134,8 +136,15 @@ def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     from ._messages import messages
 
     causes: dict[object, Finding] = {}
+    kept: Counter[tuple[str | None, Severity]] = Counter()
     for finding in findings:
-        causes.setdefault(finding._cause(), finding)
+        group = finding.mod, finding.severity
+        if kept[group] <= MAX_FINDINGS and (cause := finding._cause()) not in causes:
+            kept[group] += 1
+            if kept[group] > MAX_FINDINGS:
+                last = messages.finding("limit-exceeded.findings", finding.place, limit=MAX_FINDINGS)
+                finding = replace(last, severity=finding.severity)
+            causes[cause] = finding
     diagnostics = []
     searches = count()
     for finding in sorted(causes.values(), key=lambda finding: finding.severity != "error"):

@@ -8,7 +8,7 @@ from typing import Any
 from ._conditions import Region, region
 from ._content import Content, Entry
 from ._findings import Finding
-from ._load.validate import unknown_key, unknown_word, wrong_type
+from ._load.validate import needs_table, unknown_key, unknown_word, wrong_type
 from ._messages import messages
 from ._rules import Condition, Effect, Rule
 from ._source import Place
@@ -107,7 +107,10 @@ class TermChecker:
                     self._weight(entry, (*at, key), kind, key, item) for key, item in value.items()
                 )
             else:
-                sound = self._report(wrong_type(entry.place(*at), name, "table", value))
+                keys = self.content.choices.get(name) or ("key",)
+                sound = self._report(
+                    needs_table(entry.place(*at), name, value, f"{{ {keys[0]} = 150 }}", keys)
+                )
         return sound
 
     def _weight(self, entry: Entry[Any], path: KeyPath, kind: EffectKind, key: str, value: Any) -> bool:

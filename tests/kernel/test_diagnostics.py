@@ -44,7 +44,7 @@ def test_every_fault_comes_in_one_run(tmp_path):
         ("params = { dig_range = 1 }", "unknown-term", "dig_range", "Did you mean `dig_range_bonus`?"),
         ("params = { grant_ap = 1 }", "unknown-term", "grant_ap", "`do`"),
         ("params = { reward_weight_mult = { glod = 200 } }", "unknown-term", "glod", "`gold`"),
-        ("params = { reward_weight_mult = 200 }", "wrong-type", "200", "key = value"),
+        ("params = { reward_weight_mult = 200 }", "wrong-type", "200", "= 150 }"),
         ("params = { flag_range_free = 1 }", "wrong-type", "1", "true"),
         (
             rules(rule("round_strat", "grant_ap 1")),

@@ -42,3 +42,10 @@ def test_the_mods_of_one_zip_share_the_limit(tmp_path):
                 archive.write(file, f"{name}/{file.name}")
     assert codes(tmp_path / "loose", **OPTIONS) == []
     assert modwright.load(tmp_path / "two.zip", on_error="skip", **OPTIONS).skipped == ("b",)
+
+
+def test_a_flood_of_faults_is_cut_for_that_mod_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr("modwright._findings.MAX_FINDINGS", 3)
+    write_mod(tmp_path, "flood", "".join(f"[item.i{n}]\nkey = 1\n" for n in range(9)))
+    write_mod(tmp_path, "other", "[item.a]\nkey = 1")
+    assert codes(tmp_path, **OPTIONS) == ["unknown-key"] * 3 + ["limit-exceeded", "unknown-key"]

@@ -30,6 +30,14 @@ def test_the_help_says_what_to_write(tmp_path, content, advice):
     assert advice in only(diagnostics(write_mod(tmp_path, "m", content))).help
 
 
+def test_a_factor_written_for_a_percent_is_warned_of(tmp_path):
+    content = "[treasure_class.x]\nno_drop = 900\n" + patch(
+        "x", "multiply = { no_drop = 2 }", "treasure_class"
+    )
+    found = [each for each in diagnostics(write_mod(tmp_path, "m", content)) if each.code == "tiny-percent"]
+    assert "write 200" in only(found).help
+
+
 def test_an_append_of_one_table_names_the_list(tmp_path):
     content = patch("morning_order", 'append = { rules = { on = "round_end" } }')
     found = only(diagnostics(write_mod(tmp_path, "m", content)))

@@ -38,6 +38,11 @@ def test_a_killed_save_leaves_the_old_file_and_only_hidden_litter(tmp_path, stat
     assert [each for each in tmp_path.iterdir() if not each.name.startswith(".")] == [path]
     write_atomic(path, "new")
     assert path.read_text("utf-8") == "new"
+    # A fresh one may be another program's save in progress.
+    (litter,) = tmp_path.glob(".*")
+    os.utime(litter, (0, 0))
+    write_atomic(path, "newer")
+    assert list(tmp_path.iterdir()) == [path]
 
 
 @posix

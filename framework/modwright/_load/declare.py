@@ -143,7 +143,9 @@ def unknown_kind(
     near = kinds if taken is None else [*kinds, "patch"]
     sure = certain(name, near)
     fix = Fix(sure) if sure and sure not in (taken or ()) else None
-    return messages.finding("unknown-kind", place, name=name, valid=kinds, near=near, fix=fix)
+    return messages.finding(
+        "unknown-kind" if kinds else "unknown-kind.none", place, name=name, valid=kinds, near=near, fix=fix
+    )
 
 
 def _declare_table(

@@ -18,7 +18,7 @@ from .._source import SourceFile
 from .._toml import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
-    from zipfile import ZipInfo
+    from zipfile import ZipFile, ZipInfo
 
 MAX_FILES = 20_000
 MAX_FOLDER_DEPTH = 32
@@ -37,12 +37,39 @@ def is_toml(name: str) -> bool:
     return name.lower().endswith(".toml")
 
 
+class _Unheld(io.RawIOBase):
+    """A file that is open only during each read: Windows could not replace a zip that a game held."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._at = path.absolute(), 0
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        at = offset + (
+            self._path.stat().st_size if whence == os.SEEK_END else self._at * (whence == os.SEEK_CUR)
+        )
+        if at < 0:
+            raise OSError("the file is too short")
+        self._at = at
+        return at
+
+    def read(self, size: int = -1) -> bytes:
+        with self._path.open("rb") as stream:
+            stream.seek(self._at)
+            data = stream.read(min(size, os.fstat(stream.fileno()).st_size))
+        self._at += len(data)
+        return data
+
+
 @dataclass(eq=False)
 class _Index:
     label: str
     folder: Path | None = None
     archive: Path | None = None
     sizes: dict[Parts, int] = field(default_factory=dict)
+    opened: ZipFile | None = None
     members: dict[Parts, ZipInfo] = field(default_factory=dict)
     unpacked: dict[Parts, bytes] = field(default_factory=dict)
 
@@ -184,8 +211,8 @@ def index_zip(archive: Path) -> ModPath:
     index = _Index(archive.as_posix(), archive=archive)
     whole = SourceFile(index.label).whole()
     try:
-        with zipfile.ZipFile(archive) as opened:
-            members = opened.infolist()
+        index.opened = zipfile.ZipFile(_Unheld(archive))
+        members = index.opened.infolist()
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise Refusal(messages.finding("bad-zip", whole, cause=str(error))) from None
     for member in members:
@@ -239,11 +266,10 @@ def _unpack(index: _Index, wanted: list[Parts]) -> dict[Parts, bytes]:
     import zipfile
     import zlib
 
-    assert index.archive
+    assert index.opened
     try:
-        with zipfile.ZipFile(index.archive) as opened:
-            # Asking for one byte more than declared checks the CRC, and no more is inflated.
-            return {p: opened.open(index.members[p]).read(index.sizes[p] + 1) for p in wanted}
+        # Asking for one byte more than declared checks the CRC, and no more is inflated.
+        return {p: index.opened.open(index.members[p]).read(index.sizes[p] + 1) for p in wanted}
     except (OSError, zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError) as error:
         raise Refusal(
             messages.finding("bad-zip", SourceFile(index.label).whole(), cause=str(error))

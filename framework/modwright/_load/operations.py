@@ -93,6 +93,8 @@ def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -
             elif name in ("add", "multiply") and type(value) is not int:
                 findings.append(wrong_type(at, f"{name}.{show_path(path)}", "integer", value))
             else:
+                if name == "multiply" and 0 < value < 10:
+                    findings.append(messages.finding("tiny-percent", at, percent=value, path=show_path(path)))
                 yield Operation(name, path, value, at, mod)
     if patch.disable is not None:
         yield Operation("disable", (), patch.disable, place.inside("disable"), mod)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, TypeVar
@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from .._findings import Finding, Fix
+from .._findings import MAX_FINDINGS, Finding, Fix
 from .._messages import messages
 from .._model import Definition, Model
 from .._source import Place
@@ -57,7 +57,8 @@ def read_model(
     except ValidationError as failure:
         errors = failure.errors(include_url=False)
     faults: set[str] = set()
-    findings += _explain(model, data, errors, locate, faults)
+    findings += _explain(model, data, errors[: MAX_FINDINGS + 1], locate, faults)
+    faults |= {str(error["loc"][0]) for error in errors[MAX_FINDINGS + 1 :] if error["loc"]}
     sound = {}
     for name, info in model.model_fields.items():
         if (key := info.alias or name) in data and key not in faults:
@@ -140,7 +141,7 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: 
         keys = list((shape.element or shape).fields) if wanted == ["array"] else list(shape.fields)
         if keys and not isinstance(value, dict | list):
             example = "[{ key = value }]" if wanted == ["array"] else "{ key = value }"
-            return _mistyped("wrong-type.keys", place, name, wanted, value, example=example, valid=keys)
+            return needs_table(place, name, value, example, keys)
         return wrong_type(place, name, wanted, value)
     if kind in _BOUNDS:
         variant, bound, offset = _BOUNDS[kind]
@@ -175,6 +176,11 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
     if wanted == ["string"] and not isinstance(value, dict | list):
         return _mistyped("wrong-type.quotes", place, name, wanted, value)
     return _mistyped("wrong-type", place, name, wanted, value, example=messages.text(f"examples.{wanted[0]}"))
+
+
+def needs_table(place: Place, name: str, value: object, example: str, keys: Sequence[str]) -> Finding:
+    wanted = ["array" if example.startswith("[") else "table"]
+    return _mistyped("wrong-type.keys", place, name, wanted, value, example=example, valid=keys)
 
 
 def needs_double_brackets(place: Place, name: str) -> Finding:
