@@ -1,6 +1,8 @@
 """What the item form writes to disk."""
 
 import copy
+import errno
+import os
 import re
 import shutil
 import tomllib
@@ -41,7 +43,7 @@ REFRESH = {"on": "shop_entered", "do": [{"effect": "grant_refresh", "amount": 1}
 
 
 def draft_of(running, item, into, change):
-    opened = running.call("treasures/current", item=item, into=into)
+    opened = running.call("treasures/preview", draft={"item": item, "into": into})["current"]
     value = copy.deepcopy(opened)
     change(value)
     return {"item": item, "into": into, "opened": opened, "value": value}
@@ -134,7 +136,9 @@ def test_patching_a_stranger_declares_it_and_leaves_its_files(serve, tmp_path):
 def test_a_patch_to_a_dependents_item_is_refused_as_a_cycle(serve, tmp_path):
     write_mod(tmp_path, "mine")
     write_mod(tmp_path, "zed", FLASK, '[depends]\nmine = "*"')
-    answer = serve(mods=tmp_path).call("treasures/current", status=422, item="zed:jar", into="mine")
+    answer = serve(mods=tmp_path).call(
+        "treasures/preview", status=422, draft={"item": "zed:jar", "into": "mine"}
+    )
     assert [found["code"] for found in answer["diagnostics"]] == ["cycle"]
 
 
@@ -217,6 +221,80 @@ def test_every_example_item_can_be_reshaped(serve, tmp_path, into):
     cli("check", tmp_path)
 
 
+def test_a_translation_goes_where_the_mod_keeps_that_language(serve, tmp_path):
+    chinese = '# 译文\r\n[treasure."mine:jar"]\r\nname = "罐"  # 暂定\r\n'
+    mod = write_mod(tmp_path, "mine", FLASK, files={"Locale/zh_cn.toml": chinese.encode("utf-8-sig")})
+    running = serve(mods=mod)
+    draft = draft_of(
+        running, "mine:jar", "mine", lambda item: item.update({"name@zh-CN": "瓮", "desc@en": "Big"})
+    )
+    assert draft["opened"]["name@zh-CN"] == "罐"
+    assert running.call("treasures/save", draft=draft)["files"] == ["locale/en.toml", "Locale/zh_cn.toml"]
+    assert (mod / "Locale/zh_cn.toml").read_bytes() == chinese.replace("罐", "瓮").encode("utf-8-sig")
+    assert text(mod / "locale/en.toml") == '[treasure.jar]\ndesc = "Big"\n'
+    assert text(mod / "items.toml") == FLASK
+
+    save(running, "base:sky_eye", "mine", lambda item: item.update({"name@en": "Owl"}))
+    save(running, "mine:jar", "mine", lambda item: item.pop("desc@en"))
+    assert text(mod / "locale/en.toml") == '[treasure."base:sky_eye"]\nname = "Owl"\n'
+    assert not (mod / "patches.toml").exists()
+
+
+def deletion(running, item):
+    return draft_of(running, item, "mine", dict.clear) | {"delete": True}
+
+
+def test_deleting_an_item_takes_its_patches_and_translations_and_nothing_else(serve, tmp_path):
+    patch = '[[patch]]\nkind = "treasure"\nid = "{}"\nadd = {{ "unlock.keystones" = 2 }}\n'.format
+    files = {
+        "prices.toml": "\n".join(map(patch, ["flask", "jar", "mine:flask"])),
+        "locale/zh-CN.toml": '[treasure.jar]\nname = "罐"\n\n[treasure.flask]\nname = "瓶"\ndesc = "小"\n',
+    }
+    mod = write_mod(tmp_path, "mine", FLASK, files=files)
+    running = serve(mods=mod)
+    saved = running.call("treasures/save", draft=deletion(running, "mine:flask"))
+    assert saved["files"] == ["locale/zh-CN.toml", "prices.toml", "items.toml"]
+    assert text(mod / "items.toml") == "# My items. 我的道具\n\n" + FLASK[FLASK.index("# About") :]
+    assert text(mod / "prices.toml") == patch("jar")
+    assert text(mod / "locale/zh-CN.toml") == '[treasure.jar]\nname = "罐"\n'
+
+    running.call("treasures/save", draft=deletion(running, "base:sky_eye"))
+    assert text(mod / "patches.toml") == '[[patch]]\nkind = "treasure"\nid = "base:sky_eye"\ndisable = true\n'
+    cli("check", "--strict", mod)
+
+
+def test_an_item_that_is_extended_or_has_changed_is_not_deleted(serve, tmp_path):
+    written = FLASK + '[treasure.urn]\nextends = "jar"\ntier = "legendary"\n'
+    mod = write_mod(tmp_path, "mine", written)
+    running = serve(mods=mod)
+    assert "jar" in running.refusal("treasures/save", draft=deletion(running, "mine:jar"))
+    draft = deletion(running, "mine:flask")
+    (mod / "items.toml").write_text(written := written.replace("'Flask'", "'Vial'"), encoding="utf-8")
+    assert "`name`" in running.refusal("treasures/save", draft=draft)
+    assert text(mod / "items.toml") == written
+
+
+@pytest.mark.parametrize("trouble", ["No space left", "changed just now"])
+def test_trouble_with_the_last_file_of_a_save_leaves_them_all(serve, tmp_path, monkeypatch, trouble):
+    mod = write_mod(tmp_path, "mine", FLASK, files={"locale/en.toml": ""})
+    running, written = serve(mods=mod), []
+    draft = draft_of(running, "mine:jar", "mine", lambda item: item.update({"name": "瓮", "name@en": "Urn"}))
+
+    def fsync(_):
+        written.append(_)
+        if len(written) == 2 and trouble == "No space left":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        if len(written) == 2:
+            (mod / "locale/en.toml").write_text("# Theirs\n", encoding="utf-8")
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    assert trouble in running.refusal("treasures/save", draft=draft)
+    files = {path.name: text(path) for path in mod.rglob("*") if path.is_file() and path.name != "mod.toml"}
+    assert files == {"items.toml": FLASK, "en.toml": "" if trouble == "No space left" else "# Theirs\n"}
+    running.call("treasures/save", draft=draft)
+    assert modwright.load(mod).text("treasure", "mine:jar", lang="en") == "Urn"
+
+
 LAYOUTS = [
     FLASK,
     "[treasure]\n# one\nflask = { tier = 'a', unlock = { keystones = 1 } }  # two\njar = { tier = 'b' }\n",
@@ -247,3 +325,13 @@ def test_any_item_can_be_written_into_any_layout(layout, item):
     assert tomllib.loads(edited.text) == expected
     for comment in ("# one", "# two", "# About the jar.\n[treasure.jar]", "# the first", "# The end."):
         assert (comment in edited.text) >= (comment in layout)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
+def test_an_item_can_be_removed_from_any_layout(layout):
+    edited = TomlFile(modwright.bundled_mods() / "none.toml", None, layout).with_value(
+        ("treasure", "flask"), None
+    )
+    expected = tomllib.loads(layout)
+    del expected["treasure"]["flask"]
+    assert {"treasure": {}} | tomllib.loads(edited.text) == expected

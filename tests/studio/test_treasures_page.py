@@ -22,6 +22,7 @@ def test_create_an_item_hit_a_red_line_mend_it_and_save(serve, visit, tmp_path):
     page.keyboard.type("owl_eye")
     page.keyboard.press("Tab")
     page.keyboard.type("猫头鹰")
+    page.get_by_label("Name (en)").fill("Owl")
     page.get_by_role("radio", name="Fine").click()
     page.get_by_role("button", name="Add rule").click()
     control(page, "rules.0.on").select_option(label="item_used")
@@ -40,7 +41,7 @@ def test_create_an_item_hit_a_red_line_mend_it_and_save(serve, visit, tmp_path):
     expect(control(page, "target.width")).to_have_value("4")
     control(page, "target.width").fill("2")
     expect(page.get_by_text("Keeps every red line.")).to_be_visible()
-    expect(page.locator(".diff")).to_contain_text("[treasure.owl_eye]")
+    expect(page.locator(".diff")).to_contain_text(["猫头鹰", "Owl"])
     page.get_by_role("button", name="Save").click()
     expect(page).to_have_url(re.compile("item=mine:owl_eye"))
 
@@ -58,6 +59,13 @@ def test_create_an_item_hit_a_red_line_mend_it_and_save(serve, visit, tmp_path):
     page.get_by_role("link", name="All treasures").click()
     expect(page.locator(".shelf.fine .card")).to_have_count(4)
     expect(page.get_by_text("unsaved new item")).to_have_count(0)
+
+    page.get_by_role("heading", name="Owl", exact=True).click()
+    expect(page.get_by_label("Name (en)")).to_have_value("Owl")
+    page.get_by_role("button", name="Delete").click()
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.locator(".shelf.fine .card")).to_have_count(3)
+    assert (mod / "treasures.toml").read_text(encoding="utf-8") == "# My items\n"
 
 
 def test_the_form_follows_the_file_and_asks_when_both_have_changed(serve, visit, tmp_path):

@@ -58,18 +58,15 @@ export async function download(name, values) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Wrap an async function so that a call that a newer one has overtaken never settles. */
+/** Wrap an async function so that it runs once at a time, and a call that a newer one overtakes never settles. */
 export function latest(action) {
-  let newest = 0;
-  return (...values) => {
-    const mine = ++newest;
-    return new Promise((resolve, reject) => {
-      action(...values).then(
-        (result) => mine === newest && resolve(result),
-        (error) => mine === newest && reject(error),
-      );
+  let [newest, turn] = [0, Promise.resolve()];
+  return (...values) =>
+    new Promise((resolve, reject) => {
+      const mine = ++newest;
+      const ifNewest = (go) => (value) => mine === newest && go(value);
+      turn = turn.then(ifNewest(() => action(...values).then(ifNewest(resolve), ifNewest(reject))));
     });
-  };
 }
 
 /** Follow a job, calling `onProgress(done, total)`. Gives whether it ran to its end. */

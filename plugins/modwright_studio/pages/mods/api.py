@@ -7,6 +7,7 @@ from typing import Any
 
 from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write, as_toml
 from modwright_studio import Api
+from modwright_studio.history import patches_to
 from modwright_studio.workspace import Workspace
 
 api = Api()
@@ -113,15 +114,11 @@ def _changes(content: Content) -> Iterator[dict[str, Any]]:
     """Each field that a mod changed in another's entry, and each entry that was disabled."""
     for kind in content.kinds:
         for entry in content.entries(kind).values():
-            for path, writes in entry.history().items() if entry.patched else ():
-                others = (w for w in writes if w.place.path and w.place.path[0] == "patch")
-                parent = content.entries(kind).get(entry.parent or "")
-                inherited = parent.history().get(path, ()) if parent else ()
-                if any(write.mod != entry.mod.id and write not in inherited for write in others):
-                    name = content.text(kind, entry.id)
-                    yield {"kind": kind, "id": entry.id, "name": name, "path": path} | {
-                        "writes": list(map(_step, writes))
-                    }
+            changed = {path for path, write in patches_to(content, entry) if write.mod != entry.mod.id}
+            for path, writes in entry.history().items() if changed else ():
+                if path in changed:
+                    name, steps = content.text(kind, entry.id), list(map(_step, writes))
+                    yield {"kind": kind, "id": entry.id, "name": name, "path": path, "writes": steps}
         for entry in content.disabled(kind).values():
             if entry.disabled_at:
                 step = _step(Write("disable", entry.disabled_at, None, (0, 0)))

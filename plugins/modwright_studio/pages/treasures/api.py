@@ -6,13 +6,14 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from modwright import Content, Diagnostic, LoadError, Refusal, write_atomic
+from modwright import Content, Diagnostic, LoadError, Refusal
 from modwright_studio import Api
 from modwright_studio.workspace import Workspace
 
 from .catalogue import card, form_terms, written
 from .desk import KIND, SCRATCH_ID, Desk, Draft, writable_mods
-from .toml_edit import TomlFile, same
+from .toml_edit import same
+from .translations import languages, untranslated
 from .wording import messages
 
 api = Api()
@@ -24,6 +25,7 @@ def catalogue(studio: Workspace) -> dict[str, Any]:
     return {
         "items": [card(content, entry) for entry in content.entries(KIND).values()],
         "terms": form_terms(content),
+        "languages": languages(content),
         "writable": writable_mods(studio),
         "scratch": SCRATCH_ID,
         "set_aside": content.skipped,
@@ -32,26 +34,23 @@ def catalogue(studio: Workspace) -> dict[str, Any]:
 
 
 @api.read
-def current(studio: Workspace, item: str, into: str) -> dict[str, Any]:
-    return _desk(studio, item, into).current
-
-
-@api.read
 def preview(studio: Workspace, draft: Draft) -> dict[str, Any]:
     """What saving would write, and what `modwright check` would then say."""
     desk = _desk(studio, draft.item, draft.into)
     answer: dict[str, Any] = {"current": desk.current, "stale": desk.stale_keys(draft), "files": []}
-    entry_id = desk.item or f"{draft.into}:{draft.new_id}"
+    entry_id = desk.item or draft.entry_id
     try:
         files = desk.files_for(draft)
         answer["files"] = [
-            {"name": f"{desk.mod.id}/{path.name}", "diff": file.diff()} for path, file in files.items()
+            {"name": f"{desk.mod.id}/{desk.name_of(path)}", "diff": file.diff()}
+            for path, file in files.items()
         ]
         content = desk.load(files)
-        entry = content.find(KIND, entry_id)
         found = list(content.diagnostics)
-        answer["card"] = card(content, entry)
-        answer["changed_later"] = not same(written(entry), desk.wanted(draft))
+        if not draft.delete:
+            entry = content.find(KIND, entry_id)
+            wanted = untranslated(desk.wanted(draft))
+            answer |= {"card": card(content, entry), "changed_later": not same(written(entry), wanted)}
     except LoadError as error:
         found = list(error.diagnostics)
     except Refusal as refusal:
@@ -68,13 +67,10 @@ def save(studio: Workspace, draft: Draft) -> dict[str, Any]:
         raise Refusal(messages.text("stale", fields=stale))
     files = desk.files_for(draft)
     desk.load(files)
-    for path, file in files.items():
-        if TomlFile.open(studio.writable(path)).saved != file.saved:
-            raise Refusal(messages.text("changed_while_saving", file=path.name))
-    # The manifest is first, so that a failure between two files leaves a mod that still loads.
-    for path, file in files.items():
-        write_atomic(path, file.to_bytes())
-    return {"id": desk.item or f"{draft.into}:{draft.new_id}", "files": [path.name for path in files]}
+    for path in files:
+        studio.writable(path)
+    files.save()
+    return {"id": desk.item or draft.entry_id, "files": list(map(desk.name_of, files))}
 
 
 @api.read

@@ -10,8 +10,12 @@ from modwright_treasures import TIERS, Treasure, directions
 
 def written(entry: Entry[Treasure]) -> dict[str, Any]:
     """The item as its TOML says it, without a name or description that only fell back to the id."""
-    history = entry.history()
-    unsaid = [key for key in ("name", "desc") if key not in history or history[key][-1].value is None]
+    said = (
+        {key: writes[-1].value for key, writes in entry.history().items()}
+        if entry.patched
+        else entry.declared
+    )
+    unsaid = [key for key in ("name", "desc") if said.get(key) is None]
     return {key: value for key, value in entry.as_written().items() if key not in unsaid}
 
 

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher, unified_diff
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +17,16 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
-from modwright import Refusal, as_toml, read_toml
+from modwright import Refusal, as_toml, read_toml, write_atomic
 
 from .wording import messages
 
 KeyPath = tuple[str | int, ...]
 _WIDEST_LINE = 100
+_MOST_TABLES = 200
+_HEADER = re.compile(r"(?m)^[ \t]*\[")
+# The blank lines and comments before a header, or before the end.
+_GAP = re.compile(r"(?m)^(?:[ \t]*(?:#.*)?\r?\n)*+(?:[ \t]*\[|(?:[ \t]*#.*)?\Z)")
 
 
 @dataclass(frozen=True)
@@ -32,10 +39,10 @@ class TomlFile:
 
     @classmethod
     def open(cls, path: Path) -> TomlFile:
-        saved = path.read_bytes() if path.exists() else None
+        saved = _bytes(path)
         return cls(path, saved, _text(saved))
 
-    @property
+    @cached_property
     def data(self) -> dict[str, Any]:
         return read_toml(self.text.encode(), str(self.path))[1]
 
@@ -50,43 +57,72 @@ class TomlFile:
 
     def with_value(self, at: KeyPath, value: Any) -> TomlFile:
         """The file with a value at `[a]`, `[a.b]` or `[[a]]` set, added or, for None, removed."""
-        data = self.data
-        if same(value_at(data, at), value):
+        if same(value_at(self.data, at), value):
             return self
-        try:
-            edited = replace(self, text=self._edited(data, at, value))
-            if same(_filled(edited.data), _filled(_with(data, at, value))):
+        with suppress(TOMLKitError, Refusal, UnicodeError):
+            edited = replace(self, text=self._edited(at, value))
+            if same(_filled(edited.data), _filled(_with(self.data, at, value))):
                 return edited
-        except (TOMLKitError, Refusal, UnicodeError):
-            pass
         raise Refusal(messages.text("cannot_edit", file=self.path.name))
 
-    def _edited(self, data: dict[str, Any], at: KeyPath, value: Any) -> str:
-        old = value_at(data, at)
+    def _edited(self, at: KeyPath, value: Any) -> str:
         is_inline = re.search(rf"(?m)^[ \t]*{at[0]}[ \t]*=", self.text)
-        if old is None and not is_inline:
+        if value_at(self.data, at) is None and not is_inline:
             gap = "" if not self.text.strip() else "\n" * max(0, 2 - _final_newlines(self.text))
             return self.text + gap + _new_table(at, value)
-        # tomlkit counts the comments above the next header as this table's, so they are kept from it.
-        cut = self._end_of(at, old)
-        head, tail = self.text[:cut], self.text[cut:]
-        document = tomlkit.parse(head)
-        _sync(document, at[0], _parsed(head).get(str(at[0])), _with(_parsed(head), at, value)[at[0]])
-        edited = document.as_string()
-        ending = head[len(head.rstrip("\r\n")) :]
-        return edited.rstrip("\r\n") + ending + tail if edited.strip() else tail.lstrip("\n")
+        start, end, at = self._section(at)
+        head, section, tail = self.text[:start], self.text[start:end], self.text[end:]
+        old = _parsed(section)
+        new = _with(old, at, value)
+        if not _filled(new):
+            # The blank line that parted it from the table above goes with it.
+            return re.sub(r"(?<=\n)\r?\n\Z", "", head) + tail if head else tail.lstrip("\n")
+        document = tomlkit.parse(section)
+        _sync(document, at[0], old.get(str(at[0])), new[at[0]])
+        return head + document.as_string().rstrip("\r\n") + section[len(section.rstrip("\r\n")) :] + tail
 
-    def _end_of(self, at: KeyPath, whole: Any) -> int:
-        """The first gap before a header, or before the end, above which the value is complete."""
-        start = read_toml(self.text.encode(), "")[0].toml(*at).locate()
-        for gap in re.finditer(r"(?m)^(?:[ \t]*(?:#.*)?\r?\n)*+(?:[ \t]*\[|(?:[ \t]*#.*)?\Z)", self.text):
-            if start and self.text.count("\n", 0, gap.start()) >= start.line:
-                try:
-                    if same(value_at(_parsed(self.text[: gap.start()]), at), whole):
-                        return gap.start()
-                except Refusal:
-                    continue  # It lay inside a string or an array.
-        return len(self.text)
+    def _section(self, at: KeyPath) -> tuple[int, int, KeyPath]:
+        """Where the tables that hold a value start and end, and its path in them.
+
+        tomlkit gets no more: it takes seconds for a megabyte, and counts the comments above the next header
+        as this table's.
+        """
+        position = read_toml(self.text.encode(), "")[0].toml(*at).locate()
+        line_end = len("\n".join(self.text.split("\n")[: position.line if position else 0]))
+        start = max((header.start() for header in _HEADER.finditer(self.text, 0, line_end)), default=0)
+        inner = (at[0], 0) if start and isinstance(at[-1], int) else at
+        for gap in islice(_GAP.finditer(self.text, line_end), _MOST_TABLES):
+            # What looks like a header may lie inside a string or an array.
+            with suppress(Refusal):
+                if same(value_at(_parsed(self.text[start : gap.start()]), inner), value_at(self.data, at)):
+                    return start, gap.start(), inner
+        return 0, len(self.text), at
+
+
+class Edits(dict[Path, TomlFile]):
+    """Changed files, in the order in which they are to be replaced."""
+
+    def file(self, path: Path) -> TomlFile:
+        return self.get(path) or TomlFile.open(path)
+
+    def put(self, path: Path, at: KeyPath, value: Any) -> None:
+        self[path] = self.file(path).with_value(at, value)
+
+    def save(self) -> None:
+        """Replace no file until all are written, and none has changed meanwhile."""
+        self._write(list(self.values()))
+
+    def _write(self, files: Sequence[TomlFile]) -> None:
+        if files:
+            last = files[-1]
+            last.path.parent.mkdir(exist_ok=True)
+            write_atomic(last.path, last.to_bytes(), verify=lambda _: self._write(files[:-1]))
+        elif changed := [path.name for path, file in self.items() if _bytes(path) != file.saved]:
+            raise Refusal(messages.text("changed_while_saving", file=changed[0]))
+
+
+def _bytes(path: Path) -> bytes | None:
+    return path.read_bytes() if path.exists() else None
 
 
 def same(a: Any, b: Any) -> bool:
@@ -116,7 +152,7 @@ def _with(data: Any, at: KeyPath, value: Any) -> Any:
 
 
 def _filled(data: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in data.items() if value != []}
+    return {key: value for key, value in data.items() if value not in ([], {})}
 
 
 def _parsed(text: str) -> dict[str, Any]:

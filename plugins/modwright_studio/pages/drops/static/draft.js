@@ -2,14 +2,14 @@
 
 import { t } from "/static/context.js";
 import { toast } from "/static/feedback.js";
-import { call } from "/static/server.js";
+import { call, latest } from "/static/server.js";
 import { draft } from "/static/state.js";
 
 const TYPING_PAUSE_MS = 600;
 const LONGEST_PRESS_MS = 500;
 const store = draft("files");
 const listeners = [];
-const newest = new Map();
+const askers = {};
 let queue = Promise.resolve();
 let released = Promise.resolve();
 let waiting = null;
@@ -56,15 +56,8 @@ export const sync = () => inTurn(catchUp);
 
 /** Read a view. A question that a newer one of its name overtakes is never answered. */
 export function ask(name, values) {
-  const ticket = {};
-  newest.set(name, ticket);
-  const isNewest = () => newest.get(name) === ticket;
-  return new Promise((resolve, reject) => {
-    inTurn(() => isNewest() && call(name, values)).then(
-      (answer) => isNewest() && resolve(answer),
-      (error) => isNewest() && reject(error),
-    );
-  });
+  askers[name] ??= latest((asked) => inTurn(() => call(name, asked)));
+  return askers[name](values);
 }
 
 /**

@@ -18,7 +18,7 @@ export function itemForm(page, draft, saved, changed) {
   const bound = inputs(() => draft.value, changed, draw);
 
   function draw(focus) {
-    const { terms, writable } = page.catalogue;
+    const { terms, writable, languages } = page.catalogue;
     const owner = saved()?.mod;
     fill(
       element,
@@ -28,6 +28,7 @@ export function itemForm(page, draft, saved, changed) {
       h(
         ".panel.form",
         section(t("form.identity"), null, identity(), grade(bound, terms)),
+        section(t("form.translations"), t("form.translations_hint"), translations(bound, languages)),
         section(t("form.rules"), t("form.rules_hint"), rulesSection(bound, terms)),
         section(t("form.limits"), null, limits(bound, terms)),
         section(t("form.params"), t("form.params_hint"), params(bound, terms)),
@@ -38,7 +39,6 @@ export function itemForm(page, draft, saved, changed) {
 
   function identity() {
     const { writable } = page.catalogue;
-    const item = saved();
     const oninput = ({ target }) => ((draft.new_id = target.value.trim()), changed());
     const id = h("input.mono", {
       name: "id",
@@ -49,22 +49,14 @@ export function itemForm(page, draft, saved, changed) {
     });
     const choose = (mod) => (home.save((draft.into = mod)), draw(), changed());
     const into = select([...new Set([...writable, draft.into])], draft.into, choose, { name: "into" });
-    const worded = (key) => {
-      const translated = item?.value[key] && item[key] !== item.value[key];
-      return field(
-        t(`form.${key}`),
-        bound.text([key], key === "desc"),
-        translated && rich(t("form.translated", { text: item[key] })),
-      );
-    };
     return [
       h(
         ".columns",
         field(t("form.id"), id),
-        worded("name"),
+        field(t("form.name"), bound.text(["name"])),
         writable.length > 0 && field(t("form.into"), into),
       ),
-      worded("desc"),
+      field(t("form.desc"), bound.text(["desc"], true)),
     ];
   }
 
@@ -77,6 +69,21 @@ export function itemForm(page, draft, saved, changed) {
     }
   }
   return { element, draw, mark };
+}
+
+function translations({ text }, languages) {
+  const box = (key, tag) => {
+    const label = t(`form.${key}`);
+    return text([`${key}@${tag}`], key === "desc", {
+      lang: tag,
+      placeholder: label,
+      "aria-label": `${label} (${tag})`,
+    });
+  };
+  return h(
+    ".translations",
+    languages.map((tag) => [h("code", tag), box("name", tag), box("desc", tag)]),
+  );
 }
 
 const group = (label, control) => h(".field", h("span.label", label), control);

@@ -35,9 +35,10 @@ export function inputs(root, changed, redraw) {
     reshape,
 
     /** An input drops line breaks, so text that may have or has them gets a box. */
-    text: (path, long) =>
+    text: (path, long, more) =>
       h(long || /\n/.test(get(path)) ? "textarea.prose" : "input", {
         ...named(path),
+        ...more,
         value: get(path) ?? "",
         oninput: (event) => edit(path, event.target.value || undefined),
       }),

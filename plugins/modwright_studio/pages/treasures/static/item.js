@@ -1,9 +1,9 @@
 // One item: its draft, what the server says of the draft, and saving it.
 
-import { t } from "/static/context.js";
+import { rich, t } from "/static/context.js";
 import { button, segmented } from "/static/controls.js";
 import { debounce, fill, h, icon } from "/static/dom.js";
-import { actions, attempt, confirm, failure, notice, toast } from "/static/feedback.js";
+import { actions, attempt, confirm, dialog, failure, notice, toast } from "/static/feedback.js";
 import { call, latest } from "/static/server.js";
 import { diagnosticList, diffView } from "/static/source.js";
 import { address } from "/static/state.js";
@@ -15,6 +15,10 @@ import { trial } from "./trial.js";
 const PAUSE_MS = 120;
 const FIRST_ID = "new_item";
 const BLANK = { tier: "common", unlock: { keystones: 10 } };
+
+const isError = ({ severity }) => severity === "error";
+const fileView = ({ name, diff }) =>
+  h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff));
 
 export function itemView(page, key) {
   const saved = () => page.catalogue.items.find((item) => item.id === key);
@@ -83,10 +87,8 @@ export function itemView(page, key) {
           [draft.opened, answer.current].some((side) => same(side[field], draft.value[field])),
       );
       if (moved.length) rebase(answer.current, moved, true);
-      blocked = answer.stale.length > 0 || answer.diagnostics.some(({ severity }) => severity === "error");
-      form.mark(
-        answer.fields.filter((field, index) => field && answer.diagnostics[index].severity === "error"),
-      );
+      blocked = answer.stale.length > 0 || answer.diagnostics.some(isError);
+      form.mark(answer.fields.filter((field, index) => field && isError(answer.diagnostics[index])));
       shown = report(answer);
     } catch (error) {
       shown = failure(error, check);
@@ -106,9 +108,7 @@ export function itemView(page, key) {
       item && card(item),
       changed_later && notice("info", t("changed_later")),
       diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("clean")),
-      files.map(({ name, diff }) =>
-        h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff)),
-      ),
+      files.map(fileView),
     ];
   }
 
@@ -133,6 +133,23 @@ export function itemView(page, key) {
     await page.reload();
   }
 
+  async function remove() {
+    if (!page.catalogue.writable.length) return toast(whyReadOnly(page.catalogue), "info");
+    const request = { draft: { item: key, into: draft.into, opened: draft.opened, delete: true } };
+    const { diagnostics, files } = await call("preview", request);
+    const [title, owner] = [t("delete_title", saved()), saved().mod];
+    if (diagnostics.some(isError))
+      return dialog(title, h(".stack", h("p", t("cannot_delete")), diagnosticList(diagnostics)));
+    const hint = t(owner === draft.into ? "delete_hint" : "disable_hint", { owner, mod: draft.into });
+    const body = h(".stack", h("p", rich(hint)), files.map(fileView));
+    if (!(await confirm(title, body, t("delete"), "danger"))) return;
+    const result = await call("save", request);
+    drafts.drop(key);
+    toast(t("saved", { files: result.files.join(", ") }));
+    address.set({ item: null, view: null });
+    await page.reload();
+  }
+
   async function discard() {
     if (!(await confirm(t("discard_title"), t("discard_hint"), t("discard"), "danger"))) return;
     Object.assign(draft, fresh(), { into: draft.into });
@@ -151,6 +168,8 @@ export function itemView(page, key) {
 
   function duplicate() {
     const value = { ...draft.value, name: t("copy_name", { name: draft.value.name ?? saved().name }) };
+    // They translate the old name.
+    for (const field in value) if (field.startsWith("name@")) delete value[field];
     return continueAsNew(`${key.split(":")[1]}_copy`, { into: draft.into, value });
   }
 
@@ -176,6 +195,7 @@ export function itemView(page, key) {
       page.catalogue.playable &&
         segmented(views, trying() ? "try" : "", (view) => address.go({ view }), t("views")),
       key !== NEW && button(t("duplicate"), duplicate, { icon: "copy", name: "duplicate" }),
+      key !== NEW && button(t("delete"), remove, { icon: "trash", iconOnly: true, name: "delete" }),
       discardButton,
       saveButton,
     );
@@ -190,7 +210,7 @@ export function itemView(page, key) {
     if (![...homes, ...set_aside].includes(draft.into))
       draft.into = [saved()?.mod, home.load()].find((mod) => homes.includes(mod)) ?? homes.at(-1);
     // The form is left alone when it can be, as someone may be typing in it.
-    const basis = JSON.stringify([homes, page.catalogue.terms]);
+    const basis = JSON.stringify([homes, page.catalogue.terms, page.catalogue.languages]);
     if (drawnFor !== (drawnFor = basis)) form.draw();
     const wanted = trying() ? board.element : editor;
     if (!wanted.parentNode) fill(element, wanted);

@@ -1,0 +1,65 @@
+"""What one mod's `locale/` files say of an item. In a draft these are fields too, such as `name@zh-CN`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from modwright import Content, Mod
+
+from .patches import Data
+from .toml_edit import Edits, TomlFile, value_at
+
+_TEXTS = ("name", "desc")
+
+
+def languages(content: Content) -> list[str]:
+    return sorted({"en", "zh-CN", *content.translations})
+
+
+def untranslated(fields: Data) -> Data:
+    return {key: value for key, value in fields.items() if "@" not in key}
+
+
+class Translations:
+    def __init__(self, content: Content, mod: Mod, item: str) -> None:
+        owner, _, name = item.partition(":")
+        bare_means_it = owner == mod.id or (
+            owner == "base" and not content.get("treasure", f"{mod.id}:{name}")
+        )
+        spellings = (item, name) if bare_means_it else (item,)
+        self.fields: Data = {}
+        self._homes: dict[str, tuple[Path, str]] = {}
+        """For every field, written or not: its file, and the item's key there."""
+        for tag in languages(content):
+            paths = _files(mod, tag) or [Path(str(mod.root.disk), "locale", f"{tag}.toml")]
+            tables = {
+                (file.path, key): table
+                for file in map(TomlFile.open, paths)
+                for key in spellings
+                if (table := value_at(file.data, ("treasure", key))) is not None
+            }
+            usual = next(iter(tables), (paths[0], name if owner == mod.id else item))
+            for text in _TEXTS:
+                field, homes = f"{text}@{tag}", [home for home, table in tables.items() if text in table]
+                self._homes[field] = homes[-1] if homes else usual
+                if homes:
+                    self.fields[field] = tables[homes[-1]][text]
+
+    def write(self, edits: Edits, wanted: Data) -> None:
+        for field, (path, key) in self._homes.items():
+            if wanted.get(field) != self.fields.get(field):
+                table = dict(value_at(edits.file(path).data, ("treasure", key)) or {})
+                table[field.partition("@")[0]] = wanted.get(field)
+                edits.put(path, ("treasure", key), {k: v for k, v in table.items() if v is not None} or None)
+
+
+def _files(mod: Mod, tag: str) -> list[Path]:
+    """`locale/TAG.toml` and the files under `locale/TAG/`, however the tag is spelled."""
+    found = []
+    for path in mod.root.walk():
+        inside = str(path).removeprefix(f"{mod.root}/").lower().replace("_", "-")
+        if inside.endswith(".toml") and inside.startswith(
+            (f"locale/{tag.lower()}.", f"locale/{tag.lower()}/")
+        ):
+            found.append(Path(str(path.disk)))
+    return found
