@@ -43,8 +43,9 @@ def has_names(where: Filter) -> bool:
 
 
 def nothing_matches(where: Filter, *causes: Finding) -> Refusal:
-    hints = [messages.text("about_names")] if has_names(where) else []
-    return Refusal(messages.text("nothing_matches", filter=str(where)), *(causes or hints))
+    if has_names(where) and not causes:
+        return Refusal(messages.text("no_name_matches", filter=str(where), hint=messages.text("about_names")))
+    return Refusal(messages.text("nothing_matches", filter=str(where)), *causes)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from .modes import (
     EDITABLE_WITHOUT_HANDLER,
     GOLD,
     MAX_ATTEMPTS,
+    MAX_JOINED_ENTRIES,
     MILLION,
     DropMode,
     Modes,
@@ -51,6 +52,7 @@ def check_drops(content: Content) -> Iterator[Finding]:
             yield messages.finding(
                 "locked-drop-record.disabled", entry.disabled_at, mode=originals[id]["mode"]
             )
+    yield from _check_joined(content)
     # Where no mod that it can see defines items, a mod's item names are the game's own business.
     definers = {entry.mod for entry in content.entries("item").values()}
     judged = {mod for mod in content.mods.values() if any(map(mod.builds_on, definers))}
@@ -110,6 +112,15 @@ def _check_keys(entry: Entry[DropRule], mode: DropMode, original: Mapping[str, A
         yield messages.finding("drop-mode-key", place, mode=mode.name, key=mode.reads)
     elif rule.list and not any(weighted.weight for weighted in rule.list) and rule.item is None:
         yield messages.finding("idle-drop-rule", entry.place("list"))
+
+
+def _check_joined(content: Content) -> Iterator[Finding]:
+    sizes, joined = {id: len(pool.list) for id, pool in content.all("drop_list").items()}, 0
+    for entry in content.entries("drop_rule").values():
+        joined += sum(sizes.get(id, 0) for id in entry.value.lists)
+        if joined > MAX_JOINED_ENTRIES:
+            yield messages.finding("out-of-range.joined", entry.place("lists"), most=MAX_JOINED_ENTRIES)
+            return
 
 
 def _check_covered(content: Content, kind: str) -> Iterator[Finding]:

@@ -1,6 +1,5 @@
 """Unsaved text, its history, and the way to disk."""
 
-import difflib
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from modwright import Refusal
 
+from .aligning import unified_diff
 from .dnf.disk import Saved
 from .dnf.store import WritableStore
 from .wording import messages
@@ -89,8 +89,11 @@ class Draft:
 
     def diff(self) -> str:
         return "".join(
-            _unified(self._store.label(path), self.read_saved(path) or "", text)
+            f"{line}\n"
             for path, text in self.changes().items()
+            for line in unified_diff(
+                self._store.label(path), (self.read_saved(path) or "").splitlines(), text.splitlines()
+            )
         )
 
     def save(self) -> Saved:
@@ -107,8 +110,3 @@ class Draft:
         if as_folder:
             return self._store.export(others | changes, output)
         return self._store.save_as(changes, others, output)
-
-
-def _unified(label: str, old: str, new: str) -> str:
-    lines = difflib.unified_diff(old.splitlines(), new.splitlines(), label, label, n=2, lineterm="")
-    return "".join(f"{line}\n" for line in lines)

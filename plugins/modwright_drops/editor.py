@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from modwright import Finding, Plugins, Refusal
@@ -217,7 +218,7 @@ class Editor:
                 if given is not None and target.reads != key:
                     raise Refusal(messages.text(f"mode_has_no_{key}", mode=target.name))
             _require_editable(where, records, lambda _: {"mode"})
-            share = cache(self.add_shared_list)
+            share = cache(self._list_maker("list"))
             changes = {
                 record.index: conversion(files, record, target, item, lists, share)
                 for record in records
@@ -247,17 +248,26 @@ class Editor:
         if not re.fullmatch(r"[A-Za-z0-9_-]{1,60}", name):
             raise Refusal(messages.text("bad_list_name", name=name))
         with self.step():
-            files, folder = self._files, posixpath.dirname(self._store.table_path)
-            id = max([0, *files.lists, *(number for record in files.records for number in record.lists)]) + 1
-            while self._draft.read(
-                path := posixpath.join(folder, f"independentdrop/{id}_{name.lower()}.etc")
-            ):
-                id += 1
-            newline = (files.index or files.table.script).newline
+            return self._list_maker(name)(entries)
+
+    def _list_maker(self, name: str) -> Callable[[Sequence[tuple[int, int]]], int]:
+        """A conversion may make a thousand lists, so the files are not parsed again between them."""
+        files, draft = self._files, self._draft
+        folder = posixpath.join(posixpath.dirname(self._store.table_path), "independentdrop")
+        newline = (files.index or files.table.script).newline
+        last = max([0, *files.lists, *(number for record in files.records for number in record.lists)])
+        places = ((id, f"{folder}/{id}_{name.lower()}.etc") for id in count(last + 1))
+
+        def make(entries: Sequence[tuple[int, int]]) -> int:
+            id, path = next(place for place in places if draft.read(place[1]) is None)
             written = posixpath.relpath(f"/{path}", f"/{files.list_folder}")
-            self._draft.write(path, rewrite.new_list(entries, newline))
-            self._draft.write(files.index_path, rewrite.register_list(files.index, id, written, newline))
-        return id
+            draft.write(path, rewrite.new_list(entries, newline))
+            draft.write(
+                files.index_path, rewrite.register_list(draft.read(files.index_path), id, written, newline)
+            )
+            return id
+
+        return make
 
     def set_balance(self, rows: Sequence[tuple[int, int, int]]) -> None:
         """Replace the balance section's triples, adding the section if there is none."""

@@ -22,6 +22,7 @@ Item = str | int
 
 MILLION = 1_000_000
 MAX_ATTEMPTS = 1000
+MAX_JOINED_ENTRIES = 2_000_000
 GOLD = 0
 
 EDITABLE_WITHOUT_HANDLER = frozenset({"source", "counts", "levels", "job"})
@@ -50,7 +51,8 @@ class Trial:
         """The exact chance that `successes` returns 0, 1, 2 and so on."""
         hit, miss = self.rate / self.scale, (self.scale - self.rate) / self.scale
         tries = self.attempts
-        chances = [math.comb(tries, hits) * hit**hits * miss ** (tries - hits) for hits in range(tries + 1)]
+        ways = accumulate(range(tries), lambda count, hits: count * (tries - hits) // (hits + 1), initial=1)
+        chances = [count * hit**hits * miss ** (tries - hits) for hits, count in enumerate(ways)]
         return chances if self.cap >= tries else [*chances[: self.cap], math.fsum(chances[self.cap :])]
 
     def pick(self, random: Random, count: int) -> list[Item]:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 Factor = int | float | str | Fraction
 Counts = Literal["party", "difficulty"]
 
+_LARGEST_RATE = 2**31 - 1
+
 
 @dataclass(frozen=True)
 class Kill:
@@ -106,14 +108,14 @@ class DropTable:
         self._balance: defaultdict[Item | None, list[DropBalance]] = defaultdict(list)
         for row in balance:
             self._balance[row.item].append(row)
-        self._by_source: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self._by_source: defaultdict[tuple[str, str], dict[str, DropRule]] = defaultdict(dict)
         for id, rule in rules.items():
-            self._by_source[rule.source_type, str(rule.source)].append(id)
+            self._by_source[rule.source_type, str(rule.source)][id] = rule
         self._plan = lru_cache(maxsize=4096)(self._make_plan)
 
     def sources(self) -> list[tuple[str, int | str]]:
         """The type and id of everything that has rules."""
-        return [(kind, self.rules[ids[0]].source) for (kind, _), ids in self._by_source.items()]
+        return [(kind, next(iter(rules.values())).source) for (kind, _), rules in self._by_source.items()]
 
     def name(self, kind: str, id: Item) -> str:
         """The name of an `item` or of a source; empty if it has none."""
@@ -126,14 +128,9 @@ class DropTable:
 
     def odds(self, kill: Kill, *, multiplier: Factor = 1, rule: str | None = None) -> Odds:
         """The odds of every item, from all the source's rules or from one."""
-        plan = self._plan(kill, exact_factor(multiplier))
-        trials = [entry for entry in plan.trials if rule in (None, entry[0])]
+        trials, not_simulated = self._plan(kill, exact_factor(multiplier), rule)
         rows = (OddsRow(item, self.name("item", item), *odds) for item, odds in _combine(trials).items())
-        return Odds(
-            rows=ranked(rows),
-            not_simulated={id: reason for id, reason in plan.not_simulated.items() if rule in (None, id)},
-            gated=_ignored_gates(trials, kill),
-        )
+        return Odds(rows=ranked(rows), not_simulated=dict(not_simulated), gated=_ignored_gates(trials, kill))
 
     def where(self, item: Item, *, kill: Kill | None = None, multiplier: Factor = 1) -> Odds:
         """Every source of an item, best first, each killed as `kill` says."""
@@ -179,10 +176,11 @@ class DropTable:
         direct = [] if rule.item is None or (rule.item == GOLD and (rule.list or rule.lists)) else [rule.item]
         return direct + [item for item, _ in self._pool(rule)]
 
-    def _make_plan(self, kill: Kill, factor: Fraction) -> _Plan:
+    def _make_plan(self, kill: Kill, factor: Fraction, only: str | None = None) -> _Plan:
         plan = _Plan([], {})
-        for id in self._by_source.get((kill.source_type, str(kill.source)), ()):
-            rule = self.rules[id]
+        rules = self._by_source.get((kill.source_type, str(kill.source)), {})
+        for id in rules if only is None else rules.keys() & {only}:
+            rule = rules[id]
             if not _applies(rule, kill):
                 continue
             mode = self._modes.get(rule.mode)
@@ -216,7 +214,7 @@ class DropTable:
         gap = kill.party_level - kill.level
         for balance in self._balance.get(rule.item, ()):
             if gap >= balance.threshold:
-                rate = max(0, rate * (10_000 - balance.slope * gap or 1) // 10_000)
+                rate = min(_LARGEST_RATE, max(0, rate * (10_000 - balance.slope * gap or 1) // 10_000))
         return rate
 
 

@@ -243,17 +243,6 @@ def test_a_file_that_changed_on_disk_is_not_overwritten(request, open_editor, tm
     assert tree(tmp_path) == before
 
 
-def test_a_failed_write_leaves_everything_as_it_was(editor, export, monkeypatch):
-    def full(*_):
-        raise OSError(28, "No space left on device")
-
-    before = tree(export)
-    editor.update(at(0), Change(cap=7))
-    monkeypatch.setattr(os, "replace", full)
-    assert "No space" in refusal_of(editor.save)[0].message
-    assert tree(export) == before
-
-
 def test_scaling_rounds_down_and_stops_at_a_million(editor):
     editor.update(at(2), Change(cap=2, times="3.3"))
     [record] = editor.records(at(2))

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from modwright import Finding, Refusal, SourceFile
 
-from ..modes import Modes
+from ..modes import MAX_JOINED_ENTRIES, Modes
 from ..records import Pair, Record, SharedList
 from ..wording import messages
 from .script import Script
@@ -16,6 +16,7 @@ from .store import Store
 from .table import Table, list_tag, parse_table, read_index, read_pairs, resolve_path
 
 _INDEX_NAME = "independentdrop.lst"
+_MAX_CHARACTERS = 8 * 2**20
 
 
 @dataclass
@@ -46,6 +47,7 @@ class DropFiles:
             for file in (earlier.lists.values() if earlier else ())
             if file.script
         }
+        self._characters = 0
         script = self._script(store.table_path)
         if script is None:
             raise no_table(store)
@@ -65,11 +67,23 @@ class DropFiles:
             raise Refusal(*faults, *refusal.reasons) from None
         if faults:
             raise Refusal(*faults)
+        sizes = {number: len(file.entries or ()) for number, file in self.lists.items()}
+        if (
+            sum(sizes.get(number, 0) for record in self.records for number in record.lists)
+            > MAX_JOINED_ENTRIES
+        ):
+            raise Refusal(
+                messages.finding("out-of-range.joined", script.file.whole(), most=MAX_JOINED_ENTRIES)
+            )
 
     def _script(self, path: str) -> Script | None:
         text = self._read(path)
         if text is None:
             return None
+        self._characters += len(text)
+        if self._characters > _MAX_CHARACTERS:
+            place = SourceFile(self._store.label(path)).whole()
+            raise Refusal(messages.finding("out-of-range.files", place, most=_MAX_CHARACTERS // 2**20))
         if path not in self._scripts or self._scripts[path].text != text:
             self._scripts[path] = Script(self._store.label(path), text)
         return self._scripts[path]
@@ -93,7 +107,7 @@ class DropFiles:
                             file.script, list_tag(file.script)
                         )
                 except Refusal as refusal:
-                    if not refusal.findings:
+                    if not refusal.findings or self._characters > _MAX_CHARACTERS:
                         raise
                     yield from refusal.findings
 

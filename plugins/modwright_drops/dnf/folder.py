@@ -7,7 +7,7 @@ from modwright import Refusal, SourceFile
 
 from ..wording import messages
 from .disk import Saved, reading, replace_files
-from .store import COMPILED_MARK, TABLE_NAME, TABLE_PATH, Location, WritableStore, changed_on_disk
+from .store import COMPILED_MARK, TABLE_NAME, TABLE_PATH, Location, WritableStore, changed_on_disk, read_bytes
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -65,7 +65,7 @@ class FolderStore(WritableStore):
         with reading(file):
             if path != self.table_path and self._leaves_root(file):
                 raise Refusal(messages.finding("drop-path-escapes.link", place))
-            stored = self._stored[path] = file.read_bytes()
+        stored = self._stored[path] = read_bytes(file)
         if stored.startswith(COMPILED_MARK) and b"\0" in stored:
             raise Refusal(messages.finding("no-drop-table.compiled", place))
         codec = self.encoding

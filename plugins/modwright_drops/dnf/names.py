@@ -1,15 +1,15 @@
 """The names of items and monsters. A name that cannot be found is empty, and never an error."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from modwright import Finding, Refusal, SourceFile
 
 from ..wording import messages
-from .disk import reading
 from .script import Script
-from .store import Store
+from .store import Store, read_bytes
 from .table import read_index, resolve_path
 
 _INDEXES = {"item": ("stackable", "equipment"), "monster": ("monster",), "apc": ("aicharacter",)}
@@ -101,21 +101,20 @@ class Names:
 
 def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
     """Names from a CSV or TSV file with the columns `id` and `name`, and perhaps `kind`."""
-    with reading(path):
-        try:
-            lines = path.read_text("utf-8-sig").splitlines(keepends=True)
-            first, separator = next(
-                (number, separator)
-                for number, line in enumerate(lines)
-                for separator in "\t,;|"
-                if {"id", "name"} <= set(_cells(line.lower(), separator))
-            )
-            header = _cells(lines[first].lower(), separator)
-            rows = list(csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True))
-        except UnicodeDecodeError:
-            raise Refusal(messages.text("names_not_utf8", path=path)) from None
-        except (StopIteration, csv.Error):
-            raise Refusal(messages.text("bad_names", path=path)) from None
+    try:
+        lines = io.StringIO(read_bytes(path).decode("utf-8-sig"), newline=None).readlines()
+        first, separator = next(
+            (number, separator)
+            for number, line in enumerate(lines)
+            for separator in "\t,;|"
+            if {"id", "name"} <= set(_cells(line.lower(), separator))
+        )
+        header = _cells(lines[first].lower(), separator)
+        rows = list(csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True))
+    except UnicodeDecodeError:
+        raise Refusal(messages.text("names_not_utf8", path=path)) from None
+    except (StopIteration, csv.Error):
+        raise Refusal(messages.text("bad_names", path=path)) from None
     names: dict[tuple[str, int], str] = {}
     for number, row in enumerate(rows, first + 2):
         cells = dict(zip(header, map(str.strip, row), strict=False))

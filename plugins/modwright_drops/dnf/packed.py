@@ -12,7 +12,7 @@ from .disk import Saved, reading, replace_files
 from .pvf import Archive
 from .repack import repack
 from .script import Script
-from .store import COMPILED_MARK, Location, WritableStore, changed_on_disk
+from .store import COMPILED_MARK, MAX_FILE_BYTES, Location, WritableStore, changed_on_disk, too_large
 
 _STRINGS = "stringtable.bin"
 
@@ -66,6 +66,8 @@ class ArchiveStore(WritableStore):
         content = self._content(path)
         if content is None:
             return None
+        if len(content) > MAX_FILE_BYTES:
+            raise too_large(self.label(path))
         if content.startswith(COMPILED_MARK):
             self._compiler = self._compiler or self._new_compiler()
             return self._compiler.to_text(content, self.label(path))

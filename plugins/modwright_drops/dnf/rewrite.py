@@ -114,11 +114,11 @@ def new_list(entries: Sequence[Row], newline: str) -> str:
     return newline.join(["#PVF_File", "", *block_lines(LIST, _checked_pairs(entries)), ""])
 
 
-def register_list(index: Script | None, number: int, path: str, newline: str) -> str:
+def register_list(index: str | None, number: int, path: str, newline: str) -> str:
     """The index with one more entry."""
-    text = f"#PVF_File{newline}{newline}" if index is None else index.text
+    text = f"#PVF_File{newline}{newline}" if index is None else index
     gap = "" if not text or text.endswith(("\n", "\r")) else newline
-    return f"{text}{gap}{number}{newline}`{path}`{newline}"
+    return f"{text}{gap}{_checked('list', number, 0)}{newline}`{path}`{newline}"
 
 
 def _implied_mode(change: Change) -> int:

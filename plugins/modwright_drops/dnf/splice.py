@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
+from ..aligning import differing
 from .script import Number, Script, whole
 
 Row = Sequence[Number]
@@ -72,21 +72,15 @@ class Splicer:
         new = [tuple(row) for row in rows]
         indent = self.indent(firsts[0]) if firsts else self.indent(opener) + "\t"
         # Rows that keep their number keep their places, and so their comments.
-        blocks = (
-            [("replace", 0, len(old), 0, len(new))]
-            if len(old) == len(new)
-            else SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        )
-        for _, old_start, old_stop, new_start, new_stop in blocks:
-            paired = min(old_stop - old_start, new_stop - new_start)
-            for step in range(paired):
-                for column, value in enumerate(new[new_start + step]):
-                    if value != old[old_start + step][column]:
-                        self.set_number(firsts[old_start + step] + column, value)
-            for first in firsts[old_start + paired : old_stop]:
-                self.delete(first, first + width - 1)
-            if added := new[new_start + paired : new_stop]:
-                self.insert_after(opener + old_stop * width, [row_text(row) for row in added], indent)
+        for gone, come in [(range(len(old)),) * 2] if len(old) == len(new) else differing(old, new):
+            for at, to in zip(gone, come, strict=False):
+                for column, value in enumerate(new[to]):
+                    if value != old[at][column]:
+                        self.set_number(firsts[at] + column, value)
+            for at in gone[len(come) :]:
+                self.delete(firsts[at], firsts[at] + width - 1)
+            if added := [row_text(new[to]) for to in come[len(gone) :]]:
+                self.insert_after(opener + gone.stop * width, added, indent)
 
     def result(self) -> str:
         text, done, parts = self._script.text, 0, []

@@ -8,13 +8,14 @@ from pathlib import Path
 from modwright import ModPath, Refusal, SourceFile
 
 from ..wording import messages
-from .disk import Saved
+from .disk import Saved, reading
 
 Location = Path | ModPath
 
 TABLE_NAME = "independent_drop.etc"
 TABLE_PATH = f"etc/{TABLE_NAME}"
 COMPILED_MARK = b"\xb0\xd0"
+MAX_FILE_BYTES = 32 * 2**20
 CLASSIC_STARTS = (b"\x24\0\0\0", b"\x10\0\0\0")
 OTHER_CONTAINERS = {
     b"DNF_SCRIPT_PACK": "unsupported-archive.act_a1",
@@ -65,3 +66,16 @@ class WritableStore(Store):
 
 def changed_on_disk(label: str) -> Refusal:
     return Refusal(messages.finding("drop-file-changed", SourceFile(label).whole()))
+
+
+def too_large(label: object) -> Refusal:
+    place = SourceFile(str(label)).whole()
+    return Refusal(messages.finding("out-of-range.file", place, most=MAX_FILE_BYTES // 2**20))
+
+
+def read_bytes(file: Location) -> bytes:
+    with reading(file), file.open("rb") as stream:
+        stored = stream.read(MAX_FILE_BYTES + 1)
+    if len(stored) > MAX_FILE_BYTES:
+        raise too_large(file)
+    return stored
