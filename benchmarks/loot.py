@@ -8,7 +8,7 @@ import modwright
 from harness import MODWRIGHT, Result, processes, timings
 from modwright.odds import Tally
 from modwright_diablo2 import Game
-from modwright_loot import LootTable
+from modwright_loot import LootTable, Stream, kill_starts
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 TABLES = REPOSITORY.parent / "shared" / "d2" / "1.13c"
@@ -54,9 +54,14 @@ def bulk() -> Iterator[Result]:
     game = Game.open([TABLES])
     for monster in ("mephisto", "The Countess", "hellbovine"):
         kill = game.kill(monster, difficulty="hell")
-        yield speed_up(monster, lambda n, kill=kill: [each.base for each in kill.drops(1, n)], kill.simulate)
+        yield speed_up(monster, lambda n, kill=kill: [each.base for each in picks(kill, n)], kill.simulate)
     table = LootTable(modwright.load([REPOSITORY / "mods" / "barrow_loot"]), "barrow_king", cap=4)
-    yield speed_up("a TOML class", lambda n: [each.item for each in table.drops(1, n)], table.simulate)
+    yield speed_up("a TOML class", lambda n: [each.item for each in table.drops(1, number=n)], table.simulate)
+
+
+def picks(kill, number):
+    """The simulation builds no items, so neither does its yardstick."""
+    return kill._picks(*map(Stream, kill_starts(1, number)))
 
 
 def speed_up(name, one_kill, simulate) -> Result:
@@ -65,5 +70,5 @@ def speed_up(name, one_kill, simulate) -> Result:
         for number in range(ONE_BY_ONE):
             tally.add(one_kill(number))
 
-    slow, fast = timings(one_by_one, lambda: simulate(IN_BULK, 1), repeat=3)
+    slow, fast = timings(one_by_one, lambda: simulate(IN_BULK, seed=1), repeat=3)
     return Result(f"bulk simulation / the roller, {name}", slow / ONE_BY_ONE / (fast / IN_BULK), at_least=20)

@@ -43,3 +43,8 @@ def with_queen(folder, *classes):
     write(folder, "TreasureClassEx", [*read("TreasureClassEx"), *classes])
     columns = {f"TreasureClass1{suffix}": classes[-1]["Treasure Class"] for suffix in ("", "(N)", "(H)")}
     return edit(folder, "MonStats", "queen", **columns)
+
+
+def kill_of(game, *asked, **more):
+    """The kill of a monster, a kind, a difficulty and an area, as many of them as are given."""
+    return game.kill(**dict(zip(("monster", "kind", "difficulty", "area"), asked, strict=False)), **more)

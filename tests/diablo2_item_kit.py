@@ -27,19 +27,19 @@ def edit_sample(folder, table, *, add=(), change=None, keep=None):
     (folder / name).write_text("".join("\t".join(line) + "\n" for line in cells), "latin-1")
 
 
-def over_sample(folder):
-    return Game.open([SAMPLES, folder])
+def over_sample(folder, **options):
+    return Game.open([SAMPLES, folder], **options)
 
 
 def drop_of(game, code, quality, level=85, seed=0, **fields):
     base_start, item_start = kill_starts(seed, 0)
-    usual = {"requested": None, "gold_mul": 0, "last": False, "difficulty": 2, "monster": 0}
+    usual = {"monster": 0}
     starts = {"base_start": base_start, "item_start": item_start}
-    return Drop(base=game.bases[code], level=level, quality=quality, **usual | starts | fields)
+    return Drop(base=game._world.bases[code], level=level, quality=quality, **usual | starts | fields)
 
 
 def finish(game, code, quality, level=85, seed=0, **fields):
-    return game.items.finish([drop_of(game, code, quality, level, seed, **fields)])[0]
+    return game.items._generator.finish([drop_of(game, code, quality, level, seed, **fields)])[0]
 
 
 def many(game, code, quality, level=85, count=400, **fields):
@@ -51,8 +51,8 @@ def values(stats):
     return {(stat.stat, stat.param) if stat.param else stat.stat: stat.value for stat in stats}
 
 
-def texts(game, item, *wearer):
-    return [line.text for line in game.items.tooltip(item, *wearer)]
+def texts(game, item, wearer=None):
+    return [line.text for line in game.items.tooltip(item, wearer=wearer)]
 
 
 def is_about(hits, tries, chance):

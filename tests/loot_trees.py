@@ -17,7 +17,15 @@ def random_tree(seed, size=4):
         entries = [(dice.choice(targets), dice.randint(1, 4)) for _ in range(dice.randint(1, 3))]
         picks = dice.choice([1, 1, 1, 2, 3, -1, -2, -3])
         factors = Factors(unique=dice.choice([0, 0, 500, 900]))
-        nodes.append(ClassNode(f"class{number}", picks, dice.choice([0, 0, 1, 5]), entries, factors))
+        nodes.append(
+            ClassNode(
+                f"class{number}",
+                picks=picks,
+                no_drop=dice.choice([0, 0, 1, 5]),
+                entries=entries,
+                factors=factors,
+            )
+        )
     return nodes[-1]
 
 

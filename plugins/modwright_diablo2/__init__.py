@@ -1,6 +1,6 @@
 """Diablo II: its tables read as the game reads them, exact drop odds, and finished items.
 
-Start from `Game.open`, `Game.sample` or `load_game`.
+Start from `Game.open`, `Game.sample` or `Game.from_mods`.
 """
 
 from typing import TYPE_CHECKING
@@ -8,40 +8,15 @@ from typing import TYPE_CHECKING
 import modwright
 
 if TYPE_CHECKING:
-    from .diff import Change, Diff, compare_games
-    from .drop import Drop
-    from .export import export_tables
     from .game import Game
     from .kill import QUALITIES, Kill, Killer
-    from .loading import load_game
-    from .monsters import DIFFICULTIES, KINDS, Source
-    from .tables import Tables
+    from .monsters import DIFFICULTIES, KINDS
 
-__all__ = [
-    "DIFFICULTIES",
-    "KINDS",
-    "QUALITIES",
-    "Change",
-    "Diff",
-    "Drop",
-    "Game",
-    "Kill",
-    "Killer",
-    "Source",
-    "Tables",
-    "compare_games",
-    "export_tables",
-    "load_game",
-]
+__all__ = ["DIFFICULTIES", "KINDS", "QUALITIES", "Game", "Kill", "Killer"]
 
 _MODULES = {
-    ".diff": ("Change", "Diff", "compare_games"),
-    ".drop": ("Drop",),
-    ".export": ("export_tables",),
     ".game": ("Game",),
     ".kill": ("QUALITIES", "Kill", "Killer"),
-    ".loading": ("load_game",),
-    ".monsters": ("DIFFICULTIES", "KINDS", "Source"),
-    ".tables": ("Tables",),
+    ".monsters": ("DIFFICULTIES", "KINDS"),
 }
 __getattr__ = modwright.lazy_exports(__name__, _MODULES)

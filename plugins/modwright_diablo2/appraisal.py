@@ -4,18 +4,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from modwright_loot import Factors, Found
+from modwright_loot import Factors
 
 from .bases import Base
 from .classes import ItemEntry
 from .items.outcomes import FALL_BACK, Outcomes
-from .items.quality import Ladder, Quality
+from .items.quality import Ladder, Quality, quality_of
 from .table import Row
 
 SUCCESS_BELOW = 128
 """A rung of the ladder succeeds on a roll under this."""
 
 NAMED = (Quality.UNIQUE, Quality.SET)
+
+
+class Found(NamedTuple):
+    """An entry, with the factors that were in force where it was picked."""
+
+    entry: ItemEntry
+    factors: Factors
 
 
 class Verdict(NamedTuple):
@@ -34,6 +41,11 @@ class Result(NamedTuple):
     row: Row | None = None
     """The UniqueItems or SetItems row."""
 
+    @property
+    def key(self) -> str:
+        """The `item` of its row."""
+        return self.row.text("index") if self.row else self.base.code
+
 
 @dataclass(frozen=True)
 class Appraisal:
@@ -49,7 +61,7 @@ class Appraisal:
 
     def chances(self, found: Found) -> dict[Result, float]:
         """What one such drop ends as if it is the game's first. Results that cannot matter may be absent."""
-        entry: ItemEntry = found.item
+        entry = found.entry
         if self.quality is None:
             return {Result(entry.base): 1.0}
         chances: dict[Result, float] = defaultdict(float)
@@ -68,10 +80,27 @@ class Appraisal:
             untried *= 1 - success
         return chances
 
+    def ways(self, verdict: Verdict) -> list[tuple[Result | None, int]]:
+        """What the first roll of an item's own stream chooses among: rows, or else the sides of a coin."""
+        entry, quality = verdict
+        if self.quality is None:
+            return [(Result(entry.base), 1)]
+        if not self.may_count(quality):
+            return [(None, 1)]
+        if rows := self.rows(entry, quality):
+            return [(Result(entry.base, quality, row), weight) for row, weight in rows]
+        return [(result, 1) for result in self.ends(entry.base, quality)]
+
+    def can_be(self, base: Base) -> bool:
+        """False if no drop of this base can end in the quality that is counted."""
+        if self.quality not in NAMED or base.row.flag("unique"):
+            return True
+        return bool(self.outcomes.candidates(base, self.level, self.quality, self.monster))
+
     def rungs(self, entry: ItemEntry, factors: Factors) -> tuple[tuple[Quality, int], ...]:
         """The ladder's tries. An entry that names a unique or a set item has only the one, which is sure."""
         if entry.requested:
-            return ((Quality.UNIQUE if entry.requested.table.name == "UniqueItems" else Quality.SET, 0),)
+            return ((quality_of(entry.requested), 0),)
         return self.ladder.rungs(entry.base, self.level, self.magic_find, factors[:4])
 
     def may_count(self, verdict: Quality) -> bool:
@@ -113,6 +142,10 @@ class Appraisal:
         if not self.finished or result.quality is not Quality.UNIQUE or result.row is None:
             return False
         return self.outcomes.once_a_game(result.base, result.row)
+
+    def second(self, result: Result) -> Result | None:
+        """What a second one in the kill ends as."""
+        return self.repeat(result.base) if self.is_limited(result) else result
 
     def repeat(self, base: Base) -> Result | None:
         """What a unique that has already dropped becomes."""

@@ -1,20 +1,21 @@
 """The game's treasure classes: those that it generates from item types, and those of TreasureClassEx."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import takewhile
+from typing import NamedTuple
 
-from modwright import Finding, Note, Place
+from modwright import Place
 from modwright_loot import ClassNode, Factors
 
 from .bases import Base, Bases
 from .table import Row, as_code, as_number
 from .tables import Tables
-from .wording import messages
 
 ITEM_CAP = 6
 ENTRY_COLUMNS = 10
 NAME_COLUMN = "Treasure Class"
+NAMED_TABLES = {"UniqueItems": "code", "SetItems": "item"}
+"""Each with the column that holds a row's base."""
 FACTOR_COLUMNS = ("Unique", "Set", "Rare", "Magic")
 FIELD_COLUMNS = {"picks": "Picks", "no_drop": "NoDrop", "group": "group", "level": "level"}
 
@@ -53,14 +54,6 @@ def _mul(options: Sequence[str]) -> int:
     return max(0, as_number(next(given, "")))
 
 
-def class_rows(tables: Tables) -> Iterator[Row]:
-    """The rows that the game reads: it stops at the first without a name."""
-    for row in tables["TreasureClassEx"]:
-        if not row.text(NAME_COLUMN):
-            return
-        yield row
-
-
 class Classes:
     """Every class in the order that the game defines them, and by name in any case."""
 
@@ -75,7 +68,8 @@ class Classes:
         """The classes of the file, each with its row."""
         self.slots: dict[ClassNode, list[Slot]] = {}
         previous, previous_group = None, 0
-        for row in class_rows(tables):
+        # The game stops at the first row without a name.
+        for row in takewhile(lambda row: row.text(NAME_COLUMN), tables["TreasureClassEx"]):
             node = self._define(row)
             group = row.number("group")
             if previous and group and group == previous_group:
@@ -88,7 +82,7 @@ class Classes:
     def get(self, name: str) -> ClassNode | None:
         return self._by_name.get(name.lower())
 
-    @cached_property
+    @property
     def names(self) -> list[str]:
         return [node.name for node in self]
 
@@ -101,30 +95,10 @@ class Classes:
         live = [slot for slot in self.slots[node] if slot.target and slot.weight > 0]
         return self.rows[node].place(f"Item{live[part].number}")
 
-    def lost_entries(self) -> Iterator[Finding]:
-        """The entries that the game drops in silence, with their weights, because it cannot resolve them."""
-        for node, slots in self.slots.items():
-            for slot in slots:
-                if slot.target is not None:
-                    continue
-                column = f"Item{slot.number}"
-                place = self.rows[node].place(column)
-                facts: dict[str, Any] = {"name": slot.name, "column": column, "owner": node.name}
-                if later := self.get(slot.name):
-                    note = Note(messages.text("defined_here"), self.rows[later].place())
-                    yield messages.finding("d2-forward-reference", place, notes=[note], **facts)
-                else:
-                    yield messages.finding("d2-unknown-name.entry", place, near=self._entry_names, **facts)
-
-    @cached_property
-    def _entry_names(self) -> list[str]:
-        named = (row.text("index") for name in ("UniqueItems", "SetItems") for row in self._tables[name])
-        return [*self.names, *(base.code for base in self._bases), *named]
-
     def _define(self, row: Row) -> ClassNode:
         factors = Factors(*(max(0, row.number(column)) for column in FACTOR_COLUMNS))
-        picks, no_drop = row.number("Picks") or 1, max(0, row.number("NoDrop"))
-        node = ClassNode(row.text(NAME_COLUMN), picks, no_drop, [], factors, row.number("level"))
+        picks, no_drop, level = row.number("Picks") or 1, max(0, row.number("NoDrop")), row.number("level")
+        node = ClassNode(row.text(NAME_COLUMN), picks=picks, no_drop=no_drop, factors=factors, level=level)
         self._by_name.setdefault(node.name.lower(), node)
         self.rows[node] = row
         slots = self.slots[node] = []
@@ -142,7 +116,7 @@ class Classes:
             return ItemEntry(base, None, _mul(options) if options else 0)
         if node := self.get(name):
             return node
-        for table, column in (("UniqueItems", "code"), ("SetItems", "item")):
+        for table, column in NAMED_TABLES.items():
             row = self._tables[table].find("index", name)
             if row and (base := self._bases.get(row.code(column))):
                 return ItemEntry(base, row)

@@ -1,4 +1,4 @@
-"""What a kill yields, before the item is built."""
+"""An item before it is built."""
 
 from dataclasses import dataclass
 
@@ -14,16 +14,22 @@ class Drop:
     base: Base
     level: int
     quality: Quality
-    """The ladder's result, before any fall-back."""
-    requested: Row | None
-    """The UniqueItems or SetItems row that the class's entry named."""
-    gold_mul: int
-    """The entry's `mul`; 0 if it has none."""
+    """Before any fall-back."""
     base_start: int
     item_start: int
-    last: bool
-    """Whether it filled the kill's last slot."""
-    difficulty: int
+    requested: Row | None = None
+    """The UniqueItems or SetItems row that was asked for by name."""
+    difficulty: int = 2
     """0 for Normal, 1 for Nightmare, 2 for Hell."""
-    monster: int
+    monster: int | None = None
     """The dropper's MonStats row."""
+    gold_mul: int = 0
+    gold_find: int = 0
+
+    # For an item that is made to order:
+    ethereal: bool | None = None
+    """True or False overrules the roll."""
+    sockets: int | None = None
+    """A number overrules the roll."""
+    insist: bool = False
+    """Take the requested row even if no drop could be it."""

@@ -1,56 +1,66 @@
 """Writing tables back out, for the game."""
 
-from collections.abc import Callable
-from os import PathLike
+import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
-from modwright import Refusal, SourceFile, backup_path, write_atomic
+from modwright import Refusal, backup_path, write_atomic
 
-from .game import Game
+from .tables import Tables
 from .wording import messages
 
+# A fixed name, so that the next export clears away what a killed one left.
+_STAGING = ".modwright-export"
 
-def export_tables(
-    game: Game,
-    folder: str | PathLike[str],
-    *,
-    everything: bool = False,
-    backed_up: Callable[[Path], object] | None = None,
-) -> list[Path]:
-    """Write the tables that mods brought or patched, or else `everything`, each under its own file name.
 
-    Raises Refusal, and writes nothing, if that would replace a table that was read. Any other file that
-    it changes is kept as a backup, and `backed_up` hears where.
-    """
-    target = Path(folder)
-    tables = [game.tables[name] for name in game.tables]
-    chosen = [table for table in tables if everything or table.mod or table.origins]
-    # On a disk that heeds letter case, another spelling would leave the game two files for one table.
-    present = {file.name.lower(): file for file in target.iterdir()} if target.is_dir() else {}
-    names = (Path(table.path).name for table in chosen)
-    paths = [present.get(name.lower(), target / name) for name in names]
-    for path in paths:
-        if path.exists() and any(Path(each).exists() and path.samefile(each) for each in game.tables.paths):
-            raise Refusal(messages.text("overwrites_input", path=str(path)))
+def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Path]]:
+    if folder.suffix.lower() == ".txt" and not folder.is_dir():
+        raise Refusal(messages.text("export_needs_folder", path=str(folder)))
+    every = [tables[name] for name in tables]
+    chosen = [table for table in every if everything or table.mod or table.origins] or every
     try:
-        target.mkdir(parents=True, exist_ok=True)
+        # On a disk that heeds letter case, another spelling would leave the game two files for one table.
+        present = {file.name.lower(): file for file in folder.iterdir()} if folder.is_dir() else {}
+        names = {Path(table.path).name: table.data for table in chosen}
+        files = {present.get(name.lower(), folder / name): data for name, data in names.items()}
+        old = {path: path.read_bytes() for path in files if path.exists()}
+        for path in old:
+            if any(Path(each).exists() and path.samefile(each) for each in tables.paths):
+                raise Refusal(messages.text("overwrites_input", path=str(path)))
+        changed = {path: data for path, data in files.items() if old.get(path) != data}
+        # The folder may be the game's own, with tables edited by hand.
+        backups = {backup_path(path): old[path] for path in changed if path in old}
+        _write_together(folder, backups | changed)
     except OSError as error:
-        raise Refusal(messages.text("cannot_make_folder", path=str(target), cause=error.strerror)) from None
-    for table, path in zip(chosen, paths, strict=True):
-        if (backup := _back_up(path, table.data)) and backed_up:
-            backed_up(backup)
-        write_atomic(path, table.data)
-    return paths
+        path = error.filename2 or error.filename or folder
+        raise Refusal(messages.text("cannot_export", path=str(path), cause=error.strerror)) from None
+    up_to_date = [path for path in files if path not in changed]
+    return {"files": list(files), "up_to_date": up_to_date, "backups": list(backups)}
 
 
-def _back_up(path: Path, new: bytes) -> Path | None:
-    """The folder may be the game's own, with tables edited by hand."""
+def _write_together(folder: Path, files: dict[Path, bytes]) -> None:
+    """All is on the disk before the first file is replaced, and a failure after that is undone."""
+    staging = folder / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)
     try:
-        if not path.is_file() or (old := path.read_bytes()) == new:
-            return None
-    except OSError as error:
-        whole = SourceFile(str(path)).whole()
-        raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
-    backup = backup_path(path)
-    write_atomic(backup, old)
-    return backup
+        (staging / "old").mkdir(parents=True)
+        for path, data in files.items():
+            write_atomic(staging / path.name, data)
+            if path.exists():
+                shutil.copy2(path, staging / "old")
+        with ExitStack() as undo:
+            for path in files:
+                (staging / path.name).replace(path)
+                undo.callback(_restore, staging / "old" / path.name, path)
+            undo.pop_all()
+    except Refusal as refusal:
+        raise Refusal(*refusal.reasons, messages.text("nothing_exported")) from None
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _restore(old: Path, path: Path) -> None:
+    if old.exists():
+        old.replace(path)
+    else:
+        path.unlink()

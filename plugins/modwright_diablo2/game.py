@@ -1,188 +1,172 @@
-"""A set of tables, read as a game whose monsters can be killed."""
+"""The one entry to a set of tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from modwright import Finding, Refusal
+from modwright import Content, Finding
 from modwright.odds import OddsRow
-from modwright_loot import ClassNode, class_faults, measure
 
 from .appraisal import Result
-from .bases import BASE_TABLES, Bases
-from .classes import Classes
-from .items.outcomes import Outcomes
-from .items.quality import Ladder
+from .export import export
 from .kill import Kill, Killer
-from .monsters import DIFFICULTIES, KINDS, Monsters, Source
-from .strings import Strings
+from .monsters import DIFFICULTIES
 from .tables import Tables
-from .where import find_item, named_items, where
-from .wording import messages
+from .where import where
+from .world import Folder, World
 
 if TYPE_CHECKING:
     from .items.api import Items
 
 SAMPLES = Path(__file__).parent / "samples"
-CLASS_TABLES = ("ItemTypes", *BASE_TABLES, "UniqueItems", "SetItems", "TreasureClassEx")
-KILL_TABLES = (*CLASS_TABLES, "ItemRatio", "MonStats")
-
-Folder = str | PathLike[str]
+DIFF_QUALITIES = ("any", "unique", "set")
 
 
 class Game:
-    """Every part is read when it is first needed. Whatever a user can get wrong raises Refusal.
+    """A set of tables whose monsters can be killed. Whatever a user can get wrong raises Refusal.
 
-    `homes` places superuniques and bosses in areas, which no table does. `upgrades` gives classes, by name,
-    their chances in 1024 of an exceptional and of an elite base.
+    Make one with `open`, `sample` or `from_mods`. Plain data has the keys of the commands' JSON.
     """
 
-    def __init__(
-        self,
-        tables: Tables,
+    def __init__(self, _world: World, /) -> None:
+        self._world = _world
+
+    @classmethod
+    def open(
+        cls,
+        tables: Iterable[Folder],
+        *,
         strings: Iterable[Folder] = (),
         lang: str = "en",
-        *,
         homes: Mapping[str, str] | None = None,
-        upgrades: Mapping[str, tuple[int, int]] | None = None,
-    ) -> None:
-        self.tables = tables
-        self.lang = lang
-        self._string_folders: list[Any] = [*tables.folders, *strings]
-        self._homes = homes or {}
-        self.upgrades = upgrades or {}
+        ladder: bool = True,
+    ) -> "Game":
+        """Read folders of tables; a later folder's files replace an earlier one's.
+
+        `homes` places superuniques and bosses in areas, which no table does. Without `ladder`, the uniques
+        and runewords that need a ladder game never appear.
+        """
+        return cls(World(Tables.open(tables), tuple(strings), lang, homes, ladder))
 
     @classmethod
-    def open(cls, tables: Iterable[Folder], strings: Iterable[Folder] = (), lang: str = "en") -> "Game":
-        """Read folders of tables; a later folder's files replace an earlier one's."""
-        return cls(Tables.open(tables), strings, lang)
-
-    @classmethod
-    def sample(cls, lang: str = "en") -> "Game":
+    def sample(cls, *, lang: str = "en") -> "Game":
         """A tiny made-up game that comes with Modwright."""
         return cls.open([SAMPLES], lang=lang)
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether it has every table that a kill needs."""
-        return all(name in self.tables for name in KILL_TABLES)
+    @classmethod
+    def from_mods(
+        cls,
+        content: Content,
+        *,
+        strings: Iterable[Folder] = (),
+        homes: Mapping[str, str] | None = None,
+        ladder: bool = True,
+    ) -> "Game":
+        """The tables that the mods import, with every patch written into them.
 
-    @cached_property
-    def bases(self) -> Bases:
-        self.tables.require("ItemTypes", *BASE_TABLES)
-        return Bases(self.tables)
+        To lay them over the game's own, load with `options={"d2-tables": [folder]}`.
+        """
+        from .patches import patched_tables
 
-    @cached_property
-    def classes(self) -> Classes:
-        self.tables.require(*CLASS_TABLES)
-        classes = Classes(self.tables, self.bases)
-        for name, (exceptional, elite) in self.upgrades.items():
-            if node := classes.get(name):
-                node.factors = node.factors._replace(exceptional=exceptional, elite=elite)
-        return classes
-
-    @cached_property
-    def monsters(self) -> Monsters:
-        self.tables.require(*KILL_TABLES)
-        return Monsters(self.tables, self.classes, self.strings.name, self._homes)
-
-    @cached_property
-    def strings(self) -> Strings:
-        return Strings.open(self._string_folders, self.lang)
-
-    @cached_property
-    def ladder(self) -> Ladder:
-        return Ladder(self.tables)
-
-    @cached_property
-    def outcomes(self) -> Outcomes:
-        return Outcomes(self.tables)
+        patched = patched_tables(content)
+        return cls(World(patched.tables, tuple(strings), content.lang, homes, ladder, patched.upgrades))
 
     @cached_property
     def items(self) -> "Items":
-        """Builds finished items from a kill's drops."""
+        """Makes, describes, reads and writes finished items."""
         from .items.api import Items
 
-        return Items(self.tables, self.bases, self.strings)
+        return Items(self._world)
+
+    def check(self) -> list[Finding]:
+        """All the faults of the tables."""
+        from .checks.everything import check_world
+
+        return check_world(self._world)
 
     def kill(
         self,
         monster: str,
+        *,
         kind: str | None = None,
         difficulty: str = "normal",
         area: str | None = None,
         killer: Killer | None = None,
     ) -> Kill:
         """A monster and an area go by id or by display name. With no `kind`, the name decides it."""
-        kind = "regular" if kind == "boss" else kind
-        _require_among(kind or "regular", KINDS)
-        _require_among(difficulty, DIFFICULTIES)
-        return Kill(self, self.monsters.source(monster, kind, difficulty, area), killer or Killer())
+        source = self._world.monsters.source(monster, kind, difficulty, area)
+        return Kill(self._world, source, killer or Killer())
 
-    def sources(self, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()) -> list[Source]:
+    def monster(self, name: str) -> dict[str, Any]:
+        """Who a name means: `monster`, `monster_name`, and the difficulties it is `scaled_in` by area."""
+        monsters = self._world.monsters
+        found = monsters.find(name)[0]
+        scaled_in = list(filter(found.scales, DIFFICULTIES))
+        return {"monster": found.key, "monster_name": monsters.name_of(found), "scaled_in": scaled_in}
+
+    def sources(
+        self, *, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()
+    ) -> list[dict[str, Any]]:
         """Every monster that has a treasure class, as each kind that it spawns as, in each of its areas."""
-        for difficulty in difficulties:
-            _require_among(difficulty, DIFFICULTIES)
-        kinds = ["regular" if kind == "boss" else kind for kind in kinds]
-        found = (
-            source
-            for difficulty in dict.fromkeys(difficulties)
-            for source in self.monsters.sources(difficulty)
-        )
-        return [source for source in found if not kinds or source.kind in kinds]
+        return [source.as_dict() for source in self._world.monsters.sources(difficulties, kinds)]
+
+    def left_out(self, *, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()) -> list[str]:
+        """The superuniques that `sources`, `where` and `diff` leave out, for want of an area."""
+        return self._world.monsters.homeless(difficulties) if not kinds or "superunique" in kinds else []
+
+    def findable(self) -> list[dict[str, Any]]:
+        """The `item`, `name` and `quality` of all that `where` can look for."""
+        world = self._world
+        found: dict[str, dict[str, Any]] = {}
+        for each in [*world.named_items, *map(Result, world.bases)]:
+            quality = each.quality.word if each.quality else "any"
+            found.setdefault(each.key, {"item": each.key, "name": world.name_of(each), "quality": quality})
+        return list(found.values())
 
     def where(
         self,
         item: str,
-        killer: Killer | None = None,
         *,
+        killer: Killer | None = None,
         quality: str = "any",
-        sources: Sequence[Source] | None = None,
+        difficulties: Sequence[str] = DIFFICULTIES,
+        kinds: Sequence[str] = (),
+        monster: str | None = None,
         before_fallback: bool = False,
     ) -> list[OddsRow]:
         """Every source of an item, best first. The item goes by code, `index` or display name."""
-        sources = self.sources() if sources is None else sources
-        return where(self, find_item(self, item, quality), sources, killer or Killer(), before_fallback)
+        sources = self._world.monsters.sources(difficulties, kinds)
+        if monster:
+            keys = {each.key for each in self._world.monsters.find(monster)}
+            sources = [source for source in sources if source.monster in keys]
+        return where(self._world, item, quality, sources, killer or Killer(), before_fallback)
 
-    def findable(self) -> list[OddsRow]:
-        """What `where` can look for, once for each `item`: rows with no chance, and with a `quality`."""
-        rows: dict[object, OddsRow] = {}
-        for result in [*named_items(self), *map(Result, self.bases)]:
-            row = self.odds_row(result)
-            quality = result.quality.name.lower() if result.quality else "any"
-            rows.setdefault(row.item, replace(row, extra={**row.extra, "quality": quality}))
-        return list(rows.values())
+    def diff(
+        self,
+        new: "Game",
+        *,
+        killer: Killer | None = None,
+        qualities: Sequence[str] = DIFF_QUALITIES,
+        difficulties: Sequence[str] = DIFFICULTIES,
+        monster: str | None = None,
+        items: Sequence[str] = (),
+        top: int | None = None,
+        advance: Callable[[int], object] | None = None,
+    ) -> dict[str, Any]:
+        """Whose odds differ in `new`: their `total`, the `sources`, and `rows` with the largest change first.
 
-    def check(self) -> list[Finding]:
-        """All the faults of the tables."""
-        from .checks.everything import check_game
+        `advance` hears of progress, in thousandths of the whole.
+        """
+        from .diff import Diff, Scope
 
-        return check_game(self)
+        scope = Scope(killer or Killer(), qualities, difficulties, monster, items)
+        return Diff(self._world, new._world, scope, advance).as_dict(top)
 
-    def name_of(self, result: Result) -> str:
-        if result.row:
-            return self.strings.name(result.row.text("index"))
-        row = result.base.row
-        key = row.text("namestr") or result.base.code
-        return self.strings.name(key if self.strings.get(key) else row.text("name") or key)
+    def export(self, folder: Folder, *, everything: bool = False) -> dict[str, list[Path]]:
+        """Write the tables that mods brought or patched; with no mods or with `everything`, all of them.
 
-    def odds_row(self, result: Result, chance: float = 0.0, expected: float = 0.0) -> OddsRow:
-        extra: dict[str, object] = {"base": result.base.code}
-        if result.row:
-            extra["row"] = result.row.index
-        item = result.row.text("index") if result.row else result.base.code
-        return OddsRow(item, self.name_of(result), chance, expected, extra)
-
-    def require_sound(self, roots: Iterable[ClassNode]) -> None:
-        """Refuse classes that the game itself could not finish rolling."""
-        faults = class_faults(measure(roots), self.classes.place)
-        if errors := [fault for fault in faults if fault.severity == "error"]:
-            raise Refusal(*errors)
-
-
-def _require_among(name: str, names: Iterable[str]) -> None:
-    if name not in names:
-        raise Refusal(messages.text("not_one_of", name=name, names=list(names)))
+        Gives the `files` of the export, those of them that were `up_to_date`, and the `backups` of what it
+        replaced. If it raises Refusal, it has changed nothing.
+        """
+        return export(self._world.tables, Path(folder), everything)

@@ -14,14 +14,13 @@ from .checks.cells import cell_faults, unmodelled_columns
 from .checks.drops import class_table_faults
 from .classes import FACTOR_COLUMNS, FIELD_COLUMNS, Classes, ItemEntry, Slot
 from .columns import NEEDED_COLUMNS
-from .game import CLASS_TABLES, Game
 from .table import Row, Table
 from .tables import Tables
 from .wording import messages
+from .world import CLASS_TABLES, World
 
 LOADER = "d2-tables"
-TABLES_OPTION = "d2-tables"
-"""The key of `load(options=…)` that holds the folders which lie under every import."""
+"""Also the key of `load(options=…)` that holds the folders which lie under every import."""
 
 # The bounds of the content model. A cell outside them is imported at the bound, and exported untouched.
 _FULL_FACTOR = 1024
@@ -53,7 +52,7 @@ class ImportedTables:
 
 def load(request: ImportRequest) -> Imported:
     own = Tables.of_folder(request.path, request.mod)
-    tables = host = Tables.open(request.options.get(TABLES_OPTION, ()))
+    tables = host = Tables.open(request.options.get(LOADER, ()))
     for layer in request.below:
         tables = tables.under(layer.data.own)
     tables = tables.under(own)
@@ -62,15 +61,15 @@ def load(request: ImportRequest) -> Imported:
     ]
     imported = ImportedTables(own, host)
     missing = [name for name in CLASS_TABLES if name not in tables]
-    game = Game(tables.under(Tables({name: _blank(name) for name in missing})))
+    world = World(tables.under(Tables({name: _blank(name) for name in missing})))
     entries: dict[str, ImportedEntry] = {}
-    for item in _items(game):
+    for item in _items(world):
         entries.setdefault(item.id, item)
     classes: list[ImportedEntry] = []
     if "TreasureClassEx" in own or not any(layer.data.classes for layer in request.below):
-        classes = list(_classes(game, imported, entries if missing else None))
+        classes = list(_classes(world, imported, entries if missing else None))
     if "TreasureClassEx" in own:
-        faults = class_table_faults(game)
+        faults = class_table_faults(world)
         findings += [fault for fault in faults if not missing or fault.code != "d2-unknown-name"]
         if missing:
             names = [f"{name}.txt" for name in missing]
@@ -84,23 +83,22 @@ def _blank(name: str) -> Table:
     return Table(name, f"{name}.txt", "\t".join(NEEDED_COLUMNS[name]).encode())
 
 
-def _items(game: Game) -> Iterator[ImportedEntry]:
-    for base in game.bases:
-        data = {"name": game.strings.name(base.row.text("name") or base.code)}
-        tiers = zip(("exceptional", "elite"), game.bases.tiers(base), strict=True)
+def _items(world: World) -> Iterator[ImportedEntry]:
+    for base in world.bases:
+        data = {"name": world.strings.name(base.row.text("name") or base.code)}
+        tiers = zip(("exceptional", "elite"), world.bases.tiers(base), strict=True)
         data |= {tier: higher.code for tier, higher in tiers if higher}
         yield ImportedEntry("item", base.code, data, base.row.place("code"))
-    for table, column in (("UniqueItems", "code"), ("SetItems", "item")):
-        for row in game.tables[table]:
-            if row.text("index") and row.code(column) in game.bases:
-                yield ImportedEntry("item", row.text("index"), {}, row.place("index"))
+    for named in world.named_items:
+        assert named.row
+        yield ImportedEntry("item", named.key, {}, named.row.place("index"))
 
 
 def _classes(
-    game: Game, imported: ImportedTables, guessed_items: dict[str, ImportedEntry] | None
+    world: World, imported: ImportedTables, guessed_items: dict[str, ImportedEntry] | None
 ) -> Iterator[ImportedEntry]:
     """With tables missing, a name that nothing resolves is taken on trust, and `guessed_items` gains it."""
-    classes = game.classes
+    classes = world.classes
     ids = _ids(classes)
     for node in classes.generated:
         imported.generated.append(ids[node])
@@ -112,9 +110,7 @@ def _classes(
             part = _entry(slot.target, slot.weight, ids) if slot.target else None
             if part is None and guessed_items is not None and not classes.get(slot.name):
                 place = row.place(f"Item{slot.number}")
-                part = {"item": slot.name, "weight": max(0, slot.weight)} | (
-                    {"mul": slot.mul} if slot.mul else {}
-                )
+                part = _item_entry(slot.name, slot.weight, slot.mul)
                 if not _GENERATED_NAME.fullmatch(slot.name):
                     guessed_items.setdefault(slot.name, ImportedEntry("item", slot.name, {}, place))
                 else:
@@ -142,7 +138,11 @@ def _entry(target: object, weight: int, ids: Mapping[ClassNode, str]) -> dict[st
         return {"class": ids[target], "weight": max(0, weight)}
     assert isinstance(target, ItemEntry)
     item = target.requested.text("index") if target.requested else target.base.code
-    return {"item": item, "weight": max(0, weight)} | ({"mul": target.gold_mul} if target.gold_mul else {})
+    return _item_entry(item, weight, target.gold_mul)
+
+
+def _item_entry(item: str, weight: int, mul: int) -> dict[str, Any]:
+    return {"item": item, "weight": max(0, weight)} | ({"mul": mul} if mul else {})
 
 
 def _fields(node: ClassNode, row: Row) -> dict[str, Any]:

@@ -8,15 +8,14 @@ the fall-back is a weighted sum of several independent questions.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
 from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from modwright_loot import Choice, ExactOdds, Found
+from modwright_loot import ClassNode, Roller
 
-from .appraisal import Appraisal, Result
+from .appraisal import Appraisal, Found, Result
 from .bases import Base
 from .classes import ITEM_CAP
 
@@ -34,22 +33,22 @@ _WEIGHTS_OF_POWERS = np.linalg.inv(np.vander(_POINTS, increasing=True).T)
 
 
 class Inquiry:
-    """Questions about the kills of some plans. Ask them all, and then read the answers of each plan."""
+    """Questions about the kills of some classes. Ask them all, and then read the answers."""
 
-    def __init__(self, plans: Iterable[Choice]) -> None:
+    def __init__(self, roller: Roller, roots: Sequence[ClassNode]) -> None:
+        self._roller, self._roots = roller, roots
         self.drops: dict[Base, list[Found]] = defaultdict(list)
-        for found in Choice.items_below(plans):
-            self.drops[found.item.base].append(found)
+        for found in roller.reach(roots):
+            self.drops[found.entry.base].append(found)
         self._questions = 0
-        self._columns = 0
-        self._counted: dict[Found, dict[int, float]] = defaultdict(dict)
+        self._columns: list[Column] = []
         # The measure of a question gains the measure of a column, times a weight.
         self._terms: list[tuple[int, int, int, int, float]] = []
 
-    def ask_all(self, appraisal: Appraisal) -> list[Result]:
-        """Ask about every result in the appraisal's quality, and give them in the order asked."""
+    def ask_all(self, appraisal: Appraisal, bases: Iterable[Base]) -> list[Result]:
+        """Ask about every result of these bases in the appraisal's quality, and give them in order."""
         asked = []
-        for base in self.drops:
+        for base in filter(appraisal.can_be, bases):
             columns = self._columns_of(appraisal, [base])
             results = dict.fromkeys(columns)
             if any(map(appraisal.is_limited, columns)) and (repeat := appraisal.repeat(base)):
@@ -65,24 +64,19 @@ class Inquiry:
         self._ask(appraisal, results, self._columns_of(appraisal, dict.fromkeys(r.base for r in results)))
         return self._questions - 1
 
-    def answers(self, plan: Choice) -> tuple[Floats, Floats]:
-        """For each question, the chance of at least one and the mean count."""
-        targets, sources, weights = self._sums
-        terms = np.concatenate(self._odds.of(plan))[sources] * weights
-        sums = np.bincount(targets, terms, 2 * self._questions).astype(np.float64)
-        sums[sums < _ROUNDING * np.bincount(targets, np.abs(terms), len(sums))] = 0
-        return np.minimum(sums[: self._questions], 1), sums[self._questions :]
-
-    @cached_property
-    def _odds(self) -> ExactOdds:
-        counted = self._counted
-        return ExactOdds(lambda found: counted.get(found, {}), self._columns, ITEM_CAP)
-
-    @cached_property
-    def _sums(self) -> tuple[NDArray[np.intp], NDArray[np.intp], Floats]:
-        terms = np.array(self._terms).reshape(-1, 5)
-        measure, question, column_measure, column = terms[:, :4].astype(np.intp).T
-        return measure * self._questions + question, column_measure * self._columns + column, terms[:, 4]
+    def answers(self) -> Floats:
+        """Indexed [root, measure, question]: the chance of at least one, and the mean count."""
+        table = np.array(self._terms).reshape(-1, 5)
+        measure, question, column_measure, column = table[:, :4].astype(np.intp).T
+        targets = measure * self._questions + question
+        answers = np.zeros((len(self._roots), 2, self._questions))
+        for answer, odds in zip(answers, self._roller.odds(self._roots, self._columns), strict=True):
+            terms = odds[column_measure, column] * table[:, 4]
+            sums = np.bincount(targets, terms, answer.size)
+            sums[sums < _ROUNDING * np.bincount(targets, np.abs(terms), answer.size)] = 0
+            answer[:] = sums.reshape(answer.shape)
+        answers[:, _CHANCE] = np.minimum(answers[:, _CHANCE], 1)
+        return answers
 
     def _columns_of(self, appraisal: Appraisal, bases: Iterable[Base]) -> dict[Result, dict[Found, float]]:
         columns: dict[Result, dict[Found, float]] = defaultdict(dict)
@@ -109,10 +103,8 @@ class Inquiry:
         self._questions += 1
 
     def _add(self, column: Column) -> int:
-        for found, chance in column.items():
-            self._counted[found][self._columns] = chance
-        self._columns += 1
-        return self._columns - 1
+        self._columns.append(column)
+        return len(self._columns) - 1
 
     def _term(self, measure: int, column_measure: int, column: int, weight: float = 1) -> None:
         self._terms.append((measure, self._questions, column_measure, column, weight))
@@ -133,7 +125,7 @@ def _repeat_questions(uniques: Mapping[Result, Column]) -> Iterator[tuple[float,
     sum over several z turns that into the chance that n draws are all different. Rows that an entry asks
     for by name are not drawn in step with the others, so they get a z of their own.
     """
-    requested = {found.item.requested for column in uniques.values() for found in column}
+    requested = {found.entry.requested for column in uniques.values() for found in column}
     named = [column for result, column in uniques.items() if result.row in requested]
     drawn = [column for result, column in uniques.items() if result.row not in requested]
     apart = [[column] for column in named] if len(named) <= _MOST_NAMED_APART else [named]

@@ -1,30 +1,33 @@
 """One kind of kill: its drops, its exact odds, and many of it simulated."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableSet
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from modwright import Refusal
 from modwright.odds import ObservedRow, OddsRow, compare, ranked
-from modwright_loot import Choice, Factors, Found, Planner, Stream, kill_starts, outline, roll
+from modwright_loot import Either, Factors, Roller, Stream, kill_starts
 
-from .appraisal import SUCCESS_BELOW, Appraisal, Result, Verdict
+from .appraisal import SUCCESS_BELOW, Appraisal, Found, Result, Verdict
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
 from .items.quality import Quality
-from .monsters import DIFFICULTIES, Source
+from .monsters import DIFFICULTIES, Source, require_among
 from .wording import messages
+from .world import World
 
 if TYPE_CHECKING:
-    from .game import Game
+    from .items.generator import Generator
+    from .items.item import Item
 
 MAX_PLAYERS = 8
 QUALITIES = ("any", "unique", "set", "rare", "magic", "superior", "normal", "low")
+"""What odds can count."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Killer:
     """Who makes the kill."""
 
@@ -33,118 +36,155 @@ class Killer:
     party: int = 1
     """The living party members in the same area, the killer included."""
     magic_find: int = 0
+    """In percent."""
 
     def __post_init__(self) -> None:
         if not 1 <= self.party <= self.players <= MAX_PLAYERS:
             raise Refusal(messages.text("bad_party", players=self.players, party=self.party))
 
-    def planner(self, game: "Game", finish: Callable[[Any, Factors], Hashable] = Found) -> Planner:
-        def tiers(entry: ItemEntry) -> tuple[Hashable, Hashable]:
-            exceptional, elite = (None, None) if entry.requested else game.bases.tiers(entry.base)
-            return exceptional and ItemEntry(exceptional), elite and ItemEntry(elite)
 
-        return Planner(self.players, self.party, finish, tiers)
+def roller_for(
+    world: World,
+    killer: Killer,
+    finish: Callable[[Any, Factors], Hashable] = Found,
+    cap: int | None = ITEM_CAP,
+) -> Roller:
+    def tiers(entry: ItemEntry) -> tuple[Hashable, Hashable]:
+        exceptional, elite = (None, None) if entry.requested else world.bases.tiers(entry.base)
+        return exceptional and ItemEntry(exceptional), elite and ItemEntry(elite)
 
-    def appraisal(self, game: "Game", source: Source, quality: str, before_fallback: bool) -> Appraisal:
-        if quality not in QUALITIES:
-            raise Refusal(messages.text("not_one_of", name=quality, names=QUALITIES))
-        counted = None if quality == "any" else Quality[quality.upper()]
-        conditions = source.level, self.magic_find, source.stats_row
-        return Appraisal(game.ladder, game.outcomes, *conditions, counted, not before_fallback)
+    return Roller(finish, tiers=tiers, players=killer.players, party=killer.party, cap=cap)
+
+
+def counted_quality(word: str) -> Quality | None:
+    require_among(word, QUALITIES)
+    return None if word == "any" else Quality[word.upper()]
+
+
+def appraisal_for(
+    world: World, source: Source, killer: Killer, quality: str, before_fallback: bool = False
+) -> Appraisal:
+    conditions = source.level, killer.magic_find, source.stats_row
+    return Appraisal(world.ladder, world.outcomes, *conditions, counted_quality(quality), not before_fallback)
 
 
 class Kill:
-    """Made by `Game.kill`. Each kill is the first of a ladder game, so no unique has dropped before it."""
+    """Made by `Game.kill`. In its odds each kill is a game's first, so no unique has dropped before it."""
 
-    def __init__(self, game: "Game", source: Source, killer: Killer) -> None:
-        game.require_sound([source.treasure_class])
-        self.game = game
-        self.source = source
-        self.killer = killer
+    def __init__(self, _world: World, _source: Source, _killer: Killer, /) -> None:
+        self._world, self._source, self._killer = _world, _source, _killer
+        self._root = _source.treasure_class
+        _world.require_sound([self._root])
 
-    def about(self) -> dict[str, object]:
+    def about(self) -> dict[str, Any]:
         """The kill's conditions, as plain data."""
-        return self.source.as_dict() | vars(self.killer)
+        return self._source.as_dict() | vars(self._killer)
 
-    def odds(self, quality: str = "any", *, before_fallback: bool = False) -> list[OddsRow]:
+    def odds(self, *, quality: str = "any", before_fallback: bool = False) -> list[OddsRow]:
         """The exact odds of each item of a quality, likeliest first."""
         return ranked(self._odds(self._appraisal(quality, before_fallback)).values())
 
-    def drops(self, seed: int, number: int = 0) -> list[Drop]:
-        """What kill `number` of a seed's run drops."""
-        monster_start, game_start = kill_starts(seed, number)
-        return self.roll(Stream(monster_start), Stream(game_start))
+    def drops(self, seed: int, *, number: int = 0, gold_find: int = 0) -> list["Item"]:
+        """The finished items of kill `number` (from 0) of a seed's run."""
+        return self.roll(*map(Stream, kill_starts(seed, number)), gold_find=gold_find)
 
-    def roll(self, monster: Stream, game: Stream) -> list[Drop]:
-        """One kill, from the monster's stream and the game's."""
-        source = self.source
-        difficulty = DIFFICULTIES.index(source.difficulty)
-        return [
-            Drop(
-                base=entry.base,
-                level=source.level,
-                quality=quality,
-                requested=entry.requested,
-                gold_mul=entry.gold_mul,
-                base_start=game.step(),
-                item_start=game.step(),
-                last=slot == ITEM_CAP,
-                difficulty=difficulty,
-                monster=source.stats_row,
-            )
-            for slot, (entry, quality) in enumerate(roll(self._rolling_plan, monster, ITEM_CAP), start=1)
-        ]
+    def roll(
+        self, monster: Stream, game: Stream, *, gold_find: int = 0, dropped: MutableSet[int] | None = None
+    ) -> list["Item"]:
+        """One kill, from the monster's stream and the game's.
+
+        `dropped` holds the UniqueItems rows that this game has seen, and gains this kill's.
+        """
+        return self._generator.finish(self._picks(monster, game, gold_find), dropped)
 
     def simulate(
         self,
         kills: int,
+        *,
         seed: int = 0,
         quality: str = "any",
-        *,
         before_fallback: bool = False,
         advance: Callable[[int], object] | None = None,
     ) -> list[ObservedRow]:
-        """Kills 0 to `kills` - 1 of a seed's run, beside the exact odds. `advance` hears of progress."""
-        from .tally import tally_kills
-
+        """The first `kills` kills of a seed's run, beside the exact odds. `advance` hears of kills done."""
         appraisal = self._appraisal(quality, before_fallback)
+        tally = self._ladder_roller.simulate(
+            self._root, kills, appraisal.ways, seed=seed, repeat=appraisal.second, advance=advance
+        )
         exact = self._odds(appraisal)
-        tally = tally_kills(self._rolling_plan, appraisal, kills, seed, advance)
         results = {id(row): result for result, row in exact.items()}
+        for result in list(tally.hits):
+            if isinstance(result, Result) and result.quality is not appraisal.quality:
+                del tally.hits[result]
         return compare(exact.values(), tally, key=lambda row: results[id(row)])
 
-    def tree(self, depth: int | None = None) -> dict[str, Any]:
+    def tree(self, *, depth: int | None = None) -> dict[str, Any]:
         """The kill's treasure class and those below it, as nested plain data."""
 
         def describe(entry: ItemEntry) -> dict[str, Any]:
-            row = self.game.odds_row(Result(entry.base, None, entry.requested))
-            return {"item": row.item, "name": row.name} | ({"mul": entry.gold_mul} if entry.gold_mul else {})
+            item, mul = Result(entry.base, None, entry.requested), entry.gold_mul
+            return {"item": item.key, "name": self._world.name_of(item)} | ({"mul": mul} if mul else {})
 
-        return outline(self.source.treasure_class, describe, self.killer.players, self.killer.party, depth)
+        return self._roller.tree(self._root, describe, depth=depth)
 
     def _appraisal(self, quality: str, before_fallback: bool) -> Appraisal:
-        return self.killer.appraisal(self.game, self.source, quality, before_fallback)
+        return appraisal_for(self._world, self._source, self._killer, quality, before_fallback)
 
     def _odds(self, appraisal: Appraisal) -> dict[Result, OddsRow]:
-        plan = self.killer.planner(self.game).plan(self.source.treasure_class)
-        inquiry = Inquiry([plan])
-        results = inquiry.ask_all(appraisal)
-        chances, means = inquiry.answers(plan)
+        inquiry = Inquiry(self._roller, [self._root])
+        results = inquiry.ask_all(appraisal, inquiry.drops)
         return {
-            result: self.game.odds_row(result, chance, mean)
-            for result, chance, mean in zip(results, chances.tolist(), means.tolist(), strict=True)
+            result: self._world.odds_row(result, chance, mean)
+            for result, chance, mean in zip(results, *inquiry.answers()[0].tolist(), strict=True)
         }
 
+    def _held_back(self) -> float:
+        """How many more items a kill would drop, on average, if there were no cap."""
+        any_item = dict.fromkeys(self._roller.reach([self._root]), 1.0)
+        rollers = roller_for(self._world, self._killer, cap=None), self._roller
+        uncapped, capped = (float(each.odds([self._root], [any_item])[0, 1, 0]) for each in rollers)
+        return uncapped - capped
+
+    def _picks(self, monster: Stream, game: Stream, gold_find: int = 0) -> list[Drop]:
+        source = self._source
+        return [
+            Drop(
+                entry.base,
+                source.level,
+                quality,
+                base_start=game.step(),
+                item_start=game.step(),
+                requested=entry.requested,
+                difficulty=DIFFICULTIES.index(source.difficulty),
+                monster=source.stats_row,
+                gold_mul=entry.gold_mul,
+                # Gold find never applies to a sixth item.
+                gold_find=0 if slot == ITEM_CAP else gold_find,
+            )
+            for slot, (entry, quality) in enumerate(self._ladder_roller.roll(self._root, monster), start=1)
+        ]
+
     @cached_property
-    def _rolling_plan(self) -> Choice:
-        """The class tree with each item's quality ladder hung below it, since both use one stream."""
+    def _roller(self) -> Roller:
+        return roller_for(self._world, self._killer)
+
+    @cached_property
+    def _ladder_roller(self) -> Roller:
+        """Each item's quality ladder hangs below it, since both use the monster's stream."""
         appraisal = self._appraisal("any", before_fallback=True)
 
         def ladder(entry: ItemEntry, factors: Factors) -> Hashable:
             *tries, (last, _) = appraisal.rungs(entry, factors)
             outcome: Hashable = Verdict(entry, last)
             for quality, sides in reversed(tries):
-                outcome = Choice.either(sides, SUCCESS_BELOW, Verdict(entry, quality), outcome)
+                outcome = Either(sides, SUCCESS_BELOW, Verdict(entry, quality), outcome)
             return outcome
 
-        return self.killer.planner(self.game, ladder).plan(self.source.treasure_class)
+        return roller_for(self._world, self._killer, ladder)
+
+    @cached_property
+    def _generator(self) -> "Generator":
+        from .items.generator import Generator
+        from .items.lookup import Lookup
+
+        return Generator(Lookup(self._world))

@@ -1,65 +1,59 @@
 """Telling, without working them out, that two games' odds for a source are the same."""
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Iterable
 
-from modwright_loot import ClassNode, children_first
+from modwright_loot import ClassNode
 
 from .classes import ItemEntry
 from .monsters import Source
+from .world import World
 
-if TYPE_CHECKING:
-    from .game import Game
+Pair = tuple[Source | None, Source | None]
+"""A source in the old game and in the new."""
 
 _NO_BEARING_ON_QUALITY = ("TreasureClassEx", "MonStats", "SuperUniques", "Levels")
 _PLAIN = "one item that is always normal"
 
 
-class Likeness:
-    """Gives the same number to class trees that are built alike, in either game."""
+def doubtful(old: World, new: World, quality: str, pairs: Iterable[Pair]) -> list[Pair]:
+    """The pairs whose odds in this quality may differ."""
+    names = {*old.tables, *new.tables}.difference(_NO_BEARING_ON_QUALITY)
+    same_items = old.is_ladder == new.is_ladder and all(
+        old.tables.optional(name).data == new.tables.optional(name).data for name in names
+    )
+    numbers: dict[Hashable, int] = {}
+    shapes = _shapes(old, quality, numbers) | _shapes(new, quality, numbers)
 
-    def __init__(self, old: "Game", new: "Game", quality: str) -> None:
-        self._games = old, new
-        self._quality = quality
-        names = {*old.tables, *new.tables}.difference(_NO_BEARING_ON_QUALITY)
-        self._same_items = all(
-            old.tables.optional(name).data == new.tables.optional(name).data for name in names
-        )
-        self._numbers: dict[Hashable, int] = {}
-        self._of_class: dict[ClassNode, Hashable] = {}
+    def surely_same(before: Source, after: Source) -> bool:
+        judged_alike = same_items and (before.level, before.stats_row) == (after.level, after.stats_row)
+        built_alike = shapes[before.treasure_class] == shapes[after.treasure_class]
+        return built_alike and (judged_alike or quality == "any")
 
-    def surely_same(self, old: Source | None, new: Source | None) -> bool:
-        if not old or not new:
-            return False
-        if self._quality != "any" and not (
-            self._same_items and (old.level, old.stats_row) == (new.level, new.stats_row)
-        ):
-            return False
-        return self._tree(self._games[0], old.treasure_class) == self._tree(
-            self._games[1], new.treasure_class
-        )
+    return [
+        (before, after) for before, after in pairs if not (before and after and surely_same(before, after))
+    ]
 
-    def _tree(self, game: "Game", root: ClassNode) -> Hashable:
-        for node in children_first([root], ClassNode.children, self._of_class):
-            entries = tuple(
-                (self._item(game, target) if isinstance(target, ItemEntry) else self._below(target), weight)
-                for target, weight in node.entries
-            )
-            if node.picks == 1 and not node.no_drop and {target for target, _ in entries} == {_PLAIN}:
-                self._of_class[node] = _PLAIN
-            else:
-                shape = node.picks, node.no_drop, node.factors, entries
-                self._of_class[node] = self._numbers.setdefault(shape, len(self._numbers))
-        return self._of_class[root]
 
-    def _below(self, target: Hashable) -> Hashable:
-        # A class that picks itself has no number yet.
-        return self._of_class.get(target) if isinstance(target, ClassNode) else None
+def _shapes(world: World, quality: str, numbers: dict[Hashable, int]) -> dict[Hashable, Hashable]:
+    """The same number for class trees that are built alike. A class can name only those before it."""
+    shapes: dict[Hashable, Hashable] = {}
 
-    def _item(self, game: "Game", entry: ItemEntry) -> Hashable:
-        tiers = [tier.code if tier else None for tier in game.bases.tiers(entry.base)]
+    def shape_of(target: Hashable) -> Hashable:
+        if isinstance(target, ClassNode):
+            # A class that picks itself has no number yet.
+            return shapes.get(target)
+        assert isinstance(target, ItemEntry)
+        tiers = [tier and tier.code for tier in world.bases.tiers(target.base)]
         # Which rune or potion drops has no bearing on the odds of the better qualities.
-        always_normal = entry.base.type_row.flag("Normal") and not entry.requested and not any(tiers)
-        if always_normal and self._quality not in ("any", "normal"):
+        always_normal = target.base.type_row.flag("Normal") and not target.requested and not any(tiers)
+        if always_normal and quality not in ("any", "normal"):
             return _PLAIN
-        return entry.base.code, entry.requested and entry.requested.text("index"), *tiers
+        return target.base.code, target.requested and target.requested.text("index"), *tiers
+
+    for node in world.classes:
+        entries = tuple((shape_of(target), weight) for target, weight in node.entries)
+        if node.picks == 1 and not node.no_drop and {target for target, _ in entries} == {_PLAIN}:
+            shapes[node] = _PLAIN
+        else:
+            shapes[node] = numbers.setdefault((node.picks, node.no_drop, node.factors, entries), len(numbers))
+    return shapes

@@ -1,8 +1,8 @@
 """Who can be killed where, and which class and level that kill rolls with."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from modwright import Refusal
 from modwright_loot import ClassNode
@@ -15,9 +15,10 @@ from .tables import Tables
 from .wording import messages
 
 DIFFICULTIES = tuple(DIFFICULTY_SUFFIXES)
+"""The difficulties, easiest first."""
 
 # For each kind: the number of its MonStats `TreasureClass` column, and its level bonus.
-KINDS = {
+_KIND_RULES = {
     "regular": (1, 0),
     "minion": (1, 3),
     "champion": (2, 2),
@@ -26,6 +27,8 @@ KINDS = {
     "superunique": (0, 3),
     "quest": (4, 0),
 }
+KINDS = tuple(_KIND_RULES)
+"""What a monster can be killed as. `boss` is taken for `regular`."""
 SOURCE_KEYS = (
     "monster",
     "monster_name",
@@ -38,6 +41,7 @@ SOURCE_KEYS = (
 )
 _AREA_LEVELS = {"nightmare": "MonLvl2Ex", "hell": "MonLvl3Ex"}
 _LIST_COLUMNS = 25
+_MOST_LISTED = 10
 
 
 class Source(NamedTuple):
@@ -56,7 +60,7 @@ class Source(NamedTuple):
     """After the group upgrade."""
     stats_row: int
 
-    def as_dict(self) -> dict[str, object]:
+    def as_dict(self) -> dict[str, Any]:
         who = (self.monster, self.name, self.kind, self.difficulty, self.area, self.area_name, self.level)
         return dict(zip(SOURCE_KEYS, (*who, self.treasure_class.name), strict=True))
 
@@ -79,11 +83,21 @@ class Monster(NamedTuple):
         suffix = DIFFICULTY_SUFFIXES[difficulty]
         if self.superunique:
             return self.superunique, f"TC{suffix}"
-        return self.stats, f"TreasureClass{KINDS[kind][0]}{suffix}"
+        return self.stats, f"TreasureClass{_KIND_RULES[kind][0]}{suffix}"
 
     def scales(self, difficulty: str) -> bool:
         """Whether the area, and not its own row, gives its level."""
         return difficulty in _AREA_LEVELS and not self.stats.flag("boss") and not self.stats.flag("noRatio")
+
+
+def require_among(name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise Refusal(messages.text("not_one_of", name=name, names=list(names)))
+
+
+def _as_kind(word: str) -> str:
+    require_among(word, (*KINDS, "boss"))
+    return "regular" if word == "boss" else word
 
 
 def listed(area: Row, prefix: str) -> Iterator[tuple[str, str]]:
@@ -116,25 +130,45 @@ class Monsters:
         pairs = ((self._stats.find("Id", row.text("Class")), row) for row in self._superuniques)
         return [Monster(stats, row) for stats, row in pairs if stats]
 
+    def name_of(self, monster: Monster) -> str:
+        return self._display(monster.name_key)
+
     def find(self, name: str, kind: str | None = None) -> list[Monster]:
-        """The monster with this id or key; failing that, all that have this display name."""
-        specials = self.superuniques if kind in (None, "superunique") else []
-        plain = [] if kind == "superunique" else [Monster(row) for row in self._stats if row.text("Id")]
-        pool = [*specials, *plain]
+        """The monster with this id or key; else all with this display name, or with one that holds it."""
+        everyone = [*self.superuniques, *(Monster(row) for row in self._stats if row.text("Id"))]
+
+        def of_kind(monsters: list[Monster]) -> list[Monster]:
+            return [
+                each for each in monsters if not kind or bool(each.superunique) == (kind == "superunique")
+            ]
+
+        found = self._called(name, of_kind(everyone)) or self._called(name, everyone)
+        found = found or self._partly_called(name, everyone)
+        if not of_kind(found):
+            variant = "is_superunique" if found[0].superunique else "is_no_superunique"
+            raise Refusal(messages.text(variant, name=name))
+        return of_kind(found)
+
+    def _called(self, name: str, pool: list[Monster]) -> list[Monster]:
         wanted = name.strip().casefold()
-        found = (
+        return (
             [each for each in pool if each.key == name][:1]
             or [each for each in pool if each.key.casefold() == wanted][:1]
             or [each for each in pool if self._is_called(each.name_key, wanted)]
         )
-        if found:
+
+    def _partly_called(self, name: str, pool: list[Monster]) -> list[Monster]:
+        wanted = name.strip().casefold()
+        if found := self._called(f"the {wanted}", pool):
             return found
-        if kind:
-            other = self.find(name)[0]
-            variant = "is_superunique" if other.superunique else "is_no_superunique"
-            raise Refusal(messages.text(variant, name=name))
-        near = [text for each in pool for text in (each.key, self._display(each.name_key))]
-        raise Refusal(messages.finding("d2-no-such-name.monster", None, name=name, near=near))
+        found = [each for each in pool if wanted and wanted in f"{each.key}\t{self.name_of(each)}".casefold()]
+        names = list(dict.fromkeys(map(self.name_of, found)))
+        if len(names) > 1:
+            raise Refusal(messages.text("part_of_names", name=name, names=names[:_MOST_LISTED]))
+        if not found:
+            near = [text for each in pool for text in (each.key, self.name_of(each))]
+            raise Refusal(messages.finding("d2-no-such-name.monster", None, name=name, near=near))
+        return found
 
     def areas(self, name: str) -> list[Row]:
         """The area with this Levels `Name`; failing that, all that have this display name."""
@@ -148,6 +182,8 @@ class Monsters:
 
     def source(self, name: str, kind: str | None, difficulty: str, area: str | None = None) -> Source:
         """The one kill that these words describe. Raises Refusal if there is none, or if several differ."""
+        require_among(difficulty, DIFFICULTIES)
+        kind = kind and _as_kind(kind)
         found = self.find(name, kind)
         if found[0].superunique:
             found = [each for each in found if each.superunique]
@@ -168,22 +204,30 @@ class Monsters:
         choices = [f"{each.area} ({each.area_name}, {each.level})" for each in sources]
         raise Refusal(messages.text("which_area", name=name, areas=choices))
 
-    def sources(self, difficulty: str) -> list[Source]:
-        """Every kill of a difficulty that has a class and whose level is known."""
+    def sources(self, difficulties: Sequence[str], kinds: Sequence[str] = ()) -> list[Source]:
+        """Every kill that has a class and whose level is known."""
+        for difficulty in difficulties:
+            require_among(difficulty, DIFFICULTIES)
+        wanted = [*map(_as_kind, kinds)] or KINDS
         return [
             self._source(monster, kind, difficulty, area, root)
+            for difficulty in dict.fromkeys(difficulties)
             for monster, kind, area in self._spawns(difficulty)
-            if (root := self._root(monster, kind, difficulty)) and (area or not monster.scales(difficulty))
+            if kind in wanted and (area or not monster.scales(difficulty))
+            if (root := self._root(monster, kind, difficulty))
         ]
 
-    def homeless(self, difficulty: str) -> list[str]:
+    def homeless(self, difficulties: Sequence[str]) -> list[str]:
         """The superuniques that `sources` leaves out, for want of an area."""
         return [
             each.key
             for each in self.superuniques
-            if (each.scales(difficulty) or each.key in UNUSED)
-            and not self._home(each)
-            and self._root(each, "superunique", difficulty)
+            if not self._home(each)
+            and any(
+                (each.scales(difficulty) or each.key in UNUSED)
+                and self._root(each, "superunique", difficulty)
+                for difficulty in difficulties
+            )
         ]
 
     def _is_called(self, key: str, wanted: str) -> bool:
@@ -233,7 +277,7 @@ class Monsters:
     def _source(
         self, monster: Monster, kind: str, difficulty: str, area: Row | None, root: ClassNode
     ) -> Source:
-        level = KINDS[kind][1]
+        level = _KIND_RULES[kind][1]
         if area and monster.scales(difficulty):
             if not area.table.has(column := _AREA_LEVELS[difficulty]):
                 raise Refusal(
@@ -244,7 +288,7 @@ class Monsters:
         else:
             level += monster.stats.number(f"Level{DIFFICULTY_SUFFIXES[difficulty]}")
         key, shown = (area.text("Name"), self._area_name(area)) if area else (None, None)
-        name = self._display(monster.name_key)
+        name = self.name_of(monster)
         return Source(
             monster.key, name, kind, difficulty, key, shown, max(1, level), root, monster.stats.index
         )

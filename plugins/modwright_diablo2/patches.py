@@ -5,13 +5,14 @@ The `d2` commands read the rewritten table, so their odds are those of the file 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
-from modwright import Content, Entry, Finding, Place
-from modwright_loot import TreasureClass, children_first
+from modwright import Content, Entry, Finding, Place, Refusal
+from modwright_loot import TreasureClass
 
 from .classes import ENTRY_COLUMNS, FACTOR_COLUMNS, FIELD_COLUMNS, NAME_COLUMN
 from .importer import LOADER, ImportedClass, ImportedTables
@@ -32,6 +33,21 @@ class Patched:
     findings: list[Finding] = field(default_factory=list)
     upgrades: dict[str, tuple[int, int]] = field(default_factory=dict)
     """By class name. No column can hold these."""
+
+
+def patched_tables(content: Content) -> Patched:
+    """As `apply_patches`, but it raises Refusal if a patch asks for what no table can hold."""
+    if not content.imports(LOADER):
+        raise Refusal(messages.text("no_imports"))
+    patched = apply_patches(content)
+    fatal = [
+        replace(finding, severity="error")
+        for finding in patched.findings
+        if finding.code == "d2-cannot-export" and finding.variant != "d2-cannot-export.replaced"
+    ]
+    if fatal:
+        raise Refusal(*fatal)
+    return patched
 
 
 def apply_patches(content: Content) -> Patched:
@@ -81,7 +97,10 @@ class _Writer:
         """Where each class is defined, by its name in lower case."""
         for row in reversed(table.rows):
             self._lines_of[row.text(NAME_COLUMN).lower()] = row.line
-        self._added: dict[str, None] = {}
+        self._added: set[str] = set()
+        self._taken = {
+            _bare(each.id) for each in (*self._items.values(), *self._entries.values()) if each.imported
+        }
         self._capacity = sum(
             table.has(f"Item{n}") and table.has(f"Prob{n}") for n in range(1, ENTRY_COLUMNS + 1)
         )
@@ -95,6 +114,7 @@ class _Writer:
             if kept := self._changed.get(number, (line, None)):
                 lines.append((kept[0], rows.get(number), kept[1]))
         result = Table(table.name, table.path, "".join(line[0] for line in lines).encode(ENCODING), table.mod)
+        result.rows_patched = len(self._changed) + sum(map(len, self._inserted.values()))
         result.origins = {at: partial(_origin, *line[1:]) for at, line in enumerate(lines, start=1)}
         return result
 
@@ -114,19 +134,31 @@ class _Writer:
         group, rows = row.number("group"), self._table.rows
         while group and row.index and rows[row.index - 1].number("group") == group:
             row = rows[row.index - 1]
-        for name in children_first(self._authored_below(entry.id), self._authored_below, self._added):
-            self._added[name] = None
+        for name in self._authored_below(entry.id):
+            self._added.add(name)
             added, bare = self._entries[name], _bare(name)
-            others = (*self._items.values(), *self._entries.values())
-            if bare in self._lines_of or any(each.imported and _bare(each.id) == bare for each in others):
+            if bare in self._lines_of or bare in self._taken:
                 self._report("d2-cannot-export.taken", added, name=bare)
             cells = self._cells(added, bare, None, row.line)
             self._lines_of[bare] = 0
             self._inserted[row.line].append(("\t".join(cells) + _ending(self._table.lines[0]), added))
 
-    def _authored_below(self, name: str) -> list[str]:
-        below = (self._entries.get(part.class_ or "") for part in self._entries[name].value.entries)
-        return [entry.id for entry in below if entry and not entry.imported]
+    def _authored_below(self, root: str) -> list[str]:
+        """The TOML classes below a class that have no row yet, children first."""
+        children: dict[str, list[str]] = {}
+        waiting = [root]
+        while waiting:
+            if (name := waiting.pop()) not in children:
+                below = (self._entries.get(part.class_ or "") for part in self._entries[name].value.entries)
+                children[name] = [
+                    each.id for each in below if each and not each.imported and each.id not in self._added
+                ]
+                waiting += children[name]
+        try:
+            return [name for name in TopologicalSorter(children).static_order() if name != root]
+        except CycleError:
+            # The load reports it.
+            return []
 
     def _cells(self, entry: ClassEntry, name: str, old: ImportedClass | None, line: int) -> list[str]:
         model = entry.value
@@ -150,10 +182,9 @@ class _Writer:
             if getattr(model, key) != before.get(key, 0):
                 put(column, str(getattr(model, key)), key)
         for column in FACTOR_COLUMNS:
-            if (factor := getattr(model.quality, column.lower())) != before.get("quality", {}).get(
-                column.lower(), 0
-            ):
-                put(column, str(factor), "quality", column.lower())
+            key = column.lower()
+            if getattr(model.quality, key) != before.get("quality", {}).get(key, 0):
+                put(column, str(getattr(model.quality, key)), "quality", key)
         if model.upgrade.exceptional or model.upgrade.elite:
             self._patched.upgrades[name] = model.upgrade.exceptional, model.upgrade.elite
         pairs = self._pairs(entry, old, line)

@@ -8,8 +8,8 @@ from .wording import messages
 
 
 @hookimpl
-def register_messages() -> list[Messages]:
-    return [messages, Messages(f"{__package__}.items")]
+def register_messages() -> Messages:
+    return messages
 
 
 @hookimpl
@@ -19,7 +19,7 @@ def register_loaders() -> list[Loader]:
 
 @hookimpl
 def register_commands() -> list[Subcommand]:
-    return [Subcommand("d2", "modwright_diablo2.cli.group:d2", messages.text("summary"))]
+    return [Subcommand("d2", "modwright_diablo2.cli:d2", messages.text("summary"))]
 
 
 @hookimpl

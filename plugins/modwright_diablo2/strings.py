@@ -12,8 +12,9 @@ from pathlib import Path
 
 from modwright import Refusal, SourceFile
 
-from .items.wording import messages
 from .table import ENCODING
+from .tables import read_limited
+from .wording import messages
 
 # In look-up order, each with the number that its ids start from.
 _CHAIN = {"patchstring.tbl": 10000, "expansionstring.tbl": 20000, "string.tbl": 0}
@@ -108,16 +109,12 @@ class JsonFile:
 class Strings:
     """Texts by key in one language, falling back to English. Files are read when first searched."""
 
-    def __init__(self, folders: Iterable[Traversable] = (), lang: str = "en") -> None:
+    def __init__(self, folders: Iterable[str | PathLike[str] | Traversable], lang: str = "en") -> None:
+        """Search the folders, and the game's usual places below them. A later file replaces its namesake."""
         self.lang = lang
-        self._folders = tuple(folders)
+        self._folders = [Path(each) if isinstance(each, str | PathLike) else each for each in folders]
         self._language = _LANGUAGES.get(lang.lower().replace("_", "-"), _LANGUAGES["en"])
         self._texts: dict[str, str | None] = {}
-
-    @classmethod
-    def open(cls, folders: Iterable[str | PathLike[str] | Traversable], lang: str = "en") -> "Strings":
-        """Search the folders, and the game's usual places below them. A later file replaces its namesake."""
-        return cls((Path(each) if isinstance(each, str | PathLike) else each for each in folders), lang)
 
     def __bool__(self) -> bool:
         return bool(self._tbl_files or self._json_files)
@@ -191,7 +188,7 @@ def _reading(location: Traversable) -> Iterator[None]:
 
 def _read(file: Traversable) -> bytes:
     with _reading(file):
-        return file.read_bytes()
+        return read_limited(file)
 
 
 def _walk(folder: Traversable, language: str, depth: int = 4) -> Iterator[tuple[str, Traversable]]:

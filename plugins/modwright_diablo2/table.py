@@ -137,6 +137,7 @@ class Table:
         self._indexes: dict[str, dict[str, Row]] = {}
         self.origins: dict[int, Callable[[Row, str], Place]] = {}
         """In a table that patches rewrote: for each line, what finds the place where a cell was written."""
+        self.rows_patched = 0
 
     @cached_property
     def rows(self) -> list[Row]:

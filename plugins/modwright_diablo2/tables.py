@@ -1,11 +1,13 @@
 """A set of tables: folders laid one over another."""
 
 import codecs
+import errno
+import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
-from typing import Any, Protocol
+from typing import IO, Any, Literal, Protocol
 
 from modwright import Finding, Refusal, SourceFile
 
@@ -14,6 +16,8 @@ from .table import Table
 from .wording import messages
 
 _NAMES = {f"{name.lower()}.txt": name for name in NEEDED_COLUMNS}
+_MISNAMED = re.compile(r"(\w+)(\.txt)?\.(txt|csv|tsv|xlsx?|ods)")
+_MOST_BYTES = 32 << 20
 _WAY_TO_TABLES = ("data", "global", "excel")
 
 
@@ -24,7 +28,7 @@ class Location(Protocol):
     def name(self) -> str: ...
     def is_dir(self) -> bool: ...
     def iterdir(self) -> Iterable[Any]: ...
-    def read_bytes(self) -> bytes: ...
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Tables:
         """Every table file in them, replaced ones too."""
 
     @classmethod
-    def open(cls, folders: Iterable[str | PathLike[str]]) -> "Tables":
+    def open(cls, folders: Iterable[str | os.PathLike[str]]) -> "Tables":
         """A later folder's files replace an earlier one's."""
         tables = cls()
         for folder in folders:
@@ -64,9 +68,10 @@ class Tables:
         """The tables in a folder, or in the `data/global/excel` below it; or one table's file."""
         whole = SourceFile(str(folder), mod=mod).whole()
         try:
-            found = _table_files(folder)
+            children = _table_folder(folder)
         except OSError as error:
             raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
+        found = [child for child in children if child.name.lower() in _NAMES]
         files: dict[str, _File | Table] = {}
         for file in found:
             name = _NAMES[file.name.lower()]
@@ -74,7 +79,13 @@ class Tables:
                 twins = [each.name for each in found if each.name.lower() == file.name.lower()]
                 raise Refusal(messages.finding("d2-unreadable-table.twins", whole, names=twins))
             files[name] = _File(file, mod)
-        findings = [] if files else [messages.finding("d2-missing-table.none", whole)]
+        findings = [
+            messages.finding("d2-missing-table.misnamed", SourceFile(str(child), mod=mod).whole(), name=meant)
+            for child in children
+            if (meant := _meant(child)) and meant not in files
+        ]
+        if not files and not findings:
+            findings.append(messages.finding("d2-missing-table.none", whole))
         return cls(files, [folder], findings, map(str, found))
 
     def under(self, upper: "Tables") -> "Tables":
@@ -113,21 +124,37 @@ class Tables:
             raise Refusal(messages.finding("d2-missing-table", place, names=missing))
 
 
-def _table_files(folder: Location) -> list[Location]:
+def _meant(file: Location) -> str | None:
+    """The table that a file is, or was before a spreadsheet or Windows gave it another ending."""
+    match = _MISNAMED.fullmatch(file.name.lower())
+    return _NAMES.get(f"{match[1]}.txt") if match else None
+
+
+def _table_folder(folder: Location) -> list[Location]:
+    """What lies in the first folder on the way down that has tables; else in one with misnamed tables."""
     if not folder.is_dir() and folder.name.lower() in _NAMES:
         return [folder]
     children = sorted(folder.iterdir(), key=lambda child: child.name)
-    if files := [child for child in children if child.name.lower() in _NAMES]:
-        return files
+    if any(child.name.lower() in _NAMES for child in children):
+        return children
     own = _WAY_TO_TABLES.index(folder.name.lower()) if folder.name.lower() in _WAY_TO_TABLES else -1
     deeper = (child for child in children if child.name.lower() in _WAY_TO_TABLES[own + 1 :])
-    return next((files for child in deeper if child.is_dir() and (files := _table_files(child))), [])
+    below = next((files for child in deeper if child.is_dir() and (files := _table_folder(child))), [])
+    return below or list(filter(_meant, children))
+
+
+def read_limited(file: Location) -> bytes:
+    """Raises OSError for a file that is far larger than any of the game's."""
+    with file.open("rb") as stream:
+        if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+            raise OSError(errno.EFBIG, f"{os.strerror(errno.EFBIG)} (> {_MOST_BYTES >> 20} MB)")
+    return data
 
 
 def _read(name: str, file: _File) -> Table:
     whole = SourceFile(str(file.location), mod=file.mod).whole()
     try:
-        data = file.location.read_bytes()
+        data = read_limited(file.location)
     except OSError as error:
         raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]:

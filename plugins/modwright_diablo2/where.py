@@ -1,7 +1,6 @@
 """Every source of an item."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from modwright import Refusal
 from modwright.odds import OddsRow, ranked
@@ -9,72 +8,23 @@ from modwright.odds import OddsRow, ranked
 from .appraisal import Result
 from .bases import Base
 from .inquiry import Inquiry
+from .item_names import find_item
 from .items.quality import Quality
-from .kill import Killer
+from .kill import Killer, appraisal_for, counted_quality, roller_for
 from .monsters import Source
-from .typed_names import folded, rune_letters
 from .wording import messages
+from .world import World
 
-if TYPE_CHECKING:
-    from .game import Game
-
-_NAMED_TABLES = (("UniqueItems", "code", Quality.UNIQUE), ("SetItems", "item", Quality.SET))
 _ANY_LEVEL = 2**31
-
-
-def named_items(game: "Game") -> list[Result]:
-    """Every unique and set item."""
-    return [
-        Result(base, kind, row)
-        for table, column, kind in _NAMED_TABLES
-        for row in game.tables[table]
-        if row.text("index") and (base := game.bases.get(row.code(column)))
-    ]
-
-
-def find_item(game: "Game", name: str, quality: str = "any") -> list[Result]:
-    """What a code, an `index`, a rune's letter or a display name stands for: one base, or named rows."""
-    named = named_items(game)
-    wanted = folded(name)
-    letters = dict(rune_letters(game.tables, game.bases, game.strings))
-    everything = [*named, *(Result(base) for base in game.bases)]
-    found = (
-        ([Result(game.bases[name])] if name in game.bases else [])
-        or [each for each in named if _key(each) == name]
-        # Before codes in any case, or the rune `Tal` would be the base `tal`.
-        or [Result(base) for letter, base in letters.items() if folded(letter) == wanted][:1]
-        or [each for each in everything if folded(_key(each)) == wanted]
-        or [each for each in everything if folded(game.name_of(each)) == wanted]
-        or [Result(base) for base in game.bases if folded(base.row.text("name")) == wanted]
-    )
-    if not found:
-        near = [text for each in everything for text in (_key(each), game.name_of(each))]
-        raise Refusal(messages.finding("d2-no-such-name.item", None, name=name, near=[*near, *letters]))
-    first = found[0]
-    if first.quality:
-        if quality not in ("any", first.quality.name.lower()):
-            raise Refusal(messages.text("has_quality", name=name, quality=first.quality.name.lower()))
-        return [each for each in found if each.quality is first.quality]
-    if len(found) > 1:
-        raise Refusal(messages.text("which_item", name=name, codes=[each.base.code for each in found]))
-    if quality == "any":
-        return found
-    counted = Quality[quality.upper()]
-    rows = [each for each in named if each.base is first.base and each.quality is counted]
-    return [*rows, Result(first.base, counted)]
-
-
-def _key(result: Result) -> str:
-    return result.row.text("index") if result.row else result.base.code
 
 
 class Conditions:
     """Groups the sources whose drops are judged alike, so that each group is worked out once."""
 
-    def __init__(self, game: "Game", bases: Iterable[Base], quality: str) -> None:
-        self._outcomes = game.outcomes
+    def __init__(self, world: World, bases: Iterable[Base], quality: str) -> None:
+        self._outcomes = world.outcomes
         self._quality = quality
-        with_sets = {row.code("item") for row in game.tables["SetItems"]}
+        with_sets = {row.code("item") for row in world.tables["SetItems"]}
         self._bases = [base for base in bases if base.code in with_sets and quality != "unique"]
         self._set_items: dict[int, int] = {}
 
@@ -91,27 +41,38 @@ class Conditions:
 
 
 def where(
-    game: "Game", results: Sequence[Result], sources: Sequence[Source], killer: Killer, before_fallback: bool
+    world: World, name: str, quality: str, sources: Sequence[Source], killer: Killer, before_fallback: bool
 ) -> list[OddsRow]:
-    quality = results[0].quality.name.lower() if results[0].quality else "any"
-    roots = dict.fromkeys(source.treasure_class for source in sources)
-    game.require_sound(roots)
-    planner = killer.planner(game)
-    plans = {root: planner.plan(root) for root in roots}
-    inquiry = Inquiry(plans.values())
-    conditions = Conditions(game, {result.base for result in results}, quality)
+    results = _results(world, name, counted_quality(quality))
+    quality = results[0].quality.word if results[0].quality else "any"
+    roots = list(dict.fromkeys(source.treasure_class for source in sources))
+    world.require_sound(roots)
+    inquiry = Inquiry(roller_for(world, killer), roots)
+    conditions = Conditions(world, {result.base for result in results}, quality)
     questions: dict[Hashable, int] = {}
-    keys = [conditions.of(source) for source in sources]
-    for source, key in zip(sources, keys, strict=True):
-        if key not in questions:
-            questions[key] = inquiry.ask(killer.appraisal(game, source, quality, before_fallback), results)
-    answers = {root: [each.tolist() for each in inquiry.answers(plan)] for root, plan in plans.items()}
+    for source in sources:
+        if (key := conditions.of(source)) not in questions:
+            appraisal = appraisal_for(world, source, killer, quality, before_fallback)
+            questions[key] = inquiry.ask(appraisal, results)
+    answers = dict(zip(roots, inquiry.answers().tolist(), strict=True))
     # A base asked for in unique or set quality stands for all its rows, and comes last.
-    item = game.odds_row(results[0] if results[-1].row else results[-1])
+    item = results[0] if results[-1].row else results[-1]
     rows = []
-    for source, key in zip(sources, keys, strict=True):
+    for source in sources:
         chances, means = answers[source.treasure_class]
-        if chances[question := questions[key]]:
-            extra = {"base": item.extra["base"], **source.as_dict()}
-            rows.append(OddsRow(item.item, item.name, chances[question], means[question], extra))
+        if chances[question := questions[conditions.of(source)]]:
+            extra = {"base": item.base.code, **source.as_dict()}
+            rows.append(OddsRow(item.key, world.name_of(item), chances[question], means[question], extra))
     return ranked(rows)
+
+
+def _results(world: World, name: str, quality: Quality | None) -> list[Result]:
+    first, *_ = found = find_item(world, name)
+    if first.quality:
+        if quality not in (None, first.quality):
+            raise Refusal(messages.text("has_quality", name=name, quality=first.quality.word))
+        return found
+    if len(found) > 1:
+        raise Refusal(messages.text("which_item", name=name, codes=[each.base.code for each in found]))
+    rows = [each for each in world.named_items if each.base is first.base and each.quality is quality]
+    return [*rows, Result(first.base, quality)]

@@ -1,6 +1,6 @@
-"""Treasure classes for any game: a roller, exact odds that respect the item cap, and bulk simulation.
+"""Treasure classes for any game: rolls, exact odds that respect the item cap, and bulk simulation.
 
-A game needs `LootTable` and `Stream`. The rest is the engine, for plugins that bring a game's own rules.
+A game needs `LootTable` and `Stream`. `Roller` is the engine, for a plugin that brings a game's own rules.
 """
 
 from typing import TYPE_CHECKING
@@ -8,56 +8,37 @@ from typing import TYPE_CHECKING
 import modwright
 
 if TYPE_CHECKING:
-    from .bulk import Batch, Simulator, Streams, count_drops
-    from .exact import ExactOdds
-    from .faults import cap_faults, class_faults
-    from .graph import ClassNode, Factors, children_first
+    from .faults import class_faults
+    from .graph import ClassNode, Factors
     from .model import Item, TreasureClass
-    from .plan import Choice, Found, Planner
-    from .roller import roll
-    from .shape import measure
+    from .plan import Either
+    from .roller import Roller
     from .stream import Stream, kill_starts
     from .table import Dropped, LootTable, where
-    from .tree import outline
     from .tree_view import print_tree
 
 __all__ = [
-    "Batch",
-    "Choice",
     "ClassNode",
     "Dropped",
-    "ExactOdds",
+    "Either",
     "Factors",
-    "Found",
     "Item",
     "LootTable",
-    "Planner",
-    "Simulator",
+    "Roller",
     "Stream",
-    "Streams",
     "TreasureClass",
-    "cap_faults",
-    "children_first",
     "class_faults",
-    "count_drops",
     "kill_starts",
-    "measure",
-    "outline",
     "print_tree",
-    "roll",
     "where",
 ]
 
 _MODULES = {
-    ".bulk": ("Batch", "Simulator", "Streams", "count_drops"),
-    ".exact": ("ExactOdds",),
-    ".faults": ("cap_faults", "class_faults"),
-    ".graph": ("ClassNode", "Factors", "children_first"),
+    ".faults": ("class_faults",),
+    ".graph": ("ClassNode", "Factors"),
     ".model": ("Item", "TreasureClass"),
-    ".tree": ("outline",),
-    ".plan": ("Choice", "Found", "Planner"),
-    ".roller": ("roll",),
-    ".shape": ("measure",),
+    ".plan": ("Either",),
+    ".roller": ("Roller",),
     ".stream": ("Stream", "kill_starts"),
     ".table": ("Dropped", "LootTable", "where"),
     ".tree_view": ("print_tree",),

@@ -1,15 +1,13 @@
-"""Many kills at once, in NumPy, with the very drops that the roller gives for the same seed."""
+"""Many kills at once, in NumPy, with the very drops that `roll` gives for the same seed."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .graph import children_first
-from .plan import Choice
-from .roller import roll
+from .plan import Choice, items_below, most_items, roll
 from .stream import FIRST_CARRY, GOLDEN, MIX_1, MIX_2, MULTIPLIER, WORD, Stream, scramble
 
 Indexes = NDArray[np.intp]
@@ -19,9 +17,8 @@ Words = NDArray[np.uint64]
 _BATCH_KILLS = 1 << 15
 _BATCH_CELLS = 1 << 22
 _LOOKUP_CELLS = 1 << 22
-_FEW_SLOTS = 16
-# A NumPy step costs about as much as this many picks of the roller, however few kills share it.
-_FEW_KILLS = 32
+# A NumPy step costs about as much as this many picks of `roll`, however few kills share it.
+_FEW_KILLS = 64
 
 _HALF = np.uint64(32)
 _LOW = np.uint64(WORD)
@@ -54,22 +51,12 @@ def _kill_starts(seed: int, first: int, count: int) -> tuple[Words, Words]:
     return mixed & _LOW, mixed >> _HALF
 
 
-@dataclass
-class Batch:
-    """Some consecutive kills."""
-
-    drops: Indexes
-    """Indexed [slot, kill]: positions in the simulator's `items`, 0 for an empty slot."""
-    game_starts: Words
-    """The start value of each kill's game stream."""
-
-
 class Simulator:
     """A plan as arrays. Targets are numbered: no drop, the items, the choices that loop, the plain rolls."""
 
     def __init__(self, plan: Choice, cap: int | None = None) -> None:
         choices = list(children_first([plan], Choice.children))
-        self.items: list[Any] = [None, *Choice.items_below([plan])]
+        self.items: list[Any] = [None, *items_below([plan])]
         loops = [each for each in choices if each.picks != 1 or each.in_order]
         rolls = [each for each in choices if each.picks == 1 and not each.in_order]
         self._targets: list[Any] = [*self.items, *loops, *rolls]
@@ -77,7 +64,7 @@ class Simulator:
         self._first_loop = len(self.items)
         self._first_roll = len(self.items) + len(loops)
         self._plan = plan
-        most = _most_items(choices)
+        most = most_items([plan])
         self._slots = max(1, min(most, cap or most))
         self._index(self._targets[self._first_loop :])
 
@@ -97,15 +84,18 @@ class Simulator:
         if self._span_ends[-1] <= _LOOKUP_CELLS:
             self._lookup = np.repeat(self._span_targets.astype(np.min_scalar_type(len(self._targets))), spans)
 
-    def batches(self, kills: int, seed: int) -> Iterator[Batch]:
-        """Kills 0 to `kills` - 1, in order, a bounded number at a time."""
+    def batches(self, kills: int, seed: int) -> Iterator[tuple[Indexes, Words]]:
+        """The kills in order, a bounded number at a time: their drops, and their game streams' starts.
+
+        Drops are indexed [slot, kill]. Each is a position in `items`, and 0 for an empty slot.
+        """
         size = max(1, min(_BATCH_KILLS, _BATCH_CELLS // self._slots))
         for first in range(0, kills, size):
             monster_starts, game_starts = _kill_starts(seed, first, min(size, kills - first))
             if len(monster_starts) < _FEW_KILLS:
-                yield Batch(self._kill_in_turn(monster_starts), game_starts)
+                yield self._kill_in_turn(monster_starts), game_starts
             else:
-                yield Batch(self._kill(Streams(monster_starts).states), game_starts)
+                yield self._kill(Streams(monster_starts).states), game_starts
 
     def _kill_in_turn(self, starts: Words) -> Indexes:
         drops = np.zeros((self._slots, len(starts)), dtype=np.intp)
@@ -170,30 +160,3 @@ class Simulator:
         if self._lookup is None:
             return self._span_targets.take(np.searchsorted(self._span_ends, cells, side="right"))
         return self._lookup.take(cells).astype(np.intp)
-
-
-def _most_items(choices: list[Choice]) -> int:
-    """The longest run that the last of these choices can make. Children must come first."""
-    most: dict[Hashable, int] = {None: 0}
-    for choice in choices:
-        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
-        if choice.in_order:
-            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
-        else:
-            most[choice] = choice.picks * max(each)
-    return most[choices[-1]]
-
-
-def count_drops(drops: Indexes, kinds: int) -> tuple[Indexes, Indexes]:
-    """For each number below `kinds` in a [slot, kill] array: the kills that hold it, and its count in all."""
-    counts = np.bincount(drops.ravel(), minlength=kinds)
-    if len(drops) > _FEW_SLOTS:
-        ordered = np.sort(drops, axis=0)
-        repeats = ordered[1:][ordered[1:] == ordered[:-1]]
-    else:
-        small = drops.astype(np.min_scalar_type(kinds))
-        repeated = np.zeros(drops.shape, dtype=bool)
-        for gap in range(1, len(drops)):
-            repeated[gap:] |= small[gap:] == small[:-gap]
-        repeats = drops.ravel().take(np.flatnonzero(repeated))
-    return counts - np.bincount(repeats, minlength=kinds), counts

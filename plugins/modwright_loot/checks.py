@@ -7,17 +7,15 @@ from modwright import Content, Entry, Finding
 from .faults import class_faults
 from .library import Library
 from .model import TreasureClass
-from .shape import measure
 from .wording import messages
 
 
 def check_classes(content: Content) -> Iterator[Finding]:
     library = Library(content)
     for node, entry in library.entries.items():
-        if entry.patched or library.is_authored(node):
+        if entry.patched or node.authored:
             yield from _own_faults(entry)
-    shapes = measure(library.entries)
-    yield from class_faults(shapes, library.place, library.is_authored)
+    yield from class_faults(library.entries, library.place)
 
 
 def _own_faults(entry: Entry[TreasureClass]) -> Iterator[Finding]:

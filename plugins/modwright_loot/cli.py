@@ -2,131 +2,187 @@
 
 import functools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import click
 
+from modwright import Content, Refusal
 from modwright.cli import LoadRequest, format_option, inert, load_options, print_json, progress, say
 from modwright.odds import print_observed, print_odds
 
-from .shape import MAX_CAP
-from .table import MAX_PLAYERS, Dropped, LootTable
+from .shape import MAX_PICKS, measure
+from .table import MAX_CAP, MAX_PLAYERS, Dropped, LootTable, where
 from .tree_view import print_tree
 from .wording import messages
 
+Command = Callable[..., None]
+
 _USUAL_KILLS = 100_000
-_USUAL_PICKS = 10_000_000
+_MOST_SHOWN = 1_000_000
 
 _seed_option = click.option(
     "--seed", default=0, show_default=True, help="The same seed gives the same kills."
 )
+_item_option = click.option(
+    "--item", "items", multiple=True, metavar="ITEM", help="Only this item. Repeatable."
+)
+_top_option = click.option("--top", type=click.IntRange(1), help="List only the likeliest N.", metavar="N")
 
 
-def _table_options(command: Callable[..., None]) -> Callable[..., None]:
-    players = click.IntRange(1, MAX_PLAYERS)
+def _kill_options(command: Command) -> Command:
+    """Add the flags that describe a kill, passed together as `kill`, and pass the loaded `content`."""
+    count = click.IntRange(1, MAX_PLAYERS)
 
-    @click.argument("name", metavar="CLASS")
-    @click.option("--players", type=players, help="Players in the game.  [default: the party]")
-    @click.option("--party", type=players, default=1, help="Party members nearby, the killer included.")
+    @click.option("--players", type=count, help="Players in the game.  [default: the party]")
+    @click.option("--party", type=count, default=1, help="Party members nearby, the killer included.")
     @click.option("--cap", type=click.IntRange(1, MAX_CAP), help="The most items that one kill drops.")
-    @click.option("--level", type=click.IntRange(0), help="The monster's level, for the group upgrade.")
     @load_options
     @functools.wraps(command)
-    def with_table(
-        request: LoadRequest,
-        name: str,
-        players: int | None,
-        party: int,
-        cap: int | None,
-        level: int | None,
-        **others: Any,
+    def with_kill(
+        request: LoadRequest, players: int | None, party: int, cap: int | None, **rest: Any
     ) -> None:
-        table = LootTable(request.load(), name, players=players or party, party=party, cap=cap, level=level)
-        command(table, **others)
+        command(request.load(), kill={"players": players or party, "party": party, "cap": cap}, **rest)
+
+    return with_kill
+
+
+def _table_options(command: Command) -> Command:
+    """Pass the `table` of CLASS, and any `items` as full ids."""
+
+    @click.argument("name", metavar="CLASS")
+    @click.option("--level", type=click.IntRange(0), help="The monster's level, for the group upgrade.")
+    @_kill_options
+    @functools.wraps(command)
+    def with_table(content: Content, name: str, kill: dict[str, Any], level: int | None, **rest: Any) -> None:
+        if not _is_known(content, "treasure_class", name) and _is_known(content, "item", name):
+            raise Refusal(messages.text("is_an_item", name=name))
+        table = LootTable(content, name, level=level, **kill)
+        if "items" in rest:
+            rest["items"] = [content.find("item", item).id for item in rest["items"]]
+        if not kill["cap"] and not table._root.authored:
+            say(messages.text("imported_without_cap"), err=True)
+        command(table, **rest)
 
     return with_table
 
 
-def _heading(table: LootTable, output_format: str) -> None:
+def _is_known(content: Content, kind: str, name: str) -> bool:
+    try:
+        return bool(content.find(kind, name))
+    except Refusal as refusal:
+        return refusal.reason != "unknown-id"
+
+
+def _heading(name: object, kill: dict[str, Any], output_format: str) -> None:
     if output_format == "text":
-        about = table.about()
-        name = about.pop("treasure_class")
-        say(messages.text("heading_capped" if about["cap"] else "heading", name=name, **about), bold=True)
+        say(messages.text("heading_capped" if kill["cap"] else "heading", name=name, **kill), bold=True)
+
+
+def _about(table: LootTable, output_format: str) -> dict[str, object]:
+    """Print the heading of a text, and give the same facts for JSON."""
+    about = table.about()
+    _heading(about["treasure_class"], about, output_format)
+    return about
 
 
 @click.group()
 def loot() -> None:
     """Roll treasure classes, and compute their exact odds.
 
-    CLASS is a full id such as barrow_loot:wight, or a bare one that only one mod has.
+    CLASS and ITEM are a full id such as barrow_loot:wight, or a bare id or a name that only one mod has.
     """
 
 
 @loot.command()
+@_item_option
+@_top_option
 @format_option("text", "json", "csv")
 @_table_options
-def odds(table: LootTable, output_format: str) -> None:
+def odds(table: LootTable, items: Sequence[str], top: int | None, output_format: str) -> None:
     """Compute each item's odds in one kill."""
-    _heading(table, output_format)
-    print_odds(table.odds(), output_format, about=table.about())
+    rows = (row for row in table.odds() if not items or row.item in items)
+    print_odds(rows, output_format, about=_about(table, output_format), top=top)
+
+
+@loot.command("where")
+@click.argument("item")
+@_top_option
+@format_option("text", "json", "csv")
+@_kill_options
+def sources(content: Content, item: str, kill: dict[str, Any], top: int | None, output_format: str) -> None:
+    """List every class that can drop an item, best first."""
+    rows = where(content, item, **kill)
+    _heading(content.find("item", item).id, kill, output_format)
+    headings = {"treasure_class": messages.text("column_class")}
+    print_odds(rows, output_format, about=kill, top=top, headings=headings)
 
 
 @loot.command()
 @click.option(
-    "--kills", type=click.IntRange(1, 100_000), default=1, show_default=True, help="How many to show."
+    "--kills", type=click.IntRange(1, 100_000), default=1, show_default=True, help="How many kills."
 )
 @_seed_option
 @format_option("text", "json")
 @_table_options
 def roll(table: LootTable, kills: int, seed: int, output_format: str) -> None:
     """Show what some kills drop."""
-
-    def as_dict(dropped: Dropped) -> dict[str, object]:
-        factors = {name: value for name, value in dropped.factors._asdict().items() if value}
-        return {
-            "item": dropped.item,
-            "name": table.name_of(dropped.item),
-            "factors": factors,
-            "mul": dropped.mul,
-        }
-
-    hauls = [table.drops(seed, number) for number in range(kills)]
+    hauls, shown = [], 0
+    for number in range(kills):
+        hauls.append(table.drops(seed, number=number))
+        if (shown := shown + len(hauls[-1])) > _MOST_SHOWN:
+            raise Refusal(messages.text("too_many_drops", limit=_MOST_SHOWN))
+    about = _about(table, output_format)
     if output_format == "json":
-        listed = [{"items": list(map(as_dict, haul))} for haul in hauls]
-        print_json({**table.about(), "seed": seed, "kills": listed})
+        drops = [_as_dict(kill, dropped) for kill, haul in enumerate(hauls, start=1) for dropped in haul]
+        print_json({**about, "kills": kills, "seed": seed, "drops": drops})
         return
-    _heading(table, output_format)
-    for number, haul in enumerate(hauls, start=1):
-        names = ", ".join(inert(table.name_of(dropped.item)) for dropped in haul)
-        say(f"{inert(messages.text('kill', number=number))} {names or inert(messages.text('nothing'))}")
+    for kill, haul in enumerate(hauls, start=1):
+        names = ", ".join(inert(dropped.name) for dropped in haul)
+        say(f"{inert(messages.text('kill', number=kill))} {names or inert(messages.text('nothing'))}")
+
+
+def _as_dict(kill: int, dropped: Dropped) -> dict[str, object]:
+    factors = {name: value for name, value in dropped.factors._asdict().items() if value}
+    return {"kill": kill, **vars(dropped), "factors": factors}
 
 
 @loot.command()
 @click.option(
     "--kills",
     type=click.IntRange(1, 10**12),
-    help=f"How many.  [default: {_USUAL_KILLS}, or fewer if a kill makes very many picks]",
+    help=f"How many kills.  [default: {_USUAL_KILLS}, or fewer if a kill makes very many picks]",
 )
 @_seed_option
+@_item_option
+@_top_option
 @format_option("text", "json", "csv")
 @_table_options
-def simulate(table: LootTable, kills: int | None, seed: int, output_format: str) -> None:
+def simulate(
+    table: LootTable, kills: int | None, seed: int, items: Sequence[str], top: int | None, output_format: str
+) -> None:
     """Roll many kills, and set what dropped beside the exact odds."""
     if kills is None:
-        kills = min(_USUAL_KILLS, math.ceil(_USUAL_PICKS / table.most_picks))
+        picks = measure([table._root])[table._root].nested_picks
+        # Picks cost little only when many kills make them together.
+        kills = min(_USUAL_KILLS, math.ceil((10**7 if picks <= MAX_PICKS else 10**6) / picks))
         if kills < _USUAL_KILLS:
-            say(messages.text("fewer_kills", picks=round(table.most_picks), kills=kills), err=True)
+            say(messages.text("fewer_kills", picks=round(picks), kills=kills), err=True)
     with progress(messages.text("simulating"), kills) as advance:
-        rows = table.simulate(kills, seed, advance)
-    _heading(table, output_format)
-    print_observed(rows, output_format, about={**table.about(), "kills": kills, "seed": seed})
+        rows = table.simulate(kills, seed=seed, advance=advance)
+    rows = [row for row in rows if not items or row.exact.item in items]
+    about = {**_about(table, output_format), "kills": kills, "seed": seed}
+    print_observed(rows, output_format, about=about, top=top)
 
 
 @loot.command()
-@click.option("--depth", type=click.IntRange(1), help="How many levels of classes to open.")
+@click.option("--depth", type=click.IntRange(1), help="Levels of classes to open.  [default: all]")
 @format_option("text", "json")
 @_table_options
 def tree(table: LootTable, depth: int | None, output_format: str) -> None:
     """Draw a class and those below it, with each entry's share of a pick."""
-    (print_json if output_format == "json" else print_tree)(table.tree(depth))
+    about = _about(table, output_format)
+    if output_format == "json":
+        print_json({**about, "tree": table.tree(depth=depth)})
+    else:
+        print_tree(table.tree(depth=depth))

@@ -5,7 +5,8 @@ the tree, how long its run is and where in it the wanted items fall. Parts that 
 by convolution, and alternatives by a weighted sum. No result is taken from 1, so tiny odds stay sharp.
 """
 
-from collections.abc import Callable, Hashable, Mapping
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,9 +14,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .graph import children_first
-from .plan import Choice
+from .plan import Choice, most_items
 
 Floats = NDArray[np.float64]
+Question = Mapping[Any, float]
+
+# Each class takes memory for every question and position, so many questions are worked through in parts.
+_QUESTIONS_AT_ONCE = 2048
+_CELLS_AT_ONCE = 16_384
+
+
+def solve(plans: Sequence[Choice], questions: Sequence[Question], cap: int | None) -> Floats:
+    """See `Roller.odds`."""
+    # A cap that cannot bite would only cost time.
+    cap = cap if cap and cap < most_items(plans) else None
+    figures = np.zeros((len(plans), 2, len(questions)))
+    step = min(_QUESTIONS_AT_ONCE, _CELLS_AT_ONCE // (cap or 1) + 1)
+    for first in range(0, len(questions), step):
+        solver = _Solver(questions[first : first + step], cap)
+        for number, plan in enumerate(plans):
+            if plan.picks:
+                figures[number, :, first : first + step] = solver.of(plan)
+    return figures
 
 
 @dataclass(slots=True)
@@ -56,27 +76,23 @@ class _Run:
         return whole.then(self) if times % 2 else whole
 
 
-class ExactOdds:
-    """Answers many questions about a kill at once, and shares the work between the plans that it is given.
+class _Solver:
+    """Answers some questions at once, and shares the work between the plans that it is given."""
 
-    `wanted(item)` maps the number of each question to the chance that this item counts for it.
-    """
-
-    def __init__(self, wanted: Callable[[Any], Mapping[int, float]], questions: int, cap: int | None) -> None:
-        self._wanted = wanted
-        self._questions = questions
+    def __init__(self, questions: Sequence[Question], cap: int | None) -> None:
+        self._questions = len(questions)
         self._cap = cap
         self._parts: dict[Choice, _Single | _Run] = {}
-        self._items: dict[Hashable, Mapping[int, float]] = {}
+        self._answers: dict[Hashable, list[tuple[int, float]]] = defaultdict(list)
+        for number, question in enumerate(questions):
+            for item, chance in question.items():
+                self._answers[item].append((number, chance))
 
-    def of(self, plan: Choice) -> tuple[Floats, Floats]:
-        """For each question, the chance of at least one such item and their mean count."""
-        if not plan.picks:
-            return np.zeros(self._questions), np.zeros(self._questions)
+    def of(self, plan: Choice) -> Floats:
         for choice in children_first([plan], Choice.children, self._parts):
             self._parts[choice] = self._solve(choice)
-        chance, expected = self._as_run(self._parts[plan]).found.sum(axis=0)
-        return chance, expected
+        figures: Floats = self._as_run(self._parts[plan]).found.sum(axis=0)
+        return figures
 
     def _solve(self, choice: Choice) -> _Single | _Run:
         entries = list(zip(choice.targets, choice.weights, strict=True))
@@ -118,13 +134,10 @@ class ExactOdds:
 
     def _add_item(self, single: _Single, item: Hashable, share: float) -> None:
         single.something += share
-        answers = self._items.get(item)
-        if answers is None:
-            answers = self._items[item] = self._wanted(item)
-        if answers:
+        if answers := self._answers.get(item):
             if single.wanted is None:
                 single.wanted = np.zeros(self._questions)
-            for question, chance in answers.items():
+            for question, chance in answers:
                 single.wanted[question] += share * chance
 
     def _as_run(self, part: _Single | _Run) -> _Run:

@@ -1,7 +1,7 @@
 """Treasure classes as the engine sees them, whether TOML or a game's table defined them."""
 
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple, TypeVar
 
 FACTOR_SCALE = 1024
@@ -19,16 +19,13 @@ class Factors(NamedTuple):
     exceptional: int = 0
     elite: int = 0
 
-    def raised_by(self, other: "Factors") -> "Factors":
-        """A class's factors reach everything below it, and the highest of each wins."""
-        return Factors(*map(max, self, other)) if any(other) else self
-
 
 @dataclass(eq=False, repr=False)
 class ClassNode:
     """A treasure class with its references followed."""
 
     name: str
+    _: KW_ONLY
     picks: int = 1
     no_drop: int = 0
     entries: list[tuple[Hashable, int]] = field(default_factory=list)
@@ -36,19 +33,20 @@ class ClassNode:
     factors: Factors = field(default_factory=Factors)
     level: int = 0
     next_in_group: "ClassNode | None" = None
+    authored: bool = False
+    """Whether TOML defined it. A game's own table may chain classes without end, and let one pick itself."""
 
     def __repr__(self) -> str:
         return f"<ClassNode {self.name!r}>"
 
-    @property
-    def total(self) -> int:
-        return sum(weight for _, weight in self.entries)
-
     def children(self) -> list["ClassNode"]:
+        """The classes among its entries."""
         return [target for target, _ in self.entries if isinstance(target, ClassNode)]
 
-    def turns(self) -> list[int]:
-        """With negative picks: how many times each entry is taken before the picks run out."""
+    def weights(self) -> list[int]:
+        """Each entry's weight; with negative picks, how many times it is taken before the picks run out."""
+        if self.picks > 0:
+            return [weight for _, weight in self.entries]
         left = -self.picks
         turns = []
         for _, count in self.entries:
@@ -63,20 +61,21 @@ class ClassNode:
             node = node.next_in_group
         return node
 
-    def no_drop_for(self, players: int, party: int) -> int:
-        """The NoDrop weight once more players have shrunk it. Those outside the party count half."""
-        count = party + (players - party) // 2
-        if self.picks < 0:
-            return 0
-        if count <= 1 or not self.no_drop or not (total := self.total):
-            return self.no_drop
-        # In doubles and in this order, since the result is truncated.
-        share = self.no_drop / (self.no_drop + total)
-        all_miss = 1.0
-        for _ in range(count):
-            all_miss *= share
-        some_drop = 1 - all_miss
-        return int(total * (1 - some_drop) / some_drop)
+
+def no_drop_for(node: ClassNode, players: int, party: int) -> int:
+    """The NoDrop weight once more players have shrunk it. Those outside the party count half."""
+    count = party + (players - party) // 2
+    if node.picks < 0:
+        return 0
+    if count <= 1 or not node.no_drop or not (total := sum(node.weights())):
+        return node.no_drop
+    # In doubles and in this order, since the result is truncated.
+    share = node.no_drop / (node.no_drop + total)
+    all_miss = 1.0
+    for _ in range(count):
+        all_miss *= share
+    some_drop = 1 - all_miss
+    return int(total * (1 - some_drop) / some_drop)
 
 
 def children_first(
@@ -84,7 +83,8 @@ def children_first(
 ) -> Iterator[T]:
     """Each node below the roots once, after its children, leaving out those that are `done`.
 
-    It keeps its own stack, because imported classes can chain deeper than Python recurses.
+    It keeps its own stack, because imported classes can chain deeper than Python recurses. graphlib
+    would stop at a cycle, and a class may pick itself.
     """
     seen: set[T] = set()
     path: list[T] = []

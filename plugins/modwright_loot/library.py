@@ -22,7 +22,7 @@ class Library:
 
     def __init__(self, content: Content) -> None:
         entries = content.entries("treasure_class")
-        self.nodes = {name: _node(name, entry.value) for name, entry in entries.items()}
+        self.nodes = {name: _node(entry) for name, entry in entries.items()}
         self.entries: dict[ClassNode, Entry[TreasureClass]] = {
             node: entries[name] for name, node in self.nodes.items()
         }
@@ -35,10 +35,6 @@ class Library:
                     self._numbers[node].append(number)
         self._link_groups()
 
-    def is_authored(self, node: ClassNode) -> bool:
-        """Whether TOML defined it, and no loader."""
-        return not self.entries[node].imported
-
     def place(self, node: ClassNode, part: int | str) -> Place:
         entry = self.entries[node]
         if isinstance(part, str):
@@ -49,15 +45,14 @@ class Library:
         """A table's group is a run of its rows. Authored classes have no order, so theirs goes by level."""
         authored: dict[tuple[str, int], list[ClassNode]] = defaultdict(list)
         for node, entry in self.entries.items():
-            if entry.value.group and self.is_authored(node):
+            if entry.value.group and node.authored:
                 authored[_group(entry)].append(node)
         runs = [sorted(group, key=lambda node: node.level) for group in authored.values()]
-        runs.append([node for node in self.entries if not self.is_authored(node)])
+        runs.append([node for node in self.entries if not node.authored])
         for run in runs:
             for lower, higher in pairwise(run):
-                if self.entries[lower].value.group and _group(self.entries[lower]) == _group(
-                    self.entries[higher]
-                ):
+                group = _group(self.entries[lower])
+                if group[1] and group == _group(self.entries[higher]):
                     lower.next_in_group = higher
 
 
@@ -65,9 +60,13 @@ def _group(entry: Entry[TreasureClass]) -> tuple[str, int]:
     return entry.mod.id, entry.value.group
 
 
-def _node(name: str, model: TreasureClass) -> ClassNode:
-    quality, upgrade = model.quality, model.upgrade
-    factors = Factors(
-        quality.unique, quality.set, quality.rare, quality.magic, upgrade.exceptional, upgrade.elite
+def _node(entry: Entry[TreasureClass]) -> ClassNode:
+    model = entry.value
+    return ClassNode(
+        entry.id,
+        picks=model.picks or 1,
+        no_drop=model.no_drop,
+        factors=Factors(**dict(model.quality), **dict(model.upgrade)),
+        level=model.level,
+        authored=not entry.imported,
     )
-    return ClassNode(name, model.picks or 1, model.no_drop, [], factors, model.level)

@@ -1,23 +1,35 @@
 """A class tree made ready for one kind of kill.
 
 Player counts, inherited factors, upgrades and a game's quality rolls are all settled here, into plain
-weighted choices. The roller, the exact odds and the bulk simulation read nothing else, so they agree.
+weighted choices. Rolls, exact odds and the bulk simulation read nothing else, so they agree.
 """
 
+from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
-from .graph import FACTOR_SCALE, ClassNode, Factors, children_first
-from .stream import WORD
+from modwright import Refusal
+
+from .graph import FACTOR_SCALE, ClassNode, Factors, children_first, no_drop_for
+from .stream import WORD, Stream
+from .wording import messages
+
+Finish = Callable[[Any, Factors], Hashable]
+Tiers = Callable[[Any], tuple[Hashable, Hashable]]
+
+_MOST_VARIANTS = 100_000
 
 
-class Found(NamedTuple):
-    """An item, with the factors that were in force where it was picked."""
+@dataclass(frozen=True)
+class Either:
+    """One roll with `sides` sides, which gives `then` if it is under `below`. Both may be an `Either`."""
 
-    item: Any
-    factors: Factors
+    sides: int
+    below: int
+    then: Hashable
+    otherwise: Hashable
 
 
 @dataclass(eq=False, repr=False, slots=True)
@@ -25,21 +37,12 @@ class Choice:
     """Weighted targets: further choices, None for no drop, and anything else for an item."""
 
     picks: int
-    """How many times it chooses."""
     in_order: bool = False
     """Whether pick k takes the target at k, instead of the one at a roll."""
     targets: list[Hashable] = field(default_factory=list)
     weights: list[int] = field(default_factory=list)
     bounds: list[int] = field(default_factory=list)
     """The running sum of the weights."""
-
-    @classmethod
-    def either(cls, sides: int, below: int, then: Hashable, otherwise: Hashable) -> "Choice":
-        """One roll with this many sides, which gives `then` if it is under `below`."""
-        # A roll has 32 bits, so more sides change nothing.
-        choice, sides = cls(1), min(sides, WORD)
-        choice.fill([(then, min(below, sides)), (otherwise, sides - below)])
-        return choice
 
     def fill(self, entries: list[tuple[Hashable, int]]) -> None:
         self.targets = [target for target, weight in entries if weight > 0]
@@ -49,72 +52,93 @@ class Choice:
     def children(self) -> list["Choice"]:
         return [target for target in self.targets if isinstance(target, Choice)]
 
-    @staticmethod
-    def items_below(plans: Iterable["Choice"]) -> list[Any]:
-        """Each item that these plans can make, once."""
-        targets = (target for each in children_first(plans, Choice.children) for target in each.targets)
-        return [each for each in dict.fromkeys(targets) if each is not None and not isinstance(each, Choice)]
+
+def items_below(plans: Iterable[Choice]) -> list[Any]:
+    """Each item that these plans can make, once."""
+    targets = (target for each in children_first(plans, Choice.children) for target in each.targets)
+    return [each for each in dict.fromkeys(targets) if each is not None and not isinstance(each, Choice)]
 
 
-def _no_tiers(item: Hashable) -> tuple[None, None]:
-    return None, None
+def most_items(plans: Iterable[Choice]) -> int:
+    """The most items that any of these plans can make."""
+    most: dict[Hashable, int] = {None: 0}
+    for choice in children_first(plans, Choice.children):
+        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
+        if choice.in_order:
+            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
+        else:
+            most[choice] = choice.picks * max(each)
+    return max(most.values())
+
+
+def roll(plan: Choice, stream: Stream, cap: int | None) -> list[Any]:
+    """The items of one kill, in the order that they drop. A picked class finishes before the next pick."""
+    items: list[Any] = []
+    frames = [(plan, 0)]
+    while frames:
+        choice, first = frames.pop()
+        targets, bounds = choice.targets, choice.bounds
+        for pick in range(first, choice.picks):
+            target = targets[bisect_right(bounds, pick if choice.in_order else stream.roll(bounds[-1]))]
+            if isinstance(target, Choice):
+                # On its last pick a class leaves its frame to the child.
+                if pick + 1 < choice.picks:
+                    frames.append((choice, pick + 1))
+                frames.append((target, 0))
+                break
+            if target is not None:
+                items.append(target)
+                if len(items) == cap:
+                    return items
+    return items
 
 
 class Planner:
-    """Turns classes into choices, sharing the work between the classes that it is asked for.
+    """Turns classes into choices, sharing the work between the classes that it is asked for."""
 
-    `finish(item, factors)` gives what an item entry becomes: a value, or a `Choice` among values.
-    `tiers(item)` gives the item's exceptional and elite forms, None where it has none.
-    """
-
-    def __init__(
-        self,
-        players: int = 1,
-        party: int = 1,
-        finish: Callable[[Any, Factors], Hashable] = Found,
-        tiers: Callable[[Any], tuple[Hashable, Hashable]] = _no_tiers,
-    ) -> None:
-        self._players = players
-        self._party = party
-        self._finish = finish
-        self._tiers = tiers
+    def __init__(self, finish: Finish, tiers: Tiers | None, players: int, party: int) -> None:
+        self._finish, self._tiers = finish, tiers
+        self._players, self._party = players, party
         self._choices: dict[tuple[ClassNode, Factors], Choice | None] = {}
         self._items: dict[tuple[Hashable, Factors], Hashable] = {}
         self._unfilled: list[tuple[Choice, ClassNode, Factors]] = []
 
     def plan(self, root: ClassNode) -> Choice:
-        start = self._choice(root, Factors())
+        start = self._choice(root, root.factors)
+        most = len(self._choices) + _MOST_VARIANTS
         while self._unfilled:
             self._fill(*self._unfilled.pop())
+            # A class is planned anew for each set of factors that reaches it, and those can multiply.
+            if len(self._choices) > most:
+                raise Refusal(messages.text("too_many_variants", name=root.name, limit=_MOST_VARIANTS))
         return start or Choice(0, in_order=True)
 
-    def _choice(self, node: ClassNode, inherited: Factors) -> Choice | None:
-        key = node, inherited.raised_by(node.factors)
-        if key not in self._choices:
+    def _choice(self, node: ClassNode, factors: Factors) -> Choice | None:
+        if (node, factors) not in self._choices:
             # An empty class draws nothing, so it is the same as no drop.
             choice = None
             if node.entries:
-                choice = Choice(node.picks) if node.picks > 0 else Choice(sum(node.turns()), in_order=True)
-                self._unfilled.append((choice, *key))
-            self._choices[key] = choice
-        return self._choices[key]
+                choice = Choice(node.picks if node.picks > 0 else sum(node.weights()), node.picks < 0)
+                self._unfilled.append((choice, node, factors))
+            self._choices[node, factors] = choice
+        return self._choices[node, factors]
 
     def _fill(self, choice: Choice, node: ClassNode, factors: Factors) -> None:
-        weights = node.turns() if choice.in_order else [weight for _, weight in node.entries]
-        entries: list[tuple[Hashable, int]] = [(None, node.no_drop_for(self._players, self._party))]
-        for (target, _), weight in zip(node.entries, weights, strict=True):
+        entries: list[tuple[Hashable, int]] = [(None, no_drop_for(node, self._players, self._party))]
+        for (target, _), weight in zip(node.entries, node.weights(), strict=True):
             if not weight:
                 continue
             if isinstance(target, ClassNode):
-                entries.append((self._choice(target, factors), weight))
+                # A class's factors reach everything below it, and the highest of each wins.
+                entries.append((self._choice(target, Factors(*map(max, factors, target.factors))), weight))
             else:
                 if (target, factors) not in self._items:
-                    self._items[target, factors] = self._item(target, factors)
+                    self._items[target, factors] = _as_target(self._upgraded(target, factors))
                 entries.append((self._items[target, factors], weight))
         choice.fill(entries)
 
-    def _item(self, item: Hashable, factors: Factors) -> Hashable:
-        if not factors.exceptional and not factors.elite:
+    def _upgraded(self, item: Hashable, factors: Factors) -> Hashable:
+        if not self._tiers or not (factors.exceptional or factors.elite):
             return self._finish(item, factors)
         exceptional, elite = self._tiers(item)
 
@@ -122,8 +146,18 @@ class Planner:
             kept = self._finish(lesser, factors)
             if elite is None or not factors.elite:
                 return kept
-            return Choice.either(FACTOR_SCALE, factors.elite, self._finish(elite, factors), kept)
+            return Either(FACTOR_SCALE, factors.elite, self._finish(elite, factors), kept)
 
         if exceptional is None or not factors.exceptional:
             return elite_or(item)
-        return Choice.either(FACTOR_SCALE, factors.exceptional, elite_or(exceptional), elite_or(item))
+        return Either(FACTOR_SCALE, factors.exceptional, elite_or(exceptional), elite_or(item))
+
+
+def _as_target(value: Hashable) -> Hashable:
+    if not isinstance(value, Either):
+        return value
+    # A roll has 32 bits, so more sides change nothing.
+    choice, sides = Choice(1), min(value.sides, WORD)
+    below = min(value.below, sides)
+    choice.fill([(_as_target(value.then), below), (_as_target(value.otherwise), sides - below)])
+    return choice

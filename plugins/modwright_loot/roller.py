@@ -1,25 +1,106 @@
-"""One kill at a time."""
+"""The engine's one entry: class trees under the conditions of one kind of kill."""
 
-from bisect import bisect_right
-from typing import Any
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
-from .plan import Choice
+from modwright.odds import Tally
+
+from .graph import ClassNode, no_drop_for
+from .plan import Finish, Planner, Tiers, items_below, roll
+from .shape import MAX_FRAMES
 from .stream import Stream
 
+if TYPE_CHECKING:
+    from .exact import Floats
 
-def roll(plan: Choice, stream: Stream, cap: int | None = None) -> list[Any]:
-    """The items of one kill, in the order that they drop. A picked class finishes before the next pick."""
-    items: list[Any] = []
-    frames = [(plan, 0)] if plan.picks else []
-    while frames and len(items) != cap:
-        choice, pick = frames.pop()
-        # On its last pick a class leaves its frame to the child.
-        if pick + 1 < choice.picks:
-            frames.append((choice, pick + 1))
-        position = pick if choice.in_order else stream.roll(choice.bounds[-1])
-        target = choice.targets[bisect_right(choice.bounds, position)]
-        if isinstance(target, Choice):
-            frames.append((target, 0))
-        elif target is not None:
-            items.append(target)
-    return items
+
+class Roller:
+    """Rolls classes in which `class_faults` finds no error, and shares the work between them.
+
+    `finish(item, factors)` gives what an item entry drops as: any hashable value, or an `Either` of such.
+    `tiers(item)` gives the item's exceptional and elite forms, None where it has none.
+    """
+
+    def __init__(
+        self,
+        finish: Finish,
+        *,
+        tiers: Tiers | None = None,
+        players: int = 1,
+        party: int = 1,
+        cap: int | None = None,
+    ) -> None:
+        self._plan = cache(Planner(finish, tiers, players, party).plan)
+        self._players, self._party, self._cap = players, party, cap
+
+    def roll(self, root: ClassNode, stream: Stream) -> list[Any]:
+        """What one kill drops, in order."""
+        return roll(self._plan(root), stream, self._cap)
+
+    def reach(self, roots: Iterable[ClassNode]) -> list[Any]:
+        """Each value that these classes can drop, once."""
+        return items_below(map(self._plan, roots))
+
+    def odds(self, roots: Iterable[ClassNode], questions: Sequence[Mapping[Any, float]]) -> "Floats":
+        """Exact odds. A question gives, for each value that counts for it, the chance that it does.
+
+        The array is indexed [root, measure, question]. The measures are the chance that at least one drop
+        counts, and the mean number that do.
+        """
+        from .exact import solve
+
+        return solve([self._plan(root) for root in roots], questions, self._cap)
+
+    def simulate(
+        self,
+        root: ClassNode,
+        kills: int,
+        outcomes: Callable[[Any], Sequence[tuple[Hashable, int]]],
+        *,
+        seed: int = 0,
+        repeat: Callable[[Any], Hashable] | None = None,
+        advance: Callable[[int], object] | None = None,
+    ) -> Tally:
+        """Count the first `kills` kills of a seed's run, which drop what `roll` gives from `kill_starts`.
+
+        `outcomes(value)` lists what a drop is counted as, with weights; None is not counted. Each drop takes
+        two steps of the game's stream, and the second starts the stream whose first roll chooses.
+        `repeat(outcome)` gives what a second one in a kill is counted as. `advance` hears of kills done.
+        """
+        from .bulk import Simulator
+        from .tally import tally
+
+        return tally(Simulator(self._plan(root), self._cap), kills, seed, outcomes, repeat, advance)
+
+    def tree(
+        self, root: ClassNode, describe: Callable[[Any], dict[str, Any]], *, depth: int | None = None
+    ) -> dict[str, Any]:
+        """Nested plain data. `describe(item)` gives an item entry's `item`, `name` and whatever else it has.
+
+        An entry has a `weight`, and either its `share` of a pick or, under negative picks, its `turns`.
+        A class lists its `entries` only where it first appears, and only down to `depth`.
+        """
+        opened: set[ClassNode] = set()
+
+        def of_class(node: ClassNode, levels: int) -> dict[str, Any]:
+            no_drop, weights = no_drop_for(node, self._players, self._party), node.weights()
+            whole = sum(weights) + no_drop
+            data: dict[str, Any] = {"treasure_class": node.name, "picks": node.picks, "no_drop": no_drop}
+            data["no_drop_share"] = no_drop / whole if whole else 0.0
+            data["factors"] = {name: value for name, value in node.factors._asdict().items() if value}
+            data["repeated"] = node in opened and bool(node.entries)
+            if data["repeated"] or (node.entries and not levels):
+                return data
+            opened.add(node)
+            data["entries"] = [
+                {
+                    "weight": weight,
+                    **({"turns": turns} if node.picks < 0 else {"share": weight / whole}),
+                    **(of_class(target, levels - 1) if isinstance(target, ClassNode) else describe(target)),
+                }
+                for (target, weight), turns in zip(node.entries, weights, strict=True)
+            ]
+            return data
+
+        return of_class(root, min(depth or MAX_FRAMES, MAX_FRAMES))

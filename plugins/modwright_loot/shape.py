@@ -10,7 +10,6 @@ MAX_FRAMES = 64
 MAX_PICKS = 10_000
 MAX_NESTED_PICKS = 1_000_000
 MAX_WEIGHT = 2**31 - 1
-MAX_CAP = 1_000
 
 
 @dataclass(frozen=True)
@@ -24,12 +23,11 @@ class Shape:
     nested_picks: float
     """The product of the picks along a chain, at its largest; infinite if the class is in a cycle."""
     fewest: int
-    most: int
-    """The fewest and the most items that it can make, with one player and no cap."""
+    """The fewest items that it can make, with one player and no cap."""
 
 
-_ITEM = Shape(depth=0, frames=0, nested_picks=1, fewest=1, most=1)
-_ENDLESS = Shape(depth=0, frames=0, nested_picks=math.inf, fewest=0, most=1)
+_ITEM = Shape(depth=0, frames=0, nested_picks=1, fewest=1)
+_ENDLESS = Shape(depth=0, frames=0, nested_picks=math.inf, fewest=0)
 
 
 def measure(classes: Iterable[ClassNode]) -> dict[ClassNode, Shape]:
@@ -41,14 +39,14 @@ def measure(classes: Iterable[ClassNode]) -> dict[ClassNode, Shape]:
 
 
 def _measure(node: ClassNode, shapes: Mapping[ClassNode, Shape]) -> Shape:
-    counts = node.turns() if node.picks < 0 else [weight for _, weight in node.entries]
+    weights = node.weights()
     below = [
         (shapes.get(target, _ENDLESS) if isinstance(target, ClassNode) else _ITEM, count)
-        for (target, _), count in zip(node.entries, counts, strict=True)
+        for (target, _), count in zip(node.entries, weights, strict=True)
         if count and (target is not node or node.picks != 1)
     ]
-    if not below and not node.entries:
-        return Shape(depth=1, frames=1, nested_picks=1, fewest=0, most=0)
+    if not node.entries:
+        return Shape(depth=1, frames=1, nested_picks=1, fewest=0)
     depth = 1 + max((shape.depth for shape, _ in below), default=0)
     if node.picks < 0:
         *earlier, (last, last_count) = below
@@ -57,18 +55,16 @@ def _measure(node: ClassNode, shapes: Mapping[ClassNode, Shape]) -> Shape:
             max(1, last.frames + (last_count > 1), *(shape.frames + 1 for shape, _ in earlier)),
             sum(shape.nested_picks * count for shape, count in below),
             sum(shape.fewest * count for shape, count in below),
-            sum(shape.most * count for shape, count in below),
         )
     # One pick that may land on its own class is a roll made again, this many times on average.
     ways_out = sum(count for _, count in below) + node.no_drop
-    rolls = (node.total + node.no_drop) / ways_out if ways_out else math.inf
+    rolls = (sum(weights) + node.no_drop) / ways_out if ways_out else math.inf
     return Shape(
         depth,
         max(1, max((shape.frames for shape, _ in below), default=0) + (node.picks > 1)),
         # Held below infinity, which marks a cycle, however long the chain.
         _product(node.picks * rolls, max((shape.nested_picks for shape, _ in below), default=1)),
         0 if node.no_drop else node.picks * min((shape.fewest for shape, _ in below), default=0),
-        node.picks * max((shape.most for shape, _ in below), default=0),
     )
 
 
@@ -85,7 +81,7 @@ def beyond_cap(
         if node not in made_before:
             continue
         made = made_before[node]
-        turns = node.turns() if node.picks < 0 else None
+        turns = node.weights() if node.picks < 0 else None
         for number, (target, _) in enumerate(node.entries):
             if turns and not turns[number]:
                 break

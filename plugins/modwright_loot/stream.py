@@ -12,33 +12,33 @@ MIX_2 = 0x94D049BB133111EB
 
 
 class Stream:
-    """Two 32-bit words of state. Each unit (a monster, an item) owns a stream."""
+    """Diablo II's generator, started from a 32-bit value. Each unit (a monster, an item) owns a stream."""
 
-    __slots__ = ("hi", "lo")
+    __slots__ = ("_high", "_low")
 
-    def __init__(self, start: int, hi: int = FIRST_CARRY) -> None:
-        self.lo = start & WORD
-        self.hi = hi & WORD
-
-    def __repr__(self) -> str:
-        return f"Stream({self.lo}, {self.hi})"
+    def __init__(self, start: int) -> None:
+        self._low, self._high = start & WORD, FIRST_CARRY
 
     @property
     def state(self) -> tuple[int, int]:
-        return self.lo, self.hi
+        """Its low and its high word. Set it to go on from a saved one."""
+        return self._low, self._high
+
+    @state.setter
+    def state(self, words: tuple[int, int]) -> None:
+        self._low, self._high = (word & WORD for word in words)
 
     def step(self) -> int:
         """Advance, and give the new low word."""
-        value = self.lo * MULTIPLIER + self.hi
-        self.lo = value & WORD
-        self.hi = value >> 32
-        return self.lo
+        value = self._low * MULTIPLIER + self._high
+        self._low, self._high = value & WORD, value >> 32
+        return self._low
 
     def roll(self, sides: int) -> int:
         """A number from 0 to `sides` - 1. With no sides it is 0, and the stream stays put."""
         return self.step() % sides if sides > 0 else 0
 
-    def range(self, first: int, second: int) -> int:
+    def between(self, first: int, second: int) -> int:
         """A number between the two, both included. Equal bounds leave the stream where it is."""
         if first == second:
             return first
@@ -56,10 +56,10 @@ def scramble(seed: int) -> int:
     return _mix(seed & _DOUBLE_WORD)
 
 
-def kill_starts(seed: int, kill: int) -> tuple[int, int]:
-    """The start values of the monster's stream and of the game's, for kill number `kill` (from 0).
+def kill_starts(seed: int, number: int) -> tuple[int, int]:
+    """The start values of the monster's stream and of the game's, for kill `number` (from 0) of a run.
 
     They are mixed because streams that start at consecutive values make correlated first rolls.
     """
-    mixed = _mix((scramble(seed) + (kill + 1) * GOLDEN) & _DOUBLE_WORD)
+    mixed = _mix((scramble(seed) + (number + 1) * GOLDEN) & _DOUBLE_WORD)
     return mixed & WORD, mixed >> 32

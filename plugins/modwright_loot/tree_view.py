@@ -9,7 +9,7 @@ from .wording import messages
 
 
 def print_tree(tree: dict[str, Any]) -> None:
-    """Print what `outline` gave."""
+    """Print what `Roller.tree` gave."""
     say("\n".join([_label(tree), *_branches(tree, "  ")]))
 
 
@@ -40,5 +40,5 @@ def _label(node: dict[str, Any]) -> str:
         notes.append(messages.text("tree_repeated"))
     elif node.get("entries") == []:
         notes.append(messages.text("tree_empty"))
-    name = inert(node["class"]) + ("" if "entries" in node or node["repeated"] else " ...")
+    name = inert(node["treasure_class"]) + ("" if "entries" in node or node["repeated"] else " ...")
     return f"{name} ({', '.join(map(inert, notes))})" if notes else name

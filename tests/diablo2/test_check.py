@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from d2_tables import SAMPLE, edit, read, treasure_class, with_queen, write
+from d2_tables import SAMPLE, edit, kill_of, read, treasure_class, with_queen, write
 from kit import cli, cli_json, marked
 from modwright import diagnose
 from modwright_diablo2 import Game
@@ -208,7 +208,8 @@ def test_resurrected_columns(tmp_path):
     assert (fault.code, marked(fault)) == ("d2-unmodelled-column", "TreasureClassDesecrated")
     for asked in (("wrecker", "champion", "hell", "Salt Marsh"), ("queen", "quest", "nightmare")):
         new, old = (
-            Game.open(folders).kill(*asked).odds("unique") for folders in ([SAMPLE, tmp_path], [SAMPLE])
+            kill_of(Game.open(folders), *asked).odds(quality="unique")
+            for folders in ([SAMPLE, tmp_path], [SAMPLE])
         )
         assert new == old != []
 

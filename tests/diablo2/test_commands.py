@@ -5,9 +5,9 @@ import io
 
 import pytest
 
-from d2_tables import SAMPLE, edit, read, treasure_class, with_queen, write
+from d2_tables import SAMPLE, edit, kill_of, read, treasure_class, with_queen, write
 from kit import cli, cli_json
-from modwright_diablo2 import Game, Killer, compare_games
+from modwright_diablo2 import Game, Killer
 
 
 def test_odds_json():
@@ -50,16 +50,16 @@ def test_a_kill_that_cannot_be_says_why(flags, told):
 
 @pytest.mark.parametrize(("item", "quality"), [("r03", "any"), ("Mossback", "unique"), ("rin", "rare")])
 def test_where_agrees_with_odds(item, quality):
-    game, killer = Game.sample(), Killer(3, 2, 150)
+    game, killer = Game.sample(), Killer(players=3, party=2, magic_find=150)
     found = {
         tuple(row.extra[key] for key in ("monster", "kind", "difficulty", "area")): (row.chance, row.expected)
-        for row in game.where(item, killer, quality=quality)
+        for row in game.where(item, killer=killer, quality=quality)
     }
     expected = {
         asked: pytest.approx((row.chance, row.expected))
         for source in game.sources()
-        for asked in [(source.monster, source.kind, source.difficulty, source.area)]
-        for row in game.kill(*asked, killer).odds(quality)
+        for asked in [tuple(source[key] for key in ("monster", "kind", "difficulty", "area"))]
+        for row in kill_of(game, *asked, killer=killer).odds(quality=quality)
         if row.item == item
     }
     assert found == expected != {}
@@ -67,16 +67,20 @@ def test_where_agrees_with_odds(item, quality):
 
 def test_where_accepts_all_that_is_findable():
     game = Game.sample()
-    qualities = {row.item: row.extra["quality"] for row in game.findable()}
+    qualities = {row["item"]: row["quality"] for row in game.findable()}
     assert (qualities["Mossback"], qualities["Ferryman's Hood"], qualities["r01"]) == ("unique", "set", "any")
-    sources = game.sources(["hell"], ["quest"])
-    assert all(row.item == item for item in qualities for row in game.where(item, sources=sources))
+    assert all(
+        row.item == item
+        for item in qualities
+        for row in game.where(item, difficulties=["hell"], kinds=["quest"])
+    )
 
 
 def test_a_ladder_try_with_more_sides_than_a_roll_has(tmp_path):
     write(tmp_path, "ItemRatio", [row | {"Unique": 2**31 - 1} for row in read("ItemRatio")])
     assert not any(
-        row.count for row in Game.open([SAMPLE, tmp_path]).kill("queen").simulate(100, 0, "unique")
+        row.count
+        for row in Game.open([SAMPLE, tmp_path]).kill("queen").simulate(100, seed=0, quality="unique")
     )
 
 
@@ -129,9 +133,9 @@ def test_diff_sees_quality_and_is_not_fooled_by_moved_rows(tmp_path):
     write(tmp_path, "UniqueItems", read("UniqueItems")[::-1])
     assert "No odds moved" in cli("d2", "diff", SAMPLE, tmp_path).stdout
     edit(tmp_path, "TreasureClassEx", "Drowned Queen", Unique=1000)
-    found = compare_games(Game.sample(), Game.open([SAMPLE, tmp_path]), qualities=["unique"], top=3)
-    assert {source.monster for source, _ in found.sources} == {"queen"}
-    assert [(change.quality, change.ratio > 1.5) for change in found.changes] == [("unique", True)] * 3
+    found = Game.sample().diff(Game.open([SAMPLE, tmp_path]), qualities=["unique"], top=3)
+    assert {source["monster"] for source in found["sources"]} == {"queen"}
+    assert [(row["quality"], row["ratio"] > 1.5) for row in found["rows"]] == [("unique", True)] * 3
 
 
 def test_a_large_mod(tmp_path):
@@ -142,7 +146,9 @@ def test_a_large_mod(tmp_path):
     means = {row.item: row.expected for row in kill.odds()}
     assert means["r03"] / sum(means.values()) == pytest.approx(0.999**1599)
     assert 1.49 < sum(means.values()) < 1.5
-    assert sum(row.count for row in kill.simulate(2)) == len(kill.drops(0, 0) + kill.drops(0, 1))
+    assert sum(row.count for row in kill.simulate(2)) == len(
+        kill.drops(0, number=0) + kill.drops(0, number=1)
+    )
 
 
 @pytest.mark.parametrize(
@@ -158,11 +164,11 @@ def test_a_large_mod(tmp_path):
 def test_diff_misses_nothing_that_odds_shows(tmp_path, table, key, cells):
     games = Game.sample(), Game.open([SAMPLE, edit(tmp_path, table, key, **cells)])
     moved = set()
-    for source in games[0].sources(["normal"]):
-        asked = source.monster, source.kind, "normal", source.area
+    for source in games[0].sources(difficulties=["normal"]):
+        asked = source["monster"], source["kind"], "normal", source["area"]
         for quality in ("any", "unique", "set"):
             old, new = (
-                {row.item: (row.chance, row.expected) for row in game.kill(*asked).odds(quality)}
+                {row.item: (row.chance, row.expected) for row in kill_of(game, *asked).odds(quality=quality)}
                 for game in games
             )
             differing = (
@@ -170,17 +176,16 @@ def test_diff_misses_nothing_that_odds_shows(tmp_path, table, key, cells):
                 for item in old | new
                 if old.get(item, (0, 0)) != pytest.approx(new.get(item, (0, 0)), rel=1e-9)
             )
-            moved |= {(source.monster, source.kind, source.area, item) for item in differing}
-    changes = compare_games(*games, difficulties=["normal"], top=10_000).changes
-    assert {(c.source.monster, c.source.kind, c.source.area, c.new.item) for c in changes} == moved != set()
+            moved |= {(source["monster"], source["kind"], source["area"], item) for item in differing}
+    rows = games[0].diff(games[1], difficulties=["normal"])["rows"]
+    assert {(row["monster"], row["kind"], row["area"], row["item"]) for row in rows} == moved != set()
 
 
 @pytest.mark.parametrize(
     ("typed", "item"), [("Ber", "r30"), ("ist", "r24"), ("Tal", "r07"), ("Griswold’s Edge", "Griswolds Edge")]
 )
 def test_where_takes_names_as_players_type_them(real, typed, item):
-    sources = real.sources(["hell"], ["quest"])
-    assert {row.item for row in real.where(typed, sources=sources)} == {item}
+    assert {row.item for row in real.where(typed, difficulties=["hell"], kinds=["quest"])} == {item}
 
 
 def test_an_exact_code_comes_before_a_rune_and_is_named(real_tables):
@@ -204,4 +209,4 @@ def test_csv_without_rows_keeps_its_header(tmp_path):
 def test_a_quoted_expansion_line_takes_no_row(tmp_path):
     first, *others = read("UniqueItems")
     write(tmp_path, "UniqueItems", [first, {"index": '"Expansion"'}, *others])
-    assert Game.open([SAMPLE, tmp_path]).tables["UniqueItems"][1].text("index") == others[0]["index"]
+    assert Game.open([SAMPLE, tmp_path])._world.tables["UniqueItems"][1].text("index") == others[0]["index"]

@@ -19,7 +19,7 @@ def with_rings(folder, *rings):
 
 
 def figures(folder, quality, **options):
-    rows = Game.open([SAMPLE, folder]).kill("queen").odds(quality, **options)
+    rows = Game.open([SAMPLE, folder]).kill("queen").odds(quality=quality, **options)
     return {row.item: pytest.approx((row.chance, row.expected), rel=1e-9) for row in rows}
 
 
@@ -66,11 +66,10 @@ def test_a_unique_above_the_monsters_level_fails(tmp_path):
 
 
 def assert_one_story(kill, kills):
-    game = kill.game
-    hauls = [game.items.finish(kill.drops(3, number)) for number in range(kills)]
+    hauls = [kill.drops(3, number=number) for number in range(kills)]
     means = Counter()
     for quality in QUALITIES[1:]:
-        rows = kill.simulate(kills, 3, quality)
+        rows = kill.simulate(kills, seed=3, quality=quality)
         made = Counter(
             (item.code, item.row if quality in ("unique", "set") else None)
             for haul in hauls
@@ -86,7 +85,9 @@ def assert_one_story(kill, kills):
 
 
 def test_the_generator_makes_what_simulation_counts_on_the_sample():
-    assert_one_story(Game.sample().kill("queen", "quest", "hell", killer=Killer(magic_find=900)), 300)
+    assert_one_story(
+        Game.sample().kill("queen", kind="quest", difficulty="hell", killer=Killer(magic_find=900)), 300
+    )
 
 
 @pytest.mark.parametrize("monster", ["andariel", "The Cow King"])

@@ -8,7 +8,7 @@ import pytest
 import modwright
 from d2_tables import SAMPLE, edit, read, treasure_class, with_queen
 from kit import cli, cli_json, diagnostics, marked, write_mod
-from modwright_diablo2 import Game, load_game
+from modwright_diablo2 import Game
 from modwright_loot import LootTable
 
 IMPORT = '[[import]]\nloader = "d2-tables"\npath = "excel"\n'
@@ -119,7 +119,7 @@ def test_a_toml_class_gets_a_row_above_the_group_that_uses_it(mods):
     patch(mods, "Mob Deep", 'set = { no_drop = 0, entries = [{ class = "cache" }] }', own)
     game = Game.open([exported(mods)])
     assert game.check() == []
-    [row] = game.kill("mudcrab", "regular", "hell", "Salt Marsh").odds()
+    [row] = game.kill("mudcrab", kind="regular", difficulty="hell", area="Salt Marsh").odds()
     assert (row.item, row.expected) == ("r03", 2)
 
 
@@ -160,11 +160,11 @@ def test_what_no_table_can_hold_is_refused(mods, name, operations, more):
 
 def test_upgrades_are_opt_in(mods):
     with_queen(mods / "coast" / "excel", treasure_class("Root", ("swd", 1)))
-    assert [row.item for row in load_game(modwright.load([mods])).kill("queen").odds()] == ["swd"]
+    assert [row.item for row in Game.from_mods(modwright.load([mods])).kill("queen").odds()] == ["swd"]
     patch(mods, "Root", "set = { upgrade = { exceptional = 512, elite = 256 } }")
-    kill = load_game(modwright.load([mods])).kill("queen")
+    kill = Game.from_mods(modwright.load([mods])).kill("queen")
     assert {row.item: row.chance for row in kill.odds()} == {"swd": 0.375, "9sw": 0.375, "7sw": 0.25}
-    assert {kill.drops(1, number)[0].base.code for number in range(50)} == {"swd", "9sw", "7sw"}
+    assert {kill.drops(1, number=number)[0].code for number in range(50)} == {"swd", "9sw", "7sw"}
     assert "upgrade" in cli("d2", "export", "--mods", mods, "-o", mods.parent / "out").stderr
 
 

@@ -5,9 +5,12 @@ from fractions import Fraction
 
 import pytest
 
+from d2_tables import kill_of
 from modwright_diablo2 import Kill, Killer
 from modwright_diablo2.homes import HOMES
-from modwright_loot import ClassNode, Stream, children_first, measure
+from modwright_loot import ClassNode, Stream
+from modwright_loot.graph import children_first, no_drop_for
+from modwright_loot.shape import measure
 
 SIZES = {
     "Weapons": (306, 166),
@@ -40,15 +43,15 @@ ROWS = {
 
 
 def test_table_sizes(real):
-    tables = real.tables
+    tables = real._world.tables
     assert {name: (len(tables[name]), len(tables[name].header)) for name in SIZES} == SIZES
     assert {name: len(tables[name]) for name in ROWS} == ROWS
-    assert len({base.code for base in real.bases}) == 659
-    assert len(real.bases.types) == 98
+    assert len({base.code for base in real._world.bases}) == 659
+    assert len(real._world.bases.types) == 98
 
 
 def test_row_counts_within_tables(real):
-    tables = real.tables
+    tables = real._world.tables
 
     def count(name, test):
         return sum(bool(test(row)) for row in tables[name])
@@ -67,44 +70,49 @@ def test_row_counts_within_tables(real):
 
 
 def test_the_expansion_row_takes_no_index(real):
-    uniques = real.tables["UniqueItems"]
+    uniques = real._world.tables["UniqueItems"]
     assert uniques.find("index", "Harlequin Crest").index == 248
     assert uniques.find("index", "Annihilus").index == 381
-    assert real.tables["Sets"][29].text("index") == "Cow King's Leathers"
-    assert real.tables["MonStats"][391].text("Id") == "hellbovine"
-    assert real.tables["SetItems"].find("index", "Immortal King's Soul Cage ")
+    assert real._world.tables["Sets"][29].text("index") == "Cow King's Leathers"
+    assert real._world.tables["MonStats"][391].text("Id") == "hellbovine"
+    assert real._world.tables["SetItems"].find("index", "Immortal King's Soul Cage ")
 
 
 def test_types_are_inherited_and_their_flags_are_not(real):
-    assert real.bases["jav"].types == {"jave", "comb", "spea", "mele", "thro", "weap"}
-    assert real.bases["am1"].is_a("amaz")
-    assert not real.bases["cm1"].type_row.flag("Rare")
+    assert real._world.bases["jav"].types == {"jave", "comb", "spea", "mele", "thro", "weap"}
+    assert real._world.bases["am1"].is_a("amaz")
+    assert not real._world.bases["cm1"].type_row.flag("Rare")
 
 
 def test_generated_classes(real):
-    generated = {node.name: node for node in real.classes.generated}
+    generated = {node.name: node for node in real._world.classes.generated}
     assert {name.rstrip("0123456789") for name in generated} == {"bow", "weap", "mele", "armo", "abow"}
     assert (len(generated), sum(bool(node.entries) for node in generated.values())) == (160, 116)
-    assert (len(generated["weap3"].entries), generated["weap3"].total) == (12, 27)
-    assert (len(generated["armo60"].entries), generated["armo60"].total) == (7, 17)
-    uses = [slot.name for slots in real.classes.slots.values() for slot in slots if slot.name in generated]
+    assert (len(generated["weap3"].entries), sum(generated["weap3"].weights())) == (12, 27)
+    assert (len(generated["armo60"].entries), sum(generated["armo60"].weights())) == (7, 17)
+    uses = [
+        slot.name for slots in real._world.classes.slots.values() for slot in slots if slot.name in generated
+    ]
     assert (len(uses), len(set(uses))) == (880, 100)
     empty = {name for name in uses if not generated[name].entries}
     assert empty == {"bow15", "bow21", "bow42", "bow66", "bow75", "bow84"}
 
 
 def test_file_classes(real):
-    classes = real.classes
+    classes = real._world.classes
     slots = [slot for row in classes.slots.values() for slot in row]
-    assert (len(classes.rows), len(slots), list(classes.lost_entries())) == (852, 3404, [])
+    assert (len(classes.rows), len(slots), [slot for slot in slots if not slot.target]) == (852, 3404, [])
     picks = {1: 515, 2: 42, 3: 6, 4: 45, 5: 30, 7: 30, -2: 46, -3: 48, -4: 90}
     assert Counter(node.picks for node in classes.rows) == picks
     assert len({row.number("group") for row in classes.rows.values()} - {0}) == 18
-    assert sum(node.total > -node.picks for node in classes.rows if node.picks < 0) == 30
+    assert (
+        sum(sum(count for _, count in node.entries) > -node.picks for node in classes.rows if node.picks < 0)
+        == 30
+    )
     assert sum(row.flag("Prob6") and len(classes.slots[node]) < 6 for node, row in classes.rows.items()) == 27
     outside = {(slot.name, tuple(slot.options)) for slot in slots if slot.target not in classes.rows}
     assert len(outside) == 218
-    assert sum(name in real.bases and not options for name, options in outside) == 114
+    assert sum(name in real._world.bases and not options for name, options in outside) == 114
     assert sum(bool(options) for _, options in outside) == 3
     assert max(shape.depth for shape in measure(classes).values()) == 37
 
@@ -121,14 +129,14 @@ def test_the_shares_of_each_pick_add_up_to_one(real):
 
 
 def test_no_drop_in_doubles_is_no_drop_in_fractions(real):
-    for node in (node for node in real.classes if node.no_drop and node.picks > 0):
+    for node in (node for node in real._world.classes if node.no_drop and node.picks > 0):
         for players in range(2, 9):
-            miss = Fraction(node.no_drop, node.no_drop + node.total) ** players
-            assert node.no_drop_for(players, players) == int(node.total * miss / (1 - miss))
+            miss = Fraction(node.no_drop, node.no_drop + sum(node.weights())) ** players
+            assert no_drop_for(node, players, players) == int(sum(node.weights()) * miss / (1 - miss))
 
 
 def test_every_elite_base_drops_from_baal_without_an_upgrade(real):
-    below = children_first([real.classes.get("Baal (H)")], ClassNode.children)
+    below = children_first([real._world.classes.get("Baal (H)")], ClassNode.children)
     bases = {target.base for node in below for target, _ in node.entries if not isinstance(target, ClassNode)}
     assert sum(base.code == base.row.code("ultracode") != base.row.code("normcode") for base in bases) == 164
 
@@ -141,13 +149,13 @@ def test_every_elite_base_drops_from_baal_without_an_upgrade(real):
     ],
 )
 def test_traces(real, name, level, magic_find, items, after):
-    source = real.kill("zombie1").source._replace(treasure_class=real.classes.get(name), level=level)
+    source = real.kill("zombie1")._source._replace(treasure_class=real._world.classes.get(name), level=level)
     stream = Stream(12345)
-    drops = Kill(real, source, Killer(magic_find=magic_find)).roll(stream, Stream(0))
+    drops = Kill(real._world, source, Killer(magic_find=magic_find))._picks(stream, Stream(0), gold_find=50)
     told = (f"{drop.base.code} {drop.quality.name.lower()}".removesuffix(" normal") for drop in drops)
     assert (", ".join(told), stream.state) == (items, after)
     assert (drops[0].base_start, drops[0].item_start, drops[1].base_start) == (666, 3365183618, 3979650335)
-    assert [drop.last for drop in drops] == [slot == 5 for slot in range(len(drops))]
+    assert [drop.gold_find for drop in drops] == [0 if slot == 5 else 50 for slot in range(len(drops))]
 
 
 @pytest.mark.parametrize(
@@ -164,14 +172,14 @@ def test_traces(real, name, level, magic_find, items, after):
     ],
 )
 def test_which_class_and_level(real, asked, level, treasure_class):
-    source = real.kill(*asked).source
+    source = kill_of(real, *asked)._source
     assert (source.level, source.treasure_class.name) == (level, treasure_class)
 
 
 def test_every_known_home_is_a_real_monster_in_a_real_area(real):
     for monster, area in HOMES.items():
-        assert real.monsters.find(monster)[0].key.lower() == monster
-        assert real.tables["Levels"].find("Name", area)
+        assert real._world.monsters.find(monster)[0].key.lower() == monster
+        assert real._world.tables["Levels"].find("Name", area)
 
 
 def test_the_unmodified_tables_give_no_error(real):

@@ -16,11 +16,13 @@ def cases(shared):
 @pytest.mark.parametrize("number", range(26))
 def test_reference_case(real, cases, number):
     case = cases[number]
-    killer = Killer(case["players"], case["party"], case["magic_find"])
-    kill = real.kill(case["monster"], case["kind"], case["difficulty"], case["area"], killer)
+    killer = Killer(players=case["players"], party=case["party"], magic_find=case["magic_find"])
+    kill = real.kill(
+        case["monster"], kind=case["kind"], difficulty=case["difficulty"], area=case["area"], killer=killer
+    )
     assert kill.about()["treasure_class"] == case["treasure_class"]
     assert kill.about()["monster_level"] == case["monster_level"]
-    rows = kill.odds(case["quality"], before_fallback=True)
+    rows = kill.odds(quality=case["quality"], before_fallback=True)
     chance = sum(row.chance for row in rows if row.item == (case["item"] or case["base"]))
     assert chance == pytest.approx(case.get("value_by_rules", case["value"]), rel=1e-6, abs=0)
 
@@ -28,9 +30,10 @@ def test_reference_case(real, cases, number):
 @pytest.mark.parametrize("number", [8, 9, 12, 13, 20, 24])
 def test_where_lists_the_reference_case(real, cases, number):
     case = cases[number]
-    sources = real.sources([case["difficulty"]], [case["kind"]])
-    killer = Killer(case["players"], case["party"], case["magic_find"])
-    rows = real.where(case["item"] or case["base"], killer, sources=sources)
+    killer = Killer(players=case["players"], party=case["party"], magic_find=case["magic_find"])
+    rows = real.where(
+        case["item"] or case["base"], killer=killer, difficulties=[case["difficulty"]], kinds=[case["kind"]]
+    )
     [row] = [r for r in rows if (r.extra["monster"], r.extra["area"]) == (case["monster"], case["area"])]
     assert row.chance == pytest.approx(case.get("value_by_rules", case["value"]), rel=1e-6)
     assert [each.chance for each in rows] == sorted((each.chance for each in rows), reverse=True)
@@ -41,7 +44,7 @@ def test_only_cows_drop_the_cow_kings_set(real):
 
 
 def test_a_class_can_ask_for_a_unique_by_name(real):
-    [row] = real.kill("diabloclone", difficulty="hell").odds("unique")
+    [row] = real.kill("diabloclone", difficulty="hell").odds(quality="unique")
     assert (row.item, row.extra["base"], row.chance) == ("Annihilus", "cm1", 1)
 
 
@@ -49,7 +52,9 @@ def test_a_class_can_ask_for_a_unique_by_name(real):
 @pytest.mark.parametrize("monster", ["mephisto", "duriel", "The Countess"])
 def test_simulation_agrees_with_exact_odds(real, monster, quality):
     kills = 100_000
-    rows = real.kill(monster, difficulty="hell", killer=Killer(magic_find=200)).simulate(kills, 1, quality)
+    rows = real.kill(monster, difficulty="hell", killer=Killer(magic_find=200)).simulate(
+        kills, seed=1, quality=quality
+    )
     assert all(row.exact.chance for row in rows)
     scores = [
         (row.hits - kills * p) / math.sqrt(kills * p * (1 - p))

@@ -6,7 +6,12 @@ from modwright_diablo2.items.checks import check_items, check_names
 
 
 def faults(game):
-    return diagnose([*check_items(game.tables, game.bases), *check_names(game.tables, game.strings)])
+    return diagnose(
+        [
+            *check_items(game._world.tables, game._world.bases),
+            *check_names(game._world.tables, game._world.strings),
+        ]
+    )
 
 
 def test_the_sample_is_clean(sample):

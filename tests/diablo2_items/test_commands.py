@@ -19,21 +19,21 @@ def item(command, *args, **options):
 def test_roll_repeats_by_seed_and_shows_what_its_json_holds():
     text = cli(*QUEEN, "--seed", 4).stdout
     assert text == cli(*QUEEN, "--seed", 4).stdout != cli(*QUEEN, "--seed", 5).stdout
-    (kill,) = cli_json(*QUEEN, "--seed", 4)["kills"]
-    lines = [line["text"] for dropped in kill["items"] for line in dropped["tooltip"]]
+    lines = [
+        line["text"] for dropped in cli_json(*QUEEN, "--seed", 4)["drops"] for line in dropped["tooltip"]
+    ]
     assert len(lines) > 5 and all(line in text for line in lines)
 
 
 def test_roll_shows_one_quality():
-    kills = cli_json(*QUEEN, "--kills", 30, "--quality", "rare")["kills"]
-    assert [kill["number"] for kill in kills] == list(range(1, 31))
-    assert {dropped["tooltip"][0]["role"] for kill in kills for dropped in kill["items"]} == {"rare"}
+    report = cli_json(*QUEEN, "--kills", 30, "--quality", "rare")
+    assert report["kills"] == 30 and {dropped["kill"] for dropped in report["drops"]} <= set(range(1, 31))
+    assert {dropped["tooltip"][0]["role"] for dropped in report["drops"]} == {"rare"}
 
 
 def test_every_rolled_item_encodes_to_its_record():
-    for kill in cli_json(*QUEEN, "--kills", 5)["kills"]:
-        for dropped in kill["items"]:
-            assert item("encode", input=json.dumps(dropped)).stdout == dropped["record"] + "\n"
+    for dropped in cli_json(*QUEEN, "--kills", 5)["drops"]:
+        assert item("encode", input=json.dumps(dropped)).stdout == dropped["record"] + "\n"
 
 
 @pytest.mark.parametrize(
@@ -86,8 +86,8 @@ def test_bad_json_is_explained(text, said):
 @pytest.mark.parametrize(
     ("args", "said"),
     [
-        (["decode", "4a4"], "hexadecimal"),
-        (["decode", CHARM], "tables"),
+        (["decode", "4a4", "--format", "text"], "hexadecimal"),
+        (["decode", CHARM, "--format", "text"], "tables"),
         (["make", "Lamplihgter"], "`Lamplighter`"),
         (["make", "Lamplighter", "--quality", "rare"], "Lamplighter cannot have rare quality"),
         (["make", "hp1", "--quality", "magic"], "cannot have magic quality"),

@@ -12,7 +12,7 @@ LOW, NORMAL, SUPERIOR, MAGIC, SET, RARE, UNIQUE, _ = Quality
 
 def affix_rows(game, item):
     sides = (("MagicPrefix", item.prefixes), ("MagicSuffix", item.suffixes))
-    return [game.tables[table][index] for table, indexes in sides for index in indexes]
+    return [game._world.tables[table][index] for table, indexes in sides for index in indexes]
 
 
 def with_only_suffixes(folder, *rows):
@@ -55,7 +55,7 @@ def test_published_rare_armor(real):
     [("uap", 10, 29), ("uap", 69, 40), ("uap", 87, 75), ("ci3", 85, 99), ("wnd", 20, 21), ("cap", 110, 99)],
 )
 def test_affix_level(real, code, ilvl, expected):
-    assert affix_level(real.bases[code], ilvl) == expected
+    assert affix_level(real._world.bases[code], ilvl) == expected
 
 
 def test_magic_items_have_a_prefix_a_suffix_or_both(real):
@@ -94,7 +94,7 @@ def test_a_magic_level_weights_affixes_by_their_level(tmp_path):
 
 def test_affixes_keep_to_their_levels_classes_and_sockets(real, sample):
     def prefixes(game, code, level=99):
-        return list(game.outcomes.prefixes.candidates(game.bases[code], level))
+        return list(game._world.outcomes.prefixes.candidates(game._world.bases[code], level))
 
     assert {affix.row.text("Name") for affix in prefixes(sample, "kni", 11)} == {"Whetted", "Steady"}
     assert {affix.row.text("Name") for affix in prefixes(sample, "kni", 20)} == {"Reaving", "Steady"}
@@ -146,7 +146,11 @@ def test_what_is_never_ethereal(real, code, quality):
 
 def test_a_third_get_sockets_by_their_start_value(real):
     drops = [drop_of(real, "crs", NORMAL, seed=seed) for seed in range(600)]
-    pairs = [(drop, item) for drop, item in zip(drops, real.items.finish(drops), strict=True) if item.sockets]
+    pairs = [
+        (drop, item)
+        for drop, item in zip(drops, real.items._generator.finish(drops), strict=True)
+        if item.sockets
+    ]
     assert is_about(len(pairs), 600, 0.33)
     assert all(item.sockets == drop.item_start % 6 + 1 for drop, item in pairs)
 
@@ -178,19 +182,19 @@ def test_a_class_skill_must_suit_the_item(real):
 
 
 def test_automagic(real):
-    group = real.bases["pa1"].row.number("auto prefix")
+    group = real._world.bases["pa1"].row.number("auto prefix")
     for quality in (LOW, NORMAL, MAGIC, RARE):
         item = finish(real, "pa1", quality)
-        assert real.tables["AutoMagic"][item.automagic].number("group") == group
+        assert real._world.tables["AutoMagic"][item.automagic].number("group") == group
     assert real.items.make("Herald of Zakarum").automagic is finish(real, "buc", NORMAL).automagic is None
 
 
 def test_gold(real):
     plain = 20 + Stream(77).roll(100)
-    drop = drop_of(real, "gld", NORMAL, 20, base_start=77, gold_mul=1280)
-    last = drop_of(real, "gld", NORMAL, 20, base_start=77, last=True)
-    gold = [item.gold for item in real.items.finish([drop, last], gold_find=50)]
-    assert gold == [plain * 5 * 3 // 2, plain]
+    assert finish(real, "gld", NORMAL, 20, base_start=77).gold == plain
+    assert (
+        finish(real, "gld", NORMAL, 20, base_start=77, gold_mul=1280, gold_find=50).gold == plain * 5 * 3 // 2
+    )
 
 
 @pytest.mark.parametrize(
@@ -204,7 +208,7 @@ def bounds_from_tables(game, rows):
     """The least and the most that these affixes can give of each stat that they only ever roll plainly."""
     bounds, other = {}, set()
     for row, number in ((row, number) for row in rows for number in (1, 2, 3)):
-        if prop := game.tables["Properties"].find("code", row.text(f"mod{number}code")):
+        if prop := game._world.tables["Properties"].find("code", row.text(f"mod{number}code")):
             stats = prop.series("stat")
             if prop.number("func1") not in (1, 2, 8):
                 other.update(stats)
@@ -216,11 +220,11 @@ def bounds_from_tables(game, rows):
 
 def test_a_kill_drops_a_rare_whose_stats_add_up(real):
     kill = real.kill("mephisto", difficulty="hell")
-    dropped = (item for number in range(120) for item in real.items.finish(kill.drops(1, number)))
+    dropped = (item for number in range(120) for item in kill.drops(1, number=number))
     compared = 0
     for item in filter(lambda item: item.quality is RARE, dropped):
         rows = affix_rows(real, item)
-        rows += [] if item.automagic is None else [real.tables["AutoMagic"][item.automagic]]
+        rows += [] if item.automagic is None else [real._world.tables["AutoMagic"][item.automagic]]
         rolled, totals = values(item.stats), real.items.totals(item)
         for stat, (least, most) in bounds_from_tables(real, rows).items():
             assert least <= rolled.get(stat, 0) <= most, (item, stat)

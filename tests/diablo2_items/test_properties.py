@@ -15,10 +15,10 @@ CAST = TELEPORT * 64
 
 
 def roll(game, code, param, least, most, base="rin", level=50):
-    draft = Draft(game.bases[base], level, Stream(START))
-    properties = Properties(game.tables)
+    draft = Draft(game._world.bases[base], level, Stream(START))
+    properties = Properties(game._world.tables)
     properties.roll([Mod(properties.find(code), param, least, most)], draft, draft.stats)
-    return values(StatTable(game.tables["ItemStatCost"]).named(draft.stats)), draft
+    return values(StatTable(game._world.tables["ItemStatCost"]).named(draft.stats)), draft
 
 
 @pytest.mark.parametrize(
@@ -83,9 +83,9 @@ def test_sockets(real, mod, sockets):
 
 
 def test_values_add_up_unless_the_slot_sets_them(real):
-    properties = Properties(real.tables)
+    properties = Properties(real._world.tables)
     mods = [Mod(properties.find(code), 0, value, value) for code in ("str", "color") for value in (2, 3)]
-    assert properties.roll(mods, Draft(real.bases["rin"], 1, Stream(0)), {}) == {(0, 0): 5, (90, 0): 3}
+    assert properties.roll(mods, Draft(real._world.bases["rin"], 1, Stream(0)), {}) == {(0, 0): 5, (90, 0): 3}
 
 
 def test_enhanced_defense_lifts_the_base_to_one_above_its_best(real):
@@ -103,8 +103,8 @@ def test_a_unique_that_is_ethereal_by_nature(real):
 
 def test_per_level_stats_count_for_a_wearer(real):
     shield, bow = real.items.make("Stormshield"), real.items.make("Windforce")
-    assert real.items.totals(shield, Wearer(80)).defense == shield.defense + 300
-    assert real.items.totals(bow, Wearer(80)).damage == {"two_hand": (35, 238 + 250)}
+    assert real.items.totals(shield, wearer=Wearer(level=80)).defense == shield.defense + 300
+    assert real.items.totals(bow, wearer=Wearer(level=80)).damage == {"two_hand": (35, 238 + 250)}
 
 
 def test_requirements(real):
@@ -112,11 +112,11 @@ def test_requirements(real):
     assert (armor.required_strength, armor.required_level) == (84, 71)
     borrowed = Item(code="rin", stats=[{"stat": "item_nonclassskill", "param": TELEPORT, "value": 1}])
     assert real.items.totals(borrowed).required_level == 24
-    assert real.items.totals(borrowed, Wearer(character_class="sor")).required_level == 18
+    assert real.items.totals(borrowed, wearer=Wearer(character_class="sor")).required_level == 18
 
 
 def test_a_class_affix_asks_less_of_its_class(real):
-    row = real.tables["MagicSuffix"].find("Name", "of Teleportation")
+    row = real._world.tables["MagicSuffix"].find("Name", "of Teleportation")
     ring = Item(code="rin", quality="magic", suffixes=[row.index])
     assert real.items.totals(ring).required_level == 24
-    assert real.items.totals(ring, Wearer(character_class="sor")).required_level == 18
+    assert real.items.totals(ring, wearer=Wearer(character_class="sor")).required_level == 18

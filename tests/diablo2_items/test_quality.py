@@ -1,32 +1,37 @@
 import pytest
 
 from diablo2_item_kit import drop_of, edit_sample, finish, is_about, many, over_sample
-from modwright_diablo2.items import Items, Quality
+from modwright_diablo2.items import Quality
 from modwright_loot import Stream
 
 LOW, NORMAL, SUPERIOR, MAGIC, SET, RARE, UNIQUE, _ = Quality
 
 
 def test_published_ladders(real):
-    boss = real.ladder.rungs(real.bases["uap"], 87, 300, (983, 983, 983, 1024))
+    boss = real._world.ladder.rungs(real._world.bases["uap"], 87, 300, (983, 983, 983, 1024))
     assert boss == ((UNIQUE, 806), (SET, 261), (RARE, 147), (MAGIC, 0))
-    plain = real.ladder.rungs(real.bases["7cr"], 70, 11)
+    plain = real._world.ladder.rungs(real._world.bases["7cr"], 70, 11)
     assert [quality for quality, _ in plain] == [UNIQUE, SET, RARE, MAGIC, SUPERIOR, NORMAL, LOW]
     assert [chance for _, chance in plain] == [46894, 18734, 11752, 4036, 1536, 512, 0]
 
 
 @pytest.mark.parametrize(("mf", "effective"), [(10, 10), (11, 10), (12, 11), (250, 125), (-50, -50)])
 def test_magic_find_fades_only_above_ten(real, mf, effective):
-    assert real.ladder.rungs(real.bases["cap"], 1, mf)[0] == (UNIQUE, 400 * 128 * 100 // (100 + effective))
+    assert real._world.ladder.rungs(real._world.bases["cap"], 1, mf)[0] == (
+        UNIQUE,
+        400 * 128 * 100 // (100 + effective),
+    )
 
 
 def test_the_minimum_comes_before_the_factor(real):
-    assert dict(real.ladder.rungs(real.bases["cap"], 99, 1000, (0, 0, 512, 0)))[RARE] == 3200 // 2
+    assert (
+        dict(real._world.ladder.rungs(real._world.bases["cap"], 99, 1000, (0, 0, 512, 0)))[RARE] == 3200 // 2
+    )
 
 
 def test_ladders_that_are_cut_short(real):
     def qualities(code, mf=0):
-        return [quality for quality, _ in real.ladder.rungs(real.bases[code], 1, mf)]
+        return [quality for quality, _ in real._world.ladder.rungs(real._world.bases[code], 1, mf)]
 
     assert qualities("r01") == [NORMAL]
     assert qualities("hst") == qualities("vip") == [UNIQUE]
@@ -36,8 +41,8 @@ def test_ladders_that_are_cut_short(real):
 
 
 def test_class_items_have_their_own_ratios(real):
-    orb = real.bases["ob1"]
-    assert real.ladder.rungs(orb, orb.level)[0] == (UNIQUE, 240 * 128)
+    orb = real._world.bases["ob1"]
+    assert real._world.ladder.rungs(orb, orb.level)[0] == (UNIQUE, 240 * 128)
 
 
 @pytest.mark.parametrize(("wanted", "got", "factor"), [(UNIQUE, RARE, 3), (SET, MAGIC, 2)])
@@ -63,19 +68,22 @@ def test_a_base_flagged_unique_needs_no_row(real):
 
 def test_a_unique_drops_once_a_game(real):
     drops = [drop_of(real, "uap", UNIQUE, seed=seed) for seed in (1, 2)]
-    first, second = real.items.finish(drops)
+    first, second = real.items._generator.finish(drops)
     assert (first.row, second.quality) == (248, RARE)
     assert second.stats == finish(real, "uap", RARE, seed=2).stats
     dropped = set()
-    assert [real.items.finish([drop], dropped=dropped)[0].quality for drop in drops] == [UNIQUE, RARE]
+    assert [real.items._generator.finish([drop], dropped=dropped)[0].quality for drop in drops] == [
+        UNIQUE,
+        RARE,
+    ]
 
 
 def test_nolimit_and_quest_uniques_repeat(real, tmp_path):
-    first, second = real.items.finish([drop_of(real, "hst", UNIQUE)] * 2)
+    first, second = real.items._generator.finish([drop_of(real, "hst", UNIQUE)] * 2)
     assert first == second and first.row is not None
     edit_sample(tmp_path, "UniqueItems", change={0: {"nolimit": 1}})
     game = over_sample(tmp_path)
-    assert [item.row for item in game.items.finish([drop_of(game, "buc", UNIQUE)] * 2)] == [0, 0]
+    assert [item.row for item in game.items._generator.finish([drop_of(game, "buc", UNIQUE)] * 2)] == [0, 0]
 
 
 def test_uniques_are_drawn_by_rarity_on_the_first_roll(real):
@@ -86,7 +94,7 @@ def test_uniques_are_drawn_by_rarity_on_the_first_roll(real):
 
 
 def test_a_requested_row_is_taken_only_if_it_could_drop(real):
-    stone = real.tables["UniqueItems"].find("index", "The Stone of Jordan")
+    stone = real._world.tables["UniqueItems"].find("index", "The Stone of Jordan")
     assert {item.row for item in many(real, "rin", UNIQUE, 39, 20, requested=stone)} == {stone.index}
     assert stone.index not in {item.row for item in many(real, "rin", UNIQUE, 38, 20, requested=stone)}
 
@@ -95,30 +103,30 @@ def test_ladder_uniques_need_a_ladder_game(tmp_path):
     edit_sample(tmp_path, "UniqueItems", change={0: {"ladder": 1}})
     game = over_sample(tmp_path)
     drop = drop_of(game, "buc", UNIQUE)
-    assert game.items.finish([drop])[0].quality is UNIQUE
-    assert Items(game.tables, game.bases, game.strings, ladder=False).finish([drop])[0].quality is RARE
+    assert game.items._generator.finish([drop])[0].quality is UNIQUE
+    assert over_sample(tmp_path, ladder=False).items._generator.finish([drop])[0].quality is RARE
 
 
 def test_only_cows_drop_the_cow_set(real):
-    assert real.tables["Sets"][29].text("index") == "Cow King's Leathers"
+    assert real._world.tables["Sets"][29].text("index") == "Cow King's Leathers"
     assert real.items.name(finish(real, "stu", SET, monster=391)) == "Cow King's Hide"
     assert finish(real, "stu", SET, monster=390).quality is MAGIC
 
 
 def test_the_generator_ends_where_the_odds_say(real):
-    for seed, base in enumerate(real.bases):
+    for seed, base in enumerate(real._world.bases):
         for quality, level in ((UNIQUE, 1), (SET, 1), (RARE, 40), (MAGIC, 99), (SUPERIOR, 9), (LOW, 9)):
-            if quality in (UNIQUE, SET) and real.outcomes.candidates(base, level, quality):
+            if quality in (UNIQUE, SET) and real._world.outcomes.candidates(base, level, quality):
                 continue
-            settled = real.outcomes.settle(base, level, quality)
+            settled = real._world.outcomes.settle(base, level, quality)
             assert finish(real, base.code, quality, level, seed).quality is settled, (base.code, quality)
 
 
 @pytest.mark.parametrize("quality", [UNIQUE, SET, RARE, MAGIC])
 def test_finished_items_match_the_simulation_kill_for_kill(real, quality):
     kill = real.kill("mephisto", difficulty="hell")
-    made = [item for number in range(200) for item in real.items.finish(kill.drops(3, number))]
-    counted = sum(row.count for row in kill.simulate(200, 3, quality.name.lower()))
+    made = [item for number in range(200) for item in kill.drops(3, number=number)]
+    counted = sum(row.count for row in kill.simulate(200, seed=3, quality=quality.name.lower()))
     assert sum(item.quality is quality for item in made) == counted > 0
 
 
@@ -126,19 +134,19 @@ def test_with_no_suffix_to_force_half_of_magic_items_fail(tmp_path):
     edit_sample(tmp_path, "MagicSuffix", keep=lambda row: False)
     game = over_sample(tmp_path)
     drops = [drop_of(game, "swd", MAGIC, seed=seed) for seed in range(200)]
-    made = [item.quality for item in game.items.finish(drops)]
+    made = [item.quality for item in game.items._generator.finish(drops)]
     assert set(made) == {MAGIC, SUPERIOR}
     assert is_about(made.count(MAGIC), 200, 0.5)
     heads = (Stream(drop.item_start).step() % 2 == 1 for drop in drops)
-    assert made == [game.outcomes.settle(game.bases["swd"], 85, MAGIC, heads=each) for each in heads]
+    assert made == [
+        game._world.outcomes.settle(game._world.bases["swd"], 85, MAGIC, heads=each) for each in heads
+    ]
 
 
 def test_the_odds_follow_that_coin_too(tmp_path):
     edit_sample(tmp_path, "MagicSuffix", keep=lambda row: False)
     game = over_sample(tmp_path)
     kill = game.kill("queen")
-    made = sum(
-        item.quality is SUPERIOR for number in range(300) for item in game.items.finish(kill.drops(1, number))
-    )
-    assert made == sum(row.count for row in kill.simulate(300, 1, "superior")) > 30
-    assert is_about(made, 300 * 6, sum(row.expected for row in kill.odds("superior")) / 6)
+    made = sum(item.quality is SUPERIOR for number in range(300) for item in kill.drops(1, number=number))
+    assert made == sum(row.count for row in kill.simulate(300, seed=1, quality="superior")) > 30
+    assert is_about(made, 300 * 6, sum(row.expected for row in kill.odds(quality="superior")) / 6)

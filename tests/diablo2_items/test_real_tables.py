@@ -22,31 +22,34 @@ from modwright_diablo2.items.properties import Properties
     ],
 )
 def test_sizes(real, name, rows, columns):
-    assert (len(real.tables[name]), len(real.tables[name].header)) == (rows, columns)
+    assert (len(real._world.tables[name]), len(real._world.tables[name].header)) == (rows, columns)
 
 
 def test_small_tables(real):
     names = ("RarePrefix", "RareSuffix", "AutoMagic", "QualityItems", "LowQualityItems", "Skills")
-    assert [len(real.tables[name]) for name in names] == [46, 155, 36, 8, 4, 357]
+    assert [len(real._world.tables[name]) for name in names] == [46, 155, 36, 8, 4, 357]
 
 
 def test_affixes(real):
-    tables = real.tables["MagicPrefix"], real.tables["MagicSuffix"]
+    tables = real._world.tables["MagicPrefix"], real._world.tables["MagicSuffix"]
     assert [sum(bool(row.text("Name")) for row in table) for table in tables] == [637, 741]
     assert [sum(row.flag("spawnable") for row in table) for table in tables] == [587, 576]
-    assert (len(real.outcomes.prefixes.drawable), len(real.outcomes.suffixes.drawable)) == (501, 466)
+    assert (len(real._world.outcomes.prefixes.drawable), len(real._world.outcomes.suffixes.drawable)) == (
+        501,
+        466,
+    )
 
 
 def test_type_codes_are_cut_and_padded(real):
-    staves = [row for row in real.tables["MagicPrefix"] if "staff" in row.series("itype")]
-    rings = [row for row in real.tables["MagicSuffix"] if "ring " in row.series("itype")]
+    staves = [row for row in real._world.tables["MagicPrefix"] if "staff" in row.series("itype")]
+    rings = [row for row in real._world.tables["MagicSuffix"] if "ring " in row.series("itype")]
     assert (len(staves), len(rings)) == (9, 3)
-    assert all(map(real.bases["sst"].fits, staves))
-    assert all(map(real.bases["rin"].fits, rings))
+    assert all(map(real._world.bases["sst"].fits, staves))
+    assert all(map(real._world.bases["rin"].fits, rings))
 
 
 def test_uniques(real):
-    rows = real.tables["UniqueItems"].rows
+    rows = real._world.tables["UniqueItems"].rows
     columns = ("index", "code", "enabled", "ladder")
     assert [sum(row.text(column) not in ("", "0") for row in rows) for column in columns] == [
         401,
@@ -60,21 +63,21 @@ def test_uniques(real):
 
 
 def test_runewords(real):
-    complete = [row for row in real.tables["Runes"] if row.flag("complete")]
+    complete = [row for row in real._world.tables["Runes"] if row.flag("complete")]
     assert (len(complete), sum(row.flag("server") for row in complete)) == (78, 23)
-    renamed = {row.text("Rune Name"): real.strings.get(row.text("Name")) for row in complete}
+    renamed = {row.text("Rune Name"): real._world.strings.get(row.text("Name")) for row in complete}
     assert sum(comment != name for comment, name in renamed.items()) == 7
     assert renamed["Widowmaker"] == "Grief"
 
 
 def test_only_two_named_parameters_are_not_skills(real):
-    properties = Properties(real.tables)
+    properties = Properties(real._world.tables)
     cells = {
         row.text(column)
         for name in ("UniqueItems", "SetItems", "Sets", "Runes", "Gems", "MagicPrefix", "MagicSuffix")
-        for column in real.tables[name].header
+        for column in real._world.tables[name].header
         if column.lower().startswith(("par", "apar")) or "param" in column.lower()
-        for row in real.tables[name]
+        for row in real._world.tables[name]
     }
     assert {cell for cell in cells if properties.parameter(cell) is None} == {"fullsetgeneric", "monsterset"}
     assert properties.parameter("teleport") == 54

@@ -126,12 +126,14 @@ def test_layouts(real, fields, layout):
 
 def test_every_base_unique_and_set_item_survives_saving(real):
     items = []
-    for seed, base in enumerate(real.bases):
-        possible = [quality for quality, _ in real.ladder.rungs(base, 1)]
+    for seed, base in enumerate(real._world.bases):
+        possible = [quality for quality, _ in real._world.ladder.rungs(base, 1)]
         items.append(finish(real, base.code, possible[seed % len(possible)], seed=seed))
-    items += [real.items.make(row.text("index")) for row in real.tables["UniqueItems"] if row.flag("enabled")]
-    items += [real.items.make(row.text("index")) for row in real.tables["SetItems"]]
-    lost = {(item.code, loss.field) for item in items for loss in real.items.losses(item)}
+    items += [
+        real.items.make(row.text("index")) for row in real._world.tables["UniqueItems"] if row.flag("enabled")
+    ]
+    items += [real.items.make(row.text("index")) for row in real._world.tables["SetItems"]]
+    lost = {(item.code, loss.render().split("`")[1]) for item in items for loss in real.items.losses(item)}
     # Four unused potions stack, yet are saved in the short form.
     assert lost == {(code, "quantity") for code in ("rps", "rpl", "bps", "bpl")}
     assert not [
@@ -144,10 +146,10 @@ def test_a_stat_that_is_too_wide_clamps_and_is_reported(real):
         code="rin", stats=[{"stat": "maxhp", "value": 9000}, {"stat": "level", "value": 3}], defense=5
     )
     assert values(real.items.decode(real.items.encode(ring)).stats) == {"maxhp": 479}
-    assert real.items.losses(ring) == [
-        ("stats.maxhp", 9000, 479),
-        ("stats.level", 3, None),
-        ("defense", 5, None),
+    assert [loss.render() for loss in real.items.losses(ring)] == [
+        "`stats.maxhp` is 9000, but would be saved as 479.",
+        "`stats.level` is 3, but this item's record has no room for it.",
+        "`defense` is 5, but this item's record has no room for it.",
     ]
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from diablo2_item_kit import edit_sample, over_sample, values
 from modwright import Refusal
-from modwright_diablo2.items import Items, Quality
+from modwright_diablo2 import Game
+from modwright_diablo2.items import Quality
 from modwright_diablo2.items.traits import socket_limit
 
 
@@ -49,10 +50,10 @@ def test_what_is_not_enigma(real, name, options):
 
 
 def test_every_complete_runeword_assembles_and_is_saved_whole(real):
-    for row in filter(lambda row: row.flag("complete"), real.tables["Runes"]):
+    for row in filter(lambda row: row.flag("complete"), real._world.tables["Runes"]):
         size = len(row.series("Rune"))
-        base = next(base for base in real.bases if base.fits(row) and socket_limit(base, 99) >= size)
-        name = real.strings.get(row.text("Name"))
+        base = next(base for base in real._world.bases if base.fits(row) and socket_limit(base, 99) >= size)
+        name = real._world.strings.get(row.text("Name"))
         item = real.items.make(base.code, runeword=name)
         assert (real.items.name(item), real.items.losses(item)) == (name, [])
 
@@ -60,7 +61,7 @@ def test_every_complete_runeword_assembles_and_is_saved_whole(real):
 def test_spirit_is_saved_by_its_string_id_and_needs_a_ladder(real):
     assert real.items.make("Monarch", insert=["tal", "thul", "ort", "amn"]).runeword == 20635
     with pytest.raises(Refusal, match="does not form"):
-        Items(real.tables, real.bases, real.strings, ladder=False).make("Monarch", runeword="Spirit")
+        Game.open(real._world.tables.folders, ladder=False).items.make("Monarch", runeword="Spirit")
 
 
 def test_a_runeword_leaves_the_base_defense_alone(real):

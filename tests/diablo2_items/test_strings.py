@@ -67,7 +67,7 @@ def test_every_real_key_finds_its_lowest_entry(folder, name, entries, keys):
 
 
 def test_real_names(folder):
-    english, chinese = Strings.open([folder]), Strings.open([folder], "zh-CN")
+    english, chinese = Strings([folder]), Strings([folder], "zh-CN")
     assert (english.get("Runeword33"), english.get("GhoulRI")) == ("Enigma", "Ghoul")
     assert english.id("Runeword130") == chinese.id("Runeword130") == 20635
     assert english.get("Immortal King's Soul Cage ")
@@ -76,7 +76,9 @@ def test_real_names(folder):
 
 
 def test_only_eight_potions_have_no_name(real):
-    nameless = {base.code for base in real.bases if real.strings.get(base.row.text("namestr")) is None}
+    nameless = {
+        base.code for base in real._world.bases if real._world.strings.get(base.row.text("namestr")) is None
+    }
     assert nameless == {"hpo", "mpo", "hpf", "mpf", "rps", "rpl", "bps", "bpl"}
 
 
@@ -84,7 +86,7 @@ def test_chain_order_and_ids(tmp_path):
     write_tbl(tmp_path / "String.TBL", {"a": "base", "b": "base", "c": "base"})
     write_tbl(tmp_path / "ExpansionString.tbl", {"a": "expansion", "b": "expansion"})
     write_tbl(tmp_path / "patchstring.tbl", {"a": "patch"})
-    strings = Strings.open([tmp_path])
+    strings = Strings([tmp_path])
     assert [strings.get(key) for key in "abcA"] == ["patch", "expansion", "base", None]
     assert [strings.id(key) for key in "abcA"] == [10000, 20001, 2, None]
 
@@ -94,29 +96,29 @@ def test_chinese_falls_back_to_english_and_then_to_the_key(tmp_path):
     write_tbl(tmp_path / "data/local/LNG/CHI/string.tbl", {"a": "斧"})
     (tmp_path / "data/global/excel").mkdir(parents=True)
     for start in (tmp_path, tmp_path / "data/global/excel"):
-        assert [Strings.open([start], "zh-CN").name(key) for key in "abc"] == ["斧", "Bow", "c"]
-        assert Strings.open([start]).name("a") == "Axe"
+        assert [Strings([start], "zh-CN").name(key) for key in "abc"] == ["斧", "Bow", "c"]
+        assert Strings([start]).name("a") == "Axe"
 
 
 def test_a_folder_that_is_pointed_at_is_used_whatever_its_language(tmp_path):
     write_tbl(tmp_path / "ENG/string.tbl", {"a": "Axe"})
     write_tbl(tmp_path / "CHI/string.tbl", {"a": "斧"})
-    assert Strings.open([tmp_path, tmp_path / "CHI"]).get("a") == "斧"
-    assert Strings.open([tmp_path / "CHI/string.tbl"]).get("a") == "斧"
-    assert Strings.open([tmp_path / "ENG", tmp_path / "CHI"]).get("a") == "Axe"
+    assert Strings([tmp_path, tmp_path / "CHI"]).get("a") == "斧"
+    assert Strings([tmp_path / "CHI/string.tbl"]).get("a") == "斧"
+    assert Strings([tmp_path / "ENG", tmp_path / "CHI"]).get("a") == "Axe"
 
 
 def test_a_mod_replaces_only_the_files_that_it_ships(tmp_path):
     write_tbl(tmp_path / "game/string.tbl", {"a": "Axe"})
     write_tbl(tmp_path / "game/patchstring.tbl", {"b": "Bow", "c": "Club"})
     write_tbl(tmp_path / "mod/patchstring.tbl", {"b": "Longbow"})
-    strings = Strings.open([tmp_path / "game", tmp_path / "mod"])
+    strings = Strings([tmp_path / "game", tmp_path / "mod"])
     assert [strings.get(key) for key in "abc"] == ["Axe", "Longbow", None]
 
 
 def test_texts_are_read_top_line_first_without_colours(tmp_path):
     write_tbl(tmp_path / "string.tbl", {"a": "ÿc4second\nÿc1first", "b": b"\xffc8Rune"})
-    strings = Strings.open([tmp_path])
+    strings = Strings([tmp_path])
     assert (strings.get("a"), strings.name("a"), strings.get("b")) == (
         "first\nsecond",
         "first second",
@@ -134,10 +136,10 @@ def test_resurrected_lists(tmp_path, encoding):
     (tmp_path / "strings").mkdir()
     (tmp_path / "strings/item-names.json").write_text(json.dumps(entries, ensure_ascii=False), encoding)
     (tmp_path / "modinfo.json").write_text('{"name": "mine", oops}', "utf-8")
-    assert [Strings.open([tmp_path], "zh-CN").get(key) for key in "abc"] == ["锐利", "弓", "Club"]
-    assert Strings.open([tmp_path], "zh-TW").get("a") == "銳利"
-    assert Strings.open([tmp_path]).get("a") == "Keen"
-    assert [Strings.open([tmp_path]).id(key) for key in "abc"] == [7, 8, 9]
+    assert [Strings([tmp_path], "zh-CN").get(key) for key in "abc"] == ["锐利", "弓", "Club"]
+    assert Strings([tmp_path], "zh-TW").get("a") == "銳利"
+    assert Strings([tmp_path]).get("a") == "Keen"
+    assert [Strings([tmp_path]).id(key) for key in "abc"] == [7, 8, 9]
 
 
 @pytest.mark.parametrize(
@@ -151,7 +153,7 @@ def test_resurrected_lists(tmp_path, encoding):
 def test_a_broken_file_is_named(tmp_path, name, data, said):
     (tmp_path / name).write_bytes(data)
     with pytest.raises(Refusal, match=said):
-        Strings.open([tmp_path]).get("a")
+        Strings([tmp_path]).get("a")
 
 
 def test_a_tbl_cut_anywhere_is_refused(tmp_path):
@@ -160,9 +162,9 @@ def test_a_tbl_cut_anywhere_is_refused(tmp_path):
     for size in range(len(whole)):
         (tmp_path / "string.tbl").write_bytes(whole[:size])
         with pytest.raises(Refusal):
-            Strings.open([tmp_path]).get("a")
+            Strings([tmp_path]).get("a")
 
 
 def test_no_strings_is_no_error(tmp_path):
-    strings = Strings.open([tmp_path])
+    strings = Strings([tmp_path])
     assert (bool(strings), strings.name("key")) == (False, "key")

@@ -12,7 +12,7 @@ from modwright_diablo2.items.phrases import fill
 
 def test_harlequin_crest(real):
     shako = real.items.make("Harlequin Crest").model_copy(update={"defense": 141, "durability": 12})
-    lines = real.items.tooltip(shako, Wearer(level=60))
+    lines = real.items.tooltip(shako, wearer=Wearer(level=60))
     assert lines[:6] == [
         ("Harlequin Crest", Role.UNIQUE),
         ("Shako", Role.UNIQUE),
@@ -83,7 +83,7 @@ def test_headings(real):
         ("Mage Plate", Role.DULL),
         ("'JahIthBer'", Role.UNIQUE),
     ]
-    assert heading(make("cap", Quality.SUPERIOR, sockets=0)) == [("Superior Cap", Role.PLAIN)]
+    assert heading(make("cap", quality=Quality.SUPERIOR, sockets=0)) == [("Superior Cap", Role.PLAIN)]
     assert heading(make("cap", sockets=1)) == [("Cap", Role.DULL)]
     assert heading(Item(code="cap", quality="low", row=1)) == [("Cracked Cap", Role.PLAIN)]
     assert heading(make("Tal")) == [("Tal Rune", Role.RUNE)]
@@ -95,7 +95,9 @@ def test_headings(real):
 def test_chinese_puts_the_suffix_before_the_base(shared):
     game = real_game(shared, "zh-CN")
     charm = Item(code="cm1", quality="magic", prefixes=[385], suffixes=[348])
-    assert game.items.name(charm).split() == [game.strings.get(key) for key in ("Ocher", "of Vita", "cm1")]
+    assert game.items.name(charm).split() == [
+        game._world.strings.get(key) for key in ("Ocher", "of Vita", "cm1")
+    ]
 
 
 def test_a_set_item_lists_what_more_pieces_bring(sample):
@@ -110,7 +112,7 @@ def test_a_set_item_lists_what_more_pieces_bring(sample):
 
 
 def test_the_sample_speaks_chinese():
-    game = Game.sample("zh-CN")
+    game = Game.sample(lang="zh-CN")
     lines = texts(game, game.items.make("露之符文"))
     assert lines == ["露之符文", "需要等级： 4", "武器：+20 命中", "头盔和护甲：+8 生命", "盾牌：+8 生命"]
 

@@ -121,7 +121,8 @@ def test_a_patch_moves_the_odds(tmp_path):
 
 def test_simulate_counts_the_kills_that_roll_shows():
     flags = ("barrow_king", "--mods", BARROW, "--kills", 300, "--seed", 5, "--cap", 4)
-    kills = [[each["item"] for each in kill["items"]] for kill in cli_json("loot", "roll", *flags)["kills"]]
+    drops = cli_json("loot", "roll", *flags)["drops"]
+    kills = [[each["item"] for each in drops if each["kill"] == kill] for kill in range(1, 301)]
     rows = cli_json("loot", "simulate", *flags)["rows"]
     assert len(rows) == 5
     for row in rows:
@@ -154,7 +155,7 @@ def test_text_csv_and_chinese():
 
 
 def test_tree():
-    tree = cli_json("loot", "tree", "barrow_king", "--mods", BARROW, "--depth", 2)
+    tree = cli_json("loot", "tree", "barrow_king", "--mods", BARROW, "--depth", 2)["tree"]
     hoard, regalia = tree["entries"]
     assert (hoard["turns"], regalia["turns"], regalia["entries"][0]["share"]) == (1, 2, 1 / 8)
     assert "entries" not in hoard["entries"][1]
@@ -195,14 +196,14 @@ def test_a_plugin_adds_a_table_format(tmp_path):
 def test_simulate_rolls_fewer_kills_of_a_huge_class_unless_told(tmp_path):
     text = '[item.ruby]\n[treasure_class.heap]\npicks = 2000\nentries = [{ item = "ruby" }]'
     flags = ("loot", "simulate", "heap", "--mods", write_mod(tmp_path, "pack", text), "--cap", 2)
-    assert "only 5000 kills" in cli(*flags).stderr
+    assert "cut to 5000" in cli(*flags).stderr
     assert cli_json(*flags)["kills"] == 5000
     assert cli_json(*flags, "--kills", 6000)["kills"] == 6000
 
 
-@pytest.mark.parametrize("kills", [5, 31, 32])
+@pytest.mark.parametrize("kills", [5, 63, 64])
 def test_few_kills_are_simulated_as_they_roll(kills):
     table = LootTable(modwright.load([BARROW]), "barrow_king", cap=4)
-    dropped = [each.item for number in range(kills) for each in table.drops(7, number)]
-    means = {row.exact.item: row.as_dict()["observed_mean"] for row in table.simulate(kills, 7)}
+    dropped = [each.item for number in range(kills) for each in table.drops(7, number=number)]
+    means = {row.exact.item: row.as_dict()["observed_mean"] for row in table.simulate(kills, seed=7)}
     assert means == {item: dropped.count(item) / kills for item in means}

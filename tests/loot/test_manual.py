@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from d2_tables import SAMPLE
 from kit import REPOSITORY
 from manual import run_examples
 
@@ -13,5 +12,4 @@ from manual import run_examples
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(REPOSITORY / "mods" / "barrow_loot", "mods/barrow_loot")
-    shutil.copytree(SAMPLE, "coast/excel")
     assert run_examples(page, succeed=True)

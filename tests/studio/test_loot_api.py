@@ -40,10 +40,10 @@ def test_an_export_is_what_the_command_prints(serve, kill, command, flags):
 def test_sources_and_single_kills_are_those_of_the_commands(serve):
     running = serve()
     assert exported(running, "where", kill=QUEEN, item="rin") == printed("d2", "where", "rin", *QUEEN_FLAGS)
-    rolled = cli_json("d2", "roll", "--monster", "queen", *QUEEN_FLAGS, "--kills", 5, "--seed", 7)["kills"]
+    rolled = cli_json("d2", "roll", "--monster", "queen", *QUEEN_FLAGS, "--kills", 5, "--seed", 7)["drops"]
     hauls = running.call("loot/hauls", kill=QUEEN, kills=5, seed=7)["kills"]
     shown = [item["lines"][0]["text"] for haul in hauls for item in haul["items"]]
-    assert shown == [item["name"] for kill in rolled for item in kill["items"]] != []
+    assert shown == [item["name"] for item in rolled] != []
 
 
 def test_a_choice_that_does_not_suit_the_monster_gives_way_to_one_that_does(serve):

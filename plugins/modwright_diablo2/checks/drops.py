@@ -1,29 +1,71 @@
 """Faults of the treasure classes."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
-from modwright import Finding
-from modwright_loot import ClassNode, cap_faults, class_faults, measure
+from modwright import Finding, Note
+from modwright_loot import ClassNode, class_faults
 
-from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes
+from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes, Slot
+from ..item_names import folded, rune_letters
 from ..monsters import DIFFICULTIES, KINDS, Monster
 from ..table import Row, is_number
 from ..wording import messages
+from ..world import World
 
-if TYPE_CHECKING:
-    from ..game import Game
+# So many forward references have one cause, and the first few show it.
+_SORTED_FROM = 100
+_FEW = 5
 
 
-def class_table_faults(game: "Game") -> Iterator[Finding]:
+def class_table_faults(world: World) -> Iterator[Finding]:
     """What stands in TreasureClassEx, and yet the game does not read as written."""
-    classes = game.classes
-    yield from classes.lost_entries()
-    after = game.tables["TreasureClassEx"].rows[len(classes.rows) :]
+    classes = world.classes
+    yield from _forward_references(world)
+    yield from _unknown_entries(world)
+    after = world.tables["TreasureClassEx"].rows[len(classes.rows) :]
     if lost := [row.text(NAME_COLUMN) for row in after if row.text(NAME_COLUMN)]:
         yield messages.finding("d2-ignored-cells.rows", after[0].place(), count=len(lost), name=lost[0])
     for node, row in classes.rows.items():
         yield from _ignored_cells(classes, node, row)
+
+
+def _lost(classes: Classes, *, forward: bool) -> list[tuple[ClassNode, Slot]]:
+    """The entries that the game drops in silence, because it cannot resolve them."""
+    slots = ((node, slot) for node, own in classes.slots.items() for slot in own if slot.target is None)
+    return [(node, slot) for node, slot in slots if bool(classes.get(slot.name)) == forward]
+
+
+def _about_entry(key: str, classes: Classes, node: ClassNode, slot: Slot, **more: Any) -> Finding:
+    column = f"Item{slot.number}"
+    place = classes.rows[node].place(column)
+    return messages.finding(key, place, name=slot.name, column=column, owner=node.name, **more)
+
+
+def _forward_references(world: World) -> Iterator[Finding]:
+    classes = world.classes
+    lost = _lost(classes, forward=True)
+    if len(lost) >= _SORTED_FROM:
+        place = world.tables["TreasureClassEx"].place()
+        yield messages.finding("d2-forward-reference.sorted", place, count=len(lost), shown=_FEW)
+        lost = lost[:_FEW]
+    for node, slot in lost:
+        note = Note(messages.text("defined_here"), classes.place(classes.get(slot.name) or node))
+        yield _about_entry("d2-forward-reference", classes, node, slot, notes=[note])
+
+
+def _unknown_entries(world: World) -> Iterator[Finding]:
+    classes = world.classes
+    if not (lost := _lost(classes, forward=False)):
+        return
+    names = [*classes.names, *(base.code for base in world.bases), *(each.key for each in world.named_items)]
+    codes = {folded(world.base_name(base)): base.code for base in world.bases}
+    codes |= {folded(letter): base.code for letter, base in rune_letters(world).items()}
+    for node, slot in lost:
+        if code := codes.get(folded(slot.name)):
+            yield _about_entry("d2-unknown-name.not_a_code", classes, node, slot, code=code)
+        else:
+            yield _about_entry("d2-unknown-name.entry", classes, node, slot, near=names)
 
 
 def _ignored_cells(classes: Classes, node: ClassNode, row: Row) -> Iterator[Finding]:
@@ -46,33 +88,38 @@ def _ignored_cells(classes: Classes, node: ClassNode, row: Row) -> Iterator[Find
         yield messages.finding("d2-ignored-cells.no_drop", row.place("NoDrop"), name=node.name)
 
 
-def reach_faults(game: "Game") -> Iterator[Finding]:
+def reach_faults(world: World) -> Iterator[Finding]:
     """Classes that cannot be rolled, entries that never drop, and monsters that drop nothing."""
-    classes = game.classes
-    shapes = measure(classes)
-    yield from class_faults(shapes, classes.place)
+    classes = world.classes
+    cells = [
+        (row, column, node) for row, column in class_cells(world) if (node := classes.get(row.text(column)))
+    ]
     rolled = set(classes) - {child for node in classes for child in node.children()}
-    for row, column in class_cells(game):
-        if node := classes.get(row.text(column)):
-            rolled.add(node)
-            if not shapes[node].most:
-                place, heading = row.place(column), row.table.heading(column)
-                yield messages.finding(
-                    "d2-drops-nothing", place, id=row.cells[0], name=node.name, column=heading
-                )
-    rolled |= {node.next_in_group for node in classes if node.next_in_group}
-    yield from cap_faults(shapes, rolled, ITEM_CAP, classes.place)
+    rolled |= {node for *_, node in cells} | {node.next_in_group for node in classes if node.next_in_group}
+    yield from class_faults(classes, classes.place, cap=ITEM_CAP, roots=rolled)
+    if len(_lost(classes, forward=True)) >= _SORTED_FROM:
+        return
+    fruitful: set[object] = set()
+    # A class can name only those before it.
+    for node in classes:
+        taken = (target for (target, _), weight in zip(node.entries, node.weights(), strict=True) if weight)
+        if any(target in fruitful or not isinstance(target, ClassNode) for target in taken):
+            fruitful.add(node)
+    for row, column, node in cells:
+        if node not in fruitful:
+            place, heading = row.place(column), row.table.heading(column)
+            yield messages.finding("d2-drops-nothing", place, id=row.cells[0], name=node.name, column=heading)
 
 
-def class_cells(game: "Game") -> Iterator[tuple[Row, str]]:
+def class_cells(world: World) -> Iterator[tuple[Row, str]]:
     """Each cell of MonStats and SuperUniques that names a class."""
     kinds = [kind for kind in KINDS if kind not in ("superunique", "minion", "berserker")]
     cells = [
         Monster(row).class_cell(kind, difficulty)
-        for row in game.tables["MonStats"]
+        for row in world.tables["MonStats"]
         for difficulty in DIFFICULTIES
         for kind in kinds
     ]
-    for row in game.tables.optional("SuperUniques"):
+    for row in world.tables.optional("SuperUniques"):
         cells += [Monster(row, row).class_cell("superunique", difficulty) for difficulty in DIFFICULTIES]
     return ((row, column) for row, column in cells if row.text(column))

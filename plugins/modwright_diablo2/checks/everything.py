@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 
 from modwright import Finding, Refusal
 
-from ..game import KILL_TABLES, Game
 from ..items.checks import check_items, check_names
+from ..world import KILL_TABLES, World
 from .cells import cell_faults, unmodelled_columns
 from .drops import class_table_faults, reach_faults
 from .names import duplicate_names, unknown_names
 
 
-def check_game(game: Game) -> list[Finding]:
+def check_world(world: World) -> list[Finding]:
     """A table that cannot be read stops only the checks that need it."""
-    tables = game.tables
+    tables = world.tables
     findings = list(tables.findings)
 
     def run(check: Callable[..., Iterable[Finding]], *arguments: object) -> None:
@@ -34,9 +34,9 @@ def check_game(game: Game) -> list[Finding]:
     except Refusal as refusal:
         return findings + refusal.findings
     for check in (class_table_faults, reach_faults, duplicate_names, unknown_names):
-        run(check, game)
-    run(lambda: check_items(tables, game.bases))
-    run(lambda: check_names(tables, game.strings))
+        run(check, world)
+    run(lambda: check_items(tables, world.bases))
+    run(lambda: check_names(tables, world.strings))
     return findings
 
 

@@ -1,7 +1,6 @@
 """Names that two rows share, and names that no row has."""
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from modwright import Finding, Note
 
@@ -10,19 +9,17 @@ from ..classes import NAME_COLUMN, ItemEntry
 from ..monsters import listed
 from ..table import Row
 from ..wording import messages
+from ..world import World
 from .drops import class_cells
-
-if TYPE_CHECKING:
-    from ..game import Game
 
 _TABLES_THAT_FIT = ("MagicPrefix", "MagicSuffix", "AutoMagic", "RarePrefix", "RareSuffix", "Runes")
 
 Cell = tuple[Row, str]
 
 
-def duplicate_names(game: "Game") -> Iterator[Finding]:
-    tables, classes = game.tables, game.classes
-    yield from _repeats(((base.row, base.code) for base in game.bases), "code")
+def duplicate_names(world: World) -> Iterator[Finding]:
+    tables, classes = world.tables, world.classes
+    yield from _repeats(((base.row, base.code) for base in world.bases), "code")
     yield from _repeats(((row, row.code("Code")) for row in tables["ItemTypes"]), "Code")
     yield from _repeats(((row, node.name.lower()) for node, row in classes.rows.items()), NAME_COLUMN)
     for name, column in (("MonStats", "Id"), ("SuperUniques", "Superunique")):
@@ -30,7 +27,7 @@ def duplicate_names(game: "Game") -> Iterator[Finding]:
     for node, row in classes.rows.items():
         if classes.get(node.name) not in classes.rows:
             yield messages.finding("d2-duplicate-name.generated", row.place(), name=node.name)
-        elif node.name in game.bases:
+        elif node.name in world.bases:
             yield messages.finding("d2-duplicate-name.item", row.place(), name=node.name)
     # Uniques may share a name, as the facets do. That bites only when a class asks for one by it.
     entries = (target for node in classes.rows for target, _ in node.entries)
@@ -49,19 +46,19 @@ def _repeats(keyed: Iterable[tuple[Row, str]], column: str) -> Iterator[Finding]
             yield messages.finding("d2-duplicate-name", place, name=name, column=column, notes=[note])
 
 
-def unknown_names(game: "Game") -> Iterator[Finding]:
-    tables = game.tables
+def unknown_names(world: World) -> Iterator[Finding]:
+    tables = world.tables
 
     def cells(names: Iterable[str], *columns: str) -> list[Cell]:
         return [(row, column) for name in names for row in tables.optional(name) for column in columns]
 
     type_cells = cells(["ItemTypes"], "Equiv1", "Equiv2") + cells(BASE_TABLES, "type", "type2")
     type_cells += cells(_TABLES_THAT_FIT, *(f"{side}type{n}" for side in "ie" for n in range(1, 8)))
-    yield from _unknown("type", type_cells, game.bases.types, codes=True)
+    yield from _unknown("type", type_cells, world.bases.types, codes=True)
     base_cells = cells(["UniqueItems"], "code") + cells(["SetItems"], "item")
     base_cells += cells(["Weapons", "Armor"], "normcode", "ubercode", "ultracode")
-    yield from _unknown("base", base_cells, [base.code for base in game.bases], codes=True)
-    yield from _unknown("class", class_cells(game), game.classes.names)
+    yield from _unknown("base", base_cells, [base.code for base in world.bases], codes=True)
+    yield from _unknown("class", class_cells(world), world.classes.names)
     monster_cells = cells(["SuperUniques"], "Class") + cells(["MonStats"], "minion1", "minion2")
     for area in tables.optional("Levels"):
         monster_cells += [

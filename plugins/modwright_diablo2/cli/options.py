@@ -8,13 +8,12 @@ from typing import Any
 
 import click
 
-from modwright import Content, Refusal
-from modwright.cli import LoadRequest, language, load_options
+from modwright import Content, LoadError, Refusal
+from modwright.cli import LoadRequest, language, load_options, say
 
 from ..game import SAMPLES, Game
 from ..kill import MAX_PLAYERS, QUALITIES, Killer
 from ..monsters import DIFFICULTIES, KINDS
-from ..tables import Tables
 from ..wording import messages
 from .views import warn_of_faults
 
@@ -37,16 +36,19 @@ class GameRequest:
     def content(self) -> Content | None:
         if not self.mods.mods and not isinstance(self.mods.base, str):
             return None
-        return self.mods.load(options={"d2-tables": self.tables})
+        try:
+            return self.mods.load(options={"d2-tables": self.tables})
+        except LoadError as error:
+            if self.tables and any(each.code == "unknown-id" for each in error.diagnostics):
+                say(messages.text("patch_needs_import"), err=True, fg="yellow")
+            raise
 
     def game(self, content: Content | None) -> Game:
         if content:
-            from ..loading import load_game
-
-            return load_game(content, self.strings, self.homes)
+            return Game.from_mods(content, strings=self.strings, homes=self.homes)
         if not self.tables:
             raise click.UsageError(messages.text("no_tables").render(language()))
-        return Game(Tables.open(self.tables), self.strings, language(), homes=self.homes)
+        return Game.open(self.tables, strings=self.strings, lang=language(), homes=self.homes)
 
     def open(self) -> Game:
         return self.game(self.content())
@@ -99,17 +101,22 @@ def killer_options(command: Command) -> Command:
     @click.option("--mf", type=click.IntRange(-1000, 100_000), default=0, help="Magic find, in percent.")
     @functools.wraps(command)
     def with_killer(players: int | None, party: int, mf: int, **others: Any) -> None:
-        command(killer=Killer(players or party, party, mf), **others)
+        command(killer=Killer(players=players or party, party=party, magic_find=mf), **others)
 
     return with_killer
 
 
 def kill_options(command: Command) -> Command:
-    """Below `game_options`: add the flags that describe one kill, and pass `kill` in place of `game`."""
+    """Add the flags of the tables and those that describe one kill, and pass the `kill`."""
 
+    @game_options
     @click.option("--monster", required=True, metavar="ID", help="A MonStats Id, a superunique, or a name.")
-    @click.option("--kind", type=KIND, help="[default: superunique if the name is one's, else regular]")
-    @click.option("--difficulty", type=DIFFICULTY, default="normal", show_default=True)
+    @click.option(
+        "--kind",
+        type=KIND,
+        help="What it is killed as.  [default: superunique if the name is one's, else regular]",
+    )
+    @click.option("--difficulty", type=DIFFICULTY, default="normal", show_default=True, help="The game's.")
     @click.option(
         "--area", metavar="NAME", help="Where it dies. Beyond Normal this sets most monsters' level."
     )
@@ -124,8 +131,8 @@ def kill_options(command: Command) -> Command:
         killer: Killer,
         **others: Any,
     ) -> None:
-        warn_of_faults(game)
-        command(kill=game.kill(monster, kind, difficulty, area, killer), **others)
+        warn_of_faults(game._world)
+        command(kill=game.kill(monster, kind=kind, difficulty=difficulty, area=area, killer=killer), **others)
 
     return with_kill
 
@@ -162,5 +169,20 @@ difficulty_option = click.option(
     type=DIFFICULTY,
     multiple=True,
     default=DIFFICULTIES,
-    help="Only this one.",
+    help="Only this one. Repeatable.",
 )
+monster_option = click.option("--monster", metavar="ID", help="Only this monster.")
+item_option = click.option(
+    "--item",
+    "items",
+    multiple=True,
+    metavar="ITEM",
+    help="Only this item, or this type such as rune. Repeatable.",
+)
+seed_option = click.option(
+    "--seed", default=0, show_default=True, help="The same seed gives the same result."
+)
+
+
+def top_option(summary: str) -> Callable[[Command], Command]:
+    return click.option("--top", type=click.IntRange(1), metavar="N", help=summary)

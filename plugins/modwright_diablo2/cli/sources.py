@@ -8,9 +8,9 @@ from modwright.cli import format_option, print_table, say
 
 from ..game import Game
 from ..homes import UNUSED
+from ..item_names import find_item
 from ..kill import Killer
 from ..monsters import SOURCE_KEYS
-from ..where import find_item
 from ..wording import messages
 from .options import (
     KIND,
@@ -18,18 +18,14 @@ from .options import (
     game_options,
     home_option,
     killer_options,
+    monster_option,
     quality_options,
+    top_option,
 )
 from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, warn_of_faults, who
 
 _WHERE_KEYS = ("item", "name", "base", *SOURCE_KEYS, "chance", "expected")
 _kind_option = click.option("--kind", "kinds", type=KIND, multiple=True, help="Only this kind. Repeatable.")
-
-
-def _homeless(game: Game, difficulties: Sequence[str], kinds: Sequence[str] = ()) -> list[str]:
-    if kinds and "superunique" not in kinds:
-        return []
-    return list(dict.fromkeys(key for each in difficulties for key in game.monsters.homeless(each)))
 
 
 def _note_homeless(homeless: Sequence[str]) -> None:
@@ -41,17 +37,17 @@ def _note_homeless(homeless: Sequence[str]) -> None:
 @click.argument("item")
 @home_option
 @game_options
+@monster_option
 @difficulty_option
 @_kind_option
 @killer_options
 @quality_options
-@click.option(
-    "--top", type=click.IntRange(1), help=f"How many to list.  [default: {TEXT_ROWS} as text, else all]"
-)
+@top_option(f"List only the best N.  [default: {TEXT_ROWS} as text, else all]")
 @format_option("text", "json", "csv")
 def where(
     game: Game,
     item: str,
+    monster: str | None,
     difficulties: Sequence[str],
     kinds: Sequence[str],
     killer: Killer,
@@ -64,27 +60,35 @@ def where(
 
     ITEM is an item code, the index of a unique or set item, a rune such as Ber, or a display name.
     """
-    warn_of_faults(game)
-    sources = game.sources(difficulties, kinds)
-    rows = game.where(item, killer, quality=quality, sources=sources, before_fallback=before_fallback)
+    world = game._world
+    warn_of_faults(world)
+    rows = game.where(
+        item,
+        killer=killer,
+        quality=quality,
+        difficulties=difficulties,
+        kinds=kinds,
+        monster=monster,
+        before_fallback=before_fallback,
+    )
     shown = rows[: top or (TEXT_ROWS if output_format == "text" else None)]
-    homeless = _homeless(game, difficulties, kinds)
+    homeless = game.left_out(difficulties=difficulties, kinds=kinds)
+    homeless = [key for key in homeless if not monster or key == game.monster(monster)["monster"]]
     if output_format != "text":
-        about = {**vars(killer), "total": len(rows), "left_out": homeless}
+        counted = {"quality": quality, "before_fallback": before_fallback}
+        about = {**vars(killer), **counted, "total": len(rows), "left_out": homeless}
         print_records([row.as_dict() for row in shown], output_format, about, _WHERE_KEYS)
     elif not rows:
-        say(messages.text("no_source", name=game.name_of(find_item(game, item)[0])))
+        say(messages.text("no_source", name=world.name_of(find_item(world, item)[0])))
     else:
         say(messages.text("where_heading", name=rows[0].name, **vars(killer)), bold=True)
         table = (
-            [
-                *who(row.extra),
-                one_in(row.chance),
-                *(f"{row.kills_for(confidence):,}" for confidence in (0.5, 0.9)),
-            ]
-            for row in shown
+            [*source, one_in(row.chance), *(f"{row.kills_for(confidence):,}" for confidence in (0.5, 0.9))]
+            for row, source in zip(shown, who([row.extra for row in shown]), strict=True)
         )
         print_table(columns(*WHO, "odds", "half", "most"), table, right=[len(WHO)])
+        if any(row.extra["kind"] == "quest" for row in shown):
+            say(messages.text("quest_kills"), err=True)
     note_shown(len(shown), len(rows))
     _note_homeless(homeless)
 
@@ -103,20 +107,16 @@ def monsters(
 
     TEXT keeps only those whose id, name, area or class has it.
     """
-    found = [
-        source
-        for source in game.sources(difficulties, kinds)
-        if any(
-            text.casefold() in value.casefold()
-            for value in source.as_dict().values()
-            if isinstance(value, str)
-        )
-    ]
-    homeless = [key for key in _homeless(game, difficulties, kinds) if text.casefold() in key.casefold()]
+
+    def has_text(value: object) -> bool:
+        return isinstance(value, str) and text.casefold() in value.casefold()
+
+    every = game.sources(difficulties=difficulties, kinds=kinds)
+    found = [source for source in every if any(map(has_text, source.values()))]
+    homeless = list(filter(has_text, game.left_out(difficulties=difficulties, kinds=kinds)))
     if output_format == "text":
-        table = ([source.monster, *who(source.as_dict()), source.treasure_class.name] for source in found)
+        table = ([each["monster"], *who([each])[0], each["treasure_class"]] for each in found)
         print_table(columns("id", *WHO, "class"), table)
     else:
-        records = [source.as_dict() for source in found]
-        print_records(records, output_format, {"left_out": homeless}, SOURCE_KEYS)
+        print_records(found, output_format, {"left_out": homeless}, SOURCE_KEYS)
     _note_homeless(homeless)

@@ -1,25 +1,25 @@
 """The commands about the tables themselves."""
 
-from pathlib import Path
-
 import click
 
 from modwright import Content, Diagnostic, LoadError, Refusal, diagnose
 from modwright.cli import format_option, language, print_diagnostics, print_json, say
 
-from ..export import export_tables
 from ..game import Game
 from ..wording import messages
 from .options import GameRequest, game_options, request_options
 from .views import warn_of_faults
 
 
-@click.command()
+@click.command(context_settings={"allow_extra_args": True})
 @request_options
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @format_option("text", "json")
 def check(wanted: GameRequest, strict: bool, output_format: str) -> None:
     """Report the tables' faults. One that the game tolerates is a warning."""
+    # The other `check` commands take paths, so people try one here.
+    if click.get_current_context().args:
+        raise click.UsageError(messages.text("no_tables").render(language()))
     diagnostics, tables = _diagnose(wanted)
     ok = print_diagnostics(diagnostics, output_format, strict=strict)
     if output_format == "text":
@@ -47,7 +47,7 @@ def _diagnose(wanted: GameRequest) -> tuple[list[Diagnostic], int]:
             if (each.code, each.file, each.line) not in said and not _is_allowed(each, content)
         ]
         found = [*content.diagnostics, *fresh]
-    return found, len(list(game.tables))
+    return found, len(list(game._world.tables))
 
 
 def _is_allowed(diagnostic: Diagnostic, content: Content) -> bool:
@@ -65,19 +65,20 @@ def export(game: Game, output: str, everything: bool, output_format: str) -> Non
 
     Every cell that no patch changed keeps its bytes. With no --mods, all the tables are written.
     """
-    from_mods = any(game.tables[name].mod or game.tables[name].origins for name in game.tables)
-    backups: list[Path] = []
-    paths = export_tables(game, output, everything=everything or not from_mods, backed_up=backups.append)
-    if game.is_whole:
-        warn_of_faults(game)
-    if game.upgrades:
-        lost = messages.finding("d2-cannot-export.upgrade", None, names=list(game.upgrades))
+    world = game._world
+    paths = game.export(output, everything=everything)
+    if world.is_whole:
+        warn_of_faults(world)
+    if world.upgrades:
+        lost = messages.finding("d2-cannot-export.upgrade", None, names=list(world.upgrades))
         print_diagnostics(diagnose([lost], language()), err=True)
     if output_format == "json":
-        print_json(
-            {"files": [path.as_posix() for path in paths], "backups": [path.as_posix() for path in backups]}
-        )
-    else:
-        for key, listed in (("wrote", paths), ("backup", backups)):
-            for path in listed:
-                say(messages.text(key, path=str(path)))
+        print_json({"ok": True} | {key: [path.as_posix() for path in each] for key, each in paths.items()})
+        return
+    for name in world.tables:
+        if rows := world.tables[name].rows_patched:
+            say(messages.text("rows_patched", name=name, count=rows))
+    kept = len(paths["up_to_date"])
+    say(messages.text("exported", path=output, written=len(paths["files"]) - kept, kept=kept))
+    for path in paths["backups"]:
+        say(messages.text("backup", path=str(path)))

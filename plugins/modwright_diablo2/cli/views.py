@@ -1,5 +1,6 @@
 """Pieces of output that several `d2` commands share."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -8,9 +9,9 @@ from modwright.cli import language, print_csv, print_json, say
 
 from ..checks.cells import cell_faults, unmodelled_columns
 from ..checks.drops import class_table_faults
-from ..game import CLASS_TABLES, Game
 from ..kill import Kill
 from ..wording import messages
+from ..world import CLASS_TABLES, World
 
 TEXT_ROWS = 30
 WHO = ("monster", "kind", "difficulty", "area", "level")
@@ -33,15 +34,25 @@ def columns(*names: str) -> list[Text]:
     return [messages.text(f"column_{name}") for name in names]
 
 
-def who(source: Mapping[str, object]) -> list[object]:
-    # With no area to tell them apart, namesakes such as the two Diablos need their ids.
-    where = source["area_name"] or f"[{source['monster']}]"
+def who(sources: Sequence[Mapping[str, Any]]) -> list[list[object]]:
+    """Namesakes, such as the two Diablos, get their ids where no area tells them apart."""
+    ids = defaultdict(set)
+    for each in sources:
+        ids[each["monster_name"], each["area"]].add(each["monster"])
+
+    def name(each: Mapping[str, Any]) -> object:
+        has_namesake = each["area"] and len(ids[each["monster_name"], each["area"]]) > 1
+        return f"{each['monster_name']} [{each['monster']}]" if has_namesake else each["monster_name"]
+
     return [
-        source["monster_name"],
-        word(source["kind"]),
-        word(source["difficulty"]),
-        where,
-        source["monster_level"],
+        [
+            name(each),
+            word(each["kind"]),
+            word(each["difficulty"]),
+            each["area_name"] or f"[{each['monster']}]",
+            each["monster_level"],
+        ]
+        for each in sources
     ]
 
 
@@ -53,12 +64,9 @@ def note_shown(shown: int, total: int) -> None:
 def heading(kill: Kill) -> Text:
     """One line that says what was killed, and how."""
     about = kill.about()
-    source = kill.source
-    words = {"kind": word(source.kind), "difficulty": word(source.difficulty)}
-    area = messages.text("in_area", area=source.area_name) if source.area_name else ""
-    return messages.text(
-        "heading", **about | words | {"name": source.name, "area": area, "level": source.level}
-    )
+    words = {key: word(about[key]) for key in ("kind", "difficulty")}
+    area = messages.text("in_area", area=about["area_name"]) if about["area_name"] else ""
+    return messages.text("heading", **about | words | {"area": area})
 
 
 def print_records(
@@ -72,10 +80,10 @@ def print_records(
         print_csv(header, ([record.get(key) for key in header] for record in records))
 
 
-def warn_of_faults(game: Game) -> None:
+def warn_of_faults(world: World) -> None:
     """Say on stderr where the odds are not what the tables seem to promise. `d2 check` says the rest."""
-    tables = game.tables
-    findings = [*tables.findings, *class_table_faults(game), *cell_faults(tables["TreasureClassEx"])]
+    tables = world.tables
+    findings = [*tables.findings, *class_table_faults(world), *cell_faults(tables["TreasureClassEx"])]
     for diagnostic in diagnose(findings[:_MOST_WARNINGS], language()):
         say(str(diagnostic), err=True, fg="yellow")
     if len(findings) > _MOST_WARNINGS:

@@ -6,7 +6,6 @@ import modwright
 
 if TYPE_CHECKING:
     from .api import Items
-    from .encode import Loss
     from .item import BonusList, Ear, Item, Position, Stat
     from .quality import Quality
     from .tooltip import Line, Role
@@ -18,7 +17,6 @@ __all__ = [
     "Item",
     "Items",
     "Line",
-    "Loss",
     "Position",
     "Quality",
     "Role",
@@ -29,7 +27,6 @@ __all__ = [
 
 _MODULES = {
     ".api": ("Items",),
-    ".encode": ("Loss",),
     ".item": ("BonusList", "Ear", "Item", "Position", "Stat"),
     ".quality": ("Quality",),
     ".tooltip": ("Line", "Role"),

@@ -1,82 +1,45 @@
 """The one entry to everything about finished items."""
 
-from collections.abc import Iterable, MutableSet, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from modwright import Refusal, Text
 from modwright_loot import Stream, kill_starts
 
-from ..bases import Base, Bases
+from ..appraisal import Result
 from ..drop import Drop
-from ..strings import Strings
+from ..item_names import find_item, folded, runes_called
 from ..table import Row
-from ..tables import Tables
+from ..wording import messages
+from ..world import World
 from . import sets, sockets
 from .decode import decode
-from .encode import Loss, encode, losses
-from .find import find_filler, find_item, find_runeword
-from .generator import Generator, Order
+from .encode import encode, losses
+from .generator import STAT_TABLES, Generator
 from .item import Item, Stat
 from .lookup import Lookup
-from .outcomes import Outcomes
-from .quality import Quality
+from .quality import Quality, fixed_quality, quality_of
+from .sockets import runes_of
 from .stats import add_up
 from .tooltip import Line, Tooltip
 from .totals import Totals, Wearer, stat_lists, totals
 from .traits import socket_limit
-from .wording import messages
-
-_ANYONE = Wearer()
-_STAT_TABLES = ("ItemStatCost", "Properties", "Skills")
-_QUALITY_TABLES = (
-    "MagicPrefix",
-    "MagicSuffix",
-    "AutoMagic",
-    "RarePrefix",
-    "RareSuffix",
-    "QualityItems",
-    "LowQualityItems",
-)
 
 
 class Items:
-    """The items of one set of tables. Whatever a user can get wrong raises Refusal."""
+    """Made by `Game.items`. Whatever a user can get wrong raises Refusal."""
 
-    def __init__(self, tables: Tables, bases: Bases, strings: Strings, *, ladder: bool = True) -> None:
-        self._lookup = Lookup(tables, bases, strings)
-        self._ladder = ladder
-
-    def finish(
-        self, drops: Iterable[Drop], *, gold_find: int = 0, dropped: MutableSet[int] | None = None
-    ) -> list[Item]:
-        """Build one kill's drops. Pass one `dropped` set to several kills to put them in one game."""
-        # Asked for together, so that whether a kill works never depends on what it happens to drop.
-        self._lookup.tables.require(*_STAT_TABLES, *_QUALITY_TABLES)
-        dropped = set() if dropped is None else dropped
-        orders = (
-            Order(
-                drop.base,
-                drop.level,
-                drop.quality,
-                drop.base_start,
-                drop.item_start,
-                requested=drop.requested,
-                difficulty=drop.difficulty,
-                monster=drop.monster,
-                gold_mul=drop.gold_mul,
-                gold_find=0 if drop.last else gold_find,
-            )
-            for drop in drops
-        )
-        return [self._generator.make(order, dropped) for order in orders]
+    def __init__(self, _world: World, /) -> None:
+        self._world = _world
+        self._lookup = Lookup(_world)
+        self._generator = Generator(self._lookup)
 
     def make(
         self,
         name: str,
-        quality: Quality | None = None,
         *,
+        quality: Quality | None = None,
         level: int = 99,
         seed: int = 0,
         ethereal: bool = False,
@@ -89,17 +52,19 @@ class Items:
         It gets the quality, the ethereality and the sockets asked for, or the request is refused. `insert`
         names what goes into its sockets; `runeword` stands for that word's runes.
         """
-        lookup = self._lookup
-        base, row = find_item(lookup, name)
-        word = None if runeword is None else find_runeword(lookup, runeword)
+        world = self._world
+        order = _order(find_item(world, name), level, kill_starts(seed, 0))
+        word = None if runeword is None else self._runeword(runeword)
         if word and insert:
             raise Refusal(messages.text("runeword_and_insert"))
-        wanted = _runes(lookup, word) if word else [find_filler(lookup, each) for each in insert]
+        world.tables.require(*STAT_TABLES)
+        wanted = [[Result(self._lookup.base(code))] for code in runes_of(word)] if word else []
+        # Here `tal` is the rune, and not the base with that code.
+        wanted += [runes_called(world, each) or find_item(world, each) for each in insert]
         fillers = [
-            self._make_to_order(_order(*found, level, kill_starts(seed, number)), 0)
+            self._make_to_order(_order(found, level, kill_starts(seed, number)), 0)
             for number, found in enumerate(wanted, start=1)
         ]
-        order = _order(base, row, level, kill_starts(seed, 0))
         order = replace(order, quality=quality or order.quality, ethereal=ethereal, sockets=sockets)
         item = self._make_to_order(order, len(fillers))
         item = self.insert(item, fillers)
@@ -107,20 +72,22 @@ class Items:
             raise Refusal(messages.text("runeword_unmade", runeword=runeword, name=self.name(item)))
         return item
 
-    def insert(self, host: Item, fillers: Sequence[Item], seed: int | None = None) -> Item:
+    def insert(self, host: Item, fillers: Sequence[Item], *, seed: int | None = None) -> Item:
         """Put gems, runes or jewels into free sockets. A runeword rolls from `seed`, else from the host's."""
         start, _ = kill_starts(host.seed if seed is None else seed, 0)
-        return sockets.insert(self._lookup, host, fillers, Stream(start), ladder=self._ladder)
+        return sockets.insert(self._lookup, host, fillers, Stream(start))
 
     def name(self, item: Item) -> str:
-        return Tooltip(self._lookup, item, _ANYONE).heading()[0].text
+        """The first line of its tooltip."""
+        return Tooltip(self._lookup, item, Wearer()).heading()[0].text
 
-    def tooltip(self, item: Item, wearer: Wearer = _ANYONE) -> list[Line]:
+    def tooltip(self, item: Item, *, wearer: Wearer | None = None) -> list[Line]:
         """Its lines from the top; the first is the name, in the role of its quality."""
-        return Tooltip(self._lookup, item, wearer).lines()
+        return Tooltip(self._lookup, item, wearer or Wearer()).lines()
 
-    def totals(self, item: Item, wearer: Wearer = _ANYONE) -> Totals:
-        return totals(self._lookup, item, wearer)
+    def totals(self, item: Item, *, wearer: Wearer | None = None) -> Totals:
+        """Its stats, defence, damage and requirements, with what is in its sockets."""
+        return totals(self._lookup, item, wearer or Wearer())
 
     def worn(self, items: Sequence[Item]) -> tuple[Stat, ...]:
         """The stats of items worn together, with the set bonuses that they earn."""
@@ -135,21 +102,25 @@ class Items:
         """Write it as the game would, which clamps a stat that is too wide. `losses` tells beforehand."""
         return encode(self._lookup, item)
 
-    def losses(self, item: Item) -> list[Loss]:
-        """The fields and stats that its record would not give back."""
+    def losses(self, item: Item) -> list[Text]:
+        """A sentence for each field or stat that its record would not give back."""
         return losses(self._lookup, item)
 
-    def describe(self, item: Item, wearer: Wearer = _ANYONE) -> dict[str, Any]:
+    def describe(self, item: Item, *, wearer: Wearer | None = None) -> dict[str, Any]:
         """Its fields as plain data, with its name, tooltip, totals and record (None if it has none)."""
-        total = self.totals(item, wearer)
+        total = self.totals(item, wearer=wearer)
         try:
             record = self.encode(item).hex()
         except Refusal:
             record = None
         return {
             "name": self.name(item),
-            **_fields(item),
-            "tooltip": [{"text": text, "role": role.value} for text, role in self.tooltip(item, wearer)],
+            "code": item.code,
+            "quality": item.quality.word,
+            **item.model_dump(mode="json", exclude_defaults=True),
+            "tooltip": [
+                {"text": text, "role": role.value} for text, role in self.tooltip(item, wearer=wearer)
+            ],
             "totals": vars(total)
             | {
                 "stats": [stat.model_dump(exclude_defaults=True) for stat in total.stats],
@@ -158,9 +129,9 @@ class Items:
             "record": record,
         }
 
-    def _make_to_order(self, order: Order, fillers: int) -> Item:
+    def _make_to_order(self, order: Drop, fillers: int) -> Item:
         name = self._lookup.base_name(order.base)
-        if order.requested and order.quality is not _usual_quality(order.base, order.requested):
+        if order.requested and order.quality is not quality_of(order.requested):
             name = self._lookup.strings.name(order.requested.text("index"))
             raise Refusal(_cannot_be(name, order))
         item = self._generator.make(order, set())
@@ -179,38 +150,25 @@ class Items:
             raise Refusal(messages.text("too_many_sockets", name=name, level=order.level, most=most))
         return item
 
-    @cached_property
-    def _generator(self) -> Generator:
-        lookup = self._lookup
-        lookup.tables.require(*_STAT_TABLES)
-        outcomes = Outcomes(lookup.tables, ladder=self._ladder)
-        return Generator(lookup.tables, outcomes, lookup.properties, lookup.stats)
+    def _runeword(self, name: str) -> Row:
+        rows = [row for row in self._world.tables["Runes"] if row.flag("complete")]
+        # `Rune Name` is only a comment, and for some words it is another word's name.
+        names = [(self._world.strings.name(row.text("Name")), row) for row in rows]
+        names += [(row.text(column), row) for column in ("Name", "Rune Name") for row in rows]
+        for known, row in names:
+            if known and folded(known) == folded(name):
+                return row
+        raise Refusal(messages.finding("d2-no-such-name.runeword", None, name=name, near=dict(names)))
 
 
-def _fields(item: Item) -> dict[str, Any]:
-    fields = {"code": item.code, "quality": item.quality.name.lower()}
-    return fields | item.model_dump(mode="json", exclude_defaults=True)
+def _order(found: Sequence[Result], level: int, starts: tuple[int, int]) -> Drop:
+    # Of two rows with one name, the one that can drop is the one meant.
+    base, quality, row = max(found, key=lambda each: bool(each.row and each.row.flag("enabled")))
+    plainest = Quality.MAGIC if base.type_row.flag("Magic") else Quality.NORMAL
+    return Drop(base, level, quality or fixed_quality(base) or plainest, *starts, row, insist=bool(row))
 
 
-def _runes(lookup: Lookup, word: Row) -> list[tuple[Base, Row | None]]:
-    return [(lookup.base(code), None) for code in sockets.runes_of(word)]
-
-
-def _order(base: Base, row: Row | None, level: int, starts: tuple[int, int]) -> Order:
-    return Order(base, level, _usual_quality(base, row), *starts, requested=row, insist=row is not None)
-
-
-def _usual_quality(base: Base, row: Row | None) -> Quality:
-    if row:
-        return Quality.UNIQUE if row.table.name == "UniqueItems" else Quality.SET
-    if base.type_row.flag("Normal"):
-        return Quality.NORMAL
-    if base.row.flag("unique") or (base.type_row.flag("Magic") and base.row.flag("quest")):
-        return Quality.UNIQUE
-    return Quality.MAGIC if base.type_row.flag("Magic") else Quality.NORMAL
-
-
-def _ladder_allows(order: Order) -> bool:
+def _ladder_allows(order: Drop) -> bool:
     """Crafted items come from the cube; some types are always normal, and some are never less than magic."""
     kind = order.base.type_row
     if kind.flag("Normal"):
@@ -218,6 +176,6 @@ def _ladder_allows(order: Order) -> bool:
     return (Quality.MAGIC if kind.flag("Magic") else Quality.LOW) <= order.quality <= Quality.UNIQUE
 
 
-def _cannot_be(name: str, order: Order) -> Text:
-    quality = messages.text(f"quality.{order.quality.name.lower()}")
+def _cannot_be(name: str, order: Drop) -> Text:
+    quality = messages.text(f"quality.{order.quality.word}")
     return messages.text("cannot_be_quality", name=name, quality=quality, level=order.level)

@@ -2,7 +2,7 @@
 
 from modwright import Refusal
 
-from .wording import messages
+from ..wording import messages
 
 _NAME_BITS = 7
 _LONGEST_NAME = 15

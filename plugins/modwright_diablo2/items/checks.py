@@ -10,6 +10,7 @@ from ..bases import BASE_TABLES, Bases
 from ..strings import Strings
 from ..table import Row
 from ..tables import Tables
+from ..wording import messages
 from . import mods
 from .draft import Draft
 from .mods import Columns, Mod, ModColumns
@@ -17,7 +18,6 @@ from .properties import FUNCTIONS, FUNCTIONS_WITHOUT_STAT, Properties, slots
 from .sockets import runes_of
 from .stats import StatTable
 from .traits import socket_limit
-from .wording import messages
 
 _HIGHEST_LEVEL = 99
 _SKILL_FUNCTIONS = (11, 19, 22)

@@ -5,6 +5,7 @@ from typing import Any
 from modwright import Refusal
 
 from ..bases import Base
+from ..wording import messages
 from . import record
 from .bits import BitReader
 from .item import BonusList, Ear, Item, Position, Stat
@@ -12,7 +13,6 @@ from .lookup import Lookup
 from .quality import Quality
 from .stats import Known
 from .traits import is_gear, keeps_difficulty, plain_extra
-from .wording import messages
 
 
 def decode(lookup: Lookup, data: bytes) -> Item:

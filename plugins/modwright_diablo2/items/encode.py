@@ -1,10 +1,10 @@
 """Writing an item as its save record."""
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from modwright import Refusal
+from modwright import Refusal, Text, as_toml
 
+from ..wording import messages
 from . import record
 from .bits import BitWriter
 from .decode import decode
@@ -13,15 +13,6 @@ from .lookup import Lookup
 from .quality import Quality
 from .stats import Known
 from .traits import is_gear, keeps_difficulty, plain_extra
-from .wording import messages
-
-
-class Loss(NamedTuple):
-    """Something that a save cannot hold as it is."""
-
-    field: str
-    value: object
-    saved: object
 
 
 def encode(lookup: Lookup, item: Item) -> bytes:
@@ -33,13 +24,18 @@ def encode(lookup: Lookup, item: Item) -> bytes:
     return b"".join(_Writer(lookup, each).write() for each in (item, *item.socketed))
 
 
-def losses(lookup: Lookup, item: Item) -> list[Loss]:
+def losses(lookup: Lookup, item: Item) -> list[Text]:
     """What would differ after saving the item and loading it again."""
     loaded = dict(_flatten(lookup, decode(lookup, encode(lookup, item))))
     return [
-        Loss(field, value, loaded.get(field))
+        messages.text(
+            "would_vanish" if saved is None else "would_change",
+            field=field,
+            value=as_toml(value),
+            saved=as_toml(saved),
+        )
         for field, value in _flatten(lookup, item)
-        if value != loaded.get(field)
+        if value != (saved := loaded.get(field))
     ]
 
 

@@ -1,25 +1,33 @@
 """From a base, a level and the ladder's result to a finished item, roll for roll."""
 
-from collections.abc import MutableSet
-from dataclasses import dataclass
+from collections.abc import Iterable, MutableSet
 from functools import cached_property
 from itertools import zip_longest
 
 from modwright_loot import Stream
 
-from ..bases import Base
+from ..drop import Drop
 from ..table import Row, divide
-from ..tables import Tables
 from . import mods
 from .affixes import Affix, Affixes, entry_at
 from .draft import Draft
 from .item import BonusList, Item
-from .outcomes import FALL_BACK, Outcomes
-from .properties import Properties
+from .lookup import Lookup
+from .outcomes import FALL_BACK
 from .quality import Quality
-from .stats import Known, StatTable
+from .stats import Known
 from .traits import is_gear, keeps_difficulty, plain_extra, socket_allowance, socket_limit, wears_out
 
+STAT_TABLES = ("ItemStatCost", "Properties", "Skills")
+_QUALITY_TABLES = (
+    "MagicPrefix",
+    "MagicSuffix",
+    "AutoMagic",
+    "RarePrefix",
+    "RareSuffix",
+    "QualityItems",
+    "LowQualityItems",
+)
 _RARE_AFFIX_COUNTS = (3, 4, 4, 5, 5, 5, 6, 6)
 _MOST_AFFIXES_A_SIDE = 3
 _MOST_SOCKETS_BY_DIFFICULTY = (3, 4, 6)
@@ -27,65 +35,46 @@ _DURABILITY_AFTER_FAILING = {Quality.UNIQUE: 3, Quality.SET: 2}
 _SKILL_TRIES = 6
 
 
-@dataclass(frozen=True)
-class Order:
-    """What to make."""
-
-    base: Base
-    level: int
-    quality: Quality
-    base_start: int
-    item_start: int
-    requested: Row | None = None
-    difficulty: int = 2
-    monster: int | None = None
-    gold_mul: int = 0
-    gold_find: int = 0
-    ethereal: bool | None = None
-    """True or False overrules the roll."""
-    sockets: int | None = None
-    """A number overrules the roll."""
-    insist: bool = False
-    """Take the requested row even if no drop could be it."""
-
-
 class Generator:
-    def __init__(self, tables: Tables, outcomes: Outcomes, properties: Properties, stats: StatTable) -> None:
-        self._tables = tables
-        self._outcomes = outcomes
-        self._properties = properties
-        self._stats = stats
+    def __init__(self, lookup: Lookup) -> None:
+        self._tables, self._outcomes, self._properties = lookup.tables, lookup.outcomes, lookup.properties
+        self._lookup = lookup
 
-    def make(self, order: Order, dropped: MutableSet[int]) -> Item:
+    def finish(self, drops: Iterable[Drop], dropped: MutableSet[int] | None = None) -> list[Item]:
+        """Build one kill's drops."""
+        # Asked for together, so that whether a kill works never depends on what it happens to drop.
+        self._tables.require(*STAT_TABLES, *_QUALITY_TABLES)
+        dropped = set() if dropped is None else dropped
+        return [self.make(drop, dropped) for drop in drops]
+
+    def make(self, drop: Drop, dropped: MutableSet[int]) -> Item:
         """`dropped` holds the UniqueItems rows that this game has seen, and gains this item's."""
-        draft = Draft(order.base, order.level, Stream(order.item_start), order.quality)
-        base_stream = Stream(order.base_start)
-        _roll_base_values(draft, order, base_stream)
-        while not self._work_quality(draft, order, base_stream, dropped):
+        draft = Draft(drop.base, drop.level, Stream(drop.item_start), drop.quality)
+        base_stream = Stream(drop.base_start)
+        _roll_base_values(draft, drop, base_stream)
+        while not self._work_quality(draft, drop, base_stream, dropped):
             if factor := _DURABILITY_AFTER_FAILING.get(draft.quality):
                 draft.durability = min(draft.durability * factor, 255)
                 draft.max_durability = min(draft.max_durability * factor, 255)
             draft.quality = FALL_BACK[draft.quality]
-            draft.stream = Stream(order.item_start)
+            draft.stream = Stream(drop.item_start)
         named = draft.quality in (Quality.SET, Quality.UNIQUE)
         if not named:
             self._roll_class_skills(draft)
-        _roll_ethereal(draft, order)
-        _roll_sockets(draft, order)
+        _roll_ethereal(draft, drop)
+        _roll_sockets(draft, drop)
         if not named and draft.base.row.number("auto prefix"):
             draft.automagic = self._draw(self._automagic, draft, forced=True)
             self._apply_affix(draft.automagic, draft)
-        return self._freeze(draft, order)
+        return self._freeze(draft, drop)
 
-    def _work_quality(
-        self, draft: Draft, order: Order, base_stream: Stream, dropped: MutableSet[int]
-    ) -> bool:
+    def _work_quality(self, draft: Draft, drop: Drop, base_stream: Stream, dropped: MutableSet[int]) -> bool:
         """Whether the quality took. One that fails leaves nothing on the draft."""
         match draft.quality:
             case Quality.UNIQUE:
-                return self._make_unique(draft, order, dropped)
+                return self._make_unique(draft, drop, dropped)
             case Quality.SET:
-                return self._make_set_item(draft, order)
+                return self._make_set_item(draft, drop)
             case Quality.RARE:
                 return self._make_rare(draft)
             case Quality.MAGIC:
@@ -96,16 +85,16 @@ class Generator:
                 return self._make_low(draft, base_stream)
         return True
 
-    def _choose_row(self, draft: Draft, order: Order) -> Row | None:
-        candidates = self._outcomes.candidates(draft.base, draft.level, draft.quality, order.monster)
-        if order.insist or any(row is order.requested for row, _ in candidates):
-            return order.requested
+    def _choose_row(self, draft: Draft, drop: Drop) -> Row | None:
+        candidates = self._outcomes.candidates(draft.base, draft.level, draft.quality, drop.monster)
+        if drop.insist or any(row is drop.requested for row, _ in candidates):
+            return drop.requested
         if not candidates:
             return None
         return entry_at(candidates, draft.stream.roll(sum(weight for _, weight in candidates)))
 
-    def _make_unique(self, draft: Draft, order: Order, dropped: MutableSet[int]) -> bool:
-        row = self._choose_row(draft, order)
+    def _make_unique(self, draft: Draft, drop: Drop, dropped: MutableSet[int]) -> bool:
+        row = self._choose_row(draft, drop)
         if row is None:
             return draft.base.row.flag("unique")
         if self._outcomes.once_a_game(draft.base, row):
@@ -116,8 +105,8 @@ class Generator:
         self._properties.apply(row, mods.UNIQUE, draft)
         return True
 
-    def _make_set_item(self, draft: Draft, order: Order) -> bool:
-        row = draft.row = self._choose_row(draft, order)
+    def _make_set_item(self, draft: Draft, drop: Drop) -> bool:
+        row = draft.row = self._choose_row(draft, drop)
         if row is None:
             return False
         self._properties.apply(row, mods.SET_ITEM, draft)
@@ -226,7 +215,7 @@ class Generator:
         if affix:
             self._properties.apply(affix.row, mods.AFFIX, draft)
 
-    def _freeze(self, draft: Draft, order: Order) -> Item:
+    def _freeze(self, draft: Draft, drop: Drop) -> Item:
         base = draft.base
         compact = base.row.flag("compactsave")
         extra = plain_extra(base) if draft.quality is Quality.NORMAL and not compact else None
@@ -234,7 +223,7 @@ class Generator:
             code=base.code,
             quality=draft.quality,
             level=draft.level,
-            seed=order.base_start,
+            seed=drop.base_start,
             row=draft.row.index if draft.row else None,
             prefixes=tuple(affix.row.index for affix in draft.prefixes),
             suffixes=tuple(affix.row.index for affix in draft.suffixes),
@@ -248,16 +237,16 @@ class Generator:
             quantity=draft.quantity,
             gold=draft.gold,
             ethereal=draft.ethereal,
-            stats=self._stats.named(draft.stats),
+            stats=self._lookup.stats.named(draft.stats),
             set_stats=tuple(
-                BonusList(number=number, stats=self._stats.named(stats))
+                BonusList(number=number, stats=self._lookup.stats.named(stats))
                 for number, stats in draft.set_stats.items()
                 if stats
             ),
             sockets=draft.sockets or None,
-            quest_difficulty=order.difficulty if compact and keeps_difficulty(base) else None,
+            quest_difficulty=drop.difficulty if compact and keeps_difficulty(base) else None,
             charm_affix=0 if extra == "charm_affix" else None,
-            monster=(order.monster or 0) if extra == "monster" else None,
+            monster=(drop.monster or 0) if extra == "monster" else None,
             spell=int(base.code in ("isc", "ibk")) if extra == "spell" else None,
         )
 
@@ -266,12 +255,12 @@ def _count_below(value: int, thresholds: tuple[int, ...]) -> int:
     return sum(threshold < value for threshold in thresholds)
 
 
-def _roll_base_values(draft: Draft, order: Order, stream: Stream) -> None:
+def _roll_base_values(draft: Draft, drop: Drop, stream: Stream) -> None:
     base, row = draft.base, draft.base.row
     if base.is_a("gold"):
         gold = draft.level + stream.roll(5 * draft.level)
-        gold = divide(gold * order.gold_mul, 256) if order.gold_mul else gold
-        draft.gold = max(divide(gold * (100 + order.gold_find), 100), 0)
+        gold = divide(gold * drop.gold_mul, 256) if drop.gold_mul else gold
+        draft.gold = max(divide(gold * (100 + drop.gold_find), 100), 0)
     elif row.flag("stackable") and not base.is_a("armo"):
         least, most = row.number("minstack"), row.number("maxstack")
         spawned = row.number("spawnstack")
@@ -288,7 +277,7 @@ def _roll_base_values(draft: Draft, order: Order, stream: Stream) -> None:
         draft.picture = stream.roll(pictures)
 
 
-def _roll_ethereal(draft: Draft, order: Order) -> None:
+def _roll_ethereal(draft: Draft, drop: Drop) -> None:
     if (
         not draft.has_durability
         or draft.quality in (Quality.LOW, Quality.SET)
@@ -296,18 +285,18 @@ def _roll_ethereal(draft: Draft, order: Order) -> None:
     ):
         return
     lucky = draft.stream.roll(100) < 5
-    if lucky if order.ethereal is None else order.ethereal:
+    if lucky if drop.ethereal is None else drop.ethereal:
         draft.make_ethereal()
         draft.durability = draft.max_durability = draft.max_durability // 2 + 1
 
 
-def _roll_sockets(draft: Draft, order: Order) -> None:
+def _roll_sockets(draft: Draft, drop: Drop) -> None:
     base = draft.base
     if not base.row.flag("hasinv") or base.row.flag("stackable"):
         return
     limit = socket_limit(base, draft.level)
-    most = min(socket_allowance(base, draft.level), _MOST_SOCKETS_BY_DIFFICULTY[order.difficulty])
+    most = min(socket_allowance(base, draft.level), _MOST_SOCKETS_BY_DIFFICULTY[drop.difficulty])
     if draft.quality in (Quality.NORMAL, Quality.SUPERIOR) and most > 0 and draft.stream.roll(100) < 33:
-        draft.sockets = min(order.item_start % most + 1, limit)
-    if order.sockets is not None:
-        draft.sockets = min(order.sockets, limit)
+        draft.sockets = min(drop.item_start % most + 1, limit)
+    if drop.sockets is not None:
+        draft.sockets = min(drop.sockets, limit)

@@ -11,7 +11,7 @@ from .quality import Quality
 Where = Literal["stored", "worn", "belt", "ground", "cursor", "falling", "socket"]
 
 SAVED_FLAG = 1 << 23
-_QUALITIES = {quality.name.lower(): quality for quality in Quality}
+_QUALITIES = {quality.word: quality for quality in Quality}
 
 
 def _read_quality(value: object) -> object:
@@ -25,7 +25,7 @@ def _read_quality(value: object) -> object:
 _NamedQuality = Annotated[
     Quality,
     BeforeValidator(_read_quality),
-    PlainSerializer(lambda quality: quality.name.lower(), return_type=str, when_used="json"),
+    PlainSerializer(lambda quality: quality.word, return_type=str, when_used="json"),
 ]
 
 
@@ -48,6 +48,8 @@ class BonusList(Model):
 
 
 class Position(Model):
+    """Where an item lies."""
+
     place: Where = "stored"
     slot: int = 0
     """The body slot of a worn item."""
@@ -58,13 +60,15 @@ class Position(Model):
 
 
 class Ear(Model):
+    """Whose ear it is."""
+
     character_class: int
     level: int
     name: str
 
 
 class Item(Model):
-    """Rows count from 0, as the game counts them. A field that the item's kind lacks is None."""
+    """A finished item. Rows count from 0, as in the game. A field that its kind lacks is None."""
 
     code: str
     quality: _NamedQuality = Quality.NORMAL

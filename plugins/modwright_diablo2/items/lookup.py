@@ -4,15 +4,14 @@ from functools import cached_property
 
 from modwright import Refusal
 
-from ..bases import Base, Bases
-from ..strings import Strings
+from ..bases import Base
 from ..table import Row
-from ..tables import Tables
+from ..wording import messages
+from ..world import World
 from .item import Item
 from .properties import Properties
 from .quality import Quality
 from .stats import StatTable
-from .wording import messages
 
 _QUALITY_TABLES = {
     Quality.LOW: "LowQualityItems",
@@ -25,11 +24,10 @@ _QUALITY_TABLES = {
 class Lookup:
     """A record may come from other tables than these, so a row that is not there is None."""
 
-    def __init__(self, tables: Tables, bases: Bases, strings: Strings) -> None:
-        self.tables = tables
-        self.bases = bases
-        self.strings = strings
-        self.properties = Properties(tables)
+    def __init__(self, world: World) -> None:
+        self.tables, self.bases, self.strings = world.tables, world.bases, world.strings
+        self.outcomes, self.base_name = world.outcomes, world.base_name
+        self.properties = Properties(world.tables)
 
     @cached_property
     def stats(self) -> StatTable:
@@ -53,7 +51,3 @@ class Lookup:
         """Its prefixes, its suffixes and its automagic affix."""
         tables = {"MagicPrefix": item.prefixes, "MagicSuffix": item.suffixes, "AutoMagic": (item.automagic,)}
         return [row for table, rows in tables.items() for index in rows if (row := self.row(table, index))]
-
-    def base_name(self, base: Base) -> str:
-        key = base.row.text("namestr")
-        return self.strings.name(key if self.strings.get(key) else base.row.text("name") or base.code)

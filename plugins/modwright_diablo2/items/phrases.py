@@ -3,7 +3,7 @@
 import re
 
 from ..strings import Strings
-from .wording import messages
+from ..wording import messages
 
 # C's %d and %s, which come in order, and the game's own %0, %1, which name their value.
 _BLANK = re.compile(r"%(?:%|(\+?)(?:[dius]|([0-9])))")

@@ -157,7 +157,7 @@ class _Slot:
         return 0
 
     def _rolled(self) -> int:
-        return self._draft.stream.range(self._mod.least, self._mod.most)
+        return self._draft.stream.between(self._mod.least, self._mod.most)
 
     def _shared(self) -> int:
         return self._first or self._rolled()

@@ -1,6 +1,8 @@
 """The quality ladder: the tries that decide a drop's quality, in the game's integer order."""
 
 from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..bases import Base
 from ..table import Row, divide
@@ -19,6 +21,25 @@ class Quality(IntEnum):
     UNIQUE = 7
     CRAFTED = 8
 
+    @property
+    def word(self) -> str:
+        """As flags and JSON spell it."""
+        return self.name.lower()
+
+
+def quality_of(row: Row) -> Quality:
+    """That of a row of UniqueItems or SetItems."""
+    return Quality.UNIQUE if row.table.name == "UniqueItems" else Quality.SET
+
+
+def fixed_quality(base: Base) -> Quality | None:
+    """The quality of a base that takes no roll for it."""
+    if base.type_row.flag("Normal"):
+        return Quality.NORMAL
+    if base.row.flag("unique") or (base.type_row.flag("Magic") and base.row.flag("quest")):
+        return Quality.UNIQUE
+    return None
+
 
 Rung = tuple[Quality, int]
 """A quality and its `c`. The try succeeds if `c` is 0, without a roll, or if `roll(c) < 128`."""
@@ -33,6 +54,14 @@ _FINDABLE = (
 _PLAIN = ((Quality.SUPERIOR, "HiQuality"), (Quality.NORMAL, "Normal"))
 
 
+class _Kind(NamedTuple):
+    """All that the ladder asks of a base, its level aside."""
+
+    ratio: Row
+    may_be_rare: bool
+    always_magic: bool
+
+
 class Ladder:
     """The one source of quality chances for rolling, simulating and exact odds."""
 
@@ -41,34 +70,42 @@ class Ladder:
         self._ratios = {
             (row.flag("Uber"), row.flag("Class Specific")): row for row in rows if row.text("Unique").strip()
         }
+        # A diff asks some hundred thousand times, about few kinds of base.
+        self._kind = lru_cache(None)(self._kind_of)
+        self._rungs = lru_cache(1 << 15)(_rungs)
 
     def rungs(
         self, base: Base, ilvl: int, mf: int = 0, factors: tuple[int, ...] = (0, 0, 0, 0)
     ) -> tuple[Rung, ...]:
         """The tries in order; the last always succeeds. `factors` are for unique, set, rare and magic."""
-        if base.type_row.flag("Normal"):
-            return ((Quality.NORMAL, 0),)
-        if base.row.flag("unique") or (base.type_row.flag("Magic") and base.row.flag("quest")):
-            return ((Quality.UNIQUE, 0),)
+        kind = self._kind(base)
+        return (
+            ((kind, 0),) if isinstance(kind, Quality) else self._rungs(kind, ilvl - base.level, mf, factors)
+        )
+
+    def _kind_of(self, base: Base) -> _Kind | Quality:
         ratio = self._ratios.get((_is_uber(base), bool(base.type_row.code("Class"))))
-        if ratio is None:
-            return ((Quality.NORMAL, 0),)
-        lead = ilvl - base.level
-        tries: list[Rung] = []
-        for (quality, column, fade), factor in zip(_FINDABLE if mf > -100 else (), factors, strict=False):
-            if quality is Quality.RARE and not base.type_row.flag("Rare"):
-                continue
-            if quality is Quality.MAGIC and base.type_row.flag("Magic"):
-                tries.append((quality, 0))
-                continue
-            effective = mf if fade is None or mf <= 10 else mf * fade // (mf + fade)
-            chance = divide(_base_chance(ratio, column, lead) * 100, 100 + effective)
-            chance = max(chance, ratio.number(f"{column}Min"))
-            tries.append((quality, chance - divide(chance * factor, 1024)))
-        tries += [(quality, _base_chance(ratio, column, lead)) for quality, column in _PLAIN]
-        tries.append((Quality.LOW, 0))
-        certain = next(at for at, (_, chance) in enumerate(tries) if chance <= 0)
-        return (*tries[:certain], (tries[certain][0], 0))
+        if (fixed := fixed_quality(base)) or ratio is None:
+            return fixed or Quality.NORMAL
+        return _Kind(ratio, base.type_row.flag("Rare"), base.type_row.flag("Magic"))
+
+
+def _rungs(kind: _Kind, lead: int, mf: int, factors: tuple[int, ...]) -> tuple[Rung, ...]:
+    tries: list[Rung] = []
+    for (quality, column, fade), factor in zip(_FINDABLE if mf > -100 else (), factors, strict=False):
+        if quality is Quality.RARE and not kind.may_be_rare:
+            continue
+        if quality is Quality.MAGIC and kind.always_magic:
+            tries.append((quality, 0))
+            continue
+        effective = mf if fade is None or mf <= 10 else mf * fade // (mf + fade)
+        chance = divide(_base_chance(kind.ratio, column, lead) * 100, 100 + effective)
+        chance = max(chance, kind.ratio.number(f"{column}Min"))
+        tries.append((quality, chance - divide(chance * factor, 1024)))
+    tries += [(quality, _base_chance(kind.ratio, column, lead)) for quality, column in _PLAIN]
+    tries.append((Quality.LOW, 0))
+    certain = next(at for at, (_, chance) in enumerate(tries) if chance <= 0)
+    return (*tries[:certain], (tries[certain][0], 0))
 
 
 def _base_chance(ratio: Row, column: str, lead: int) -> int:

@@ -2,19 +2,26 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, BinaryIO
 
 from pydantic import ValidationError
 
 from modwright import Refusal, Text
 
+from ..wording import messages
 from .item import Item
-from .wording import messages
 
-# What `Items.describe` adds to an item's own fields.
-_DERIVED_KEYS = ("name", "tooltip", "totals", "record")
+# What `Items.describe` and `d2 roll` add to an item's own fields.
+_DERIVED_KEYS = ("kill", "item", "name", "tooltip", "totals", "record")
 # Hex editors and source code put these between and before the bytes.
 _HEX_DRESSING = re.compile(r"0x|\\x|[\s,:\-\ufeff]", re.IGNORECASE)
+_MOST_BYTES = 1 << 20
+
+
+def read_input(stream: BinaryIO) -> bytes:
+    if len(data := stream.read(_MOST_BYTES + 1)) > _MOST_BYTES:
+        raise Refusal(messages.text("input_too_long"))
+    return data
 
 
 def read_hex(text: str) -> bytes:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from modwright import Refusal
 from modwright_loot import Stream
 
-from ..bases import Base
 from ..table import Row, as_code
+from ..wording import messages
 from . import mods
 from .draft import Draft
 from .item import Item, Position
@@ -14,7 +14,6 @@ from .lookup import Lookup
 from .quality import Quality
 from .stats import StatList
 from .traits import is_ladder_only
-from .wording import messages
 
 _PLAIN = (Quality.LOW, Quality.NORMAL, Quality.SUPERIOR)
 
@@ -51,7 +50,7 @@ def spelled(lookup: Lookup, item: Item, *, ladder: bool = True) -> Row | None:
     return None
 
 
-def insert(lookup: Lookup, host: Item, fillers: Sequence[Item], stream: Stream, *, ladder: bool) -> Item:
+def insert(lookup: Lookup, host: Item, fillers: Sequence[Item], stream: Stream) -> Item:
     base = lookup.base(host.code)
     free = max((host.sockets or 0) - len(host.socketed), 0)
     if len(fillers) > free:
@@ -59,19 +58,15 @@ def insert(lookup: Lookup, host: Item, fillers: Sequence[Item], stream: Stream, 
         raise Refusal(messages.text("no_free_socket", name=name, free=free, wanted=len(fillers)))
     socketed = list(host.socketed)
     for filler in fillers:
-        _require_filler(lookup, lookup.base(filler.code))
+        if not (kind := lookup.base(filler.code)).is_a("sock"):
+            raise Refusal(messages.text("not_a_filler", name=lookup.base_name(kind)))
         position = Position(place="socket", x=len(socketed), page=0)
         socketed.append(filler.model_copy(update={"position": position}))
     host = host.model_copy(update={"socketed": tuple(socketed)})
-    if not fillers or (word := spelled(lookup, host, ladder=ladder)) is None:
+    if not fillers or (word := spelled(lookup, host, ladder=lookup.outcomes.ladder)) is None:
         return host
     # Rolled on a scratch item: a runeword leaves its host's own defence and durability as they are.
     stats = lookup.properties.apply(word, mods.RUNEWORD, Draft(base, host.level, stream))
     return host.model_copy(
         update={"runeword": lookup.strings.id(word.text("Name")), "runeword_stats": lookup.stats.named(stats)}
     )
-
-
-def _require_filler(lookup: Lookup, base: Base) -> None:
-    if not base.is_a("sock"):
-        raise Refusal(messages.text("not_a_filler", name=lookup.base_name(base)))

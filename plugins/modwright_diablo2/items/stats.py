@@ -6,8 +6,8 @@ from enum import IntEnum
 from modwright import Refusal
 
 from ..table import Row, Table
+from ..wording import messages
 from .item import Stat
-from .wording import messages
 
 StatList = dict[tuple[int, int], int]
 """Values by ItemStatCost row and parameter."""

@@ -49,6 +49,8 @@ _DAMAGE_KEYS = {"throw": "ItemStats1n", "one_hand": "ItemStats1l", "two_hand": "
 
 
 class Line(NamedTuple):
+    """One line of a tooltip."""
+
     text: str
     role: Role = Role.PLAIN
 

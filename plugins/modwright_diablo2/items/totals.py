@@ -16,7 +16,7 @@ from .traits import wears_out
 _OTHER_CLASS_LEVELS = 6
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Wearer:
     """Who looks at an item. What is left out changes nothing."""
 
@@ -27,6 +27,8 @@ class Wearer:
 
 @dataclass(frozen=True)
 class Totals:
+    """What an item comes to with everything on it."""
+
     stats: tuple[Stat, ...]
     """Its own, its runeword's and those of what is in its sockets."""
     defense: int | None

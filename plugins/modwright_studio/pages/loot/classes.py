@@ -47,7 +47,7 @@ class ClassLoot:
         return self._table(kill).odds()
 
     def simulate(self, kill: Question, kills: int, seed: int, advance: Advance) -> list[ObservedRow]:
-        return self._table(kill).simulate(kills, seed, advance)
+        return self._table(kill).simulate(kills, seed=seed, advance=advance)
 
     def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
         table = self._table(kill)
@@ -55,9 +55,9 @@ class ClassLoot:
         def card(dropped: Dropped) -> Data:
             facts = {"mul": dropped.mul, **dropped.factors._asdict()}
             notes = [{"text": f"{name} {value}", "role": "dull"} for name, value in facts.items() if value]
-            return {"lines": [{"text": table.name_of(dropped.item), "role": "plain"}, *notes]}
+            return {"lines": [{"text": dropped.name, "role": "plain"}, *notes]}
 
-        return lambda number: list(map(card, table.drops(seed, number)))
+        return lambda number: list(map(card, table.drops(seed, number=number)))
 
     def where(self, kill: Question, item: str) -> list[OddsRow]:
         rows = where(self._content, item, players=kill.players, party=kill.party, cap=kill.cap)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
 
 from modwright import Content, Finding, Refusal
 from modwright.odds import ObservedRow, OddsRow
-from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer, load_game
+from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer
 from modwright_diablo2.items import Item, Quality
 from modwright_studio.workspace import Workspace
 
@@ -23,21 +23,25 @@ class DiabloLoot:
         imported = imports_tables(studio.content())
         self.is_sample = not (imported or studio.tables)
         if imported:
-            self._game = load_game(studio.content(), studio.strings)
+            self._game = Game.from_mods(studio.content(), strings=studio.strings)
         elif studio.tables:
-            self._game = Game.open(studio.tables, studio.strings, studio.lang)
+            self._game = Game.open(studio.tables, strings=studio.strings, lang=studio.lang)
         else:
-            self._game = Game.sample(studio.lang)
-        self._living_in = cache(lambda difficulty: self._game.sources([difficulty]))
+            self._game = Game.sample(lang=studio.lang)
+        self._living_in = cache(lambda difficulty: self._game.sources(difficulties=[difficulty]))
 
     def catalogue(self) -> Data:
-        names = {source.monster: source.name for each in DIFFICULTIES for source in self._living_in(each)}
-        for key in self._homeless(DIFFICULTIES):
-            names.setdefault(key, self._game.strings.name(self._game.monsters.find(key)[0].name_key))
+        names = {
+            source["monster"]: source["monster_name"]
+            for each in DIFFICULTIES
+            for source in self._living_in(each)
+        }
+        for key in self._game.left_out():
+            names.setdefault(key, self._game.monster(key)["monster_name"])
         items = self._game.findable()
         return {
             "subjects": [{"id": id, "name": name} for id, name in names.items()],
-            "items": [{"id": row.item, "name": row.name, "quality": row.extra["quality"]} for row in items],
+            "items": [{"id": row["item"], "name": row["name"], "quality": row["quality"]} for row in items],
             "difficulties": DIFFICULTIES,
             "kinds": list(KINDS),
             "qualities": QUALITIES,
@@ -47,23 +51,23 @@ class DiabloLoot:
         difficulty = kill.difficulty or DIFFICULTIES[-1]
         everyone = self._living_in(difficulty)
         # A page with no monster in its address opens on the last boss of the story.
-        last = max(everyone, key=lambda each: (each.kind == "quest", each.level), default=None)
-        asked = kill.monster or (last.monster if last else "")
-        found = self._game.monsters.find(asked)[0]
-        monster = found.key
-        own = [source for source in everyone if source.monster == monster]
-        kinds = [kind for kind in KINDS if any(source.kind == _spawning_as(kind) for source in own)]
+        last = max(everyone, key=lambda each: (each["kind"] == "quest", each["monster_level"]), default=None)
+        asked = kill.monster or (last["monster"] if last else "")
+        found = self._game.monster(asked)
+        monster = found["monster"]
+        own = [source for source in everyone if source["monster"] == monster]
+        kinds = [kind for kind in KINDS if any(source["kind"] == _spawning_as(kind) for source in own)]
         kind = _among(kill.kind, kinds)
         # One that no table places may be met anywhere.
-        haunts = [source for source in own if source.kind == _spawning_as(kind)] if own else everyone
-        areas = {source.area: source.area_name for source in haunts if source.area}
+        haunts = [source for source in own if source["kind"] == _spawning_as(kind)] if own else everyone
+        areas = {source["area"]: source["area_name"] for source in haunts if source["area"]}
         area = _among(kill.area, list(areas) if own else ["", *areas])
         return {
             "chosen": {"monster": monster, "kind": kind, "difficulty": difficulty, "area": area},
             "kinds": kinds,
             "areas": list(areas.items()),
             "is_placed": bool(own),
-            "needs_area": not area and found.scales(difficulty),
+            "needs_area": not area and difficulty in found["scaled_in"],
         }
 
     def about(self, kill: Question) -> Data:
@@ -71,30 +75,34 @@ class DiabloLoot:
         return about | {"name": about["monster_name"]}
 
     def odds(self, kill: Question) -> list[OddsRow]:
-        return self._kill(kill).odds(kill.quality, before_fallback=kill.before_fallback)
+        return self._kill(kill).odds(quality=kill.quality, before_fallback=kill.before_fallback)
 
     def simulate(self, kill: Question, kills: int, seed: int, advance: Advance) -> list[ObservedRow]:
         return self._kill(kill).simulate(
-            kills, seed, kill.quality, before_fallback=kill.before_fallback, advance=advance
+            kills, seed=seed, quality=kill.quality, before_fallback=kill.before_fallback, advance=advance
         )
 
     def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
         victim = self._kill(kill)
 
         def cards(number: int) -> list[Data]:
-            items = self._game.items.finish(victim.drops(seed, number))
-            return [self._card(item) for item in items if kill.quality in ("any", item.quality.name.lower())]
+            items = victim.drops(seed, number=number)
+            return [self._card(item) for item in items if kill.quality in ("any", item.quality.word)]
 
         return cards
 
     def where(self, kill: Question, item: str) -> list[OddsRow]:
-        sources = self._game.sources(_difficulties(kill), [kill.kind] if kill.kind else [])
         return self._game.where(
-            item, _killer(kill), quality=kill.quality, sources=sources, before_fallback=kill.before_fallback
+            item,
+            killer=_killer(kill),
+            quality=kill.quality,
+            difficulties=_difficulties(kill),
+            kinds=[kill.kind] if kill.kind else [],
+            before_fallback=kill.before_fallback,
         )
 
     def left_out(self, kill: Question) -> list[str]:
-        return self._homeless(_difficulties(kill)) if kill.kind in ("", "superunique") else []
+        return self._game.left_out(difficulties=_difficulties(kill), kinds=[kill.kind] if kill.kind else [])
 
     def tree(self, kill: Question) -> Data:
         return self._kill(kill).tree()
@@ -103,7 +111,7 @@ class DiabloLoot:
         """One roll of an item. Where that quality cannot be had at that level, the item as it usually is."""
         items = self._game.items
         try:
-            return self._card(items.make(item, Quality.__members__.get(quality.upper()), level=level))
+            return self._card(items.make(item, quality=Quality.__members__.get(quality.upper()), level=level))
         except Refusal:
             return self._card(items.make(item))
 
@@ -111,12 +119,15 @@ class DiabloLoot:
     def faults(self) -> list[Finding]:
         return self._game.check()
 
-    def _homeless(self, difficulties: Iterable[str]) -> list[str]:
-        return list(dict.fromkeys(key for each in difficulties for key in self._game.monsters.homeless(each)))
-
     def _kill(self, kill: Question) -> Kill:
         difficulty = kill.difficulty or DIFFICULTIES[-1]
-        return self._game.kill(kill.monster, kill.kind or None, difficulty, kill.area or None, _killer(kill))
+        return self._game.kill(
+            kill.monster,
+            kind=kill.kind or None,
+            difficulty=difficulty,
+            area=kill.area or None,
+            killer=_killer(kill),
+        )
 
     def _card(self, item: Item) -> Data:
         lines = self._game.items.tooltip(item)
@@ -124,7 +135,7 @@ class DiabloLoot:
 
 
 def _killer(kill: Question) -> Killer:
-    return Killer(kill.players, kill.party, kill.mf)
+    return Killer(players=kill.players, party=kill.party, magic_find=kill.mf)
 
 
 def _difficulties(kill: Question) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ export async function treeView({ kill }) {
   // The server lists a class's entries only where it first appears.
   const entriesOf = new Map();
   const gather = (node) =>
-    node.entries && (entriesOf.set(node.class, node.entries), node.entries.forEach(gather));
+    node.entries && (entriesOf.set(node.treasure_class, node.entries), node.entries.forEach(gather));
   gather(root);
 
   function share({ turns, share: part, weight }) {
@@ -29,14 +29,14 @@ export async function treeView({ kill }) {
 
   function branch(node, isRoot) {
     const lead = !isRoot && share(node);
-    if (!node.class)
+    if (!node.treasure_class)
       return h(
         "li.leaf",
         lead,
         itemLink(node, { game: kill.game }, about.monster_level),
         node.mul && badge(`mul ${node.mul}`),
       );
-    const entries = entriesOf.get(node.class) ?? [];
+    const entries = entriesOf.get(node.treasure_class) ?? [];
     const notes = [
       node.picks !== 1 &&
         badge(t(node.picks > 0 ? "tree.picks" : "tree.in_order", { count: Math.abs(node.picks) }), "info"),
@@ -58,7 +58,7 @@ export async function treeView({ kill }) {
     const details = h(
       "details",
       { ontoggle: unfold, open: Boolean(isRoot) },
-      h("summary", lead, h("b", node.class), notes),
+      h("summary", lead, h("b", node.treasure_class), notes),
     );
     return h("li", details);
   }

@@ -7,22 +7,23 @@ from typing import Any, BinaryIO
 
 import click
 
-from modwright import Refusal, Text, as_toml
+from modwright import Refusal
 from modwright.cli import format_option, print_json, progress, say
 
-from ..cli.options import QUALITY, Command, game_options, kill_options
-from ..cli.views import heading
 from ..game import Game
+from ..items.api import Items
+from ..items.item import Item
+from ..items.quality import Quality
+from ..items.reading import read_hex, read_input, read_json
+from ..items.tooltip import Role
+from ..items.totals import Wearer
+from ..items.traits import CLASSES
 from ..kill import QUALITIES, Kill
-from .api import Items
-from .encode import Loss
-from .item import Item
-from .quality import Quality
-from .reading import read_hex, read_json
-from .tooltip import Role
-from .totals import Wearer
-from .traits import CLASSES
-from .wording import messages
+from ..wording import messages
+from .options import QUALITY, Command, game_options, kill_options, seed_option
+from .views import heading
+
+_MOST_DESCRIBED = 50_000
 
 # The terminal's own palette, which stays readable on a light background too.
 _COLOURS = {
@@ -36,10 +37,6 @@ _COLOURS = {
     Role.WARNING: "red",
 }
 
-seed_option = click.option(
-    "--seed", default=0, show_default=True, help="The same seed gives the same result."
-)
-
 
 def wearer_options(command: Command) -> Command:
     """Add the flags that say who reads a tooltip, passed together as `wearer`."""
@@ -52,15 +49,16 @@ def wearer_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_wearer(character_level: int | None, character_class: str | None, **others: Any) -> None:
-        command(wearer=Wearer(character_level, character_class), **others)
+        command(wearer=Wearer(level=character_level, character_class=character_class), **others)
 
     return with_wearer
 
 
 @click.command()
-@game_options
 @kill_options
-@click.option("--kills", type=click.IntRange(1, 100_000), default=1, show_default=True, help="How many.")
+@click.option(
+    "--kills", type=click.IntRange(1, 100_000), default=1, show_default=True, help="How many kills."
+)
 @seed_option
 @click.option("--quality", type=QUALITY, default="any", show_default=True, help="Show only these.")
 @click.option("--gold-find", type=click.IntRange(-100, 100_000), default=0, help="Extra gold, in percent.")
@@ -70,20 +68,25 @@ def roll(
     kill: Kill, kills: int, seed: int, quality: str, gold_find: int, wearer: Wearer, output_format: str
 ) -> None:
     """Kill a monster, and show the finished items that it drops."""
-    items = kill.game.items
+    items = Items(kill._world)
 
     def hauls() -> Iterator[tuple[int, list[Item]]]:
         for number in range(kills):
-            haul = items.finish(kill.drops(seed, number), gold_find=gold_find)
-            yield number + 1, [each for each in haul if quality in ("any", each.quality.name.lower())]
+            haul = kill.drops(seed, number=number, gold_find=gold_find)
+            yield number + 1, [each for each in haul if quality in ("any", each.quality.word)]
 
     if output_format == "json":
-        described = []
+        drops = []
         with progress(messages.text("rolling"), kills) as advance:
             for number, haul in hauls():
-                described.append({"number": number, "items": [items.describe(each, wearer) for each in haul]})
+                drops += [
+                    {"kill": number, "item": _key(items, each), **items.describe(each, wearer=wearer)}
+                    for each in haul
+                ]
+                if len(drops) > _MOST_DESCRIBED:
+                    raise Refusal(messages.text("too_many_drops", limit=_MOST_DESCRIBED))
                 advance(1)
-        print_json(kill.about() | {"seed": seed, "quality": quality, "kills": described})
+        print_json(kill.about() | {"quality": quality, "kills": kills, "seed": seed, "drops": drops})
         return
     say(heading(kill), bold=True)
     shown = 0
@@ -99,6 +102,12 @@ def roll(
         say(messages.text("nothing_dropped" if quality == "any" else "none_of_quality"))
 
 
+def _key(items: Items, dropped: Item) -> str:
+    """What a row of odds calls it."""
+    row = items._lookup.quality_row(dropped)
+    return (row and row.text("index")) or dropped.code
+
+
 @click.group()
 def item() -> None:
     """Make one item, or turn a .d2s item record into JSON and back."""
@@ -108,12 +117,16 @@ def item() -> None:
 @click.argument("name")
 @game_options
 @click.option(
-    "--quality", type=click.Choice(QUALITIES[1:], case_sensitive=False), help="[default: its plainest]"
+    "--quality",
+    type=click.Choice(QUALITIES[1:], case_sensitive=False),
+    help="Its quality.  [default: its plainest]",
 )
 @click.option("--level", type=click.IntRange(1, 127), default=99, show_default=True, help="The item level.")
 @click.option("--ethereal", is_flag=True, help="Make it ethereal.")
 @click.option(
-    "--sockets", type=click.IntRange(0, 15), help="[default: as rolled, or enough for what goes in]"
+    "--sockets",
+    type=click.IntRange(0, 15),
+    help="How many.  [default: as rolled, or enough for what goes in]",
 )
 @click.option(
     "--insert",
@@ -143,7 +156,9 @@ def make(
     fillers = [
         part.strip() for given in insert for part in given.replace("，", ",").split(",") if part.strip()
     ]
-    made = game.items.make(name, Quality[quality.upper()] if quality else None, insert=fillers, **wishes)
+    made = game.items.make(
+        name, quality=Quality[quality.upper()] if quality else None, insert=fillers, **wishes
+    )
     _print_item(game.items, made, wearer, output_format)
 
 
@@ -151,14 +166,14 @@ def make(
 @click.argument("digits", metavar="HEX", nargs=-1, required=True)
 @game_options
 @wearer_options
-@format_option("auto", "json", "text")
+@format_option("json", "text")
 def decode(game: Game, digits: tuple[str, ...], wearer: Wearer, output_format: str) -> None:
     """Read an item record of a version 96 .d2s save. HEX may be - for standard input.
 
-    The records of the items in its sockets follow it, as they do in the save. The format auto prints the
-    item as JSON but a fault as text, which a redirection then does not hide; text prints its tooltip.
+    The records of the items in its sockets follow it, as they do in the save. As text, it
+    prints the item's tooltip.
     """
-    text = sys.stdin.buffer.read().decode("utf-8", "replace") if digits == ("-",) else " ".join(digits)
+    text = read_input(sys.stdin.buffer).decode("utf-8", "replace") if digits == ("-",) else " ".join(digits)
     _print_item(game.items, game.items.decode(read_hex(text)), wearer, output_format)
 
 
@@ -172,35 +187,30 @@ def encode(game: Game, file: BinaryIO, force: bool, output_format: str) -> None:
 
     The item is JSON, as decode and make print it. Its name, tooltip, totals and record are not read.
     """
-    wanted = read_json(file.read(), str(getattr(file, "name", "-")))
-    losses = [_explain(loss) for loss in game.items.losses(wanted)]
+    wanted = read_json(read_input(file), str(getattr(file, "name", "-")))
+    losses = game.items.losses(wanted)
     if losses and not force:
         raise Refusal(*losses, messages.text("use_force"))
     for loss in losses:
         say(loss, err=True, fg="yellow")
     record = game.items.encode(wanted).hex()
     if output_format == "json":
-        print_json({"record": record})
+        print_json({"ok": True, "record": record})
     else:
         say(record)
-
-
-def _explain(loss: Loss) -> Text:
-    key = "would_vanish" if loss.saved is None else "would_change"
-    return messages.text(key, field=loss.field, value=as_toml(loss.value), saved=as_toml(loss.saved))
 
 
 def _print_item(items: Items, shown: Item, wearer: Wearer, output_format: str) -> None:
     if output_format == "text":
         _print_tooltip(items, shown, wearer)
     else:
-        print_json(items.describe(shown, wearer))
+        print_json(items.describe(shown, wearer=wearer))
 
 
 def _print_tooltip(items: Items, shown: Item, wearer: Wearer) -> None:
-    title, *lines = items.tooltip(shown, wearer)
+    title, *lines = items.tooltip(shown, wearer=wearer)
     # Without colours, nothing else would tell a rare from a unique.
-    quality = messages.text(f"quality.{shown.quality.name.lower()}")
+    quality = messages.text(f"quality.{shown.quality.word}")
     tagged = messages.text("tagged", name=title.text, quality=quality)
     say(tagged if shown.quality >= Quality.MAGIC else title.text, fg=_COLOURS.get(title.role), bold=True)
     for text, role in lines:

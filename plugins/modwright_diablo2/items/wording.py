@@ -1,5 +1,0 @@
-"""This package's catalogue."""
-
-from modwright import Messages
-
-messages = Messages(__package__)

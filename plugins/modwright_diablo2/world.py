@@ -1,0 +1,102 @@
+"""What a set of tables holds: bases, classes, monsters, names. Each part is read when it is first needed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from modwright import Refusal
+from modwright.odds import OddsRow
+from modwright_loot import ClassNode, class_faults
+
+from .appraisal import Result
+from .bases import BASE_TABLES, Base, Bases
+from .classes import NAMED_TABLES, Classes
+from .items.outcomes import Outcomes
+from .items.quality import Ladder, quality_of
+from .monsters import Monsters
+from .strings import Strings
+from .tables import Tables
+
+CLASS_TABLES = ("ItemTypes", *BASE_TABLES, *NAMED_TABLES, "TreasureClassEx")
+KILL_TABLES = (*CLASS_TABLES, "ItemRatio", "MonStats")
+
+Folder = str | PathLike[str]
+
+
+@dataclass(eq=False)
+class World:
+    tables: Tables
+    string_folders: Sequence[Folder] = ()
+    lang: str = "en"
+    homes: Mapping[str, str] | None = None
+    is_ladder: bool = True
+    upgrades: Mapping[str, tuple[int, int]] = field(default_factory=dict)
+    """By class name: the chances in 1024 of an exceptional and of an elite base."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has every table that a kill needs."""
+        return all(name in self.tables for name in KILL_TABLES)
+
+    @cached_property
+    def bases(self) -> Bases:
+        self.tables.require("ItemTypes", *BASE_TABLES)
+        return Bases(self.tables)
+
+    @cached_property
+    def named_items(self) -> list[Result]:
+        """Every unique and set item."""
+        return [
+            Result(base, quality_of(row), row)
+            for table, column in NAMED_TABLES.items()
+            for row in self.tables.optional(table)
+            if row.text("index") and (base := self.bases.get(row.code(column)))
+        ]
+
+    @cached_property
+    def classes(self) -> Classes:
+        self.tables.require(*CLASS_TABLES)
+        classes = Classes(self.tables, self.bases)
+        for name, (exceptional, elite) in self.upgrades.items():
+            if node := classes.get(name):
+                node.factors = node.factors._replace(exceptional=exceptional, elite=elite)
+        return classes
+
+    @cached_property
+    def monsters(self) -> Monsters:
+        self.tables.require(*KILL_TABLES)
+        return Monsters(self.tables, self.classes, self.strings.name, self.homes or {})
+
+    @cached_property
+    def strings(self) -> Strings:
+        folders: list[Any] = [*self.tables.folders, *self.string_folders]
+        return Strings(folders, self.lang)
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        return Ladder(self.tables)
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        return Outcomes(self.tables, ladder=self.is_ladder)
+
+    def base_name(self, base: Base) -> str:
+        key = base.row.text("namestr") or base.code
+        return self.strings.name(key if self.strings.get(key) else base.row.text("name") or key)
+
+    def name_of(self, result: Result) -> str:
+        return self.strings.name(result.key) if result.row else self.base_name(result.base)
+
+    def odds_row(self, result: Result, chance: float = 0.0, expected: float = 0.0) -> OddsRow:
+        extra: dict[str, object] = {"base": result.base.code}
+        if result.row:
+            extra["row"] = result.row.index
+        return OddsRow(result.key, self.name_of(result), chance, expected, extra)
+
+    def require_sound(self, roots: Iterable[ClassNode]) -> None:
+        """Refuse classes that the game itself could not finish rolling."""
+        faults = class_faults(roots, self.classes.place)
+        if errors := [fault for fault in faults if fault.severity == "error"]:
+            raise Refusal(*errors)
