@@ -21,7 +21,8 @@ class Streams:
 
     def seed(self, purpose: str) -> int:
         """The first 8 bytes of the SHA-256 of `pool/run/purpose`."""
-        return int.from_bytes(sha256(f"{self.pool}/{self.run}/{purpose}".encode()).digest()[:8], "big")
+        name = f"{self.pool}/{self.run}/{purpose}".encode(errors="surrogateescape")
+        return int.from_bytes(sha256(name).digest()[:8], "big")
 
     def random(self, purpose: str) -> Random:
         """A new generator on that seed."""

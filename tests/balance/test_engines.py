@@ -95,7 +95,7 @@ def test_a_scheduler_needs_dask(duel, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal to a process group")
-def test_ctrl_c_stops_everything_quietly():
+def test_ctrl_c_even_twice_stops_everything_quietly():
     code = (
         "import modwright.cli, modwright_balance.running.engines as engines\n"
         "submit = engines.Pool.submit\n"
@@ -110,7 +110,9 @@ def test_ctrl_c_stops_everything_quietly():
         try:
             process.stdout.readline()
             time.sleep(0.1)
-            os.killpg(process.pid, signal.SIGINT)
+            for _ in range(2):
+                os.killpg(process.pid, signal.SIGINT)
+                time.sleep(0.03)
             # The pipes close only when the workers are gone too.
             _, said = process.communicate(timeout=60)
         finally:

@@ -3,13 +3,17 @@
 import os
 import shutil
 import tomllib
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import modwright
 from balance_kit import DUEL, disk_full, patch_mod
 from kit import write_mod
-from modwright_balance import Lab, tune
+from modwright_balance import Axis, Lab, tune
+from modwright_balance.studies.saving import _with_patch
 
 
 def ogre_health(*mods):
@@ -101,3 +105,43 @@ def test_a_host_tunes_its_own_base(duel_installed, tmp_path):
     base = shutil.copytree(DUEL / "base", tmp_path / "base")
     answer = tune(Lab(base=base, workers=1), win_rate=200, seeds=8, output=base).to_data()["answer"]
     assert modwright.load(base=base).get("fighter", "ogre").health == answer != 77
+
+
+LINES = [
+    "# 注释",
+    "",
+    "[charm.x]",
+    '[[patch]]\nkind = "charm"\nid = "base:x"',
+    '[[patch]]\nkind = "charm"\nid = "y"',
+    "[patch.set]",
+    "set.a.b = 1",
+    'set = { "a.b" = 1, c = 2 } # why',
+    "set = { a = { b = 1 } }",
+    "set = 3",
+    "a.b = 1",
+    "patch = []",
+    'patch = [\n  { kind = "charm", id = "y", set = { c = 2 } }, # why\n]',
+    'patch = [{ kind = "charm", id = "x", set.a.b = 1 }]',
+]
+
+
+@settings(max_examples=150)
+@given(st.lists(st.sampled_from(LINES), max_size=5), st.sampled_from(["\n", "\r\n"]))
+def test_any_file_gains_the_value_and_keeps_the_rest(lines, newline):
+    text = "\n".join(lines).replace("\n", newline)
+    try:
+        before = tomllib.loads(text)
+    except tomllib.TOMLDecodeError:
+        return
+    if isinstance(before.get("patch"), dict):
+        return
+    saved = _with_patch(text.encode(), Path("p.toml"), Axis("charm", "base:x", "a.b"), 777)
+    after = tomllib.loads(saved)
+    patches, old = after.pop("patch"), before.pop("patch", [])
+    (ours,) = [patch for patch in patches if "777" in str(patch)]
+    assert after == before and saved.count("#") == text.count("#")
+    assert ours["id"] in ("x", "base:x") and 777 in (
+        ours["set"].get("a.b"),
+        ours["set"].get("a", {}).get("b"),
+    )
+    assert sum(patch not in patches for patch in old) == 1 + len(old) - len(patches)

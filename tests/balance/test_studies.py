@@ -85,6 +85,7 @@ def test_a_game_that_is_always_won_proves_nothing(duel, tmp_path):
     lab = duel(patch_mod(tmp_path, "fighter", "ogre", "health", 5))
     row = rows(compare(lab, ids=["amulet"], seeds=200))["base:amulet", "unchanged"]
     assert (row["change"]["value"], row["saturated"], row["verdict"]) == (0, True, "undecided")
+    assert row["words"] == "says nothing: all won or all lost"
     found = statuses(check(lab, only=["win-rate", "forks", "tiers"], seeds=200))
     assert (found["win-rate", "careful"], found["forks", "guard"], found["tiers", "charm"]) == (
         "fail",

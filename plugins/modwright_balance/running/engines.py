@@ -50,7 +50,8 @@ class Pool:
             return self.submit(chunk)
 
     def close(self) -> None:
-        self._executor.shutdown(cancel_futures=True)
+        with _interrupts_held():  # A second Ctrl-C in here would hang Python 3.11 as it exits.
+            self._executor.shutdown(cancel_futures=True)
 
 
 @contextmanager

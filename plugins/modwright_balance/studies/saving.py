@@ -12,8 +12,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import tomlkit
+from tomlkit.exceptions import TOMLKitError
+from tomlkit.items import Array
 
-from modwright import LoadError, Refusal, read_toml, write_atomic
+from modwright import LoadError, Refusal, as_toml, read_toml, write_atomic
 
 from ..protocol import Axis
 from ..running.variant import patch_text
@@ -52,7 +54,7 @@ def files_to_save(turned: Dial, value: int, target: Path) -> dict[Path, str]:
         raise Refusal(messages.text("not_a_mod", path=target.as_posix()))
     require_writable(folders[0])
     text = _with_patch(file.read_bytes() if file.exists() else b"", file, turned.axis, value)
-    read_toml(text.encode(), file.as_posix())  # A file that writes its patches inline cannot take one more.
+    read_toml(text.encode(), file.as_posix())  # Its `patch` may be something other than a list.
     if root:
         _verify(turned, value, file, root, {str(file): text})
     elif not is_file:
@@ -80,13 +82,19 @@ def _with_patch(old: bytes, file: Path, axis: Axis, value: int) -> str:
     read_toml(old, file.as_posix())
     text = old.decode("utf-8-sig")
     mark, newline = "\ufeff" * old.startswith(b"\xef\xbb\xbf"), "\r\n" if "\r\n" in text else "\n"
-    document = tomlkit.parse(text)
+    try:
+        document = tomlkit.parse(text)
+    except TOMLKitError as error:
+        raise Refusal(messages.text("cannot_edit", path=file.as_posix(), cause=str(error))) from None
     ids = axis.id, axis.id.partition(":")[2]
     patches: Any = document.get("patch")
     for patch in patches if isinstance(patches, list) else ():
         same = isinstance(patch, dict) and patch.get("kind") == axis.kind and patch.get("id") in ids
         if same and _replace(patch.get("set"), axis.path, value):
             return mark + tomlkit.dumps(document)
+    if isinstance(patches, Array):
+        patches.append(tomlkit.value(as_toml({"kind": axis.kind, "id": axis.id, "set": {axis.path: value}})))
+        return mark + tomlkit.dumps(document)
     gap = "" if not text else "\n" if text.endswith("\n") else "\n\n"
     return mark + text + (gap + patch_text(axis, "set", value)).replace("\n", newline)
 
