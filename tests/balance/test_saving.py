@@ -144,4 +144,5 @@ def test_any_file_gains_the_value_and_keeps_the_rest(lines, newline):
         ours["set"].get("a.b"),
         ours["set"].get("a", {}).get("b"),
     )
-    assert sum(patch not in patches for patch in old) == 1 + len(old) - len(patches)
+    place = patches.index(ours)
+    assert patches[:place] + patches[place + 1 :] == old[:place] + old[place + 1 :]

@@ -117,7 +117,8 @@ def _space(bench: Bench, depth: int, cap: int, walks: int) -> Part:
 
 def _options(bench: Bench, margin: int) -> Part:
     data, sections, options = {}, [], bench.variant.options
-    places = list(map(bench.label, bench.scenarios()))
+    scenarios = list(bench.scenarios())
+    places = list(map(bench.label, scenarios))
     for tier, names in choices.tiers(bench).items():
         wins = choices.wins_by_scenario(bench, names)
         beaten_by = contest.dominators(wins, margin)
@@ -131,7 +132,8 @@ def _options(bench: Bench, margin: int) -> Part:
             for name in names
         }
         free = contest.dominance_free(beaten_by.values())
-        data[tier] = {"rates": rates, "dominated_by": beaten_by, "on_paper": on_paper, "dom_free": free}
+        named = {name: dict(zip(scenarios, row, strict=True)) for name, row in rates.items()}
+        data[tier] = {"rates": named, "dominated_by": beaten_by, "on_paper": on_paper, "dom_free": free}
         rows = [
             [
                 options[name].name,

@@ -72,7 +72,7 @@ def _fork(bench: Bench, name: str, first: Option, second: Option, margin: int) -
 
 def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
     """A new or changed option need only beat those left alone, so two strong ones can't shield each other."""
-    options = bench.variant.options
+    options, scenarios = bench.variant.options, [scenario.name for scenario in bench.game.scenarios]
 
     def dominant(name: str, tier: Sequence[str]) -> bool:
         rivals = [other for other in tier if other != name]
@@ -83,10 +83,8 @@ def tiers(bench: Bench, old: Bench, margin: int) -> Iterator[Outcome]:
         if len(names) < 2:
             continue
         wins = choices.wins_by_scenario(bench, names)
-        figures = {
-            "seeds": bench.seeds,
-            "wins": {name: list(map(sum, found)) for name, found in wins.items()},
-        }
+        totals = {name: dict(zip(scenarios, map(sum, row), strict=True)) for name, row in wins.items()}
+        figures = {"seeds": bench.seeds, "wins": totals}
         if saturated(*(side for found in wins.values() for side in found)):
             yield Outcome("tiers", tier, "warning", messages.text("words.saturated"), figures)
             continue

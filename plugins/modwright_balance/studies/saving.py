@@ -26,8 +26,8 @@ FILE_NAME = "tuned.toml"
 _MANIFEST_IN_ANY_CASE = "[Mm][Oo][Dd].[Tt][Oo][Mm][Ll]"
 
 
-def save_patch(turned: Dial, value: int, target: Path) -> Path:
-    """Returns the file that holds the patch. A refusal still tells the answer, which took long to find."""
+def save_patch(turned: Dial, value: int, target: Path) -> list[Path]:
+    """Returns the files written. A refusal still tells the answer, which took long to find."""
     try:
         files = files_to_save(turned, value, target)
         with ExitStack() as undo:
@@ -41,7 +41,7 @@ def save_patch(turned: Dial, value: int, target: Path) -> Path:
     except (Refusal, OSError) as error:
         reasons = error.reasons if isinstance(error, Refusal) else [str(error)]
         raise Refusal(*reasons, messages.text("unsaved_answer", path=turned.axis.path, value=value)) from None
-    return file
+    return list(files)
 
 
 def files_to_save(turned: Dial, value: int, target: Path) -> dict[Path, str]:
@@ -88,7 +88,7 @@ def _with_patch(old: bytes, file: Path, axis: Axis, value: int) -> str:
         raise Refusal(messages.text("cannot_edit", path=file.as_posix(), cause=str(error))) from None
     ids = axis.id, axis.id.partition(":")[2]
     patches: Any = document.get("patch")
-    for patch in patches if isinstance(patches, list) else ():
+    for patch in reversed(patches) if isinstance(patches, list) else ():  # The last one counts.
         same = isinstance(patch, dict) and patch.get("kind") == axis.kind and patch.get("id") in ids
         if same and _replace(patch.get("set"), axis.path, value):
             return mark + tomlkit.dumps(document)

@@ -42,7 +42,7 @@ def tune(
         files_to_save(turned, turned.low, Path(output))  # A bad place is refused before the search.
     bench, response, target = turned.bench, turned.response(), win_rate
     answer, title = response.solve(target), messages.text("section.tuned", axis=turned.label)
-    data = {"axis": turned.to_data(), "target": target, "answer": answer}
+    data = {"axis": turned.to_data(), "target": target, "answer": answer, "files": []}
     if answer is None:
         ends = {
             end: percent(response(value)) for end, value in (("first", turned.low), ("last", turned.high))
@@ -77,8 +77,8 @@ def tune(
         notes.append(messages.text("reversals", values=reversals))
     notes.append(messages.text("cost", evaluations=evaluations, grid=grid))
     if output is not None:
-        data["output"] = saved = save_patch(turned, answer, Path(output)).as_posix()
-        notes.append(messages.text("saved", path=saved))
+        data["files"] = saved = [file.as_posix() for file in save_patch(turned, answer, Path(output))]
+        notes.append(messages.text("saved", path=saved[-1]))
     chart = turned.curve(
         "search", response.seen, markers=[(answer, messages.text("marker.answer", value=answer))]
     )
