@@ -16,6 +16,7 @@ from .wording import messages
 
 _WIDEST_BOARD = 26
 _MOST_ACTIONS = 1000
+_MOST_FAULTS = 20
 _TILE_SETS = ("opened", "shown_hazards", "shown_safe", "shown_rewards", "glimmers")
 
 
@@ -38,7 +39,7 @@ class Move:
 
 
 class Plan:
-    """A scenario that is known to be sound. Raises Refusal with every fault otherwise."""
+    """A scenario that is known to be sound. Raises Refusal with its first faults otherwise."""
 
     def __init__(self, scenario: Scenario, content: Content, mod: str) -> None:
         self._content, self._mod = content, mod
@@ -67,6 +68,8 @@ class Plan:
 
     def _fault(self, variant: str, place: Place, **values: Any) -> None:
         self._findings.append(messages.finding(f"bad-scenario.{variant}", place, **values))
+        if len(self._findings) >= _MOST_FAULTS:
+            raise Refusal(*self._findings)
 
     @contextmanager
     def _placing(self, place: Place) -> Iterator[None]:

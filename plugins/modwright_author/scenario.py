@@ -29,8 +29,7 @@ from modwright import (
 from .wording import messages
 
 FORMAT = 1
-_MORE_THAN_FITS = 2**24 + 1
-"""Bytes enough for `read_toml` to refuse a file, without the rest of it in memory."""
+_MOST_KIB = 256
 Amount = Annotated[int, Field(ge=0, le=100_000)]
 Positive = Annotated[int, Field(ge=1, le=100_000)]
 FactValues = Table[int | bool | str]
@@ -207,7 +206,12 @@ def read_scenarios(stream: IO[bytes], path: str, mod: str | None) -> list[Scenar
     """Raises Refusal with every fault in the file."""
     if path.lower().endswith(".txt"):
         raise Refusal(messages.finding("bad-scenario.txt", SourceFile(path, mod=mod).whole()))
-    file, table = read_toml(stream.read(_MORE_THAN_FITS), path, mod)
+    data = stream.read(_MOST_KIB * 1024)
+    if stream.read(1):
+        raise Refusal(
+            messages.finding("bad-scenario.large", SourceFile(path, mod=mod).whole(), most=_MOST_KIB)
+        )
+    file, table = read_toml(data, path, mod)
     if type(table.get("format")) is int and table["format"] > FORMAT:
         raise Refusal(messages.finding("bad-scenario.newer", file.toml("format"), known=FORMAT))
     findings: list[Finding] = []

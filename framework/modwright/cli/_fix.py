@@ -158,7 +158,7 @@ def _stands_for(old: object, new: object) -> bool:
     if isinstance(new, str):
         return isinstance(old, str) and old != new and certain(old, [new]) == new
     if isinstance(old, str):
-        return old.strip().lower().lstrip("0") == as_toml(new).lstrip("0")
+        return new == [old] or old.strip().lower().lstrip("0") == as_toml(new).lstrip("0")
     return isinstance(old, float) and old == new
 
 

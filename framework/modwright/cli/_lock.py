@@ -12,7 +12,7 @@ from .._findings import Finding, Note, Refusal
 from .._load.validate import read_model
 from .._model import Many, Model
 from .._source import SourceFile
-from .._toml import read_toml
+from .._toml import MAX_FILE_BYTES, read_toml
 from ._wording import wording
 
 FORMAT = 1
@@ -35,7 +35,8 @@ def verify_lock(content: Content, path: Path) -> list[Finding]:
     if not path.is_file():
         return [wording.finding("bad-lock", SourceFile(label).whole(), name=label)]
     try:
-        file, data = read_toml(path.read_bytes(), label)
+        with path.open("rb") as stream:
+            file, data = read_toml(stream.read(MAX_FILE_BYTES + 1), label)
     except Refusal as refusal:
         return refusal.findings
     if type(data.get("format")) is int and data["format"] > FORMAT:
