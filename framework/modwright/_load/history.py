@@ -9,6 +9,8 @@ from typing import Any
 from .._source import Place
 from .._toml_spans import KeyPath
 
+# Each heir holds its own list of these, so a long chain would cost the square of its length.
+MAX_OVERWRITTEN = 100
 _REPLACING = ("define", "set", "unset")
 
 
@@ -70,7 +72,7 @@ class History:
         if write.value is None and (not self.writes or self.writes[-1].value is None) and not self.parts:
             return self
         parts = {step: part.replaced(write._inside(step)) for step, part in self.parts.items()}
-        return History((*self.writes, write), parts)
+        return History((*self.writes[-MAX_OVERWRITTEN:], write), parts)
 
     def with_part(self, step: str | int, part: History) -> History:
         return History(self.writes, {**self.parts, step: part})
