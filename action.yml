@@ -16,6 +16,9 @@ inputs:
   strict:
     description: Fail on warnings too.
     default: "false"
+  ignore-allow:
+    description: Report the warnings that mods accept under [allow].
+    default: "false"
   lock:
     description: A lock file that the mods must match.
     default: ""
@@ -71,6 +74,7 @@ runs:
         MODS: ${{ inputs.mods }}
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
+        IGNORE_ALLOW: ${{ inputs.ignore-allow }}
         LOCK: ${{ inputs.lock }}
         TEST: ${{ inputs.test }}
         SARIF: ${{ inputs.sarif }}
@@ -84,6 +88,7 @@ runs:
         while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("$line"); done <<< "${PATHS:-.}"
         check=(check)
         case "$STRICT" in true | True | TRUE) check+=(--strict) ;; esac
+        case "$IGNORE_ALLOW" in true | True | TRUE) check+=(--ignore-allow) ;; esac
         [ -z "$LOCK" ] || check+=("--lock=$LOCK")
         if [ -n "$SARIF" ]; then
           mkdir -p -- "$(dirname -- "$SARIF")"

@@ -27,7 +27,9 @@ def shipped_files(mod: Mod) -> dict[str, ModPath]:
     imports = [(mod.root / each.path).parts for each in mod.manifest.imports]
     files = []
     for file in mod.root.walk():
-        name = unicodedata.normalize("NFC", "/".join(file.parts[len(mod.root.parts) :]))
+        # In an ASCII locale, Python holds a UTF-8 name as escaped bytes.
+        raw = "/".join(file.parts[len(mod.root.parts) :]).encode(errors="surrogateescape")
+        name = unicodedata.normalize("NFC", raw.decode(errors="surrogateescape"))
         plain = name.lower()
         is_loaded = plain.endswith(".toml") or any(file.parts[: len(parts)] == parts for parts in imports)
         if is_loaded or not (plain.startswith("dist/") or plain.endswith(_PRODUCTS)):

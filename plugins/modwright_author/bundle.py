@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-import importlib_resources
-
-from modwright import Content, EffectKind, model_schema
+from modwright import Content, EffectKind
 
 FORMAT = 1
 _NO_LANGUAGE = "zxx"
@@ -50,26 +48,6 @@ def lock_text(content: Content) -> str:
 
 def json_text(data: object) -> str:
     return json.dumps(data, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
-
-
-def bundle_schema(content: Content) -> dict[str, Any]:
-    """The envelope, which is fixed, with the entries of the installed content kinds."""
-    envelope = importlib_resources.files(__package__) / "bundle_envelope.json"
-    schema: dict[str, Any] = json.loads(envelope.read_text("utf-8"))
-    for kind in content.kinds:
-        if model := content.plugins.model(kind):
-            # Two kinds may each have a model of one name.
-            text = json.dumps(model_schema(model, content))
-            entry = json.loads(text.replace('"#/definitions/', f'"#/definitions/{kind}.'))
-            schema["definitions"] |= {
-                f"{kind}.{name}": part for name, part in entry.pop("definitions").items()
-            }
-            entries = {
-                "type": "object",
-                "additionalProperties": {"$ref": f"#/definitions/{kind}.{entry['title']}"},
-            }
-            schema["properties"]["content"]["properties"][kind] = entries
-    return schema
 
 
 def _words(data: object) -> Iterator[str]:

@@ -33,7 +33,7 @@ def register_commands() -> list[Subcommand]:
 
 @hookimpl
 def register_schemas(content: Content) -> dict[str, dict[str, Any]]:
-    from .bundle import bundle_schema
+    from .bundle_schema import bundle_schema
     from .scenario import scenario_schema
 
     return {"bundle": bundle_schema(content), "scenario": scenario_schema(content)}

@@ -9,7 +9,8 @@ import click
 from modwright import write_atomic
 from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
 
-from ..bundle import bundle, bundle_schema, json_text, lock_text
+from ..bundle import bundle, json_text, lock_text
+from ..bundle_schema import bundle_schema
 from ..wording import messages
 from .common import require_suffix, strict_option
 

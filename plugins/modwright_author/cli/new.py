@@ -40,7 +40,7 @@ def new_command(
     if chosen_id is not None and not scaffold.is_free_id(chosen_id):
         raise Refusal(messages.text("new_bad_id", name=chosen_id))
     plugin = template == "plugin"
-    title = folder.resolve().name.encode(errors="replace").decode()
+    title = click.format_filename(folder.resolve().name)
     given_id = chosen_id or scaffold.id_for(re.sub(r"(?i)^modwright[-_]", "", title) if plugin else title)
     new_id = given_id or f"my_{template}"
     content = modwright.load(lang=language())
