@@ -1,6 +1,8 @@
+import errno
 import os
 import shutil
 import sysconfig
+from contextlib import contextmanager
 
 import pytest
 
@@ -24,3 +26,22 @@ def program():
         return shutil.which(name, path=path) or pytest.skip(f"needs {name} on PATH")
 
     return find
+
+
+@pytest.fixture
+def full_disk(monkeypatch):
+    """Within `with full_disk(after=N)`, only N more files reach the disk."""
+
+    @contextmanager
+    def fill(after):
+        room = iter(range(after))
+
+        def fsync(descriptor):
+            if next(room, None) is None:
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+        with monkeypatch.context() as patched:
+            patched.setattr(os, "fsync", fsync)
+            yield
+
+    return fill

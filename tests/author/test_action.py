@@ -53,6 +53,8 @@ def test_inputs_reach_the_commands(here, run_action):
     assert run_action(0, path="my mods\nb\n", mods="my libs", strict="true", test="false") == []
     assert "title=scenario-failed" in run_action(1, path="b")[0]
     assert run_action(1, path="my libs", strict="true")[0].startswith("::warning ")
+    write_mod(here, "c", manifest='[allow]\nunused-translation = "soon"', files=STALE_LOCALE)
+    assert "title=unused-translation" in run_action(1, path="c", strict="true", **{"ignore-allow": "true"})[0]
 
 
 def test_actionlint_accepts_the_action_and_its_steps(here, program):

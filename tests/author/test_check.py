@@ -10,7 +10,7 @@ import threading
 import pytest
 
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
-from kit import cli, cli_json, write_mod
+from kit import cli, cli_json, patch, write_mod
 
 
 def found(*args, status=0):
@@ -36,19 +36,13 @@ def test_an_error_in_a_dependency_still_fails(here):
     assert found("mine", "--mods", "dep", status=1) == [("vision-too-wide", "dep")]
 
 
-@pytest.mark.parametrize(("mine", "other"), [("a", "b"), ("b", "a")])
-def test_a_conflict_is_shown_to_both_sides(here, mine, other):
-    for price, name in enumerate("ab", 5):
-        patch = f'[[patch]]\nkind = "treasure"\nid = "trial_pick"\nset = {{ "unlock.keystones" = {price} }}'
-        write_mod(here, name, patch)
-    assert [code for code, _ in found(mine, "--mods", other)] == ["patch-conflict"]
-
-
 def test_the_mod_under_test_replaces_its_installed_copy(here):
     write_mod(here / "installed", "a", TOO_WIDE, version="2.0")
     write_mod(here / "installed", "dep")
     write_mod(here / "work", "a", LAMP, manifest='[depends]\ndep = "*"')
-    assert found("work/a", "--mods", "installed") == []
+    report = cli_json("check", "work/a", "--mods", "installed")
+    assert (report["diagnostics"], report["mods"][0]["replaces"]) == ([], "installed/a")
+    assert "takes the place of installed/a" in cli("check", "work/a", "--mods", "installed").stdout
     assert ("duplicate-mod", "a") in found("work/a", "installed", status=1)
 
 
@@ -105,3 +99,52 @@ def test_chinese_from_the_system_locale_on_a_legacy_console(here, encoding):
     assert "危险格" in run("github").decode("utf-8")
     (diagnostic,) = json.loads(run("json"))["diagnostics"]
     assert diagnostic["code"] == "vision-too-wide" and "危险格" in diagnostic["message"]
+
+
+def rivals(here, manifest=""):
+    """`cheap` and `dear` set one price; the kernel puts the conflict on `dear`, which loads later."""
+    write_mod(here, "cheap", patch("trial_pick", 'set = { "unlock.keystones" = 5 }'), manifest)
+    write_mod(here, "dear", patch("trial_pick", 'set = { "unlock.keystones" = 50 }'))
+
+
+@pytest.mark.parametrize(("mine", "other"), [("cheap", "dear"), ("dear", "cheap")])
+def test_a_fault_between_two_mods_falls_on_the_one_under_test(here, mine, other):
+    rivals(here)
+    (conflict,) = cli_json("check", mine, "--mods", other)["diagnostics"]
+    assert (conflict["code"], conflict["file"], conflict["line"]) == (
+        "patch-conflict",
+        f"{mine}/items.toml",
+        4,
+    )
+    assert [note["file"] for note in conflict["notes"]] == [f"{other}/items.toml"]
+
+
+def test_the_mod_under_test_can_allow_it_unless_that_is_ignored(here):
+    rivals(here, '[allow]\npatch-conflict = "known"')
+    assert found("cheap", "--mods", "dear", "--strict") == []
+    assert found("cheap", "--mods", "dear", "--strict", "--ignore-allow", status=1) == [
+        ("patch-conflict", "cheap")
+    ]
+
+
+def verdicts(*args):
+    return {mod["path"]: mod["ok"] for mod in cli_json("check", *args, status=1)["mods"]}
+
+
+def test_each_mod_gets_a_verdict(here):
+    write_mod(here / "pr", "bad", TOO_WIDE)
+    write_mod(here / "pr", "kid", manifest='[depends]\nbad = "*"')
+    write_mod(here / "pr", "stale", files=STALE_LOCALE)
+    write_mod(here / "pr", "good", LAMP)
+    (here / "pr" / "junk.zip").write_bytes(b"x")
+    expected = {"pr/bad": False, "pr/good": True, "pr/junk.zip": False, "pr/kid": False, "pr/stale": True}
+    assert verdicts("pr") == expected
+    assert verdicts("pr", "--strict") == expected | {"pr/stale": False}
+    assert "Mods with errors: `bad`, `junk`." in cli("check", "pr", status=1).stdout
+
+
+def test_no_mod_passes_if_it_may_have_broken_an_accepted_one(here):
+    write_mod(here / "accepted", "dep", LAMP)
+    write_mod(here / "accepted", "user", '[treasure.x]\nextends = "dep:lamp"', '[depends]\ndep = "*"')
+    write_mod(here, "dep", version="2")
+    assert verdicts("dep", "--mods", "accepted") == {"dep": False}

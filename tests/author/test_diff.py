@@ -100,6 +100,7 @@ def test_a_zip_and_its_folder_are_the_same(here):
 def test_a_change_under_the_same_version_is_a_warning(here):
     report = cli_json("diff", write_mod(here / "old", "a"), write_mod(here / "new", "a", LAMP))
     assert [found["code"] for found in report["diagnostics"]] == ["version-not-raised"]
+    assert "is still 1.0.0" in cli("diff", "old", "new", "--strict", status=1).stdout
 
 
 def test_a_new_mod_id_is_one_break(here):

@@ -1,3 +1,5 @@
+import random
+import re
 import zipfile
 
 import pytest
@@ -85,3 +87,31 @@ def test_dependencies_and_zips_are_not_touched(here):
         archive.writestr("items.toml", FAULTY)
     assert cli_json("check", "mine", "z.zip", "--mods", "dep", "--fix", status=1)["fixed"] == []
     assert (dependency / "items.toml").read_text("utf-8") == FAULTY
+
+
+def test_a_dry_run_lists_every_mend_and_writes_nothing(here):
+    mod = write_mod(here, "a", FAULTY)
+    planned = cli_json("check", "a", "--fix", "--dry-run", status=1)["fixed"]
+    assert (mod / "items.toml").read_text("utf-8") == FAULTY
+    assert planned == cli_json("check", "a", "--fix")["fixed"] != []
+    cli("check", "a", "--dry-run", status=2)
+
+
+def test_a_full_disk_leaves_each_file_whole_and_says_which_were_mended(here, full_disk):
+    mod = write_mod(here, "a", FAULTY, files={"more.toml": "[Fork_group.mood]"})
+    with full_disk(after=1):
+        report = cli_json("check", "a", "--fix", status=1)
+    assert {mend["file"] for mend in report["fixed"]} == {"a/items.toml"}
+    assert "more.toml: No space left" in report["diagnostics"][-1]["message"]
+    assert [(mod / name).read_text("utf-8") for name in ("items.toml", "more.toml")] == [
+        MENDED,
+        "[Fork_group.mood]",
+    ]
+
+
+def test_random_slips_of_letter_case_are_all_mended(here):
+    words = list(re.finditer(r"\b(tier|unlock|keystones|on|when|fact|op|value|do|round|amount)\b", MENDED))
+    for word in random.Random(0).sample(words, 8):
+        mod = write_mod(here, "a", MENDED[: word.start()] + word[0].upper() + MENDED[word.end() :])
+        cli("check", "a", "--fix")
+        assert (mod / "items.toml").read_text("utf-8") == MENDED

@@ -108,3 +108,35 @@ def test_a_new_plugin_installs_and_passes_its_own_tests(here):
     installed = install(here / "modwright-deep-bell", here / "site")
     assert "3 passed" in installed.python("-m", "pytest", "-q", cwd="modwright-deep-bell").stdout
     assert "taken" in cli("new", "loot", "--template=plugin", status=1).stderr
+
+
+def test_a_full_disk_leaves_nothing(here, full_disk):
+    with full_disk(after=5):
+        assert "No space left" in cli("new", "mods/a", status=1).stderr
+    assert list(here.iterdir()) == []
+
+
+def test_a_run_that_was_killed_is_finished_by_the_next(here):
+    cli("new", "a")
+    whole = tree("a")
+    for name in ("treasures.toml", "mod.toml"):
+        (here / "a" / name).unlink()
+    assert cli_json("new", "a")["kept"] == []
+    assert tree("a") == whole
+    assert "mod.toml exists already" in cli("new", "a", status=1).stderr
+
+
+def test_what_is_left_to_fill_in_is_said(here, monkeypatch):
+    monkeypatch.setattr(scaffold, "installed_action", lambda: None)
+    said = cli("new", "模组").stdout
+    assert "--id" in said and "OWNER_NAME/modwright" in said
+    said = cli("new", "a", "--action", "org/modwright@v1").stdout
+    assert "--id" not in said and "OWNER" not in said
+
+
+def test_the_item_fires_in_an_ordinary_battle(here):
+    """Otherwise a modder's first `balance compare` shows nothing."""
+    cli("new", "a")
+    plain = '[scenario.s]\nloadout = ["field_dressing"]\nsteps = ["stop"]\nexpect = { granted_ap = 1 }'
+    (here / "a/tests/plain.toml").write_text(plain, "utf-8")
+    assert cli_json("test", "a")["passed"] == 2

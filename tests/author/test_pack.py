@@ -2,6 +2,7 @@ import hashlib
 import os
 import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -82,3 +83,25 @@ def test_a_base_installed_inside_the_project_is_not_one_of_its_mods(here, folder
     base = shutil.copytree(modwright.bundled_mods() / "base", here / folder / "base")
     write_mod(here, "a", LAMP)
     assert cli_json("pack", ".", "--base", base)["mod"] == "a"
+
+
+def test_a_released_version_is_replaced_only_by_force(here):
+    write_mod(here, "a", LAMP)
+    cli("pack", "a")
+    released = (here / "dist/a-1.0.0.zip").read_bytes()
+    cli("pack", "a")
+    write_mod(here, "a", LAMP.replace("lamp", "torch"))
+    assert "Raise the version" in cli("pack", "a", status=1).stderr
+    assert [path.read_bytes() for path in (here / "dist").iterdir()] == [released]
+    cli("pack", "a", "--force")
+    assert modwright.load(["dist"]).get("treasure", "a:torch")
+
+
+def test_a_zip_of_format_1_still_opens_and_is_still_what_pack_writes(here):
+    stored = Path(__file__).with_name("formats") / "1" / "keepsake-1.0.0.zip"
+    content = modwright.load([stored])
+    assert content.mods["keepsake"].sha256.startswith("d7f70eb2a9fff104")
+    assert content.get("treasure", "keepsake:locket").tier == "common"
+    assert cli_json("test", stored)["passed"] == 1
+    cli("pack", stored.with_name("keepsake"))
+    assert (here / "dist" / stored.name).read_bytes() == stored.read_bytes()

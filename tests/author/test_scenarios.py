@@ -1,3 +1,5 @@
+import random
+import re
 from pathlib import Path
 
 import pytest
@@ -112,6 +114,7 @@ def test_a_whole_level_with_talents_a_reward_and_a_shop(played):
         ('"dig b1"', "{ times = 2 }", "bad-scenario", 6, "no action"),
         ('"dig b1"', '{ emit = "round_start" }', "bad-scenario", 6, "no loaded plugin"),
         ('"dig b1"', "5", "wrong-type", 6, ""),
+        ('["lamp"]', '["Lamp"]', "bad-scenario", 2, "Write `lamp`"),
         ('["lamp"]', '["lampp"]', "bad-scenario", 2, "Did you mean `lamp`"),
         ('["lamp"]', '["lamp", "sky_eye", "trial_pick", "reserve_jar"]', "cannot-act", 2, "3"),
         ('loadout = ["lamp"]', "talents = { life_temper = 99 }", "cannot-act", 2, "99"),
@@ -182,3 +185,38 @@ def test_pytest_runs_the_same_scenarios(here, capsys):
     assert "1 failed, 1 passed" in report and "play.toml:18:17" in report and "> dig b1" in report
     assert pytest.main([*flags, "a"]) == 1
     assert "missing-dependency" in capsys.readouterr().out
+
+
+def test_a_broken_mod_does_not_hide_the_scenarios_of_the_others(here):
+    write_mod(here, "a", LAMP, files={"tests/play.toml": PLAY.replace("46", "1")})
+    write_mod(here, "b", TOO_WIDE, files={"tests/play.toml": PLAY})
+    report = cli_json("test", ".", status=1)
+    assert [found["code"] for found in report["diagnostics"]] == ["vision-too-wide", "scenario-failed"]
+    assert (report["passed"], report["failed"], report["skipped"]) == (0, 1, ["b"])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (PLAY + "#" * 256 * 1024, "at most 256 KiB"),
+        ("".join(f"[scenario.s{n}]\n" for n in range(1001)), "at most 1000 scenarios"),
+        (PLAY.replace('"dig b1",', '{ do = "stop", times = 100 },' * 10), "1001 actions"),
+    ],
+    ids=["size", "scenarios", "actions"],
+)
+def test_input_past_a_limit_is_refused(played, text, words):
+    (found,) = played(text)["diagnostics"]
+    assert found["code"] == "bad-scenario" and words in found["message"]
+
+
+def test_any_value_in_any_place_is_played_or_explained(played, here):
+    values = ["0", "-1", "1.5", "true", '""', '"use"', '"pick 0"', '"dig z99"', "[]", "[[]]", "{}", '["@"]']
+    spots = list(re.finditer(r'"[^"]*"|\b\d+\b|\{[^{}]*}|\[".*]', PLAY))
+    rng = random.Random(0)
+    files = {
+        f"tests/{n}.toml": PLAY[: spot.start()] + rng.choice(values) + PLAY[spot.end() :]
+        for n, spot in enumerate(rng.choices(spots, k=60))
+    }
+    write_mod(here, "a", files=files)
+    report = played(PLAY)
+    assert len(report["scenarios"]) == 61 and all(found["line"] for found in report["diagnostics"])
