@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from modwright import Content, Entry, Imported, Place
+from modwright import Content, Entry, Imported, Place, Refusal
 
 from .dnf.loader import LOADER
 from .modes import MILLION, Item, gather_modes
 from .rolling import Counts, DropTable
+from .wording import messages
 
 
 def drop_table(content: Content, *, counts: Counts = "party", shared_scale: int = MILLION) -> DropTable:
@@ -16,7 +17,7 @@ def drop_table(content: Content, *, counts: Counts = "party", shared_scale: int 
     four attempts and the cap as five attempt counts by difficulty, with no cap. `shared_scale` is what the
     rates of rules with shared lists are out of.
     """
-    imports = imports_in_play(content)
+    imports = _imports_in_play(content)
 
     def name(kind: str, id: Item) -> str:
         if isinstance(id, int):
@@ -28,11 +29,20 @@ def drop_table(content: Content, *, counts: Counts = "party", shared_scale: int 
     return DropTable(rules, content.all("drop_list"), balance.values(), modes, name, counts, shared_scale)
 
 
-def imports_in_play(content: Content) -> list[Imported]:
+def _imports_in_play(content: Content) -> list[Imported]:
     """The imported tables that no other lies over."""
     imports = content.imports(LOADER)
     covered = {mod for imported in imports for mod in imported.data.covers}
     return [imported for imported in imports if imported.mod not in covered]
+
+
+def only_import(content: Content) -> Imported:
+    imports = _imports_in_play(content)
+    if not imports:
+        raise Refusal(messages.text("no_import"))
+    if len(imports) > 1:
+        raise Refusal(messages.text("several_imports", mods=[imported.mod for imported in imports]))
+    return imports[0]
 
 
 def covered_ids(content: Content, kind: str) -> dict[str, str]:

@@ -12,7 +12,7 @@ from typing import Any
 from modwright import Content, Entry, Finding, Imported, Refusal, as_toml
 
 from .changes import Change, Filter, LockedRecords, locked_records
-from .content import imports_in_play, in_play, last_write
+from .content import in_play, last_write, only_import
 from .dnf.entries import LIST_PREFIX, balance_data, list_data, rule_data
 from .editor import Editor
 from .matching import Data, Versions, match_rules
@@ -40,13 +40,8 @@ def write_back(content: Content, editor: Editor, *, force: bool = False) -> tupl
     Refusal, changing nothing, where the draft has its own change to a field; with `force` the mods win.
     The findings returned are warnings.
     """
-    imports = imports_in_play(content)
-    if not imports:
-        raise Refusal(messages.text("no_import"))
-    if len(imports) > 1:
-        raise Refusal(messages.text("several_imports", mods=[imported.mod for imported in imports]))
     with editor.step():
-        merge = _Merge(content, imports[0], editor, force)
+        merge = _Merge(content, only_import(content), editor, force)
         merge.run()
     return merge.applied, merge.warnings
 

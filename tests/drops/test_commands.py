@@ -1,9 +1,10 @@
 import csv
 import shlex
+import tomllib
 
 import pytest
 
-from drops_support import DIRECT, tree, write, write_table
+from drops_support import DIRECT, tree, writable_copy, write, write_table
 from kit import REPOSITORY, cli, cli_json, write_mod
 
 
@@ -228,6 +229,32 @@ def test_from_archive_to_mod_and_back(archive, tmp_path):
     assert "not empty" in cli("drops", "export", archive, "-o", tmp_path / "pack/server", status=1).stderr
     in_place = cli("drops", "apply", tmp_path / "pack/server/export", "--mods", tmp_path / "pack")
     assert "on top of themselves" in in_place.stderr
+
+
+def test_edits_become_a_mod_that_makes_them_again(archive, tmp_path):
+    pack, edited = tmp_path / "pack", writable_copy(archive, tmp_path / "edited.pvf")
+    as_mod = ("drops", "export", edited, "--against", pack / "server", "-o", pack / "mine")
+    cli("drops", "export", archive, "-o", pack / "server")
+    assert "the same" in cli(*as_mod, status=1).stderr
+    run("copy", edited, "--monster 103")
+    run("set", edited, "--index 0 --rate 1=7 --job 2")
+    run("convert", edited, "--index 3 --to shared")
+    run("add", edited, "--apc 9 --entry 1=2 --entry 3=4 --rate 5 --levels 1-9")
+    run("remove", edited, "--apc 101")
+    run("set-list", edited, "--list 1 --add 8=1")
+    run("set-balance", edited, "--entry 5001=1,2 --entry 7=3,4")
+    cli(*as_mod)
+    content = tomllib.loads((pack / "mine/drops.toml").read_text("utf-8"))
+    assert content["patch"][0] == {
+        "kind": "drop_rule",
+        "id": "server:monster-101-5001",
+        "set": {"rates.1": 7, "job": 2},
+    }
+    assert content["drop_rule"]["monster_103_5003_2"] == {"extends": "server:monster-103-5003"}
+    assert data("check", f"--mods={pack}", "--strict")["ok"]
+    cli("drops", "apply", archive, "--mods", pack)
+    changes = cli_json("drops", "diff", edited, archive)["changes"]
+    assert changes == []
 
 
 def test_times_says_when_a_rate_cannot_grow_in_full(export):

@@ -4,6 +4,7 @@ import re
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
@@ -18,11 +19,16 @@ from modwright.cli import (
     say,
 )
 
+from ..comparison import pairings
+from ..content import only_import
 from ..dnf.disk import fill_folder
+from ..dnf.loader import LOADER
+from ..dnf.opening import read_files
 from ..editor import Editor
+from ..merge import write_back
 from ..sample import sample_files
 from ..wording import brief, messages
-from .options import subcommand, with_editor
+from .options import encoding_option, subcommand
 from .saving import Done, saves, written
 
 
@@ -35,6 +41,7 @@ def _write_mod(folder: Path, mod_id: str, files: dict[str, bytes], summary: Text
 
 
 @subcommand("export")
+@click.argument("source", type=click.Path(path_type=Path))
 @click.option(
     "-o",
     "--output",
@@ -44,24 +51,58 @@ def _write_mod(folder: Path, mod_id: str, files: dict[str, bytes], summary: Text
     help="The new mod's folder.",
 )
 @click.option("--id", "mod_id", metavar="ID", help="The mod's id.  [default: the folder's name]")
+@click.option(
+    "--against",
+    metavar="PATH",
+    help="Write only what differs from the table that this mod imports, as patches to it.",
+)
+@encoding_option
 @format_option()
-@with_editor
-def export_command(editor: Editor, output: Path, mod_id: str | None, output_format: str) -> None:
-    """Copy the drop files, as text, into a new mod whose records other mods can patch."""
+def export_command(
+    source: Path,
+    output: Path,
+    mod_id: str | None,
+    against: str | None,
+    encoding: str | None,
+    output_format: str,
+) -> None:
+    """Make a mod of the drop files, which other mods can patch, or of your edits to them."""
     import tomlkit
 
     mod_id = mod_id or output.resolve().name
     if not re.fullmatch(r"[a-z][a-z0-9_]*", mod_id) or mod_id == "base":
         raise Refusal(messages.text("bad_mod_id", name=mod_id))
+    mod = _whole_table(source, encoding) if against is None else _edits(source, encoding, against)
+    # The manifest comes last, so that an interrupted export is no mod.
+    manifest = tomlkit.dumps({"id": mod_id, "version": "1.0.0", **mod.manifest})
+    summary = messages.text(mod.summary, mod=mod_id, path=output, example=mod.example)
+    _write_mod(output, mod_id, {**mod.files, "mod.toml": manifest.encode()}, summary, output_format)
+
+
+class _Mod(NamedTuple):
+    files: dict[str, bytes]
+    manifest: dict[str, object]
+    summary: str
+    example: str = ""
+
+
+def _whole_table(source: Path, encoding: str | None) -> _Mod:
+    editor = Editor(source, encoding=encoding)
     with tempfile.TemporaryDirectory() as scratch:
         paths = editor.save(f"{scratch}/export/").files
         files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
-    # The manifest comes last, so that an interrupted export is no mod.
-    manifest = {"id": mod_id, "version": "1.0.0", "import": [{"loader": "dnf-drops", "path": "export"}]}
-    files["mod.toml"] = tomlkit.dumps(manifest).encode()
     example = next((record.id for record in editor.records()), "monster-1-1")
-    summary = messages.text("exported", mod=mod_id, path=output, example=f"{mod_id}:{example}")
-    _write_mod(output, mod_id, files, summary, output_format)
+    return _Mod(files, {"import": [{"loader": LOADER, "path": "export"}]}, "exported", example)
+
+
+def _edits(source: Path, encoding: str | None, against: str) -> _Mod:
+    from ..patching import patches
+
+    imported = only_import(LoadRequest(mods=(against,)).load(options={"drops_encoding": encoding}))
+    text = patches(list(pairings(imported.data.files, read_files(source, encoding))), imported.mod)
+    if not text:
+        raise Refusal(messages.text("no_difference"))
+    return _Mod({"drops.toml": text.encode()}, {"depends": {imported.mod: "*"}}, "exported_edits")
 
 
 @subcommand("apply")
@@ -73,9 +114,6 @@ def apply_command(editor: Editor, request: LoadRequest, force: bool) -> Done:
 
     One of --mods imports the table, as `drops export` sets up, and the others patch it.
     """
-    from ..content import imports_in_play
-    from ..merge import write_back
-
     given = click.get_current_context().params
     content = request.load(options={"drops_encoding": given["encoding"]})
     applied, warnings = write_back(content, editor, force=force)
@@ -84,7 +122,7 @@ def apply_command(editor: Editor, request: LoadRequest, force: bool) -> Done:
     print_diagnostics(diagnostics, err=True)
     if repeats := [id for id in (*applied.changed, *applied.removed) if "#" in id]:
         say(messages.text("patched_repeats", ids=brief(repeats, 3)), err=True)
-    [imported] = imports_in_play(content)
+    imported = only_import(content)
     in_place = editor.changed() and not given["output"] and not given["dry_run"]
     if in_place and _overlap(Path(given["source"]), imported.data.path.disk):
         say(messages.text("applied_to_import", mod=imported.mod), err=True)

@@ -1,6 +1,6 @@
 """`drops list`, `show`, `check` and `diff`."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
@@ -11,6 +11,7 @@ from modwright.odds import print_odds
 from ..changes import Filter, has_names, nothing_matches
 from ..comparison import Difference, differences
 from ..dnf.checks import fold_missing_lists
+from ..dnf.opening import read_files
 from ..editor import Editor
 from ..modes import gather_modes
 from ..records import source_kind
@@ -18,7 +19,15 @@ from ..rolling import Counts, Kill
 from ..search import Namer, select_rules
 from ..wording import messages
 from .odds import report_left_out
-from .options import Subject, file_options, kill_options, subcommand, with_editor, with_filter, with_subject
+from .options import (
+    Subject,
+    encoding_option,
+    kill_options,
+    subcommand,
+    with_editor,
+    with_filter,
+    with_subject,
+)
 from .rows import cell, headings, print_entries, print_records, print_sheet, record_row, rule_row
 
 
@@ -119,12 +128,11 @@ def check_command(subject: Subject, strict: bool, output_format: str) -> None:
 @subcommand("diff")
 @click.argument("old")
 @click.argument("new")
-@file_options
+@encoding_option
 @format_option("text", "json", "csv")
-def diff_command(old: str, new: str, encoding: str | None, names: Sequence[str], output_format: str) -> None:
+def diff_command(old: str, new: str, encoding: str | None, output_format: str) -> None:
     """List the records, shared lists and balance entries in which two sources differ."""
-    before, after = (Editor(source, encoding=encoding, names=names) for source in (old, new))
-    changes = list(differences(before, after))
+    changes = list(differences(*(read_files(Path(source), encoding) for source in (old, new))))
     if output_format == "json":
         print_json({"changes": [change._asdict() for change in changes]})
     elif output_format == "csv":

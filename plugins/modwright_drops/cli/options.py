@@ -12,6 +12,7 @@ from modwright import Content, diagnose
 from modwright.cli import LoadRequest, language, load_options, print_diagnostics
 
 from ..changes import Filter
+from ..content import drop_table
 from ..editor import Editor
 from ..rolling import DropTable
 
@@ -102,18 +103,14 @@ kill_options = stacked(
     counts_option,
 )
 
-file_options = stacked(
-    click.option(
-        "--encoding",
-        metavar="NAME",
-        help="Of the game's files.  [default: utf-8 for text, cp950 for archives]",
-    ),
-    click.option(
-        "--names",
-        metavar="FILE",
-        multiple=True,
-        help="A UTF-8 CSV or TSV file with the columns id, name and, for sources, kind. Repeatable.",
-    ),
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of the game's files.  [default: utf-8 for text, cp950 for archives]"
+)
+_names_option = click.option(
+    "--names",
+    metavar="FILE",
+    multiple=True,
+    help="A UTF-8 CSV or TSV file with the columns id, name and, for sources, kind. Repeatable.",
 )
 
 
@@ -121,7 +118,8 @@ def with_editor(command: Command) -> Command:
     """Add SOURCE, passed as `editor`."""
 
     @click.argument("source")
-    @file_options
+    @encoding_option
+    @_names_option
     @functools.wraps(command)
     def opened(source: str, encoding: str | None, names: Sequence[str], **arguments: Any) -> Any:
         return command(editor=Editor(source, encoding=encoding, names=names), **arguments)
@@ -143,8 +141,6 @@ class Subject:
     def table(self, **reading: Any) -> DropTable:
         if self.editor:
             return self.editor.table(**reading)
-        from ..content import drop_table
-
         return drop_table(self.content(), **reading)
 
 
@@ -153,7 +149,8 @@ def with_subject(command: Command) -> Command:
 
     # Only an argument of any length may be left out before another, as `where` needs.
     @click.argument("sources", nargs=-1, metavar="[SOURCE]")
-    @file_options
+    @encoding_option
+    @_names_option
     @load_options
     @functools.wraps(command)
     def opened(

@@ -23,6 +23,7 @@ class ImportedTable:
 
     path: Location
     store: Store
+    files: DropFiles
     names: Names
     covers: frozenset[str]
     """The mods whose tables this one lies over, and so takes out of play."""
@@ -37,7 +38,7 @@ def load(request: ImportRequest) -> Imported:
     return Imported(
         entries=list(entries_of(files)),
         findings=fold_missing_lists(list(check_files(files, for_game=False))),
-        data=ImportedTable(request.path, store, Names(store), covers),
+        data=ImportedTable(request.path, store, files, Names(store), covers),
     )
 
 

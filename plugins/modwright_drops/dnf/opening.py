@@ -4,8 +4,10 @@ from pathlib import Path
 
 from modwright import Refusal
 
+from ..modes import gather_modes
 from ..wording import messages
 from .disk import reading
+from .files import DropFiles
 from .folder import FolderStore
 from .store import CLASSIC_STARTS, OTHER_CONTAINERS, Location, WritableStore
 
@@ -28,6 +30,11 @@ def open_store(source: Location, encoding: str | None = None) -> WritableStore:
         return ArchiveStore(source, encoding)
     root = _root_above(source.parent)
     return FolderStore(root, encoding, table=source, in_etc=root != source.parent)
+
+
+def read_files(source: Path, encoding: str | None) -> DropFiles:
+    store = open_store(source, encoding)
+    return DropFiles(store, store.read, gather_modes())
 
 
 def _root_above(folder: Location) -> Location:
