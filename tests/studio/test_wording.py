@@ -16,6 +16,7 @@ def test_every_text_that_a_script_asks_for_is_in_the_catalogue(package):
         file.read_text(encoding="utf-8") for file in (folder_of(package) / "static").glob("*.js")
     )
     keys, tables = (set(re.findall(form, scripts)) for form in (r'\bt\("([^"]+)"', r"\bt\(`([\w.]+\.)\$\{"))
+    tables |= {f"{table}." for table in re.findall(r'\bnamed\("(\w+)"', scripts) if table != "tab"}
     assert keys
     assert keys <= known.keys()
     assert [table for table in tables if not any(key.startswith(table) for key in known)] == []

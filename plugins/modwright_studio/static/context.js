@@ -15,6 +15,9 @@ export function t(key, values = {}, fallback = key) {
   );
 }
 
+/** Options for a control: each name with the text under `TABLE.NAME`. */
+export const named = (table, names) => names.map((name) => [name, t(`${table}.${name}`)]);
+
 /** A message as nodes, with what stands in `backticks` set as code. */
 export function rich(text) {
   return String(text)
@@ -22,8 +25,14 @@ export function rich(text) {
     .map((part, index) => (index % 2 ? h("code", part) : part));
 }
 
-export const number = (value, digits = 0) => value.toLocaleString(lang, { maximumFractionDigits: digits });
+export const number = (value) => value.toLocaleString(lang, { maximumFractionDigits: 0 });
 
-/** A share of 1 as a percentage, to three significant digits. */
-export const percent = (share) =>
-  share.toLocaleString(lang, { style: "percent", maximumSignificantDigits: 3 });
+/** A share of 1 as a percentage, to three significant digits, and never rounded up to a certainty. */
+export function percent(share) {
+  if (share >= 0.9995 && share < 1 - 1e-12) return `>${percent(0.999)}`;
+  return share.toLocaleString(lang, { style: "percent", maximumSignificantDigits: 3 });
+}
+
+/** Three significant digits, or a whole number. The server sends one that JavaScript cannot hold as text. */
+export const figure = (value) =>
+  value < 1000 ? Number(value).toLocaleString(lang, { maximumSignificantDigits: 3 }) : number(Number(value));

@@ -1,21 +1,38 @@
 // Buttons, fields and tabs. `options` are `[value, label]` pairs, or values that are their own label.
 
-import { t } from "./context.js";
+import { named, t } from "./context.js";
 import { h, icon } from "./dom.js";
 import { arrowKeys } from "./keys.js";
+import { download } from "./server.js";
 
 const pairs = (options) => options.map((option) => (Array.isArray(option) ? option : [option, option]));
 
 /** `kind` is "primary", "danger" or "quiet". With `iconOnly` the label becomes the tooltip. */
 export function button(label, onclick, { kind, icon: picture, iconOnly, ...more } = {}) {
-  const named = iconOnly ? { "aria-label": label, title: label } : {};
-  const properties = { type: "button", class: [kind, iconOnly && "icon-only"], onclick, ...named, ...more };
+  const tooltip = iconOnly ? { "aria-label": label, title: label } : {};
+  const properties = { type: "button", class: [kind, iconOnly && "icon-only"], onclick, ...tooltip, ...more };
   return h("button.button", properties, picture && icon(picture), !iconOnly && label);
 }
 
 export function field(label, control, hint) {
   return h(".field", h("label", h("span.label", label), control), hint && h("small", hint));
 }
+
+/** Like `field`, for controls that carry their own labels. */
+export const fieldGroup = (label, ...controls) => h(".field", h("span.label", label), controls);
+
+export function checkbox(label, checked, onChange, more) {
+  const onchange = ({ target }) => onChange(target.checked);
+  return h(
+    "label.row.toggle",
+    h("input", { type: "checkbox", checked: Boolean(checked), onchange, ...more }),
+    label,
+  );
+}
+
+/** A button that saves the `Download` that a server function returns. */
+export const downloadButton = (label, name, values, more) =>
+  button(label, () => download(name, values), { icon: "download", ...more });
 
 export function select(options, value, onChange, more = {}) {
   const items = pairs(options).map(([each, label]) => h("option", { value: each }, label));
@@ -64,14 +81,16 @@ export function segmented(options, value, onChange, label) {
   return chooser(".segmented", roles, options, value, onChange, label);
 }
 
-export function tabs(options, value, onChange, label) {
+/** Tabs worded by the page's `[text.tab]`, each with its badge if it has one. */
+export function tabs(names, value, onChange, badges = {}) {
+  const options = named("tab", names).map(([name, text]) => [name, [text, badges[name]]]);
   return chooser(
     ".tabs",
     { group: "tablist", item: "tab", state: "aria-selected" },
     options,
     value,
     onChange,
-    label,
+    t("views"),
   );
 }
 

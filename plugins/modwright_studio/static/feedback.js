@@ -66,16 +66,6 @@ export function toast(text, tone = "ok") {
   setTimeout(() => element.remove(), TOAST_MS[tone] ?? TOAST_MS.error);
 }
 
-/** Run an action; if the server refuses it, say why in a toast and give undefined. */
-export async function attempt(action) {
-  try {
-    return await action();
-  } catch (error) {
-    if (!error.diagnostics) throw error;
-    toast(error.message, "error");
-  }
-}
-
 /** A modal dialog. `choices` are `[value, label, kind]`; gives the chosen value, or null for Escape. */
 export function dialog(title, body, choices = [[null, t("close")]]) {
   return new Promise((resolve) => {

@@ -5,6 +5,7 @@ import { button } from "./controls.js";
 import { fill, h } from "./dom.js";
 
 const ROWS_AT_ONCE = 200;
+const ROW_HEIGHT = 44;
 const SPARE_ROWS = 8;
 
 /** Columns are `{ label, cell(row), numeric, sort(row) }`; one with `sort` can be ordered by its heading. */
@@ -45,21 +46,39 @@ export function table(columns, rows, { label } = {}) {
   return draw();
 }
 
+/** Fill an element with `draw(item)` for the first `step` items, and a button for the next. */
+export function inSteps(element, items, step, draw, shown = step) {
+  const count = Math.min(items.length - shown, step);
+  const next = () => inSteps(element, items, step, draw, shown + count);
+  const more = count > 0 && button(t("show_more", { count }), next, { name: "more" });
+  return fill(element, items.slice(0, shown).map(draw), more);
+}
+
+/** `[label, value]` pairs. */
+export const facts = (pairs) =>
+  h(
+    "dl.facts",
+    pairs.map(([label, value]) => [h("dt", label), h("dd", value)]),
+  );
+
+/** The text of a row of a `listbox`. */
+export const twoLines = (first, second) => h(".grow", h("div.clip", first), h("small.clip", second));
+
 let listboxes = 0;
 
 /**
  * A list of any length, of which only the rows in sight exist. Give it a height.
  * `onSelect(item, event)` follows a click or an arrow key; `update(items, selectedKey)` sets what it shows.
  */
-export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
+export function listbox({ label, key, row, onSelect }) {
   const prefix = `list-${++listboxes}-`;
   const rows = h(".listbox-rows", { role: "presentation" });
   const element = h(".listbox", { role: "listbox", tabindex: 0, "aria-label": label, onkeydown }, rows);
   let [items, selected, range] = [[], -1, ""];
 
   function draw(force) {
-    const first = Math.max(0, Math.floor(element.scrollTop / rowHeight) - SPARE_ROWS);
-    const end = first + Math.ceil(element.clientHeight / rowHeight) + 2 * SPARE_ROWS;
+    const first = Math.max(0, Math.floor(element.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const end = first + Math.ceil(element.clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS;
     if (range === (range = `${first}-${end}`) && !force) return;
     const drawn = items.slice(first, end).map((item, offset) => option(item, first + offset));
     fill(rows, items.length ? drawn : h("p.muted.listbox-empty", t("nothing_matches")));
@@ -72,7 +91,7 @@ export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
       "aria-selected": index === selected,
       "aria-posinset": index + 1,
       "aria-setsize": items.length,
-      style: { top: `${index * rowHeight}px`, height: `${rowHeight}px` },
+      style: { top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` },
       onclick: (event) => choose(index, event),
     };
     return h(".listbox-row", properties, row(item));
@@ -85,8 +104,8 @@ export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
 
   function reveal() {
     if (selected < 0 || !element.clientHeight) return;
-    const top = selected * rowHeight;
-    element.scrollTop = Math.max(Math.min(element.scrollTop, top), top + rowHeight - element.clientHeight);
+    const top = selected * ROW_HEIGHT;
+    element.scrollTop = Math.max(Math.min(element.scrollTop, top), top + ROW_HEIGHT - element.clientHeight);
   }
 
   function choose(index, event) {
@@ -97,7 +116,7 @@ export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
   }
 
   function onkeydown(event) {
-    const screen = Math.floor(element.clientHeight / rowHeight);
+    const screen = Math.floor(element.clientHeight / ROW_HEIGHT);
     const steps = {
       ArrowDown: 1,
       ArrowUp: -1,
@@ -115,7 +134,7 @@ export function listbox({ label, rowHeight = 44, key, row, onSelect }) {
     const before = selected < 0 ? undefined : key(items[selected]);
     items = next;
     mark(items.findIndex((item) => key(item) === selectedKey));
-    rows.style.height = `${items.length * rowHeight}px`;
+    rows.style.height = `${items.length * ROW_HEIGHT}px`;
     if (before !== selectedKey) reveal();
     draw(true);
     return element;

@@ -4,6 +4,7 @@ import { boot, t } from "./context.js";
 import { fill, h } from "./dom.js";
 import { dialog, empty, failure, notice, toast } from "./feedback.js";
 import { shortcut, shortcuts } from "./keys.js";
+import { facts } from "./lists.js";
 import { StudioError, callShell, takeToken } from "./server.js";
 import { address } from "./state.js";
 
@@ -41,13 +42,7 @@ function showKeys() {
     ["← ↑ → ↓", t("keys.arrows")],
     ...shortcuts.filter(({ label }) => label).map(({ keys, label }) => [spelled(keys), label]),
   ];
-  dialog(
-    t("keys.title"),
-    h(
-      "dl.facts",
-      rows.map(([keys, label]) => [h("dt", h("kbd", keys)), h("dd", label)]),
-    ),
-  );
+  dialog(t("keys.title"), facts(rows.map(([keys, label]) => [h("kbd", keys), label])));
 }
 
 function followLinkInPlace(event) {
@@ -80,6 +75,7 @@ async function keepInTouch() {
 takeToken();
 addEventListener("hashchange", takeToken);
 addEventListener("click", followLinkInPlace);
+// So a page need not catch what an action throws.
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason?.message ?? String(event.reason), "error");
   // A refusal or a stopped server is news for the user, and no fault in the script.

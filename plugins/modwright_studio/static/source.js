@@ -3,6 +3,7 @@
 import { boot, rich, t } from "./context.js";
 import { button } from "./controls.js";
 import { fill, h, icon } from "./dom.js";
+import { inSteps } from "./lists.js";
 import { callShell } from "./server.js";
 
 const AT_ONCE = 50;
@@ -65,7 +66,7 @@ function diagnostic(found, { link, bare } = {}) {
   return h(
     "article.diagnostic",
     { class: found.severity },
-    h("header", icon(found.severity === "error" ? "error" : "warning"), h("b", label), code),
+    h("header", icon(isError(found) ? "error" : "warning"), h("b", label), code),
     h("p.message", rich(found.message)),
     !bare && excerpt(found, link),
     notes,
@@ -74,18 +75,12 @@ function diagnostic(found, { link, bare } = {}) {
   );
 }
 
+export const isError = ({ severity }) => severity === "error";
+
+/** Errors come first. */
 export function diagnosticList(diagnostics, options) {
-  const list = h(".stack.tight");
-  const draw = (shown) => {
-    const count = Math.min(diagnostics.length - shown, AT_ONCE);
-    const more = count > 0 && button(t("show_more", { count }), () => draw(shown + count), { name: "more" });
-    return fill(
-      list,
-      diagnostics.slice(0, shown).map((each) => diagnostic(each, options)),
-      more,
-    );
-  };
-  return draw(AT_ONCE);
+  const ordered = diagnostics.toSorted((a, b) => isError(b) - isError(a));
+  return inSteps(h(".stack.tight"), ordered, AT_ONCE, (each) => diagnostic(each, options));
 }
 
 /** A file with each diagnostic under its line. A long one opens at the part round `line`, which is marked. */

@@ -8,6 +8,9 @@ const query = () => new URLSearchParams(location.search);
 export const address = {
   get: (name, fallback = "") => query().get(name) ?? fallback,
 
+  /** The value if it is one of these, else the usual one. */
+  among: (name, choices, usual = choices[0]) => choices.find((each) => each === address.get(name)) ?? usual,
+
   /** This address with some values changed; null and "" remove one. */
   link(changes) {
     const values = query();
@@ -20,10 +23,13 @@ export const address = {
   },
 
   /** Move to a view: Back returns from it, and listeners are called. */
-  go: (changes) => visit(address.link(changes)),
+  go: (changes) => address.open(address.link(changes)),
 
   /** Like `go`, to a whole address within this page. */
-  open: (link) => visit(link),
+  open(link) {
+    if (link !== location.pathname + location.search) history.pushState(null, "", link);
+    dispatchEvent(new PopStateEvent("popstate"));
+  },
 
   /** Note a value such as a search as it is typed: no step for Back, and no listener is called. */
   set: (changes) => history.replaceState(null, "", address.link(changes)),
@@ -31,11 +37,6 @@ export const address = {
   /** Call `listener` after `go`, Back, Forward, or a click on a link within this page. */
   onChange: (listener) => addEventListener("popstate", () => listener()),
 };
-
-function visit(link) {
-  if (link !== location.pathname + location.search) history.pushState(null, "", link);
-  dispatchEvent(new PopStateEvent("popstate"));
-}
 
 /** Unsaved work, as JSON data under a name. It outlives a reload, and belongs to this page and these paths. */
 export function draft(name) {

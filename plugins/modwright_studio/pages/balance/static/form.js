@@ -1,6 +1,6 @@
 // The settings of a study. They live in the address.
 
-import { t } from "/static/context.js";
+import { named, t } from "/static/context.js";
 import { button, field, segmented, select } from "/static/controls.js";
 import { h } from "/static/dom.js";
 import { address } from "/static/state.js";
@@ -9,10 +9,14 @@ const SEEDS = { compare: "200", sweep: "100" };
 const STEPS = "9";
 
 export function studyForm(choices, redraw, begin) {
-  const study = address.get("study") === "sweep" ? "sweep" : "compare";
+  const study = address.among("study", Object.keys(SEEDS));
   const change = (changes) => (address.set(changes), redraw());
-  const among = (name, options, fallback = options[0]?.[0]) =>
-    options.some(([value]) => value === address.get(name)) ? address.get(name) : fallback;
+  const among = (name, options, usual) =>
+    address.among(
+      name,
+      options.map(([value]) => value),
+      usual,
+    );
   const chooser = (name, options, value, cleared = {}) =>
     select(options, value, (next) => change({ [name]: next, ...cleared }), { name });
   const whole = (name, placeholder) =>
@@ -72,11 +76,10 @@ export function studyForm(choices, redraw, begin) {
 
   const part = study === "sweep" ? sweep() : comparison();
   const { bots } = choices;
-  const studies = Object.keys(SEEDS).map((name) => [name, t(`studies.${name}`)]);
   const element = h(
     "form.panel.padded.stack.study",
     { onsubmit: (event) => (event.preventDefault(), begin()) },
-    segmented(studies, study, (name) => change({ study: name }), t("study")),
+    segmented(named("studies", Object.keys(SEEDS)), study, (name) => change({ study: name }), t("study")),
     h("p.muted", t(`asks.${study}`)),
     part.fields,
     field(t("bot"), chooser("bot", bots, among("bot", bots))),

@@ -3,7 +3,7 @@
 import { number, t } from "/static/context.js";
 import { button, progressBar } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, empty, failure, setAside } from "/static/feedback.js";
+import { empty, failure, setAside } from "/static/feedback.js";
 import { shortcut } from "/static/keys.js";
 import { call, cancel, latest, onFilesChanged, watch } from "/static/server.js";
 import { address } from "/static/state.js";
@@ -23,9 +23,8 @@ export default async function start(root) {
 
   async function begin() {
     // One run uses every core, so a new one replaces the last.
-    if (running) await attempt(() => cancel(followed));
-    const job = await attempt(() => call(form.study, form.values()));
-    if (job) address.go({ run: job });
+    if (running) await cancel(followed).catch(() => {});
+    address.go({ run: await call(form.study, form.values()) });
   }
 
   async function follow() {
@@ -33,7 +32,7 @@ export default async function start(root) {
     running = Boolean(run);
     if (!run) return panel(empty(t("idle"), t("idle_hint"), { icon: "play" }));
     const [bar, count] = [progressBar(t("running")), h("span.muted", { role: "status" }, t("preparing"))];
-    const stop = button(t("cancel"), () => attempt(() => cancel(run)), { name: "cancel" });
+    const stop = button(t("cancel"), () => cancel(run), { name: "cancel" });
     const waiting = h(".body.stack.tight.running", h(".row.spread", h("h2", t("running")), stop), bar, count);
     let view;
     try {

@@ -1,18 +1,17 @@
 // A finished study: its charts, tables and notes.
 
 import { rich, t } from "/static/context.js";
-import { button } from "/static/controls.js";
+import { downloadButton } from "/static/controls.js";
 import { h, svg } from "/static/dom.js";
-import { attempt, notice } from "/static/feedback.js";
+import { notice } from "/static/feedback.js";
 import { table } from "/static/lists.js";
-import { download } from "/static/server.js";
 
 const FIGURE = /^[-+]?[\d.,]*%?$|^[-+]?[\d.]+%? ?(to|至|到|~|–) ?[-+]?[\d.]+%?$/;
 
 const picture = ([tag, attributes, text, children]) => svg(tag, attributes, text, children.map(picture));
 
 export function reportView({ title, subtitle, note, outdated, sections }, run) {
-  const save = button(t("export"), () => attempt(() => download("export", { run })), { icon: "download" });
+  const save = downloadButton(t("export"), "export", { run });
   return [
     outdated && notice("warning", t("outdated")),
     h(

@@ -24,7 +24,7 @@ function balanceForm({ rows }, form) {
 }
 
 export function balanceView() {
-  const element = h("section.panel.form.balance");
+  const element = h("section.panel.column.form.balance");
   const showForm = formPane(element, balanceForm);
   return { element, refresh: async () => showForm("balance", await ask("balance")) };
 }

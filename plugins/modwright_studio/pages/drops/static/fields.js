@@ -17,10 +17,10 @@ export function whole(input) {
   if (/^-?(\d{1,15}|\d{1,3}([, _]\d{3}){1,4})$/.test(text)) return Number(text.replace(/[, _]/g, ""));
   const { kind } = input.dataset;
   const offered = [...(suggested.get(kind)?.list.options ?? [])];
-  const named = offered.filter(
+  const meant = offered.filter(
     (option) => text && option.label.normalize("NFKC").toLowerCase() === text.toLowerCase(),
   );
-  if (named.length === 1) return Number((input.value = named[0].value));
+  if (meant.length === 1) return Number((input.value = meant[0].value));
   throw refusal(t(kind ? "needs_id" : "needs_whole", { field: input.getAttribute("aria-label") }));
 }
 

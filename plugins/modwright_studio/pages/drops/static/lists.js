@@ -3,8 +3,8 @@
 import { t } from "/static/context.js";
 import { badge, button, field, searchBox } from "/static/controls.js";
 import { h } from "/static/dom.js";
-import { attempt, empty, failure, notice } from "/static/feedback.js";
-import { listbox } from "/static/lists.js";
+import { empty, failure, notice } from "/static/feedback.js";
+import { listbox, twoLines } from "/static/lists.js";
 import { address } from "/static/state.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog, formPane } from "./fields.js";
@@ -14,11 +14,7 @@ import { fileName, listName, recordLink, sourceName, textLink } from "./words.js
 function listRow(shared) {
   const size = shared.size !== null && t("lists.size", { count: shared.size });
   return [
-    h(
-      ".grow",
-      h("div.clip", listName(shared)),
-      h("small.clip", [size, t("lists.users", { count: shared.users })].filter(Boolean).join(" · ")),
-    ),
+    twoLines(listName(shared), [size, t("lists.users", { count: shared.users })].filter(Boolean).join(" · ")),
     !size && badge(t("lists.missing"), "warning"),
   ];
 }
@@ -63,7 +59,7 @@ function listForm(shared, form) {
 }
 
 export function listsView() {
-  const pane = h("section.panel.form");
+  const pane = h("section.panel.column.form");
   const showForm = formPane(pane, listForm);
   const narrow = (changes) => (flush(), address.set(changes), refresh());
   const list = listbox({
@@ -73,15 +69,14 @@ export function listsView() {
     onSelect: ({ id }) => narrow({ list: id }),
   });
 
-  const add = () =>
-    attempt(async () => {
-      const [view, name] = [{ revision: state.revision }, h("input", { value: "list" })];
-      const body = field(t("lists.name"), name, t("lists.name_hint"));
-      const id = await formDialog(t("lists.add"), body, t("add.submit"), () =>
-        edit(view, "add_list", { name: name.value.trim() }),
-      );
-      if (id !== undefined) address.go({ list: id });
-    });
+  async function add() {
+    const [view, name] = [{ revision: state.revision }, h("input", { value: "list" })];
+    const body = field(t("lists.name"), name, t("lists.name_hint"));
+    const id = await formDialog(t("lists.add"), body, t("add.submit"), () =>
+      edit(view, "add_list", { name: name.value.trim() }),
+    );
+    if (id !== undefined) address.go({ list: id });
+  }
 
   async function refresh() {
     const { rows } = await ask("shared_lists");
@@ -102,5 +97,5 @@ export function listsView() {
     searchBox(address.get("find"), (find) => narrow({ find })),
     button(t("lists.add"), add, { icon: "plus" }),
   );
-  return { element: h(".columns", h(".panel.finder", tools, list), pane), refresh, add };
+  return { element: h(".browser", h(".panel.column.finder", tools, list), pane), refresh, add };
 }

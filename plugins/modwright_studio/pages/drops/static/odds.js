@@ -1,16 +1,14 @@
 // The odds beside a record, which the server works out from the draft.
 
-import { lang, percent, t } from "/static/context.js";
-import { button, field, segmented } from "/static/controls.js";
+import { figure, percent, t } from "/static/context.js";
+import { button, checkbox, field, segmented } from "/static/controls.js";
 import { h } from "/static/dom.js";
-import { attempt, empty, notice, show } from "/static/feedback.js";
+import { empty, notice, show } from "/static/feedback.js";
 import { table } from "/static/lists.js";
 import { download } from "/static/server.js";
 import { address } from "/static/state.js";
 import { ask } from "./draft.js";
 
-const figure = (value) =>
-  value.toLocaleString(lang, value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
 const COLUMNS = [
   {
     label: t("item"),
@@ -57,13 +55,12 @@ export function oddsPanel() {
       h("input", { type: "number", min: 0, value: address.get(name), oninput, ...more }),
     );
   };
-  const onchange = ({ target }) => set("counts")(target.checked ? "difficulty" : null);
-  const byDifficulty = h("input", {
-    type: "checkbox",
-    checked: address.get("counts") === "difficulty",
-    onchange,
-  });
-  const save = () => attempt(() => download("odds_csv", { kill: kill() }));
+  const byDifficulty = checkbox(
+    h("small", t("odds.by_difficulty")),
+    address.get("counts") === "difficulty",
+    (on) => set("counts")(on ? "difficulty" : null),
+  );
+  const save = () => download("odds_csv", { kill: kill() });
 
   const controls = h(
     ".body.stack.tight",
@@ -91,7 +88,7 @@ export function oddsPanel() {
         typed("party_level"),
         typed("multiplier", { step: "any", placeholder: "1" }),
       ),
-      h("label.row", byDifficulty, h("small", t("odds.by_difficulty"))),
+      byDifficulty,
     ),
   );
   const header = h(
@@ -100,7 +97,7 @@ export function oddsPanel() {
     button("CSV", save, { icon: "download", kind: "quiet" }),
   );
   const element = h(
-    "section.panel.odds",
+    "section.panel.column.odds",
     { "aria-label": t("odds.title") },
     header,
     h(".scroll", controls, results),

@@ -1,7 +1,7 @@
 import { number, t } from "/static/context.js";
 import { badge, button, tabs } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { actions, attempt, empty, failure, notice } from "/static/feedback.js";
+import { actions, empty, failure, notice } from "/static/feedback.js";
 import { shortcut } from "/static/keys.js";
 import { onFilesChanged } from "/static/server.js";
 import { diagnosticList } from "/static/source.js";
@@ -27,21 +27,22 @@ const FORMS = ["records", "lists", "balance"];
 export default async function start(root) {
   const [tabBar, body] = [h("div"), h(".view")];
   let current = null;
-  const travel = (forward) => attempt(() => edit(state, "travel", { forward }));
+  const travel = (forward) => edit(state, "travel", { forward });
 
   async function draw() {
-    const tab = Object.hasOwn(TABS, address.get("tab")) ? address.get("tab") : "records";
+    const tab = address.among("tab", Object.keys(TABS));
     const make = state.aside ? asideView : !state.counts && FORMS.includes(tab) ? problemsView : TABS[tab];
     controls.update();
     tabBar.hidden = state.aside;
-    const sizes = { ...state.counts, problems: state.problems };
-    const size = (name) =>
-      sizes[name] > 0 &&
-      badge(number(sizes[name]), name === "problems" ? (state.errors ? "error" : "warning") : null);
-    const labels = Object.keys(TABS).map((name) => [name, [t(`tab.${name}`), size(name)]]);
+    const size = (count, tone) => count > 0 && badge(number(count), tone);
+    const badges = {
+      records: size(state.counts?.records),
+      lists: size(state.counts?.lists),
+      problems: size(state.problems, state.errors ? "error" : "warning"),
+    };
     fill(
       tabBar,
-      tabs(labels, tab, (name) => address.go({ tab: name }), t("views")),
+      tabs(Object.keys(TABS), tab, (name) => address.go({ tab: name }), badges),
     );
     if (current?.make !== make) {
       current = { make, ...make() };
@@ -63,11 +64,10 @@ export default async function start(root) {
   await sync();
   const controls = headControls(travel);
   if (hasUnsentText()) address.set({ tab: "text" });
-  fill(root, h(".drops", state.is_sample && notice("info", t("sample")), tabBar, body));
+  fill(root, h(".workbench.drops", state.is_sample && notice("info", t("sample")), tabBar, body));
 
-  const catchUp = () => attempt(sync);
   onDraftChanged(draw);
-  onFilesChanged(catchUp);
+  onFilesChanged(sync);
   addEventListener("focus", () => sync().catch(() => {}));
   address.onChange(() => (flush(), draw()));
   // In the search box, undo belongs to the search.
@@ -89,7 +89,7 @@ export default async function start(root) {
   shortcut(
     "mod+s",
     t("save.button"),
-    leavingField(() => state.aside || attempt(review)),
+    leavingField(() => state.aside || review()),
   );
   shortcut("n", t("add.key"), () => current?.add?.());
   draw();
@@ -99,8 +99,8 @@ function headControls(travel) {
   const status = h("span", { role: "status" });
   const undo = button(t("undo"), () => travel(false), { icon: "undo", iconOnly: true });
   const redo = button(t("redo"), () => travel(true), { icon: "redo", iconOnly: true });
-  const drop = button(t("discard.button"), () => attempt(discard), { kind: "quiet" });
-  const save = button(t(state.is_sample ? "save.review" : "save.button"), () => attempt(review), {
+  const drop = button(t("discard.button"), discard, { kind: "quiet" });
+  const save = button(t(state.is_sample ? "save.review" : "save.button"), review, {
     kind: "primary",
     icon: "save",
   });
@@ -122,12 +122,11 @@ function problemsView() {
   const element = h(".stack.scroll");
   const refresh = async () => {
     const { diagnostics } = await ask("problems");
-    const errorsFirst = diagnostics.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
     const fine = h(".panel", empty(t("no_problems"), t("no_problems_hint"), { icon: "check", tone: "ok" }));
     fill(
       element,
       !state.counts && notice("error", t("unreadable")),
-      diagnostics.length ? diagnosticList(errorsFirst, { link: placeLink }) : fine,
+      diagnostics.length ? diagnosticList(diagnostics, { link: placeLink }) : fine,
     );
   };
   return { element, refresh };

@@ -1,9 +1,9 @@
 // The questions asked before adding a record, converting one, or changing all that a filter chose.
 
-import { number, t } from "/static/context.js";
+import { named, number, t } from "/static/context.js";
 import { field, segmented, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, toast } from "/static/feedback.js";
+import { toast } from "/static/feedback.js";
 import { ask, edit, state } from "./draft.js";
 import { formDialog, idInput, numberInput, refusal, whole, wholeOrNothing } from "./fields.js";
 import { listName, modeName } from "./words.js";
@@ -21,7 +21,7 @@ const given = (keys, inputs) => Object.fromEntries(keys.map((key, at) => [key, w
 export async function addRecord(like) {
   const { revision, rows: lists } = await ask("shared_lists");
   const source = idInput(t("source.id"), like?.source_kind || "monster", like?.source_id ?? "");
-  const kinds = ["monster", "apc"].map((kind) => [kind, t(`source.${kind}`)]);
+  const kinds = named("source", ["monster", "apc"]);
   const kind = select(kinds, source.dataset.kind, source.setKind);
   const [item, list] = [
     idInput(t("item"), "item", ""),
@@ -89,7 +89,7 @@ export function convertRecord(form, record, mode) {
       list.value ? { lists: [Number(list.value)] } : {},
     );
   }
-  return attempt(convert);
+  return convert();
 }
 
 function settingFields() {
@@ -149,7 +149,7 @@ export function editListed(listing) {
   };
   let chosen = "update";
   const body = fill(h(".stack.tight.batch"), choices[chosen].nodes);
-  const options = Object.keys(choices).map((name) => [name, t(`batch.${name}`)]);
+  const options = named("batch", Object.keys(choices));
   const chooser = segmented(
     options,
     chosen,

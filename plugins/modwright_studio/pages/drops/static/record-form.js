@@ -1,9 +1,9 @@
 // One record as a form. Each field goes into the draft on its own, so the others keep their spelling.
 
 import { percent, t } from "/static/context.js";
-import { badge, button, select } from "/static/controls.js";
+import { badge, button, fieldGroup, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, notice, toast } from "/static/feedback.js";
+import { notice, toast } from "/static/feedback.js";
 import { address } from "/static/state.js";
 import { edit, state } from "./draft.js";
 import { idInput, numberInput, whole } from "./fields.js";
@@ -11,7 +11,6 @@ import { convertRecord } from "./record-dialogs.js";
 import { rowsEditor } from "./rows.js";
 import { listName, modeName, sourceName, textLink } from "./words.js";
 
-const labelled = (label, ...parts) => h(".field", h("span.label", label), parts);
 const section = (title, ...parts) => h("section.stack.tight", h("h3.eyebrow", title), parts);
 
 export function recordForm(opened, form) {
@@ -47,14 +46,14 @@ export function recordForm(opened, form) {
     const input = numberField(t("rate_at", { at }), `rate${at}`, "rates", rate, (value) => ({
       rates: { [at]: value },
     }));
-    return labelled(t("difficulty_at", { at }), input, chances[at]);
+    return fieldGroup(t("difficulty_at", { at }), input, chances[at]);
   });
   const attempts = record.attempts.map((count, at) => {
     const party = at + 1;
     const input = numberField(t("attempts_at", { party }), `attempts${party}`, "counts", count, (value) => ({
       attempts: { [party]: value },
     }));
-    return labelled(t("party_of", { count: party }), input);
+    return fieldGroup(t("party_of", { count: party }), input);
   });
   // The bounds go together, since either alone may cross the other on the way.
   const sendLevels = (input) =>
@@ -63,15 +62,13 @@ export function recordForm(opened, form) {
     numberInput(t(name), record[name], sendLevels, { name, disabled: locked("levels") }),
   );
   const single = (name, part) =>
-    labelled(
+    fieldGroup(
       t(name),
       numberField(t(name), name, part, record[name], (value) => ({ [name]: value })),
     );
 
-  const convert = async (number) => {
-    await convertRecord(form, record, Number(number));
-    mode.value = record.mode;
-  };
+  const convert = (number) =>
+    convertRecord(form, record, Number(number)).finally(() => (mode.value = record.mode));
   const modes = [...new Set([...state.modes.map(({ number }) => number), record.mode])].map((number) => [
     number,
     modeName(number),
@@ -101,9 +98,8 @@ export function recordForm(opened, form) {
     record.reads === "lists" &&
     listsEditor(record, locked("list"), (ids) => change("lists", null, () => ({ lists: ids })));
 
-  const copy = () => attempt(async () => address.go({ record: (await edit(form, "copy", { where }))[0] }));
-  const remove = () =>
-    attempt(async () => (await edit(form, "remove", { where }), toast(t("removed", { count: 1 }))));
+  const copy = async () => address.go({ record: (await edit(form, "copy", { where }))[0] });
+  const remove = () => edit(form, "remove", { where }).then(() => toast(t("removed", { count: 1 })));
   const tool = (label, action, icon) =>
     button(label, action, { icon, iconOnly: true, kind: "quiet", name: icon, disabled: locked("structure") });
   const [title, about, sourceLabel] = [h("h2.clip"), h("small.clip"), h("span.clip.grow")];
@@ -126,7 +122,7 @@ export function recordForm(opened, form) {
         t("gates"),
         h(
           ".five",
-          levels.map((input) => labelled(t(input.name), input)),
+          levels.map((input) => fieldGroup(t(input.name), input)),
           single("job", "job"),
         ),
         h("small", t("gates_hint")),

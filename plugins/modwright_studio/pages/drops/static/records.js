@@ -3,8 +3,8 @@
 import { number, t } from "/static/context.js";
 import { badge, button, searchBox, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, empty, failure } from "/static/feedback.js";
-import { listbox } from "/static/lists.js";
+import { empty, failure } from "/static/feedback.js";
+import { listbox, twoLines } from "/static/lists.js";
 import { address } from "/static/state.js";
 import { ask, flush, state } from "./draft.js";
 import { formPane } from "./fields.js";
@@ -18,7 +18,7 @@ const TONES = { item: null, list: "info", lists: "accent" };
 function listRow(row) {
   const reads = state.modes.find((mode) => mode.number === row.mode)?.reads;
   return [
-    h(".grow", h("div.clip", dropsName(row)), h("small.clip", `#${row.index} · ${sourceName(row)}`)),
+    twoLines(dropsName(row), `#${row.index} · ${sourceName(row)}`),
     reads !== "item" && badge(modeName(row.mode), TONES[reads] ?? "warning"),
   ];
 }
@@ -38,16 +38,15 @@ export function recordsView() {
   const [modes, count, pane, odds] = [
     h(".grow"),
     h("small.grow", { role: "status" }),
-    h("section.panel.form"),
+    h("section.panel.column.form"),
     oddsPanel(),
   ];
   const showForm = formPane(pane, recordForm);
 
-  const add = () =>
-    attempt(async () => {
-      const index = await addRecord(listing?.rows.find((row) => String(row.index) === address.get("record")));
-      if (index !== undefined) address.go({ record: index, q: null, mode: null });
-    });
+  async function add() {
+    const index = await addRecord(listing?.rows.find((row) => String(row.index) === address.get("record")));
+    if (index !== undefined) address.go({ record: index, q: null, mode: null });
+  }
   const batch = button(t("batch.button"), () => editListed(listing), { kind: "quiet", icon: "edit" });
 
   async function showRecord(index) {
@@ -104,8 +103,8 @@ export function recordsView() {
 
   const tools = h(".stack.tight", search, h(".row", modes, button(t("add.button"), add, { icon: "plus" })));
   const element = h(
-    ".columns.records",
-    h(".panel.finder", tools, list, h("footer.row", count, batch)),
+    ".browser.records",
+    h(".panel.column.finder", tools, list, h("footer.row", count, batch)),
     pane,
     odds,
   );

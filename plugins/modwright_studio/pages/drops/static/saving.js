@@ -1,10 +1,9 @@
 // Reviewing the difference and saving it, and the choice when a draft and the files have both changed.
 
 import { t } from "/static/context.js";
-import { button } from "/static/controls.js";
+import { button, downloadButton } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, confirm, dialog, notice, toast } from "/static/feedback.js";
-import { download } from "/static/server.js";
+import { confirm, dialog, notice, toast } from "/static/feedback.js";
 import { diffView } from "/static/source.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog } from "./fields.js";
@@ -32,10 +31,7 @@ function withTokensMarked(view) {
 
 function fileDifferences(files) {
   return files.map(({ path, diff }) => {
-    const saveCopy = button(t("text.download"), () => attempt(() => download("draft_file", { path })), {
-      kind: "quiet",
-      icon: "download",
-    });
+    const saveCopy = downloadButton(t("text.download"), "draft_file", { path }, { kind: "quiet" });
     return h(
       ".panel.difference",
       h("header", h("code", path), saveCopy),
@@ -80,7 +76,7 @@ export function asideView() {
   const element = h(".stack.scroll");
   const refresh = async () => {
     const shown = await ask("differences");
-    const choice = (name, label, kind) => button(t(label), () => attempt(() => edit(shown, name)), { kind });
+    const choice = (name, label, kind) => button(t(label), () => edit(shown, name), { kind });
     const choices = h(
       ".row",
       choice("take_up_aside", "aside.keep"),

@@ -3,9 +3,9 @@
 import { t } from "/static/context.js";
 import { button, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, notice, toast } from "/static/feedback.js";
+import { notice, toast } from "/static/feedback.js";
 import { download } from "/static/server.js";
-import { diagnosticList } from "/static/source.js";
+import { diagnosticList, isError } from "/static/source.js";
 import { address, draft } from "/static/state.js";
 import { ask, edit, flush, soon, state } from "./draft.js";
 import { textBox } from "./text-box.js";
@@ -72,9 +72,7 @@ export function textView() {
     if (Number(address.get("line")) > 0) box.selectLine(Number(address.get("line")));
     address.set({ line: null });
 
-    const errors = state.errors
-      ? (await ask("problems")).diagnostics.filter(({ severity }) => severity === "error")
-      : [];
+    const errors = state.errors ? (await ask("problems")).diagnostics.filter(isError) : [];
     faults.hidden = !errors.length;
     fill(faults, diagnosticList(errors, { link: placeLink }));
   }
@@ -88,12 +86,14 @@ export function textView() {
       mode: null,
     });
   };
-  const toRecord = button(t("text.to_record"), () => attempt(openRecord), { kind: "quiet", icon: "edit" });
-  const saveCopy = button(
-    t("text.download"),
-    () => attempt(async () => (await send(), download("draft_file", { path }))),
-    { kind: "quiet", icon: "download" },
-  );
+  const toRecord = button(t("text.to_record"), openRecord, { kind: "quiet", icon: "edit" });
+  const saveCopy = button(t("text.download"), async () => (await send(), download("draft_file", { path })), {
+    kind: "quiet",
+    icon: "download",
+  });
   const header = h("header", files, h("small.grow.clip", t("text.keys")), toRecord, saveCopy);
-  return { element: h(".texts", h("section.panel.text", header, trouble, box.element), faults), refresh };
+  return {
+    element: h(".texts", h("section.panel.column.text", header, trouble, box.element), faults),
+    refresh,
+  };
 }

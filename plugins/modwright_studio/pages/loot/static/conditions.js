@@ -1,7 +1,7 @@
 // The kill that the address describes, and the controls that change it.
 
-import { t } from "/static/context.js";
-import { field, select } from "/static/controls.js";
+import { named, t } from "/static/context.js";
+import { checkbox, field, select } from "/static/controls.js";
 import { h } from "/static/dom.js";
 import { address } from "/static/state.js";
 
@@ -66,22 +66,18 @@ export function conditionsBar(redraw) {
     );
   };
   const tick = (name) => {
-    const onchange = ({ target }) => change(name, target.checked ? "1" : null);
     const make = () =>
-      h(
-        "label.row.tick",
-        { title: t(`condition.${name}_hint`) },
-        h("input", { type: "checkbox", name, onchange }),
-        label(name),
-      );
+      checkbox(label(name), false, (on) => change(name, on ? "1" : null), {
+        name,
+        title: t(`condition.${name}_hint`),
+      });
     return kept(name, null, make, (input) => (input.checked = Boolean(address.get(name))));
   };
-  const worded = (group, names) => names.map((name) => [name, t(`${group}.${name}`)]);
 
   function diablo({ kill, tab, catalogue, choices, item }) {
     const counts = tab !== "tree";
     const anyOf = (name, names) =>
-      choice(name, [["", t("every")], ...worded(name.replace("only_", ""), names)], address.get(name));
+      choice(name, [["", t("every")], ...named(name.replace("only_", ""), names)], address.get(name));
     const areas = choices?.areas.map(([id, name]) => [
       id,
       choices.areas.filter(([, other]) => other === name).length > 1 ? `${name} (${id})` : name,
@@ -96,8 +92,8 @@ export function conditionsBar(redraw) {
             ),
           ]
         : [
-            choice("difficulty", worded("difficulty", catalogue.difficulties), kill.difficulty),
-            choice("kind", worded("kind", choices.kinds), kill.kind),
+            choice("difficulty", named("difficulty", catalogue.difficulties), kill.difficulty),
+            choice("kind", named("kind", choices.kinds), kill.kind),
             choice("area", choices.is_placed ? areas : [["", t("choose_area")], ...areas], kill.area),
           ],
       choice("players", PLAYERS, kill.players ?? "1"),
@@ -106,7 +102,7 @@ export function conditionsBar(redraw) {
       counts &&
         choice(
           "quality",
-          worded("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities),
+          named("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities),
           kill.quality ?? "any",
         ),
       counts && (kill.quality ?? "any") !== "any" && tick("before_fallback"),

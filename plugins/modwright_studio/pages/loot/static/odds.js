@@ -29,7 +29,7 @@ function monsterColumns(quality) {
     address.link({ ...elsewhere, monster, kind, difficulty, area, quality });
   const cell = (row) => [
     h("a", { href: link(row), title: row.monster }, row.monster_name),
-    h("small.clip.below", how(row)),
+    h("small.clip", how(row)),
   ];
   return [
     { label: t("monster"), cell, sort: (row) => row.monster_name },

@@ -1,10 +1,10 @@
-import { t } from "/static/context.js";
+import { named, t } from "/static/context.js";
 import { button, searchBox, segmented, tabs } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
 import { actions, dialog, empty, notice, setAside, show } from "/static/feedback.js";
-import { listbox } from "/static/lists.js";
+import { listbox, twoLines } from "/static/lists.js";
 import { call, latest, onFilesChanged } from "/static/server.js";
-import { diagnosticList } from "/static/source.js";
+import { diagnosticList, isError } from "/static/source.js";
 import { address } from "/static/state.js";
 import { conditionsBar, killInAddress } from "./conditions.js";
 import { forgetTooltips, hideTooltip } from "./items.js";
@@ -14,7 +14,6 @@ import { treeView } from "./tree.js";
 
 const TABS = { odds: oddsView, simulator: simulatorView, where: whereView, tree: treeView };
 const GAMES = ["d2", "toml"];
-const among = (name, choices, usual) => (choices.includes(address.get(name)) ? address.get(name) : usual);
 
 export default async function start(root) {
   let overview = await call("overview");
@@ -66,37 +65,27 @@ export default async function start(root) {
   }
 
   async function draw() {
-    const [game, tab] = [among("game", GAMES, overview.game), among("tab", Object.keys(TABS), "odds")];
+    const [game, tab] = [
+      address.among("game", GAMES, overview.game),
+      address.among("tab", Object.keys(TABS)),
+    ];
     stopSimulation();
     hideTooltip();
     const chooseGame = (next) =>
       address.go({ game: next, item: null, find: null, rows: null, players: null, party: null });
     const chooseTab = (next) =>
       address.go({ tab: next, rows: null, ...((next === "where") !== (tab === "where") && { find: null }) });
-    fill(
-      games,
-      segmented(
-        GAMES.map((each) => [each, t(`game.${each}`)]),
-        game,
-        chooseGame,
-        t("game.label"),
-      ),
-    );
-    fill(
-      tabBar,
-      tabs(
-        Object.keys(TABS).map((each) => [each, t(`tab.${each}`)]),
-        tab,
-        chooseTab,
-        t("views"),
-      ),
-    );
+    fill(games, segmented(named("game", GAMES), game, chooseGame, t("game.label")));
+    fill(tabBar, tabs(Object.keys(TABS), tab, chooseTab));
     await show(body, () => view(game, tab));
     fetchFaults(game).then((found) => fill(faults, found.length > 0 && faultsButton(found)));
   }
 
   actions(faults, games);
-  fill(root, h(".loot", notices, tabBar, h(".columns", finder, h(".main", conditions, body))));
+  fill(
+    root,
+    h(".workbench.loot", notices, tabBar, h(".browser.grow", finder, h(".workbench", conditions, body))),
+  );
   address.onChange(draw);
   onFilesChanged(async () => {
     answers.clear();
@@ -120,9 +109,8 @@ function itemQuestion(asked, { items }) {
 }
 
 function faultsButton(found) {
-  const errorsFirst = found.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
-  const open = () => dialog(t("faults_title"), diagnosticList(errorsFirst));
-  const { severity } = errorsFirst[0];
+  const open = () => dialog(t("faults_title"), diagnosticList(found));
+  const severity = found.some(isError) ? "error" : "warning";
   return button(t("faults", { count: found.length }), open, {
     icon: severity,
     kind: severity === "error" ? "danger" : "quiet",
@@ -132,12 +120,8 @@ function faultsButton(found) {
 /** The list of monsters, classes or items. `showing` takes the name in the address that a choice sets. */
 function finderPanel(redraw) {
   let [name, all, marked] = ["", [], null];
-  const row = (each) =>
-    h(
-      ".grow",
-      h("div.clip.item", { "data-quality": each.quality }, each.name),
-      each.id !== each.name && h("small.clip.below", each.id),
-    );
+  const row = ({ id, name, quality }) =>
+    twoLines(h("span.item", { "data-quality": quality }, name), id !== name && id);
   const onSelect = ({ id }, event) => {
     marked = id;
     if (event.type === "click") return address.go({ [name]: id });
@@ -157,7 +141,7 @@ function finderPanel(redraw) {
     const first = event.key === "Enter" && !event.isComposing && narrow()[0];
     if (first) address.go({ [name]: first.id });
   });
-  const element = h(".panel.finder", search, list);
+  const element = h(".panel.column.finder", h(".stack", search), list);
   element.showing = (nextName, items) => {
     [name, all] = [nextName, items];
     input.placeholder = input.ariaLabel = list.ariaLabel = t(`find.${name}`, {}, t("search"));

@@ -1,25 +1,12 @@
 // What the tabs share: the heading of a kill, the columns of odds, and a table that can be searched and exported.
 
-import { lang, percent, t } from "/static/context.js";
-import { badge, button, searchBox } from "/static/controls.js";
+import { figure, percent, t } from "/static/context.js";
+import { badge, downloadButton, searchBox } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { attempt, empty } from "/static/feedback.js";
+import { empty } from "/static/feedback.js";
 import { table } from "/static/lists.js";
-import { download } from "/static/server.js";
 import { address } from "/static/state.js";
 import { itemLink } from "./items.js";
-
-// The server sends a number that JavaScript cannot hold as text.
-export function figure(value) {
-  return Number(value).toLocaleString(
-    lang,
-    value < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 },
-  );
-}
-
-/** Never rounded up to a certainty that it is not. */
-export const chance = (share) =>
-  share >= 0.9995 && share < 1 - 1e-12 ? `>${percent(0.999)}` : percent(share);
 
 export const numeric = (label, key, worded = figure) => ({
   label,
@@ -29,7 +16,7 @@ export const numeric = (label, key, worded = figure) => ({
 });
 
 export const oddsColumns = () => [
-  numeric(t("column.chance"), "chance", chance),
+  numeric(t("column.chance"), "chance", percent),
   numeric(t("column.odds"), "one_in", (n) => t("one_in", { n: figure(n) })),
   numeric(t("column.expected"), "expected"),
   numeric(t("column.half"), "half"),
@@ -47,14 +34,14 @@ export function itemColumn(kill, about) {
 }
 
 export function killHeading(about) {
-  const facts = [
+  const notes = [
     about.monster_level && t("level_of", { level: about.monster_level }),
     about.treasure_class !== about.name && about.treasure_class,
   ];
   return h(
     ".row.grow.heading",
     h("h2.clip", about.name),
-    facts.filter(Boolean).map((fact) => badge(fact)),
+    notes.filter(Boolean).map((note) => badge(note)),
   );
 }
 
@@ -73,14 +60,10 @@ export function resultsPanel({ heading, columns, rows, words, csv, note, nothing
     t("filter_rows", { count: rows.length }),
   );
   search.querySelector("input").name = "rows";
-  const save = button("CSV", () => attempt(() => download(...csv)), {
-    icon: "download",
-    disabled: !rows.length,
-    name: "csv",
-  });
+  const save = downloadButton("CSV", ...csv, { disabled: !rows.length, name: "csv" });
   draw();
   return h(
-    "section.panel.results",
+    "section.panel.column.results",
     h("header", heading, search, save),
     body,
     note && h("footer", h("small", note)),

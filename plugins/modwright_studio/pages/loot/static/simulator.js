@@ -1,13 +1,13 @@
 // The Simulator tab: many kills beside the exact odds, and what single kills leave on the ground.
 
-import { number, t } from "/static/context.js";
+import { figure, number, percent, t } from "/static/context.js";
 import { button, field, progressBar, segmented } from "/static/controls.js";
 import { fill, h, icon } from "/static/dom.js";
 import { empty, failure, show } from "/static/feedback.js";
 import { call, cancel, watch } from "/static/server.js";
 import { address } from "/static/state.js";
 import { card } from "./items.js";
-import { chance, figure, itemColumn, killHeading, numeric, resultsPanel } from "./results.js";
+import { itemColumn, killHeading, numeric, resultsPanel } from "./results.js";
 
 const USUAL_KILLS = 10_000;
 const SEEDS = 1_000_000;
@@ -21,7 +21,7 @@ export function stopSimulation() {
 addEventListener("beforeunload", stopSimulation);
 
 export function simulatorView({ kill }) {
-  const body = h(".outcome");
+  const body = h(".view");
   const input = (name, usual, more) =>
     h("input", { type: "number", name, value: address.get(name, usual), required: true, ...more });
   const [kills, seed] = [
@@ -78,7 +78,7 @@ export function simulatorView({ kill }) {
     ),
   );
   start();
-  return h(".simulator", form, body);
+  return h(".workbench.simulator", form, body);
 }
 
 async function tallyView(run, job) {
@@ -90,13 +90,13 @@ async function tallyView(run, job) {
   );
   const interval = (row) => [
     !row.agrees && outside.cloneNode(true),
-    ` ${chance(row.low)} – ${chance(row.high)}`,
+    ` ${percent(row.low)} – ${percent(row.high)}`,
   ];
   const columns = [
     itemColumn(run.kill, about),
     numeric(t("column.dropped"), "count", (count) => number(Number(count))),
-    numeric(t("column.observed"), "observed_chance", chance),
-    numeric(t("column.exact"), "chance", chance),
+    numeric(t("column.observed"), "observed_chance", percent),
+    numeric(t("column.exact"), "chance", percent),
     { label: t("column.interval"), numeric: true, cell: interval, sort: (row) => Number(!row.agrees) },
     {
       label: t("column.means"),
@@ -144,5 +144,5 @@ async function groundView(run) {
   }
   const more = button(t("simulator.more"), () => lookFurther().catch((error) => list.append(failure(error))));
   await lookFurther();
-  return h("section.panel.results", h(".body.scroll.grow", list), h("footer.row", status, more));
+  return h("section.panel.column.results", h(".body.scroll.grow", list), h("footer.row", status, more));
 }

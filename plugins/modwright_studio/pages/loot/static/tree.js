@@ -1,11 +1,11 @@
 // The Class tree tab. A branch is built when it is opened.
 
-import { t } from "/static/context.js";
+import { percent, t } from "/static/context.js";
 import { badge } from "/static/controls.js";
 import { h } from "/static/dom.js";
 import { call } from "/static/server.js";
 import { itemLink } from "./items.js";
-import { chance, killHeading } from "./results.js";
+import { killHeading } from "./results.js";
 
 export async function treeView({ kill }) {
   const { about, root } = await call("tree", { kill });
@@ -21,7 +21,7 @@ export async function treeView({ kill }) {
       h(
         "span.share.numeric",
         { title: t("tree.weight", { weight }) },
-        turns === undefined ? chance(part) : `× ${turns}`,
+        turns === undefined ? percent(part) : `× ${turns}`,
       ),
       bar,
     ];
@@ -65,7 +65,7 @@ export async function treeView({ kill }) {
 
   const body = h("ul.tree.body.scroll.grow", branch(root, true));
   return h(
-    "section.panel.results",
+    "section.panel.column.results",
     h("header", killHeading(about)),
     body,
     h("footer", h("small", t("tree.note"))),

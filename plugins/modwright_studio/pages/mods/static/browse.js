@@ -4,7 +4,7 @@ import { t } from "/static/context.js";
 import { badge, searchBox, select } from "/static/controls.js";
 import { h } from "/static/dom.js";
 import { empty, show } from "/static/feedback.js";
-import { listbox, table } from "/static/lists.js";
+import { listbox, table, twoLines } from "/static/lists.js";
 import { call } from "/static/server.js";
 import { sourceView } from "/static/source.js";
 import { address } from "/static/state.js";
@@ -14,7 +14,7 @@ import { counts } from "./order.js";
 /** The element's `follow()` shows the item that the address names. */
 function browser({ label, items, key, row, matches, chosen, choose, detail, filter }) {
   const list = listbox({ label, key, row, onSelect: (item) => address.go(choose(item)) });
-  const pane = h("section.panel.detail");
+  const pane = h("section.panel.column.detail");
   const current = () => chosen() ?? key(items[0]);
   const narrow = () =>
     list.update(
@@ -22,7 +22,11 @@ function browser({ label, items, key, row, matches, chosen, choose, detail, filt
       current(),
     );
   const search = searchBox(address.get("q"), (q) => (address.set({ q }), narrow()));
-  const view = h(".browser", h(".panel.finder", h(".stack.tight", search, filter?.(narrow)), list), pane);
+  const view = h(
+    ".browser",
+    h(".panel.column.finder", h(".stack.tight", search, filter?.(narrow)), list),
+    pane,
+  );
   view.follow = async () => {
     search.querySelector("input").value = address.get("q");
     narrow();
@@ -42,7 +46,7 @@ export async function historyView(mod) {
     items,
     key: ({ kind, id }) => `${kind} ${id}`,
     row: (entry) => [
-      h(".grow", h("div.clip", entry.name), h("small.clip", `${entry.kind} · ${entry.id}`)),
+      twoLines(entry.name, `${entry.kind} · ${entry.id}`),
       entry.patched && badge(t("changed"), "accent"),
     ],
     matches: ({ kind, id, name }, q) =>
@@ -96,10 +100,7 @@ export function filesView(overview, mod) {
     label: t("tab.files"),
     items,
     key: ({ file }) => file,
-    row: (item) => [
-      h(".grow", h("div.clip", short(item)), h("small.clip", item.mod)),
-      counts(within(item.file)),
-    ],
+    row: (item) => [twoLines(short(item), item.mod), counts(within(item.file))],
     matches: (item, q) => `${item.mod} ${short(item)}`.toLowerCase().includes(q),
     chosen: () => address.get("file", null),
     choose: ({ file }) => ({ file, line: null }),

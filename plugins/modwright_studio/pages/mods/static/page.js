@@ -2,8 +2,9 @@ import { rich, t } from "/static/context.js";
 import { badge, tabs } from "/static/controls.js";
 import { fill, h, icon } from "/static/dom.js";
 import { actions, empty, notice, show } from "/static/feedback.js";
+import { facts } from "/static/lists.js";
 import { call, latest, onFilesChanged } from "/static/server.js";
-import { diagnosticList } from "/static/source.js";
+import { diagnosticList, isError } from "/static/source.js";
 import { address } from "/static/state.js";
 import { filesView, historyView } from "./browse.js";
 import { conflictsView, isConflict } from "./conflicts.js";
@@ -18,7 +19,7 @@ export default async function start(root) {
 
   function draw(fresh) {
     const known = [...overview.mods.map(({ id }) => id), ...overview.set_aside];
-    const mod = known.find((id) => id === address.get("mod")) ?? "";
+    const mod = address.among("mod", known, "");
     const mine = (found) => !mod || found.mod === mod || found.notes.some((note) => note.mod === mod);
     const problems = [...overview.diagnostics, ...(mod ? overview.knock_on : [])].filter(mine);
     const views = {
@@ -27,21 +28,18 @@ export default async function start(root) {
       history: () => historyView(mod),
       files: () => filesView(overview, mod),
     };
-    const tab = Object.hasOwn(views, address.get("tab")) ? address.get("tab") : "problems";
-    const sizes = { problems: problems.length, conflicts: problems.filter(isConflict).length };
-    const labels = Object.keys(views).map((name) => [
-      name,
-      [t(`tab.${name}`), sizes[name] > 0 && badge(sizes[name])],
-    ]);
+    const tab = address.among("tab", Object.keys(views));
+    const size = ({ length }) => length > 0 && badge(length);
+    const badges = { problems: size(problems), conflicts: size(problems.filter(isConflict)) };
 
-    const passes = !overview.diagnostics.some((found) => found.severity === "error");
+    const passes = !overview.diagnostics.some(isError);
     actions(passes && badge([icon("check"), t("passes")], "ok"), counts(overview.diagnostics, true));
     fill(order, loadOrder(overview, mod));
     fill(about, aboutMod(overview, mod));
     about.hidden = !about.firstChild;
     fill(
       tabBar,
-      tabs(labels, tab, (name) => address.go({ tab: name }), t("views")),
+      tabs(Object.keys(views), tab, (name) => address.go({ tab: name }), badges),
     );
 
     // A list that is being browsed stays, so that it keeps its focus and its place.
@@ -68,12 +66,11 @@ function problemsView(overview, problems, allowed) {
   const options = { link: sourceLinks(overview) };
   const allFine = overview.mods.some(({ id }) => id !== "base") ? "no_problems_hint" : "only_base_hint";
   const hint = t(overview.diagnostics.length ? "problems_elsewhere_hint" : allFine);
-  const errorsFirst = problems.toSorted((a, b) => (b.severity === "error") - (a.severity === "error"));
   const excused = allowed.map((found) => ({ ...found, help: found.allowed }));
   return h(
     ".stack",
     problems.length
-      ? diagnosticList(errorsFirst, options)
+      ? diagnosticList(problems, options)
       : h(".panel", empty(t("no_problems"), hint, { icon: "check", tone: "ok" })),
     allowed.length > 0 && [h("h2.eyebrow", t("allowed")), diagnosticList(excused, options)],
   );
@@ -87,7 +84,7 @@ function aboutMod(overview, id) {
     Object.entries(table)
       .map(([name, range]) => `\`${name} ${range}\``)
       .join(" ");
-  const facts = [
+  const about = [
     ["path", mod.path],
     ["authors", mod.authors.join(", ")],
     ...["depends", "optional", "conflicts"].map((key) => [key, rich(ranges(mod[key]))]),
@@ -96,9 +93,6 @@ function aboutMod(overview, id) {
     ".panel.padded.stack.tight",
     h(".row", h("h2", mod.name), badge(mod.version)),
     mod.description && h("p", mod.description),
-    h(
-      "dl.facts",
-      facts.map(([key, value]) => [h("dt", t(`manifest.${key}`)), h("dd", value)]),
-    ),
+    facts(about.map(([key, value]) => [t(`manifest.${key}`), value])),
   );
 }

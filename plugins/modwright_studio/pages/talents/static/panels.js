@@ -4,8 +4,7 @@ import { rich, t } from "/static/context.js";
 import { badge, button } from "/static/controls.js";
 import { h, icon } from "/static/dom.js";
 import { notice } from "/static/feedback.js";
-
-const fact = (label, value) => [h("dt", label), h("dd", value)];
+import { facts } from "/static/lists.js";
 
 function effect({ key, value, shape, summary }) {
   const shown = { amount: `+${value}`, percent: `${value}%` }[shape] ?? JSON.stringify(value);
@@ -36,10 +35,11 @@ export function nodePanel(tree, node, moves) {
       node.desc && h("p", node.desc),
       node.effects.map(effect),
       sides,
-      h(
-        "dl.facts",
-        costs.length > 0 && fact(t("cost"), h(".row.wrap", costs)),
-        needs.length > 0 && fact(t("needs"), needs),
+      facts(
+        [
+          costs.length > 0 && [t("cost"), h(".row.wrap", costs)],
+          needs.length > 0 && [t("needs"), needs],
+        ].filter(Boolean),
       ),
       waits && notice("warning", node.why_not),
       h(
@@ -81,14 +81,14 @@ export function startPanel({ stats, recorded, slots, workshops, rules }) {
     h(
       ".body.stack.tight",
       h(".stats", stats.map(stat)),
-      h(
-        "dl.facts",
-        fact(t("slots"), badges(slots, "tier")),
-        fact(t("workshops"), badges(workshops, "workshop")),
-        Object.entries(recorded).map(([key, value]) =>
-          fact(t("recorded"), `${t(`stat.${key}`, {}, key)} +${value}`),
-        ),
-      ),
+      facts([
+        [t("slots"), badges(slots, "tier")],
+        [t("workshops"), badges(workshops, "workshop")],
+        ...Object.entries(recorded).map(([key, value]) => [
+          t("recorded"),
+          `${t(`stat.${key}`, {}, key)} +${value}`,
+        ]),
+      ]),
       rules.map(effect),
     ),
   );

@@ -1,7 +1,7 @@
 // The item form. Its choices all come from the server's vocabularies.
 
-import { rich, t } from "/static/context.js";
-import { field, segmented, select } from "/static/controls.js";
+import { named, rich, t } from "/static/context.js";
+import { checkbox, field, fieldGroup, segmented, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
 import { notice } from "/static/feedback.js";
 import { home } from "./drafts.js";
@@ -86,33 +86,22 @@ function translations({ text }, languages) {
   );
 }
 
-const group = (label, control) => h(".field", h("span.label", label), control);
-
 function grade({ get, edit, reshape, number }, { tiers, counters }) {
   const earned = Boolean(get(["unlock", "requires"]));
-  const ways = [
-    ["bought", t("form.bought")],
-    ["earned", t("form.earned")],
-  ];
   const blank = { bought: { keystones: 10 }, earned: { requires: { [counters[0]]: 1 } } };
   const way = earned ? "earned" : "bought";
   const counter = (name) =>
     field(t(`counter.${name}`, {}, name), number(["unlock", "requires", name], null, { optional: true }));
   return h(
     ".toolbar",
-    group(
+    fieldGroup(
       t("form.tier"),
-      segmented(
-        tiers.map((tier) => [tier, t(`tier.${tier}`)]),
-        get(["tier"]),
-        (tier) => edit(["tier"], tier),
-        t("form.tier"),
-      ),
+      segmented(named("tier", tiers), get(["tier"]), (tier) => edit(["tier"], tier), t("form.tier")),
     ),
-    group(
+    fieldGroup(
       t("form.unlock"),
       segmented(
-        ways,
+        named("form", Object.keys(blank)),
         way,
         (chosen) => chosen !== way && reshape(["unlock"], blank[chosen]),
         t("form.unlock"),
@@ -124,12 +113,9 @@ function grade({ get, edit, reshape, number }, { tiers, counters }) {
 
 function limits({ get, reshape, number, choice }, { periods }) {
   const optional = (key, blank, controls) => {
-    const onchange = ({ target }) => reshape([key], target.checked ? blank : undefined);
-    const toggle = h(
-      "label.row.toggle",
-      h("input", { type: "checkbox", name: key, checked: Boolean(get([key])), onchange }),
-      t(`form.${key}`),
-    );
+    const toggle = checkbox(t(`form.${key}`), get([key]), (on) => reshape([key], on ? blank : undefined), {
+      name: key,
+    });
     return h(
       ".row.wrap",
       toggle,
@@ -137,7 +123,7 @@ function limits({ get, reshape, number, choice }, { periods }) {
         controls().map(([name, control]) => h("label.row", h("span.label", t(`form.${name}`)), control)),
     );
   };
-  const per = periods.map((period) => [period, t(`per.${period}`)]);
+  const per = named("per", periods);
   const side = (name) => [name, number(["target", name], null, { optional: true, placeholder: 1 })];
   return [
     optional("charges", { count: 1, per: periods[0] }, () => [

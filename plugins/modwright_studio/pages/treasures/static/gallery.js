@@ -5,9 +5,12 @@ import { searchBox, select } from "/static/controls.js";
 import { fill, h, icon } from "/static/dom.js";
 import { actions, empty, notice } from "/static/feedback.js";
 import { arrowKeys } from "/static/keys.js";
+import { inSteps } from "/static/lists.js";
 import { address } from "/static/state.js";
 import { DIRECTION_ICONS, card } from "./card.js";
 import { NEW, drafts, itemLink } from "./drafts.js";
+
+const CARDS_AT_ONCE = 60;
 
 export function gallery(page) {
   const [top, shelves] = [h(".stack"), arrowKeys(h(".stack"), "a.card")];
@@ -45,10 +48,12 @@ function draftNotice(key) {
 }
 
 function shelf(tier, items) {
+  const drafted = drafts.keys();
   const own = items.filter((item) => item.value.tier === tier);
-  const cards = own.map((item) => card(item, { href: itemLink(item.id), drafted: drafts.get(item.id) }));
+  const linked = (item) => card(item, { href: itemLink(item.id), drafted: drafted.includes(item.id) });
+  const cards = inSteps(h(".cards"), own, CARDS_AT_ONCE, linked);
   const heading = h("h2.row", h("i.gem"), t(`tier.${tier}`), h("small", t("items", { count: own.length })));
-  return own.length > 0 && h("section.stack.tight.shelf", { class: tier }, heading, h(".cards", cards));
+  return own.length > 0 && h("section.stack.tight.shelf", { class: tier }, heading, cards);
 }
 
 function coverage(items, tiers, chosen) {

@@ -1,4 +1,4 @@
-// Controls bound to one place in the item. Each is named by that place's dotted path.
+// Controls bound to one place in the item. Each is identified by that place's dotted path.
 
 import { button, select } from "/static/controls.js";
 import { h } from "/static/dom.js";
@@ -27,7 +27,7 @@ export function inputs(root, changed, redraw) {
 
   const edit = (path, value) => (put(path, value), changed());
   const reshape = (path, value, focus) => (put(path, value), redraw(focus?.join(".")), changed());
-  const named = (path, label) => ({ name: path.join("."), "aria-label": label });
+  const identified = (path, label) => ({ name: path.join("."), "aria-label": label });
 
   return {
     get,
@@ -37,7 +37,7 @@ export function inputs(root, changed, redraw) {
     /** An input drops line breaks, so text that may have or has them gets a box. */
     text: (path, long, more) =>
       h(long || /\n/.test(get(path)) ? "textarea.prose" : "input", {
-        ...named(path),
+        ...identified(path),
         ...more,
         value: get(path) ?? "",
         oninput: (event) => edit(path, event.target.value || undefined),
@@ -48,7 +48,7 @@ export function inputs(root, changed, redraw) {
       const oninput = ({ target }) => edit(path, optional && !target.value ? undefined : typed(target.value));
       return h("input.number", {
         type: "number",
-        ...named(path, label),
+        ...identified(path, label),
         value: get(path) ?? "",
         oninput,
         ...more,
@@ -64,7 +64,7 @@ export function inputs(root, changed, redraw) {
             .filter(Boolean)
             .map(typed),
         );
-      return h("input", { ...named(path, label), value: [get(path)].flat().join(", "), oninput });
+      return h("input", { ...identified(path, label), value: [get(path)].flat().join(", "), oninput });
     },
 
     /** `options` are `[value, label]`. A value that is not among them is kept, so that it can be seen. */
@@ -77,7 +77,7 @@ export function inputs(root, changed, redraw) {
         spelled,
         JSON.stringify(get(path)),
         (value) => onChoose(JSON.parse(value)),
-        named(path, label),
+        identified(path, label),
       );
     },
 

@@ -3,9 +3,9 @@
 import { rich, t } from "/static/context.js";
 import { button, segmented } from "/static/controls.js";
 import { debounce, fill, h, icon } from "/static/dom.js";
-import { actions, attempt, confirm, dialog, failure, notice, toast } from "/static/feedback.js";
+import { actions, confirm, dialog, failure, notice, toast } from "/static/feedback.js";
 import { call, latest } from "/static/server.js";
-import { diagnosticList, diffView } from "/static/source.js";
+import { diagnosticList, diffView, isError } from "/static/source.js";
 import { address } from "/static/state.js";
 import { card } from "./card.js";
 import { NEW, continueAsNew, drafts, home, same } from "./drafts.js";
@@ -16,7 +16,6 @@ const PAUSE_MS = 120;
 const FIRST_ID = "new_item";
 const BLANK = { tier: "common", unlock: { keystones: 10 } };
 
-const isError = ({ severity }) => severity === "error";
 const fileView = ({ name, diff }) =>
   h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff));
 
@@ -118,9 +117,9 @@ export function itemView(page, key) {
     if (blocked) return toast(t("mend_first"), "error");
     saving = true;
     const sent = structuredClone(draft);
-    const result = await attempt(() => call("save", { draft: sent }));
-    saving = false;
-    if (!result) return check();
+    const result = await call("save", { draft: sent })
+      .catch((error) => (check(), Promise.reject(error)))
+      .finally(() => (saving = false));
     // What was typed while the save was on its way stays a draft.
     Object.assign(draft, { item: result.id, opened: sent.value });
     drafts.drop(key);

@@ -28,6 +28,8 @@ function rule(bound, terms, path) {
     placeholder: 1,
     title: t("form.every_hint"),
   });
+  const adder = (list, label, make, first) =>
+    h("div", bound.append([...path, list], label, make, first, "quiet"));
   return h(
     ".rule.lines",
     line(
@@ -44,30 +46,12 @@ function rule(bound, terms, path) {
     line(
       t("form.when"),
       when.map((_, index) => condition(bound, terms, facts, [...path, "when", index])),
-      h(
-        "div",
-        bound.append(
-          [...path, "when"],
-          t("form.add_condition"),
-          () => blankCondition(facts[0]),
-          "fact",
-          "quiet",
-        ),
-      ),
+      adder("when", t("form.add_condition"), () => blankCondition(facts[0]), "fact"),
     ),
     line(
       t("form.do"),
       effects.map((_, index) => effect(bound, terms, [...path, "do", index])),
-      h(
-        "div",
-        bound.append(
-          [...path, "do"],
-          t("form.add_effect"),
-          () => blankEffect(terms.effects[0]),
-          "effect",
-          "quiet",
-        ),
-      ),
+      adder("do", t("form.add_effect"), () => blankEffect(terms.effects[0]), "effect"),
     ),
   );
 }

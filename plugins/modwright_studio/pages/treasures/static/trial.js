@@ -1,7 +1,7 @@
 // Trying an item in Delve. The address holds the seed and the moves, and the server plays them.
 
-import { t } from "/static/context.js";
-import { badge, button, field, segmented, select } from "/static/controls.js";
+import { named, t } from "/static/context.js";
+import { badge, button, checkbox, field, segmented, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
 import { empty, failure, notice } from "/static/feedback.js";
 import { call, latest } from "/static/server.js";
@@ -85,15 +85,11 @@ export function trial(page, subject) {
   function battle() {
     const aiming = game.items.find((item) => item.id === tool && item.windows);
     if (!aiming && tool !== "flag") tool = "dig";
-    const tools = [
-      ["dig", t("trial.dig")],
-      ["flag", t("trial.flag")],
-    ];
     const side = h(
       ".stack.tight.moves",
       game.items.map(equipped),
       h("span.label", t("trial.tool")),
-      segmented(tools, tool, choose, t("trial.tool")),
+      segmented(named("trial", ["dig", "flag"]), tool, choose, t("trial.tool")),
       button(t("trial.stop"), () => act("stop"), { name: "stop" }),
       button(t("trial.fresh"), () => act("fresh"), { name: "fresh" }),
       legend(),
@@ -162,12 +158,6 @@ export function trial(page, subject) {
       value: address.get("seed", "1"),
       onchange: ({ target }) => restart({ seed: target.value }),
     };
-    const boss = {
-      type: "checkbox",
-      name: "boss",
-      checked: address.get("boss") === "1",
-      onchange: ({ target }) => restart({ boss: target.checked ? 1 : null }),
-    };
     fill(
       settings,
       field(t("trial.seed"), h("input.number", seed)),
@@ -177,7 +167,9 @@ export function trial(page, subject) {
           name: "with",
         }),
       ),
-      h("label.row.toggle", h("input", boss), t("trial.boss_start")),
+      checkbox(t("trial.boss_start"), address.get("boss") === "1", (on) => restart({ boss: on ? 1 : null }), {
+        name: "boss",
+      }),
     );
     return run(moves());
   }
