@@ -5,13 +5,12 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Iterator
-from itertools import combinations
 from pathlib import Path
 from random import Random
 
 from harness import Result, timings
+from minesweeper import Method, deal, play_classic, play_with_sets
 from modwright_balance import Lab, check, compare, tune
-from modwright_delve.lab.classic import Method, deal, play_classic
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES = 40_000
@@ -44,7 +43,7 @@ def bitboards() -> Iterator[Result]:
             return [play_classic(9, 9, layout, method, Random(seed)) for seed, layout in enumerate(layouts)]
 
         def with_sets(method: Method = method) -> list[bool]:
-            return [_play_with_sets(mines, method, Random(seed)) for seed, mines in enumerate(sets)]
+            return [play_with_sets(mines, method, Random(seed)) for seed, mines in enumerate(sets)]
 
         if with_bits() != with_sets():
             raise RuntimeError(f"the two {method} bots disagree")
@@ -82,81 +81,3 @@ def fairness() -> Iterator[Result]:
         with Lab(EXAMPLES / mod) as lab:
             gates = check(lab, only=["tiers", "playtest"]).to_data()["gates"]
         yield Result(f"item gates that {mod} fails", sum(g["status"] == "fail" for g in gates), "", **bounds)
-
-
-# The same bots written the plain way, as a yardstick and as a second opinion.
-
-_AROUND = [
-    frozenset(9 * y + x for y in range(9) for x in range(9) if max(abs(x - t % 9), abs(y - t // 9)) == 1)
-    for t in range(81)
-]
-Clues = dict[frozenset[int], int]
-
-
-def _play_with_sets(mines: set[int], method: Method, random: Random) -> bool:
-    unknown, flagged, chosen, closed = set(range(81)), set(), {0}, 81
-    clues: Clues = {}
-    while not chosen & mines:
-        unknown -= chosen
-        closed -= len(chosen)
-        if closed == len(mines):
-            return True
-        clues |= {_AROUND[tile] & unknown: len(_AROUND[tile] & mines - flagged) for tile in chosen}
-        clues, chosen = _deduce(clues, unknown, flagged)
-        if not chosen and method == "subset":
-            chosen = {random.choice(sorted(unknown))}
-        elif not chosen:
-            weights, whole = _count_layouts(clues, unknown, len(mines) - len(flagged))
-            certain = {tile for tile, weight in weights.items() if weight == whole}
-            least = min(weights.values())
-            chosen = {tile for tile, weight in weights.items() if weight == least}
-            clues = _reduced(clues, unknown - certain, certain)
-            unknown -= certain
-            flagged |= certain
-            if least:
-                chosen = {min(sorted(chosen), key=lambda tile: len(_AROUND[tile] & unknown))}
-    return False
-
-
-def _reduced(clues: Clues, unknown: set[int], mines: set[int]) -> Clues:
-    return {left: count - len(tiles & mines) for tiles, count in clues.items() if (left := tiles & unknown)}
-
-
-def _deduce(clues: Clues, unknown: set[int], flagged: set[int]) -> tuple[Clues, set[int]]:
-    found: set[int] = set()
-    clues = _reduced(clues, unknown, set())
-    while True:
-        parts = [(tiles, count) for tiles, count in clues.items() if count in (0, len(tiles))]
-        if not parts and not found:
-            nested = ((b - a, clues[b] - clues[a]) for a in clues for b in clues if a < b)
-            parts = [(tiles, count) for tiles, count in nested if count in (0, len(tiles))]
-        if not parts:
-            return clues, found
-        safe, mines = ({t for tiles, count in parts if bool(count) == kind for t in tiles} for kind in (0, 1))
-        unknown -= safe | mines
-        flagged |= mines
-        found |= safe
-        clues = _reduced(clues, unknown, mines)
-
-
-def _count_layouts(clues: Clues, unknown: set[int], left: int) -> tuple[dict[int, int], int]:
-    layouts: list[frozenset[int]] = [frozenset()]
-    decided: set[int] = set()
-    for tiles, count in clues.items():
-        layouts = [
-            layout.union(added)
-            for layout in layouts
-            if (needed := count - len(layout & tiles)) >= 0
-            for added in combinations(tiles - decided, needed)
-        ]
-        decided |= tiles
-    free, weights, whole = unknown - decided, dict.fromkeys(unknown, 0), 0
-    for layout in layouts:
-        if 0 <= (rest := left - len(layout)) <= len(free):
-            ways = math.comb(len(free), rest)
-            whole += ways
-            for tile in layout:
-                weights[tile] += ways
-            for tile in free:
-                weights[tile] += ways * rest // len(free)
-    return weights, whole

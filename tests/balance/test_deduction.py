@@ -4,11 +4,15 @@ from fractions import Fraction
 from itertools import combinations
 from math import comb
 from random import Random
+from runpy import run_path
 
 import pytest
 
-from modwright_delve.lab.classic import deal, play_classic
+from kit import REPOSITORY
 from modwright_delve.lab.deducer import Deducer
+
+classic = run_path(REPOSITORY / "benchmarks" / "minesweeper.py")
+deal, play_classic = classic["deal"], classic["play_classic"]
 
 
 def around(tile, width=4, height=4):

@@ -12,6 +12,7 @@ from ..methods.intervals import Estimate
 from ..methods.metrics import shares
 from ..wording import WIN_RATE, Words, messages
 from .canvas import COLOURS, INK, WIDTH, Canvas, Scale
+from .figures import margin_text
 
 _TOP, _ROW, _RIGHT = 36, 24, WIDTH - 20
 _COLD, _HOT = (247, 251, 255), (8, 69, 148)
@@ -151,7 +152,7 @@ class Changes(Chart):
             dot = {"cx": across(value), "cy": y, "r": 4, "data_low": low, "data_high": high}
             canvas.mark("circle", (index, name, value), tip, fill=colour, **dot)
         canvas.text(messages.text("axis.change"), (across.start + across.end) / 2, bottom + 32, "middle")
-        label = messages.text("within_margin", margin=f"{self.margin / 10:g}")
+        label = messages.text("within_margin", margin=margin_text(self.margin))
         return canvas.finish(canvas.legend([(label, COLOURS[6], 0.3)], across.start, bottom + 52) + 10)
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cache
 
 from ..methods import gate, metrics
-from ..reports.report import Part, Section, columns, listed, percent
+from ..reports.figures import columns, listed, percent
+from ..reports.report import Part, Section
 from ..wording import messages
 from . import choices
 from .playability import Playability
@@ -99,12 +100,8 @@ def _comparability(new: Playability, old: Playability) -> Part:
         messages.text("flips", **{name: f"{one['flips']}/{one['of']}" for name, one in flips.items()})
     )
     rows = [[label, *row, a, b] for label, row, a, b in zip(labels, table, first, second, strict=True)]
-    header = [
-        *columns("configuration"),
-        *(messages.text(f"component.{name}") for name in values),
-        "min-max",
-        "ratio",
-    ]
+    components = [messages.text(f"component.{name}") for name in values]
+    header = [*columns("configuration"), *components, "min-max", "ratio"]
     data = {"vectors": vectors, "concordance": concordance, "flips": flips}
     ranking = [[names[a], names[b]] for a, b in agreed]
     return {**data, "agreed": ranking}, [Section(messages.text("section.comparability"), header, rows, notes)]

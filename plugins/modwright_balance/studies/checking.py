@@ -9,7 +9,8 @@ from ..bench import Bench
 from ..lab import Lab, StrPath
 from ..methods.intervals import MARGIN
 from ..reports.charts import Changes
-from ..reports.report import Report, Section, columns, gathered, report
+from ..reports.figures import columns
+from ..reports.report import Report, Section, gathered, report
 from ..wording import messages, require_known
 from . import auditing, gates
 from .playability import Playability

@@ -13,20 +13,8 @@ from ..methods.intervals import MARGIN, block_range, differences, mean_interval,
 from ..methods.metrics import AGGREGATORS, NORMALISERS, mean, pipeline
 from ..protocol import Option
 from ..reports.charts import Changes
-from ..reports.report import (
-    Part,
-    Report,
-    Section,
-    between,
-    change_interval,
-    columns,
-    gathered,
-    margin_text,
-    percent,
-    points,
-    report,
-    thousandths,
-)
+from ..reports.figures import between, change_interval, columns, margin_text, percent, points, thousandths
+from ..reports.report import Part, Report, Section, gathered, report
 from ..wording import messages, require_known
 
 TRUSTED_MEAN_SEEDS = 64

@@ -16,20 +16,8 @@ from ..methods.metrics import mean
 from ..policy import read_policies
 from ..protocol import Match, Streams
 from ..reports.charts import Changes, HeatMap, Spectrum
-from ..reports.report import (
-    Part,
-    Report,
-    Section,
-    change_interval,
-    columns,
-    gathered,
-    listed,
-    margin_text,
-    percent,
-    points,
-    report,
-    thousandths,
-)
+from ..reports.figures import change_interval, columns, listed, margin_text, percent, points, thousandths
+from ..reports.report import Part, Report, Section, gathered, report
 from ..wording import messages, require_known
 from . import choices
 from .policies import contest_policies
@@ -85,12 +73,8 @@ def _space(bench: Bench, depth: int, cap: int, walks: int) -> Part:
     exact_depth = depth if depth <= deepest else min(deepest, DEPTH)
     found = exact = space.enumerate_space(start, exact_depth, bench.tick)
     bound = len(actions) ** depth
-    data: dict[str, Any] = {
-        "depth": depth,
-        "bound": bound,
-        "enumerable_depth": deepest,
-        "sampled": depth > deepest,
-    }
+    data: dict[str, Any] = {"depth": depth, "bound": bound, "enumerable_depth": deepest}
+    data["sampled"] = depth > deepest
     if depth > deepest:
         random = Streams(bench.pool, 0).random("walk")
         trial, found = (space.sample_space(start, d, walks, random, bench.tick) for d in (exact_depth, depth))
@@ -123,31 +107,21 @@ def _options(bench: Bench, margin: int) -> Part:
         wins = choices.wins_by_scenario(bench, names)
         beaten_by = contest.dominators(wins, margin)
         rates = {name: [mean(found) for found in wins[name]] for name in names}
-        on_paper = {
-            name: [
-                other
-                for other in names
-                if contest.dominates_on_paper(options[other].stats, options[name].stats)
-            ]
-            for name in names
-        }
+        stats = {name: options[name].stats for name in names}
+        on_paper = {a: [b for b in names if contest.dominates_on_paper(stats[b], stats[a])] for a in names}
         free = contest.dominance_free(beaten_by.values())
         named = {name: dict(zip(scenarios, row, strict=True)) for name, row in rates.items()}
         data[tier] = {"rates": named, "dominated_by": beaten_by, "on_paper": on_paper, "dom_free": free}
+        heat = [(options[name].name, rates[name]) for name in names]
         rows = [
-            [
-                options[name].name,
-                *map(percent, rates[name]),
-                listed([options[o].name for o in beaten_by[name]]),
-            ]
-            for name in names
+            [label, *map(percent, row), listed([options[other].name for other in others])]
+            for (label, row), others in zip(heat, beaten_by.values(), strict=True)
         ]
         notes = [messages.text("dom_free", share=percent(free))] if len(names) > 1 else []
         notes += [
             messages.text("on_paper", name=name, others=others) for name, others in on_paper.items() if others
         ]
         title = messages.text("section.tier", tier=bench.label(tier))
-        heat = [(options[name].name, rates[name]) for name in names]
         chart = HeatMap(messages.text("chart.options"), messages.text("column.scenario"), places, heat)
         sections.append(
             Section(title, [*columns("option"), *places, *columns("dominated_by")], rows, notes, [chart])

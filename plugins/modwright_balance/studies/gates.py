@@ -12,7 +12,7 @@ from ..bench import Bench, Sample
 from ..methods import contest, gate
 from ..methods.intervals import Estimate, differences, mean_interval, per_mille, saturated, verdict
 from ..protocol import Option, Watch
-from ..reports.report import change_interval, listed, margin_text, percent, points, rate_interval
+from ..reports.figures import change_interval, listed, margin_text, percent, points, rate_interval
 from ..wording import messages
 from . import choices
 from .playability import Playability
@@ -161,10 +161,5 @@ def playability(new: Playability, old: Playability) -> Iterator[Outcome]:
         )
         if name == tightest:
             words = listed([words, messages.text("gate.tightest")])
-        figures = {
-            "value": values[name],
-            "floor": floor,
-            "margin": margins[name],
-            "tightest": name == tightest,
-        }
-        yield Outcome("playability", name, status, words, figures)
+        figures = {"value": values[name], "floor": floor, "margin": margins[name]}
+        yield Outcome("playability", name, status, words, {**figures, "tightest": name == tightest})

@@ -10,7 +10,8 @@ from ..methods.intervals import verdict
 from ..methods.metrics import mean, scores
 from ..policy import Policy
 from ..reports.charts import Curve, HeatMap
-from ..reports.report import Part, Section, columns, listed, percent
+from ..reports.figures import columns, listed, percent
+from ..reports.report import Part, Section
 from ..wording import messages
 
 _MOST_TURNS = 60

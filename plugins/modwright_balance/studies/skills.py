@@ -17,7 +17,8 @@ from ..methods.crossing import Response, Span, even_points
 from ..methods.intervals import MARGIN, per_mille
 from ..protocol import Axis
 from ..reports.charts import Changes, Curve, HeatMap
-from ..reports.report import Part, Report, Section, columns, gathered, percent, points, report, span_text
+from ..reports.figures import columns, percent, points, span_text
+from ..reports.report import Part, Report, Section, gathered, report
 from ..wording import WIN_RATE, messages, require_known
 from .dial import Dial, dial
 
@@ -101,10 +102,8 @@ class _Study:
         index = learning.saturation(bands)
         stuck = None if index is None else SKILL_LEVELS[index]
         hard, easy = map(percent, self.band)
-        notes = [
-            *self.turned.notes,
-            messages.text("band_means", axis=self.turned.label, hard=hard, easy=easy),
-        ]
+        means = messages.text("band_means", axis=self.turned.label, hard=hard, easy=easy)
+        notes = [*self.turned.notes, means]
         if stuck is not None:
             notes.append(messages.text("skill_saturates", skill=stuck))
         heat = [(messages.text("skill_level", skill=level), row) for level, row in rates.items()]
@@ -185,29 +184,21 @@ class _Study:
 
         by_pool = [gains(other) for other in bench.pools()]
         grid = {value: gains(self.turned.at(value)) for value in self._ladder(5)}
-        roles = {
-            name: learning.role([found[name] for found in (by_pool[0], *grid.values())]) for name in skills
-        }
+        measured = [by_pool[0], *grid.values()]
+        roles = {name: learning.role([found[name] for found in measured]) for name in skills}
         name, stable = learning.bottleneck([{n: gain.value for n, gain in one.items()} for one in by_pool])
         floor, ceiling = (s.rate for s in bench.measure(_skilled(bench, end) for end in (0, 1000)))
         rows = [
-            [
-                bench.label(each),
-                *(points(found[each].value) for found in (by_pool[0], *grid.values())),
-                messages.text(f"role.{roles[each]}"),
-            ]
-            for each in skills
+            [bench.label(each), *(points(one[each].value) for one in measured), messages.text(f"role.{role}")]
+            for each, role in roles.items()
         ]
         notes = [
             messages.text("ceiling", floor=percent(floor.value), ceiling=percent(ceiling.value)),
             messages.text("bottleneck_stable" if stable else "bottleneck_unstable", name=bench.label(name)),
         ]
         drawn = [(bench.label(each), gain) for each, gain in by_pool[0].items()]
-        header = [
-            *columns("dimension", "gain"),
-            *(messages.text("at", value=v) for v in grid),
-            *columns("verdict"),
-        ]
+        values = [messages.text("at", value=value) for value in grid]
+        header = [*columns("dimension", "gain"), *values, *columns("verdict")]
         data = {"floor": floor, "ceiling": ceiling, "name": name, "stable": stable, "roles": roles}
         chart = Changes(messages.text("chart.gains"), drawn, MARGIN)
         section = Section(messages.text("section.bottleneck"), header, rows, notes, [chart])

@@ -12,20 +12,8 @@ from ..methods.metrics import shares
 from ..protocol import Axis
 from ..reports.canvas import COLOURS
 from ..reports.charts import Curve, HeatMap, Spectrum
-from ..reports.report import (
-    Part,
-    Report,
-    Section,
-    change_interval,
-    columns,
-    gathered,
-    percent,
-    points,
-    rate_interval,
-    report,
-    span_text,
-    thousandths,
-)
+from ..reports.figures import change_interval, columns, percent, points, rate_interval, span_text, thousandths
+from ..reports.report import Part, Report, Section, gathered, report
 from ..wording import messages
 from .dial import Dial, dial
 
@@ -107,13 +95,8 @@ def _phase(turned: Dial) -> Part:
 
 def _phase_diagram(turned: Dial, response: Response, phase: Phase, critical: int) -> Curve:
     border = critical - response.harder / 2
-    zones = [
-        (min(end, border), max(end, border), messages.text(f"zone.{name}"), colour)
-        for end, name, colour in (
-            (response.easiest, "won", COLOURS[2]),
-            (response.hardest, "lost", COLOURS[1]),
-        )
-    ]
+    sides = (response.easiest, "won", COLOURS[2]), (response.hardest, "lost", COLOURS[1])
+    zones = [(min(x, border), max(x, border), messages.text(f"zone.{name}"), ink) for x, name, ink in sides]
     markers = [(critical, messages.text("marker.critical", value=critical))]
     if phase.transition.width:
         edges = {phase.transition.low, phase.transition.high} - {turned.low, turned.high}

@@ -10,7 +10,8 @@ from ..lab import Lab, StrPath
 from ..methods.crossing import Span, resolution
 from ..methods.intervals import per_mille
 from ..protocol import Axis
-from ..reports.report import Report, Section, columns, percent, rate_interval, report, span_text
+from ..reports.figures import columns, percent, rate_interval, span_text
+from ..reports.report import Report, Section, report
 from ..running.variant import patch_text
 from ..wording import messages
 from .dial import dial

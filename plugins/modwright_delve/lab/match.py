@@ -52,14 +52,7 @@ class DelveMatch:
             return []
         doubtful = sight.deducer.unknown & (sight.frontier | sight.view.can_dig)
         can_pay = game.state.reserve >= game.settings.fresh_board_cost * 100
-        possible = (
-            sight.to_dig,
-            sight.to_flag,
-            doubtful,
-            self._bot.ready_tools(),
-            can_pay,
-            True,
-        )
+        possible = (sight.to_dig, sight.to_flag, doubtful, self._bot.ready_tools(), can_pay, True)
         return [action for action, can in zip(ACTIONS, possible, strict=True) if can]
 
     def act(self, action: str) -> None:
@@ -91,18 +84,18 @@ class DelveMatch:
     def key(self) -> Hashable:
         bot = self._bot
         state, known = bot.game.state, bot.sight.deducer
-        moment = (
-            state.phase,
-            state.level,
-            state.battle,
-            state.boards,
-            state.round,
-            state.ap,
-            state.damage_cut,
-        )
-        hero = (state.hp, state.attack, state.armor, state.reserve, state.gp, state.enemy_hp)
+        moment = (state.phase, state.level, state.battle, state.boards, state.round)
+        hero = (state.hp, state.attack, state.armor, state.ap, state.reserve, state.gp, state.damage_cut)
         board = (bot.sight.view[2:5], known.safe, known.hazards)
-        return moment, hero, board, repr(bot.game.kit.state()), tuple(bot.ready_tools()), bot.luck
+        return (
+            moment,
+            hero,
+            state.enemy_hp,
+            board,
+            repr(bot.game.kit.state()),
+            tuple(bot.ready_tools()),
+            bot.luck,
+        )
 
     def _settle(self) -> None:
         bot = self._bot

@@ -10,18 +10,8 @@ from modwright_balance import Option
 from modwright_treasures import SLOT_TIERS, TIERS
 
 ACTIVE, GRANTS_AP, INFORMS = "active", "grants_ap", "informs"
-_COMMANDS = {
-    "ap",
-    "vision",
-    "dig",
-    "hazard_count",
-    "reward_preview",
-    "refresh",
-    "charge",
-    "damage_cut",
-    "hazard_halved",
-    "max_hp",
-}
+_TELLING = {"vision", "dig", "hazard_count"}
+_COMMANDS = _TELLING | {"ap", "reward_preview", "refresh", "charge", "damage_cut", "hazard_halved", "max_hp"}
 
 
 def options(content: Content) -> Iterator[Option]:
@@ -72,7 +62,7 @@ def _treasure(content: Content, item_id: str) -> Option:
     tags = {
         ACTIVE: any(rule.on == "item_used" for rule in item.rules),
         GRANTS_AP: "ap" in writes,
-        INFORMS: bool(writes & {"vision", "dig", "hazard_count"}),
+        INFORMS: bool(writes & _TELLING),
     }
     amounts = not item.rules and all(type(value) is int for value in item.params.values())
     plain = amounts and all(effects[name].value == "amount" for name in item.params)
@@ -94,11 +84,8 @@ def _talent(content: Content, node_id: str) -> Option:
     node = content.get("talent", node_id)
     use = _use(content, node.effects)
     if not node.effects:
-        use = (
-            {"unused": (), "measurable": True}
-            if node.opens == "forge"
-            else {"unused": (node.opens or node.kind,), "measurable": False}
-        )
+        forge = node.opens == "forge"
+        use = {"unused": () if forge else (node.opens or node.kind,), "measurable": forge}
     definition = (node_id, dict(node.effects), node.cap, node.opens, node.tier)
     return Option(
         node_id, content.text("talent", node_id), entry=("talent", node_id), definition=definition, **use
