@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -151,3 +152,14 @@ def test_a_table_that_changes_no_entry_is_still_named(here):
     with (mod / "excel" / "Gems.txt").open("ab") as table:
         table.write(b"\r\n")
     assert "the imported table excel/Gems.txt differs" in cli("diff", "old", "new").stdout
+
+
+def test_rows_of_lists_that_differ_in_length_are_matched_by_value(releases):
+    chest = "[item.ruby]\n[item.opal]\n[item.jade]\n[treasure_class.chest]\nentries = [{}]"
+    ruby, opal, jade = (f'{{ item = "{name}", weight = 1 }}' for name in ("ruby", "opal", "jade"))
+    report = cli_json("diff", *releases(chest.format(ruby), chest.format(f"{opal}, {ruby}, {jade}")))
+    texts = [detail["text"] for detail in report["changes"][-1]["details"]]
+    assert [re.fullmatch(r'entries added: \{ item = "a:(\w+)".*', text)[1] for text in texts] == [
+        "opal",
+        "jade",
+    ]
