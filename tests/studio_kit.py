@@ -27,7 +27,7 @@ class Running:
         tables=(),
         strings=(),
         drops=None,
-        names=None,
+        names=(),
         encoding=None,
         base=True,
         plugins=None,
@@ -37,7 +37,7 @@ class Running:
             return tuple(map(str, paths if isinstance(paths, list | tuple) else [paths]))
 
         request = LoadRequest(texts(mods), base if isinstance(base, bool) else str(base))
-        sources = (texts(tables), texts(strings), drops and str(drops), names and str(names), encoding)
+        sources = (texts(tables), texts(strings), drops and str(drops), texts(names), encoding)
         self.studio = Workspace(Plugins(plugins), request, *sources).opened()
         self.server = Server(self.studio, port)
         self.origin, self.token = self.server.origin, self.server.guard.token

@@ -21,7 +21,12 @@ from .workspace import Workspace
 @click.option("--tables", multiple=True, metavar="DIR", help="A folder of Diablo II tables. Repeatable.")
 @click.option("--strings", multiple=True, metavar="DIR", help="A folder of Diablo II names. Repeatable.")
 @click.option("--drops", metavar="SOURCE", help="An independent-drop table: an archive, a folder or a file.")
-@click.option("--names", metavar="FILE", help="For --drops: a CSV or TSV file of ids and names.")
+@click.option(
+    "--names",
+    multiple=True,
+    metavar="FILE",
+    help="For --drops: a CSV or TSV file of ids and names. Repeatable.",
+)
 @click.option("--encoding", metavar="NAME", help="For --drops: the encoding of its names.")
 @click.option(
     "--port",
@@ -35,7 +40,7 @@ def studio(
     tables: tuple[str, ...],
     strings: tuple[str, ...],
     drops: str | None,
-    names: str | None,
+    names: tuple[str, ...],
     encoding: str | None,
     port: int | None,
     no_browser: bool,

@@ -44,7 +44,7 @@ class Workspace(Studio):
     tables: tuple[str, ...] = ()
     strings: tuple[str, ...] = ()
     drops: str | None = None
-    names: str | None = None
+    names: tuple[str, ...] = ()
     encoding: str | None = None
     lang: str = "en"
     samples: bool = False
@@ -64,8 +64,8 @@ class Workspace(Studio):
 
     @property
     def paths(self) -> list[str]:
-        singles = (path for path in (self.request.base, self.drops, self.names) if isinstance(path, str))
-        return [*self.request.mods, *self.tables, *self.strings, *singles]
+        singles = (path for path in (self.request.base, self.drops) if isinstance(path, str))
+        return [*self.request.mods, *self.tables, *self.strings, *self.names, *singles]
 
     def content(self) -> Content:
         return self.cached("content", lambda: self.load(self.request.mods, on_error="skip"))

@@ -165,3 +165,24 @@ def test_odds_follow_the_balance_and_a_name_stays_text_in_csv(serve, export, tmp
 
 def test_a_source_without_a_table_says_so(serve, tmp_path):
     assert "independent_drop.etc" in serve(drops=tmp_path).refusal("drops/state")
+
+
+def test_multiplying_counts_the_records_that_stop_at_a_million(serve, export):
+    running = serve(drops=export)
+    # Monster 103's records have 1,000,000 and up to 800,000; monster 101's, at most 400,000.
+    for monster, capped in ((103, 2), (101, 0)):
+        change = {"where": {"monsters": [monster]}, "change": {"times": "2"}}
+        assert (
+            running.call("drops/update", revision=revision(running), **change)["result"]["capped"] == capped
+        )
+
+
+def test_the_review_names_each_source_that_changes_also_through_a_list(serve, export):
+    running = serve(drops=export)
+    edit(running, "copy", where=FIRST)
+    [rat] = running.call("drops/differences", difficulty=4)["sources"]
+    [candle] = rat["items"]
+    assert (rat["source_id"], rat["records"], candle["name"]) == (101, [2, 3], "Tallow Candle")
+    assert candle["expected"][1] - candle["expected"][0] == pytest.approx(0.4)
+    edit(running, "set_list", id=2, entries=[[5001, 1]])
+    assert [source["source_id"] for source in running.call("drops/differences")["sources"]] == [101, 103]

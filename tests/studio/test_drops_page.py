@@ -61,6 +61,7 @@ def test_one_rate_changed_in_the_real_archive_is_the_only_token_that_differs(ser
     expect(page.locator(".odds tbody td").last).to_have_text("3.77")
 
     page.keyboard.press("Control+s")
+    expect(page.locator(".summary h3")).to_contain_text("1 source")
     expect(page.locator(".diff b")).to_have_text(["300000", "600000"])
     press(page.get_by_role("dialog"), "Save")
     expect(page.get_by_text("Backup: Script.pvf.bak")).to_be_visible()
@@ -217,15 +218,19 @@ def test_a_batch_edit_is_refused_whole_until_the_unknown_mode_is_filtered_out(se
     expect(dialog).to_contain_text("Nothing was changed")
     press(dialog, "Cancel")
     control(page, "filter").select_option(label="Known modes")
-    page.get_by_role("searchbox").fill("toad")
+    page.get_by_role("listbox").get_by_text("Marsh Pearl").click()
+    expect(page.locator(".form header")).to_contain_text("#2")
+    page.get_by_role("link", name="All its records").click()
     expect(page.get_by_text("2 of 8")).to_be_visible()
     press(page, "Batch edit")
-    dialog.get_by_label("Or multiply by").fill("2")
+    dialog.get_by_label("Or multiply by").fill("3")
     dialog.get_by_label("Highest level").fill("60")
     press(dialog, "Apply")
+    expect(dialog).to_contain_text("One of them has a rate that stops at a million")
+    press(dialog, "Close")
     save(page)
     records = Editor(export).records(Filter(indexes=[1, 2, 3, 7]))
-    assert [(r.rates[0], r.level_max) for r in records] == [(50_000, 0), (250_000, 60), (20_000, 60), (7, 0)]
+    assert [(r.rates[0], r.level_max) for r in records] == [(50_000, 0), (375_000, 60), (30_000, 60), (7, 0)]
     assert raw in (export / TABLE).read_text("utf-8")
 
 

@@ -10,6 +10,8 @@ QUEEN = {"game": "d2", "monster": "queen", "difficulty": "nightmare", "players":
 QUEEN_FLAGS = ["--sample", "--difficulty", "nightmare", "--players", 5, "--party", 2, "--mf", 150]
 KING = {"game": "toml", "treasure_class": "barrow_king", "players": 3, "cap": 4}
 KING_FLAGS = ["barrow_king", "--mods", bundled_mods() / "barrow_loot", "--players", 3, "--cap", 4]
+OGRE = {"game": "rules", "source": "monster-ogre", "rank": 2, "party": 3, "level": 30, "party_level": 40}
+OGRE_FLAGS = ["--mods", bundled_mods() / "ogre_drops", "--monster", "ogre", "--difficulty", 2, "--party", 3]
 RUN, RUN_FLAGS = {"kills": 500, "seed": 7}, ["--kills", 500, "--seed", 7]
 
 
@@ -26,6 +28,7 @@ def printed(*arguments):
     [
         (QUEEN | {"quality": "unique"}, "d2", [*QUEEN_FLAGS, "--monster", "queen", "--quality", "unique"]),
         (KING, "loot", KING_FLAGS),
+        (OGRE, "drops", [*OGRE_FLAGS, "--level", 30, "--party-level", 40]),
     ],
 )
 def test_an_export_is_what_the_command_prints(serve, kill, command, flags):
@@ -90,6 +93,8 @@ def test_a_mods_patch_to_imported_tables_reaches_the_page(serve, tmp_path):
         (QUEEN | {"quality": "shiny"}, "shiny"),
         (QUEEN | {"difficulty": "easy"}, "easy"),
         (QUEEN | {"mf": "much"}, "whole number"),
+        (OGRE | {"source": "monster-orge"}, "orge"),
+        (OGRE | {"rank": 5}, "5"),
         (KING | {"cap": 0}, "cap"),
         (KING | {"treasure_class": "barrow_kong"}, "barrow_kong"),
     ],

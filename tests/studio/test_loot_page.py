@@ -110,3 +110,17 @@ def test_the_samples_show_in_chinese(serve, visit):
     expect(page.get_by_role("alert")).to_contain_text("queen")
     page.get_by_role("option", name="mudcrab").click()
     expect(page.locator(".heading")).to_contain_text("Mud Crab")
+
+
+def test_a_mod_of_drop_rules_opens_on_their_odds(serve, visit, tmp_path):
+    rule = '[drop_rule.fang]\nsource = "wolf"\nitem = "fang"\nrates = [250000, 500000, 0, 0, 0]\n'
+    page = visit(serve(mods=write_mod(tmp_path, "den", rule + "level_min = 1\nlevel_max = 9")), "/loot")
+    expect(cells(page, "fang").nth(1)).to_have_text("25%")
+    expect(page.get_by_text("counted as if they were met")).to_be_visible()
+    control(page, "rank").select_option("1")
+    page.get_by_role("link", name="fang").click()
+    expect(cells(page, "wolf").nth(1)).to_have_text("50%")
+    page.get_by_role("link", name="wolf").click()
+    page.get_by_role("tab", name="Simulator").click()
+    page.get_by_role("radio", name="On the ground").click()
+    expect(page.locator(".item-card").first).to_have_text("fangden:fang")

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
@@ -17,7 +16,7 @@ from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, R
 from modwright_studio import Api, Download
 from modwright_studio.workspace import Workspace
 
-from . import views
+from . import review, views
 from .line_ends import with_line_ends
 from .session import KeptFile, messages, opened
 
@@ -156,9 +155,10 @@ def suggest(studio: Workspace, kind: Literal["item", "monster", "apc"], typed: s
 
 
 @api.read
-def differences(studio: Workspace) -> Reply:
+def differences(studio: Workspace, difficulty: int = 0, party: int = 1) -> Reply:
     with opened(studio) as session:
-        return {"revision": session.editor.revision, "files": views.differences(session)}
+        sources = review.changed_sources(session, difficulty, party)
+        return {"revision": session.editor.revision, "files": review.differences(session), "sources": sources}
 
 
 @api.read
@@ -171,13 +171,14 @@ def draft_file(studio: Workspace, path: str) -> Download:
 
 
 @api.write
-def update(
-    studio: Workspace, revision: int, where: Filter, change: Change, times: str | None = None
-) -> Reply:
-    if times is not None and change.rates:
-        raise Refusal(messages.text("batch.rates_or_times"))
+def update(studio: Workspace, revision: int, where: Filter, change: Change) -> Reply:
+    def edit(editor: Editor) -> Reply:
+        highest = [int(max(record.rates)) for record in editor.records(where)]
+        editor.update(where, change)
+        times = float(change.times or 1)
+        return {"capped": times != 1 and sum(rate * times > views.RATE_SCALE for rate in highest)}
 
-    return _edit(studio, revision, lambda editor: editor.update(where, replace(change, times=times)))
+    return _edit(studio, revision, edit)
 
 
 @api.write

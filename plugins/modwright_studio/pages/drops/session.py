@@ -47,7 +47,8 @@ class Session:
         weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         return copy_sample(folder)
 
-    def _open(self) -> Editor:
+    def saved(self) -> Editor:
+        """The files as they are on disk."""
         studio = self._studio
         return Editor(self.source, encoding=studio.encoding, names=studio.names, plugins=studio.plugins)
 
@@ -56,7 +57,7 @@ class Session:
 
     def discard(self) -> None:
         """Start again from the files on disk."""
-        seen, editor = self._look_at_disk(), self._open()
+        seen, editor = self._look_at_disk(), self.saved()
         self.editor, self._seen, self._on_disk = editor, seen, _digests(editor)
 
     def follow_disk(self) -> None:
@@ -64,7 +65,7 @@ class Session:
         seen = self._look_at_disk()
         if seen == self._seen:
             return
-        if seen[1] == self._seen[1] and _digests(self._open()) == self._on_disk:
+        if seen[1] == self._seen[1] and _digests(self.saved()) == self._on_disk:
             self._seen = seen
             return
         kept = self.kept()
@@ -128,7 +129,7 @@ class Session:
             self._studio.writable(self.editor.location(path))
         saved = self.editor.save(revision=revision)
         # An archive keeps no layout, so what it now holds may be spelled unlike the draft.
-        self._seen, self._on_disk = self._look_at_disk(), _digests(self._open())
+        self._seen, self._on_disk = self._look_at_disk(), _digests(self.saved())
         return saved
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from itertools import islice
@@ -15,10 +13,8 @@ from modwright_drops import Editor, Record, SharedList
 from .session import Session
 
 SOURCE_KINDS = {0: "monster", 1: "apc"}
-
-_RATE_SCALE = 1_000_000
+RATE_SCALE = 1_000_000
 _SUGGESTIONS = 50
-_FILE_HEADING = re.compile(r"^--- (.*)\n\+\+\+ \1\n", re.MULTILINE)
 
 
 def state(session: Session) -> dict[str, Any]:
@@ -69,6 +65,7 @@ def row(editor: Editor, record: Record) -> dict[str, Any]:
         "mode": record.mode,
         "item": item,
         "item_name": editor.name("item", item),
+        "best": _chance(max(record.rates)),
         "entries": len(record.entries),
         "lists": record.lists,
     }
@@ -83,12 +80,16 @@ def detail(editor: Editor, record: Record) -> dict[str, Any]:
         **source_of(editor, record),
         "reads": mode and mode.reads,
         # What the rates of a mode without a handler are out of is unknown.
-        "chances": mode and [min(1, max(0, int(rate)) / _RATE_SCALE) for rate in record.rates],
+        "chances": mode and list(map(_chance, record.rates)),
         "shares": shares(record.entries),
         "pool": list(dict.fromkeys(item for item, weight in pool if weight > 0)),
         "names": item_names(editor, [record.item, *(item for item, _ in pool)]),
         "shared": [list_row(shared) for shared in lists.values()] if mode else [],
     }
+
+
+def _chance(rate: float) -> float:
+    return min(1, max(0, int(rate)) / RATE_SCALE)
 
 
 def list_row(shared: SharedList) -> dict[str, Any]:
@@ -123,24 +124,3 @@ def _used_ids(editor: Editor, kind: str) -> Iterator[int]:
             yield from filter(None, (record.item, *(item for item, _ in record.entries)))
         elif SOURCE_KINDS.get(record.source_type) == kind:
             yield record.source_id
-
-
-def differences(session: Session) -> list[dict[str, str]]:
-    """For each file, what saving would change, or else what taking up the draft that is set aside would."""
-    editor = session.editor
-    if not session.aside:
-        diffs = _FILE_HEADING.split(editor.diff())
-        labels = [label.replace("\\", "/").lower() for label in diffs[1::2]]
-        return [
-            {
-                "path": path,
-                "diff": "".join(d for at, d in zip(labels, diffs[2::2], strict=True) if at.endswith(path)),
-            }
-            for path in editor.changed()
-        ]
-    found = []
-    for path, file in session.aside.items():
-        now = editor.text(path) if path in editor.paths() else ""
-        lines = difflib.unified_diff(now.splitlines(), file.text.splitlines(), path, path, n=2, lineterm="")
-        found.append({"path": path, "diff": "\n".join(lines)})
-    return found

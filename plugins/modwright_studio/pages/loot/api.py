@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import islice
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
@@ -16,7 +16,8 @@ from modwright_studio.workspace import Workspace
 
 from .classes import ClassLoot, authored
 from .diablo import DiabloLoot, imports_tables
-from .question import Data, Loot, Question
+from .question import Data, Game, Loot, Question
+from .rules import RuleLoot
 
 api = Api()
 
@@ -30,7 +31,9 @@ def _diablo(studio: Workspace) -> DiabloLoot:
 
 
 def _loot(studio: Workspace, game: str) -> Loot:
-    return _diablo(studio) if game == "d2" else studio.cached("loot.toml", lambda: ClassLoot(studio))
+    if game == "d2":
+        return _diablo(studio)
+    return studio.cached(f"loot.{game}", lambda: ClassLoot(studio) if game == "toml" else RuleLoot(studio))
 
 
 def _shown(row: OddsRow) -> Data:
@@ -47,16 +50,20 @@ def _csv(name: str, found: Iterable[OddsRow | ObservedRow]) -> Download:
 @api.read
 def overview(studio: Workspace) -> Data:
     content = studio.content()
-    has_own_classes = not studio.samples and authored(content)
-    has_own_tables = studio.tables or imports_tables(content)
+    own = {
+        "d2": studio.samples or studio.tables or imports_tables(content),
+        "toml": authored(content),
+        **({"rules": content.entries("drop_rule")} if "drops" in studio.plugins.loaded else {}),
+    }
     return {
-        "game": "toml" if has_own_classes and not has_own_tables else "d2",
+        "games": list(own),
+        "game": next(filter(own.get, own), "d2"),
         "set_aside": list(content.skipped),
     }
 
 
 @api.read
-def catalogue(studio: Workspace, game: Literal["d2", "toml"]) -> Data:
+def catalogue(studio: Workspace, game: Game) -> Data:
     loot = _loot(studio, game)
     return loot.catalogue() | {"is_sample": loot.is_sample}
 
@@ -74,7 +81,8 @@ def faults(studio: Workspace) -> list[Finding]:
 @api.read
 def odds(studio: Workspace, kill: Question) -> Data:
     loot = _loot(studio, kill.game)
-    return {"about": loot.about(kill), "rows": list(map(_shown, loot.odds(kill)))}
+    rows = list(map(_shown, loot.odds(kill)))
+    return {"about": loot.about(kill), "rows": rows, "notes": loot.notes(kill)}
 
 
 @api.read
@@ -107,11 +115,11 @@ def tally_csv(studio: Workspace, job: str) -> Download:
 
 @api.read
 def hauls(
-    studio: Workspace, kill: Question, kills: int, seed: int, first: Annotated[int, Field(ge=0)] = 0
+    studio: Workspace, kill: Question, kills: int, seed: int, first: Annotated[int, Field(ge=0, le=10**6)] = 0
 ) -> Data:
     """The next few kills of a run that dropped anything, and how far the search for them went."""
-    haul, end = _loot(studio, kill.game).haul(kill, seed), min(kills, first + _KILLS_SEARCHED)
-    fruitful = ((number, items) for number in range(first, end) if (items := haul(number)))
+    every, end = _loot(studio, kill.game).hauls(kill, seed, first), min(kills, first + _KILLS_SEARCHED)
+    fruitful = ((number, items) for number, items in zip(range(first, end), every, strict=False) if items)
     found = list(islice(fruitful, _KILLS_SHOWN))
     return {
         "kills": [{"number": number + 1, "items": items} for number, items in found],

@@ -2,31 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import count
 
-import modwright
 from modwright import Content
 from modwright.odds import ObservedRow, OddsRow
 from modwright_loot import Dropped, LootTable, where
 from modwright_studio.workspace import Workspace
 
-from .question import Advance, Data, Question
-
-_SAMPLE_MOD = "barrow_loot"
+from .question import Advance, Data, Loot, Question, own_or_sample
 
 
-def authored(content: Content, kind: str = "treasure_class") -> list[str]:
-    return [id for id, entry in content.entries(kind).items() if not entry.imported]
+def authored(content: Content) -> list[str]:
+    return [id for id, entry in content.entries("treasure_class").items() if not entry.imported]
 
 
-class ClassLoot:
+class ClassLoot(Loot):
     def __init__(self, studio: Workspace) -> None:
-        content = studio.content()
-        self.is_sample = studio.samples or not authored(content)
-        if not authored(content):
-            sample = str(modwright.bundled_mods() / _SAMPLE_MOD)
-            content = modwright.load([sample], plugins=studio.request.plugin_names, lang=studio.lang)
-        self._content = content
+        has_own = bool(authored(studio.content()))
+        self.is_sample = studio.samples or not has_own
+        self._content = own_or_sample(studio, has_own, "barrow_loot")
 
     def catalogue(self) -> Data:
         content = self._content
@@ -49,7 +44,7 @@ class ClassLoot:
     def simulate(self, kill: Question, kills: int, seed: int, advance: Advance) -> list[ObservedRow]:
         return self._table(kill).simulate(kills, seed=seed, advance=advance)
 
-    def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
+    def hauls(self, kill: Question, seed: int, first: int) -> Iterator[list[Data]]:
         table = self._table(kill)
 
         def card(dropped: Dropped) -> Data:
@@ -57,15 +52,12 @@ class ClassLoot:
             notes = [{"text": f"{name} {value}", "role": "dull"} for name, value in facts.items() if value]
             return {"lines": [{"text": dropped.name, "role": "plain"}, *notes]}
 
-        return lambda number: list(map(card, table.drops(seed, number=number)))
+        return (list(map(card, table.drops(seed, number=number))) for number in count(first))
 
     def where(self, kill: Question, item: str) -> list[OddsRow]:
         rows = where(self._content, item, players=kill.players, party=kill.party, cap=kill.cap)
         classes = set(authored(self._content))
         return [row for row in rows if row.extra["treasure_class"] in classes]
-
-    def left_out(self, kill: Question) -> list[str]:
-        return []
 
     def tree(self, kill: Question) -> Data:
         return self._table(kill).tree()

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, cached_property
+from itertools import count
 
 from modwright import Content, Finding, Refusal
 from modwright.odds import ObservedRow, OddsRow
@@ -11,14 +11,14 @@ from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer
 from modwright_diablo2.items import Item, Quality
 from modwright_studio.workspace import Workspace
 
-from .question import Advance, Data, Question
+from .question import Advance, Data, Loot, Question
 
 
 def imports_tables(content: Content) -> bool:
     return bool(content.imports("d2-tables"))
 
 
-class DiabloLoot:
+class DiabloLoot(Loot):
     def __init__(self, studio: Workspace) -> None:
         imported = imports_tables(studio.content())
         self.is_sample = not (imported or studio.tables)
@@ -82,14 +82,12 @@ class DiabloLoot:
             kills, seed=seed, quality=kill.quality, before_fallback=kill.before_fallback, advance=advance
         )
 
-    def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
+    def hauls(self, kill: Question, seed: int, first: int) -> Iterator[list[Data]]:
         victim = self._kill(kill)
 
-        def cards(number: int) -> list[Data]:
+        for number in count(first):
             items = victim.drops(seed, number=number)
-            return [self._card(item) for item in items if kill.quality in ("any", item.quality.word)]
-
-        return cards
+            yield [self._card(item) for item in items if kill.quality in ("any", item.quality.word)]
 
     def where(self, kill: Question, item: str) -> list[OddsRow]:
         return self._game.where(

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field
 
+import modwright
+from modwright import Content
 from modwright.odds import ObservedRow, OddsRow
+from modwright_studio.workspace import Workspace
 
 Data = dict[str, Any]
+Game = Literal["d2", "toml", "rules"]
 Advance = Callable[[int], object]
 
 
@@ -18,7 +22,7 @@ class Question(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    game: Literal["d2", "toml"]
+    game: Game
     players: int = 1
     party: int = 1
 
@@ -34,6 +38,11 @@ class Question(BaseModel):
     cap: int | None = None
     level: Annotated[int, Field(ge=0)] | None = None
 
+    source: str = ""
+    rank: int = 0
+    """A drop rule's difficulty."""
+    party_level: Annotated[int, Field(ge=0)] | None = None
+
 
 class Loot(Protocol):
     is_sample: bool
@@ -48,14 +57,26 @@ class Loot(Protocol):
 
     def odds(self, kill: Question) -> list[OddsRow]: ...
 
+    def notes(self, kill: Question) -> list[object]:
+        """What the odds leave out or assume."""
+        return []
+
     def simulate(self, kill: Question, kills: int, seed: int, advance: Advance) -> list[ObservedRow]: ...
 
-    def haul(self, kill: Question, seed: int) -> Callable[[int], list[Data]]:
-        """For a kill's number, the tooltip of each thing that it drops."""
+    def hauls(self, kill: Question, seed: int, first: int) -> Iterator[list[Data]]:
+        """For each kill of a run from the `first` on, the tooltip of each thing that it drops."""
 
     def where(self, kill: Question, item: str) -> list[OddsRow]: ...
 
     def left_out(self, kill: Question) -> list[str]:
         """Those whom `where` cannot judge."""
+        return []
 
-    def tree(self, kill: Question) -> Data: ...
+    def tree(self, kill: Question) -> Data | None:
+        return None
+
+
+def own_or_sample(studio: Workspace, has_own: bool, sample: str) -> Content:
+    if has_own:
+        return studio.content()
+    return modwright.load(str(modwright.bundled_mods() / sample), plugins=studio.plugins, lang=studio.lang)

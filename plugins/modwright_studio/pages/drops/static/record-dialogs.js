@@ -3,7 +3,7 @@
 import { named, number, t } from "/static/context.js";
 import { field, segmented, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
-import { toast } from "/static/feedback.js";
+import { dialog, notice, toast } from "/static/feedback.js";
 import { ask, edit, state } from "./draft.js";
 import { formDialog, idInput, numberInput, refusal, whole, wholeOrNothing } from "./fields.js";
 import { listName, modeName } from "./words.js";
@@ -128,8 +128,9 @@ function settingFields() {
       rates: given(DIFFICULTIES, rates),
       attempts: given(PARTIES, attempts),
       ...given(names, [cap, ...gates]),
+      times: times.value.normalize("NFKC").trim() || null,
     };
-    return { change, times: times.value.normalize("NFKC").trim() || null };
+    return { change };
   };
   return { nodes, values };
 }
@@ -157,7 +158,9 @@ export function editListed(listing) {
     t("batch.button"),
   );
   const submit = async () => {
-    await edit(listing, chosen, { where: listing.where, ...choices[chosen].values() });
+    const { capped } = await edit(listing, chosen, { where: listing.where, ...choices[chosen].values() });
+    if (capped)
+      return void dialog(t("batch.done", { count }), notice("warning", t("batch.capped", { count: capped })));
     toast(t(chosen === "remove" ? "removed" : "batch.done", { count }));
   };
   return formDialog(

@@ -140,7 +140,8 @@ export function recordForm(opened, form) {
       `${record.id} · `,
       h("a", { href: textLink(state.paths[0], record.line) }, t("line", { line: record.line })),
     );
-    sourceLabel.textContent = record.source_name;
+    const href = address.link({ q: `${record.source_kind}-${record.source_id}`, mode: null });
+    fill(sourceLabel, record.source_name, " ", record.source_kind && h("a", { href }, t("source.all")));
     sourceId.setKind(record.source_kind || "monster");
     itemName.textContent = record.names[record.item];
     record.chances?.forEach((chance, at) => (chances[at].textContent = percent(chance)));

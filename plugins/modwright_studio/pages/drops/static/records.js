@@ -1,6 +1,6 @@
 // The Records tab: the list, the form of the chosen record, and its odds.
 
-import { number, t } from "/static/context.js";
+import { number, percent, t } from "/static/context.js";
 import { badge, button, searchBox, select } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
 import { empty, failure } from "/static/feedback.js";
@@ -13,20 +13,25 @@ import { addRecord, editListed } from "./record-dialogs.js";
 import { recordForm } from "./record-form.js";
 import { dropsName, modeName, sourceName } from "./words.js";
 
-const TONES = { item: null, list: "info", lists: "accent" };
-
 function listRow(row) {
-  const reads = state.modes.find((mode) => mode.number === row.mode)?.reads;
+  const isKnown = state.modes.some((mode) => mode.number === row.mode);
   return [
     twoLines(dropsName(row), `#${row.index} · ${sourceName(row)}`),
-    reads !== "item" && badge(modeName(row.mode), TONES[reads] ?? "warning"),
+    isKnown
+      ? h("small.numeric", { title: t("best_rate") }, percent(row.best))
+      : badge(modeName(row.mode), "warning"),
   ];
 }
 
 function filterInAddress() {
   const mode = address.get("mode");
   const modes = mode === "known" ? state.modes.map(({ number }) => number) : mode ? [Number(mode)] : [];
-  return { search: address.get("q"), modes: modes.filter(Number.isInteger) };
+  // This is how a record's id starts. A bare number would match an item of that id too.
+  const [, kind, id] = address.get("q").match(/^(monster|apc)-(\d+)$/) ?? [];
+  return {
+    ...(kind ? { [`${kind}s`]: [Number(id)] } : { search: address.get("q") }),
+    modes: modes.filter(Number.isInteger),
+  };
 }
 
 export function recordsView() {

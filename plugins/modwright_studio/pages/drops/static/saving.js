@@ -1,12 +1,15 @@
 // Reviewing the difference and saving it, and the choice when a draft and the files have both changed.
 
-import { t } from "/static/context.js";
+import { figure, number, percent, rich, t } from "/static/context.js";
 import { button, downloadButton } from "/static/controls.js";
 import { fill, h } from "/static/dom.js";
 import { confirm, dialog, notice, toast } from "/static/feedback.js";
+import { table } from "/static/lists.js";
 import { diffView } from "/static/source.js";
+import { address } from "/static/state.js";
 import { ask, edit, flush, state } from "./draft.js";
 import { formDialog } from "./fields.js";
+import { sourceName } from "./words.js";
 
 /** Where lines were replaced one for one, mark the tokens that differ: a record is 17 numbers that look alike. */
 function withTokensMarked(view) {
@@ -40,13 +43,44 @@ function fileDifferences(files) {
   });
 }
 
+/** Which sources are touched, and how their odds move. */
+function summary(sources, kill) {
+  const move = (worded, [was, now]) => (was === now ? worded(now) : `${worded(was)} → ${worded(now)}`);
+  const rows = sources.flatMap(({ items, ...source }) =>
+    (items.length ? items : [null]).map((item, at) => ({ source: at ? null : source, item })),
+  );
+  const figures = (label, key, worded) => ({
+    label,
+    numeric: true,
+    cell: ({ item }) => item && move(worded, item[key]),
+  });
+  const columns = [
+    { label: t("source.title"), cell: ({ source }) => source && sourceName(source) },
+    { label: t("tab.records"), numeric: true, cell: ({ source }) => source && move(number, source.records) },
+    { label: t("item"), cell: ({ item }) => item?.name ?? h("small", t("save.same_odds")) },
+    figures(t("odds.chance"), "chance", percent),
+    figures(t("odds.expected"), "expected", figure),
+  ];
+  const header = h(
+    "header",
+    h("h3", t("save.sources", { count: sources.length })),
+    h("small", t("save.odds_at", kill)),
+  );
+  return h(".panel.difference.summary", header, h(".scroll", table(columns, rows)));
+}
+
 /** What is saved is what was reviewed: the save carries the revision of the difference. */
 export async function review() {
   flush();
-  const reviewed = await ask("differences");
+  const kill = { difficulty: address.get("difficulty", 0), party: address.get("party", 1) };
+  const reviewed = await ask("differences", kill);
   if (!reviewed.files.length) return toast(t("save.nothing"));
   const refused = document.querySelector(".faults .notice") && notice("warning", t("save.refused_fields"));
-  const body = [refused, fileDifferences(reviewed.files)];
+  const body = [
+    refused,
+    reviewed.sources.length > 0 && summary(reviewed.sources, kill),
+    fileDifferences(reviewed.files),
+  ];
   if (!state.can_save)
     return dialog(t("save.title"), h(".stack.asking", notice("info", t("sample_is_not_saved")), body));
   const submit = async () => {
@@ -60,7 +94,7 @@ export async function review() {
   };
   return formDialog(
     t("save.title"),
-    [h("p.muted", t("save.hint", { name: state.name })), body],
+    [h("p.muted", t("save.hint", { name: state.name })), body, h("small", rich(t("save.as_mod")))],
     t("save.submit"),
     submit,
   );

@@ -8,17 +8,13 @@ import { address } from "/static/state.js";
 const PLAYERS = ["1", "2", "3", "4", "5", "6", "7", "8"];
 const NAMES = {
   d2: ["monster", "kind", "difficulty", "area", "players", "party", "mf", "quality", "before_fallback"],
-  toml: ["class", "players", "party", "cap", "level"],
+  toml: ["treasure_class", "players", "party", "cap", "level"],
+  rules: ["source", "rank", "party", "level", "party_level"],
 };
 
 export function killInAddress(game) {
   const given = NAMES[game].filter((name) => address.get(name));
-  return {
-    game,
-    ...Object.fromEntries(
-      given.map((name) => [name === "class" ? "treasure_class" : name, address.get(name)]),
-    ),
-  };
+  return { game, ...Object.fromEntries(given.map((name) => [name, address.get(name)])) };
 }
 
 /** The controls are kept while their options stand, so that typing in one is never interrupted. */
@@ -116,8 +112,14 @@ export function conditionsBar(redraw) {
     tab !== "where" && typed("level", { min: 0, placeholder: t("none") }),
   ];
 
+  const rules = ({ kill }) => [
+    choice("rank", ["0", "1", "2", "3", "4"], kill.rank ?? "0"),
+    choice("party", PLAYERS.slice(0, 4), kill.party ?? "1"),
+    ["level", "party_level"].map((name) => typed(name, { min: 0, placeholder: t("none") })),
+  ];
+
   element.update = (view) => {
-    const wanted = (view.kill.game === "d2" ? diablo(view) : classes(view)).flat().filter(Boolean);
+    const wanted = { d2: diablo, toml: classes, rules }[view.kill.game](view).flat().filter(Boolean);
     for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
     wanted.forEach(
       (node, at) => element.children[at] === node || element.insertBefore(node, element.children[at] ?? null),

@@ -1,6 +1,6 @@
 // The two tabs of exact figures: what a kill drops, and where an item drops.
 
-import { t } from "/static/context.js";
+import { rich, t } from "/static/context.js";
 import { h } from "/static/dom.js";
 import { call } from "/static/server.js";
 import { address } from "/static/state.js";
@@ -8,14 +8,14 @@ import { itemLink } from "./items.js";
 import { itemColumn, killHeading, numeric, oddsColumns, resultsPanel } from "./results.js";
 
 export async function oddsView({ kill }) {
-  const { about, rows } = await call("odds", { kill });
+  const { about, rows, notes } = await call("odds", { kill });
   return resultsPanel({
     heading: killHeading(about),
     columns: [itemColumn(kill, about), ...oddsColumns()],
     rows,
     words: (row) => `${row.name} ${row.item} ${row.base ?? ""}`,
     csv: ["odds_csv", { kill }],
-    note: t("odds_note"),
+    note: [notes.map((text) => h("p.outside", rich(text))), t("odds_note")],
     nothing: [t("nothing_drops"), t("nothing_drops_hint")],
   });
 }
@@ -37,23 +37,31 @@ function monsterColumns(quality) {
   ];
 }
 
-function classColumns() {
+/** `key` is the name of a source in the address. */
+function linkedColumn(key, id, name, cleared) {
   const cell = (row) =>
-    h(
-      "a",
-      { href: address.link({ ...elsewhere, class: row.treasure_class, level: null }) },
-      row.treasure_class,
-    );
-  return [{ label: t("treasure_class"), cell, sort: (row) => row.treasure_class }];
+    h("a", { href: address.link({ ...elsewhere, [key]: id(row), ...cleared }) }, name(row));
+  return [{ label: t(key), cell, sort: name }];
 }
+
+const className = (row) => row.treasure_class;
+const ruleSource = (row) => `${row.source_type}-${row.source_id}`;
+const SOURCE_COLUMNS = {
+  d2: monsterColumns,
+  toml: () => linkedColumn("treasure_class", className, className, { level: null }),
+  rules: () => linkedColumn("source", ruleSource, (row) => row.source_name || String(row.source_id)),
+};
 
 export async function whereView({ kill, item }) {
   const { rows, left_out: leftOut } = await call("where", { kill, item: item.id });
   return resultsPanel({
     heading: h("h2.grow.clip", itemLink({ item: item.id, name: rows[0]?.name ?? item.name }, kill)),
-    columns: [...(kill.game === "d2" ? monsterColumns(kill.quality) : classColumns()), ...oddsColumns()],
+    columns: [...SOURCE_COLUMNS[kill.game](kill.quality), ...oddsColumns()],
     rows,
-    words: (row) => (row.monster ? `${row.monster} ${row.monster_name} ${how(row)}` : row.treasure_class),
+    words: (row) =>
+      row.monster
+        ? `${row.monster} ${row.monster_name} ${how(row)}`
+        : (row.treasure_class ?? `${row.source_id} ${row.source_name}`),
     csv: ["where_csv", { kill, item: item.id }],
     note:
       leftOut.length > 0 &&

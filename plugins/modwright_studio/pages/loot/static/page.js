@@ -13,7 +13,7 @@ import { simulatorView, stopSimulation } from "./simulator.js";
 import { treeView } from "./tree.js";
 
 const TABS = { odds: oddsView, simulator: simulatorView, where: whereView, tree: treeView };
-const GAMES = ["d2", "toml"];
+const SUBJECTS = { d2: "monster", toml: "treasure_class", rules: "source" };
 
 export default async function start(root) {
   let overview = await call("overview");
@@ -48,13 +48,13 @@ export default async function start(root) {
     );
     fill(notices, catalogue.is_sample && notice("info", t(`sample.${game}`)), setAside(overview.set_aside));
     const asked = killInAddress(game);
-    const subject = game === "d2" ? "monster" : "class";
+    const subject = SUBJECTS[game];
     finder.showing(...(tab === "where" ? ["item", catalogue.items] : [subject, catalogue.subjects]));
     const choices = await fetchChoices(tab === "where" ? null : asked);
     if (tab === "where" && !catalogue.items.length) return h(".panel", empty(t("no_items")));
     const chosen =
       tab === "where" ? itemQuestion(asked, catalogue) : { kill: { ...asked, ...choices.chosen } };
-    const id = chosen.item?.id ?? chosen.kill.monster ?? chosen.kill.treasure_class;
+    const id = chosen.item?.id ?? chosen.kill[subject];
     // What was chosen for the user goes into the address, so that it stays as other things change.
     address.set({ [chosen.item ? "item" : subject]: id });
     finder.mark(id);
@@ -65,18 +65,17 @@ export default async function start(root) {
   }
 
   async function draw() {
-    const [game, tab] = [
-      address.among("game", GAMES, overview.game),
-      address.among("tab", Object.keys(TABS)),
-    ];
+    const game = address.among("game", overview.games, overview.game);
+    const views = Object.keys(TABS).filter((name) => name !== "tree" || game !== "rules");
+    const tab = address.among("tab", views);
     stopSimulation();
     hideTooltip();
     const chooseGame = (next) =>
       address.go({ game: next, item: null, find: null, rows: null, players: null, party: null });
     const chooseTab = (next) =>
       address.go({ tab: next, rows: null, ...((next === "where") !== (tab === "where") && { find: null }) });
-    fill(games, segmented(named("game", GAMES), game, chooseGame, t("game.label")));
-    fill(tabBar, tabs(Object.keys(TABS), tab, chooseTab));
+    fill(games, segmented(named("game", overview.games), game, chooseGame, t("game.label")));
+    fill(tabBar, tabs(views, tab, chooseTab));
     await show(body, () => view(game, tab));
     fetchFaults(game).then((found) => fill(faults, found.length > 0 && faultsButton(found)));
   }

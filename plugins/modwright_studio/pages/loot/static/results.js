@@ -28,7 +28,7 @@ export function itemColumn(kill, about) {
   const cell = (row) => [
     itemLink(row, kill, about.monster_level),
     " ",
-    code(row) !== row.name && h("small", code(row)),
+    row.name && code(row) !== row.name && h("small", code(row)),
   ];
   return { label: t("column.item"), cell, sort: (row) => row.name };
 }
