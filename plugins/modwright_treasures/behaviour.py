@@ -24,6 +24,20 @@ class Payout(NamedTuple):
     """In the rule's `do`."""
 
 
+def merged(payouts: list[Payout]) -> list[Payout]:
+    """With the effects that one rule repeats as one."""
+    if len(payouts) < 2:
+        return payouts
+    found: dict[object, Payout] = {}
+    for payout in payouts:
+        key = payout.rule, payout.kind.name, payout.other_args
+        if key not in found:
+            found[key] = payout
+        elif "amount" in payout.kind.args:
+            found[key] = payout._replace(amount=found[key].amount + payout.amount)
+    return list(found.values())
+
+
 def strengths(params: Mapping[str, Any], vocabulary: Vocabulary) -> dict[tuple[Any, ...], int]:
     """Each parameter that changes anything, scaled so that more is better and a drawback is negative."""
     found: dict[tuple[Any, ...], int] = {}

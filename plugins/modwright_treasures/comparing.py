@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from modwright import UNLOCK_COUNTERS, Entry, Vocabulary
 
-from .behaviour import MOST_CASES, Payout, cases, strengths
+from .behaviour import MOST_CASES, Payout, cases, merged, strengths
 from .model import Treasure, window
 
 _UNLIMITED = 2**62
@@ -23,6 +23,7 @@ Channel = tuple[object, ...]
 class Item:
     entry: Entry[Treasure]
     channels: dict[Channel, list[Payout]]
+    """On each, one payout for each rule."""
     numbers: dict[Hashable, int]
     """Parameters, charges and window, scaled so that more is better and 0 is the same as none."""
     price: tuple[int, ...]
@@ -32,7 +33,7 @@ def describe(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabula
     treasure = entry.value
     channels: dict[Channel, list[Payout]] = {}
     numbers: dict[Hashable, int] = {}
-    for payout in payouts:
+    for payout in merged(payouts):
         channels.setdefault((payout.event, payout.kind.name, payout.other_args), []).append(payout)
         if payout.kind.spatial and payout.event == "item_used":
             numbers["width"], numbers["height"] = window(treasure, vocabulary) or (_UNLIMITED, _UNLIMITED)
@@ -55,50 +56,52 @@ class TooMuch(Exception):
         self.shares = shares
 
 
-class Comparer:
-    """Compares items in full, until its steps run out. A step takes under a microsecond."""
+class Budget:
+    """Steps of work, each under a microsecond. `payer` is the mod that the next ones are due to."""
 
-    def __init__(self, vocabulary: Vocabulary, steps: int) -> None:
-        self._vocabulary, self._left = vocabulary, steps
-        self._spent: Counter[str] = Counter()
-        self._payer = ""
+    def __init__(self, steps: int) -> None:
+        self._left, self._spent, self.payer = steps, Counter[str](), ""
 
-    def no_worse(self, a: Item, b: Item) -> bool:
-        """Raises TooMuch."""
-        self._payer = max(a.entry.mod, b.entry.mod, key=lambda mod: mod.rank).id
-        self._spend(_STEPS_TO_BEGIN)
-        if any(a.numbers.get(name, 0) < b.numbers.get(name, 0) for name in (*a.numbers, *b.numbers)):
-            return False
-        return all(
-            channel in a.channels and self._pays_as_much(a.channels[channel], own)
-            for channel, own in b.channels.items()
-        )
-
-    def _pays_as_much(self, a: list[Payout], b: list[Payout]) -> bool:
-        """At every moment, and for every pace of `every`, at least as much."""
-        total = sum if "amount" in b[0].kind.args else any
-        regions = [payout.region for payout in (*a, *b)]
-        found = cases(regions, self._vocabulary)
-        self._spend(sum(len(spans) for region in regions for spans in region.values()))
-        if found is None:
-            self._spend(MOST_CASES)
-            return Counter(map(_as_written, b)) <= Counter(map(_as_written, a))
-        for case in found:
-            ours = [payout for index, payout in enumerate(a) if case >> index & 1]
-            theirs = [payout for index, payout in enumerate(b, len(a)) if case >> index & 1]
-            paces = {payout.every for payout in theirs}
-            self._spend(len(regions) * (1 + len(paces)))
-            for pace in paces:
-                paid, owed = (total(p.amount for p in side if p.every <= pace) for side in (ours, theirs))
-                if paid < owed:
-                    return False
-        return True
-
-    def _spend(self, steps: int) -> None:
-        self._spent[self._payer] += steps
+    def spend(self, steps: int) -> None:
+        self._spent[self.payer] += steps
         self._left -= steps
         if self._left < 0:
             raise TooMuch(self._spent)
+
+
+def no_worse(a: Item, b: Item, vocabulary: Vocabulary, budget: Budget) -> bool:
+    budget.payer = max(a.entry.mod, b.entry.mod, key=lambda mod: mod.rank).id
+    budget.spend(_STEPS_TO_BEGIN)
+    if any(a.numbers.get(name, 0) < b.numbers.get(name, 0) for name in (*a.numbers, *b.numbers)):
+        return False
+    return all(
+        channel in a.channels and _pays_as_much(a.channels[channel], own, vocabulary, budget)
+        for channel, own in b.channels.items()
+    )
+
+
+def _pays_as_much(a: list[Payout], b: list[Payout], vocabulary: Vocabulary, budget: Budget) -> bool:
+    """At every moment, and for every pace of `every`, at least as much."""
+    total = sum if "amount" in b[0].kind.args else any
+    found = cases([payout.region for payout in (*a, *b)], vocabulary)
+    budget.spend(ranges([*a, *b]) + (MOST_CASES if found is None else len(found)))
+    if found is None:
+        return Counter(map(_as_written, b)) <= Counter(map(_as_written, a))
+    for case in found:
+        ours = [payout for index, payout in enumerate(a) if case >> index & 1]
+        theirs = [payout for index, payout in enumerate(b, len(a)) if case >> index & 1]
+        paces = {payout.every for payout in theirs}
+        budget.spend((len(a) + len(b)) * (1 + len(paces)))
+        for pace in paces:
+            paid, owed = (total(p.amount for p in side if p.every <= pace) for side in (ours, theirs))
+            if paid < owed:
+                return False
+    return True
+
+
+def ranges(payouts: list[Payout]) -> int:
+    """How many ranges of values their conditions hold."""
+    return sum(len(spans) for payout in payouts for spans in payout.region.values())
 
 
 def _as_written(payout: Payout) -> Hashable:

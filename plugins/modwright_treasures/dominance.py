@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 from modwright import Content, Entry, Finding, Mod, Note
 
 from .behaviour import Payout
-from .comparing import Channel, Comparer, Item, TooMuch, describe
+from .comparing import Budget, Channel, Item, TooMuch, describe, no_worse, ranges
 from .indexes import Ladder, bits, members
 from .model import Treasure
 from .rivals import ChannelIndex
@@ -21,7 +21,7 @@ from .wording import messages
 
 MAX_INDEX_BITS = 2_500_000_000
 MAX_STEPS = 5_000_000
-MAX_STEPS_AN_ITEM = 500
+MAX_STEPS_AN_ITEM = 2000
 _COMPARED = ("tier", "rules", "params", "charges", "target", "unlock")
 
 
@@ -44,18 +44,18 @@ def check_dominance(
 
 def _check_size(items: list[Item]) -> None:
     """The indexes hold a bit for each item and each range of values in any item's conditions."""
-    ranges: Counter[str] = Counter()
+    shares: Counter[str] = Counter()
     for item in items:
-        regions = (payout.region for own in item.channels.values() for payout in own)
-        ranges[item.entry.mod.id] += sum(len(spans) for region in regions for spans in region.values()) or 1
-    if len(items) * ranges.total() > MAX_INDEX_BITS:
-        raise TooMuch(ranges)
+        shares[item.entry.mod.id] += sum(map(ranges, item.channels.values())) or 1
+    if len(items) * shares.total() > MAX_INDEX_BITS:
+        raise TooMuch(shares)
 
 
 class _Tier:
     def __init__(self, items: list[Item], content: Content) -> None:
         self.items, self.content = items, content
-        self._no_worse = Comparer(content.vocabulary, MAX_STEPS + MAX_STEPS_AN_ITEM * len(items)).no_worse
+        self._budget = Budget(MAX_STEPS + MAX_STEPS_AN_ITEM * len(items))
+        self._no_worse = partial(no_worse, vocabulary=content.vocabulary, budget=self._budget)
         payouts: dict[Channel, dict[int, list[Payout]]] = defaultdict(dict)
         numbers: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for member, item in enumerate(items):
@@ -75,7 +75,7 @@ class _Tier:
 
     def findings(self) -> Iterator[Finding]:
         for member, item in enumerate(self.items):
-            rivals = self.everyone
+            rivals, self._budget.payer = self.everyone, item.entry.mod.id
             for channel in item.channels:
                 rivals = self.channels[channel].narrow(member, rivals)
             for name, value in item.numbers.items():
@@ -84,7 +84,7 @@ class _Tier:
             for name, ladder in self.drawbacks.items():
                 rivals &= ~ladder.below(min(item.numbers.get(name, 0), 0))
             for channel in item.channels:
-                rivals = self.channels[channel].narrow_further(member, rivals)
+                rivals = self.channels[channel].narrow_further(member, rivals, self._budget)
             if (rivals := rivals ^ 1 << member) and (finding := self._judge(member, rivals)):
                 yield finding
 

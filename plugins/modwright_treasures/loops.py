@@ -8,7 +8,7 @@ from typing import Any
 
 from modwright import Entry, Finding, Vocabulary
 
-from .behaviour import Payout, cases
+from .behaviour import Payout, cases, merged
 from .model import Treasure
 from .wording import messages
 
@@ -44,10 +44,14 @@ def check_ap_loop(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Voc
     # One action is `ap_spent` and one other event, and using an item costs nothing.
     for action in sorted({payout.event for payout in repeatable}):
         involved = [p for p in (*paying, *refills) if p.event in (action, "ap_spent", "item_used")]
-        for case in cases([payout.region for payout in involved], vocabulary) or {-1}:
-            together = [payout for index, payout in enumerate(involved) if case >> index & 1]
-            if _pays_for_itself(together, max(events[action].ap_cost, 1), limited):
-                yield _finding(entry, together, limited)
+        cost, sums = max(events[action].ap_cost, 1), merged(involved)
+        if not _pays_for_itself(sums, cost, limited):
+            continue
+        for case in cases([payout.region for payout in sums], vocabulary) or {-1}:
+            together = [payout for index, payout in enumerate(sums) if case >> index & 1]
+            if _pays_for_itself(together, cost, limited):
+                firing = {payout.rule for payout in together}
+                yield _finding(entry, [payout for payout in involved if payout.rule in firing], limited)
                 return
 
 

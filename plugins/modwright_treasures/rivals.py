@@ -14,6 +14,7 @@ from typing import NamedTuple
 from modwright import Region, Spans, Vocabulary, domain, union
 
 from .behaviour import Payout
+from .comparing import Budget
 from .indexes import Coverage, Ladder, bits
 
 _FEW_RIVALS = 4
@@ -56,7 +57,7 @@ class ChannelIndex:
             rivals &= coverage.covering(hull[fact]) if fact in hull else coverage.unconstrained
         return rivals
 
-    def narrow_further(self, member: int, rivals: int) -> int:
+    def narrow_further(self, member: int, rivals: int, budget: Budget) -> int:
         """Where items have several rules, the respects interact and `narrow` lets too many through."""
         if self._simple or rivals.bit_count() <= _FEW_RIVALS:
             return rivals
@@ -69,7 +70,7 @@ class ChannelIndex:
             rivals &= by_total.at_least(total + 1) | by_signature[signature]
         for moment, pace in self._corners(own):
             due = (p.amount for p in own if p.every <= pace and _fires(p.region, moment))
-            rivals &= self._paying(moment, pace, sum(due) if additive else 1)
+            rivals &= self._paying(moment, pace, sum(due) if additive else 1, budget)
         return rivals
 
     def _hull(self, own: list[Payout]) -> Region:
@@ -134,10 +135,11 @@ class ChannelIndex:
             for end in (0, -1):
                 yield {fact: spans[end][end] for fact, spans in box.items()}, payout.every
 
-    def _paying(self, moment: dict[str, int], pace: int, needed: int) -> int:
+    def _paying(self, moment: dict[str, int], pace: int, needed: int, budget: Budget) -> int:
         """The items that pay at least so much at one moment, at this pace or a faster one."""
         by_sum = {0: -1}
         for where, paces, by_amount in self._positions:
+            budget.spend(len(where) + len(by_sum) * len(by_amount))
             firing = paces.below(pace + 1)
             for fact, coverage in where.items():
                 firing &= coverage.at(moment[fact])
