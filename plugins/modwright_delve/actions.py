@@ -9,12 +9,12 @@ from modwright import Refusal, Tile
 
 from .wording import messages
 
-_TILE = r"([a-z])(\d{1,2})"
+_TILE = r"(?P<column>[a-z])(?P<row>\d{1,2})"
 _FORMS = (
-    rf"(dig|flag|move) (){_TILE}()",
-    rf"(use) (\S+)(?: {_TILE})?()",
-    r"(pick|buy) ()()()(\d{1,2})",
-    r"(stop|fresh|refresh|leave)()()()()",
+    rf"(dig|flag|move) {_TILE}",
+    rf"(use) (?P<item>\S+)(?: {_TILE})?",
+    r"(pick|buy) (?P<offer>\d{1,2})",
+    r"(stop|fresh|refresh|leave)",
 )
 
 
@@ -22,6 +22,7 @@ class Action(NamedTuple):
     """One thing that a player does."""
 
     name: str
+    """`dig`, `flag`, `move`, `use`, `stop`, `fresh`, `pick`, `buy`, `refresh` or `leave`."""
     tile: Tile | None = None
     item: str | None = None
     offer: int | None = None
@@ -38,12 +39,14 @@ class Action(NamedTuple):
 
     @staticmethod
     def parse(text: str) -> Action:
-        """Raises Refusal."""
+        """The action that text such as `dig c4` names. Raises Refusal."""
         for form in _FORMS:
             if match := re.fullmatch(form, " ".join(text.lower().split())):
-                name, item, column, row, number = match.groups()
-                tile = (ord(column) - ord("a"), int(row) - 1) if column else None
-                return Action(name, tile, item or None, int(number) - 1 if number else None)
+                part = match.groupdict().get
+                tile = (ord(match["column"]) - ord("a"), int(match["row"]) - 1) if part("row") else None
+                return Action(
+                    match[1], tile, part("item"), int(match["offer"]) - 1 if part("offer") else None
+                )
         raise Refusal(messages.finding("cannot-act.unknown", None, action=text))
 
 

@@ -15,8 +15,7 @@ from modwright_talents import Projection
 from .actions import Action
 from .battle import Battles
 from .board import Minefield
-from .dice import Dice, streams
-from .run import GOODS, PICKS
+from .dice import GOODS, PICKS, Dice, streams
 from .settings import Prize, Reward
 from .state import State
 
@@ -46,6 +45,7 @@ class Adventure(Battles):
     ) -> Adventure:
         """A new adventure. `seed` may name the `board` and `loot` streams.
 
+        `trace` fills `kit.trace`, `log` fills `log`, and `record` fills `state.history`.
         For tests: `boards` come before random ones, and `at` sets fields of the state, such as `level`,
         `battle` or `hp`, before the first event.
         """
@@ -62,13 +62,17 @@ class Adventure(Battles):
 
     def act(self, action: Action | str) -> None:
         """Do an action, given as an `Action` or as text such as `dig c4`."""
-        name, tile, item, index = Action.parse(action) if isinstance(action, str) else action
-        arguments: list[Any] = (
-            [item, tile] if name == "use" else [part for part in (tile, index) if part is not None]
-        )
-        if name not in ("dig", "flag", "move", "use", "stop", "fresh", "pick", "buy", "refresh", "leave"):
-            raise self._refusal("unknown", action=name)
-        getattr(self, name)(*arguments)
+        match Action.parse(action) if isinstance(action, str) else action:
+            case ("dig" | "flag" | "move" as name, tuple(tile), None, None):
+                getattr(self, name)(tile)
+            case ("use", tile, str(item), None):
+                self.use(item, target=tile)
+            case ("pick" | "buy" as name, None, None, int(index)):
+                getattr(self, name)(index)
+            case ("stop" | "fresh" | "refresh" | "leave" as name, None, None, None):
+                getattr(self, name)()
+            case _:
+                raise self._refusal("unknown", action=str(action))
 
     def price(self, index: int) -> int:
         """What one of a shop's goods costs."""
@@ -78,7 +82,7 @@ class Adventure(Battles):
         """Take one of the rewards on offer."""
         state = self._during("reward")
         kind, amount, _ = self._offer(index)
-        self._record("pick", index=index)
+        self._record("pick", offer=index)
         self._gain(kind, amount)
         state.offers = ()
         self._go_on()
@@ -87,8 +91,10 @@ class Adventure(Battles):
         """Buy one of a shop's goods."""
         state = self._during("shop")
         kind, amount, _ = self._offer(index)
+        if kind == "heal" and state.hp >= state.max_hp:
+            raise self._refusal("healthy")
         self._pay(self.price(index))
-        self._record("buy", index=index)
+        self._record("buy", offer=index)
         self._gain(kind, amount)
         state.offers = state.offers[:index] + state.offers[index + 1 :]
 
@@ -136,6 +142,7 @@ class Adventure(Battles):
             self._emit("level_start")
         else:
             state.battle += 1
+        # A shop stands before each boss.
         if self.is_boss:
             state.phase, state.rerolls = "shop", 0
             self._draw_offers()

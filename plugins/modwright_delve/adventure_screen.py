@@ -9,15 +9,13 @@ from rich.table import Table
 from rich.text import Text
 
 from modwright import Refusal, Tile
-from modwright.cli import language
 
 from .actions import Action
 from .adventure import Adventure
 from .outfit import name_of
-from .run import hundredths
-from .terminal import Terminal, plain, refused, words
+from .terminal import Terminal, page, plain, refused, words
 from .view import View
-from .wording import messages
+from .wording import hundredths, messages
 
 _STEPS = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
 _NUMBER_STYLES = ("dim", "bright_blue", "green", "bright_red", "magenta", "yellow", "cyan", "white", "white")
@@ -48,15 +46,12 @@ class AdventureScreen:
             if key == "q":
                 return
             if key == "?":
-                self.terminal.ask(
-                    map(plain, messages.text("rules", **dict(game.settings)).render(language()).split("\n"))
-                )
+                self.terminal.ask(page("rules", **dict(game.settings)))
             elif action := self._battle_key(key) if game.state.phase == "battle" else self._offer_key(key):
                 self._act(action)
         ending = words(f"ending_{game.state.phase}", "bold", keystones=game.state.keystones)
-        while self.terminal.ask(
-            [self._status(), Text(), *self._log(), Text(), ending, words("keys_ending", "dim")]
-        ) not in ("enter", "q"):
+        screen = [self._status(), Text(), *self._log(), Text(), ending, words("keys_ending", "dim")]
+        while self.terminal.ask(screen) not in ("enter", "q"):
             pass
 
     def _act(self, action: Action) -> None:
@@ -143,12 +138,7 @@ class AdventureScreen:
         layout.add_row(Group(*self._rows(view)), Group(*side))
         yield from (self._status(), Text())
         yield layout
-        yield from (
-            self._under_cursor(view),
-            Text(),
-            *self._log(),
-            self.notice,
-        )
+        yield from (self._under_cursor(view), Text(), *self._log(), self.notice)
         yield words("keys_battle", "dim") + (words("keys_items", "dim") if game.kit.active else Text())
         yield words("keys_battle_more", "dim", cost=game.settings.fresh_board_cost)
 
@@ -234,5 +224,5 @@ class AdventureScreen:
 
 
 def _bar(value: int, most: int, colour: str) -> Text:
-    full = -(-10 * value // max(most, 1))
+    full = min(-(-10 * value // max(most, 1)), 10)
     return Text.assemble(("=" * full, colour), ("-" * (10 - full), "dim"), " ")

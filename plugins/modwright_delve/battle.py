@@ -7,11 +7,11 @@ from abc import abstractmethod
 from modwright import Command, Facts, Tile
 
 from .actions import tile_name
-from .board import Minefield
-from .dice import Dice
+from .board import deal
+from .dice import FINDS, Dice
 from .outfit import name_of
-from .run import FINDS, Run, hundredths
-from .wording import messages
+from .run import Run
+from .wording import hundredths, messages
 
 
 class Battles(Run):
@@ -53,19 +53,21 @@ class Battles(Run):
         self._count("moves")
         self._spend()
 
-    def use(self, item: str, tile: Tile | None = None) -> None:
+    def use(self, item: str, *, target: Tile | None = None) -> None:
         """Use an active item, for no AP."""
         state = self.state
         if self.over:
             raise self._refusal("over")
         mark = len(self.log or ())
-        self.kit.use(item, self.facts(), target=tile)
-        self._record("use", tile, item)
+        self.kit.use(item, self.facts(), target=target)
+        self._record("use", target, item)
         if self.log is not None:
-            self.log.insert(mark, messages.text("log.used", name=self.content.text("treasure", item)))
+            self.log.insert(
+                mark, messages.text("log.used", name=name_of(self.content, state.projection, item))
+            )
         self._count("uses")
-        if state.tally.get("last_item_round") != state.tally["rounds"]:
-            state.tally["last_item_round"] = state.tally["rounds"]
+        if state.tally.get("last_item_round") != (now := state.tally.get("rounds", 0)):
+            state.tally["last_item_round"] = now
             self._count("item_rounds")
         self._settle()
 
@@ -142,7 +144,7 @@ class Battles(Run):
             return
         moment = (state.level, state.battle, state.boards)
         dice = Dice(state.streams["board"], *moment), Dice(state.streams["loot"], FINDS, *moment)
-        state.board = Minefield.deal(self.settings, state.level, *dice)
+        state.board = deal(self.settings, state.level, *dice)
 
     def _replace_board(self, why: str) -> None:
         self.state.boards += 1

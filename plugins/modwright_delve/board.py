@@ -1,17 +1,15 @@
-"""The minesweeper board. A cell is `y * width + x`, and a set of cells is the bits of an integer."""
+"""The minesweeper board."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from itertools import accumulate
 
 from modwright import Tile
 
 from .dice import Dice
-from .settings import Prize, Reward, Settings
+from .settings import Reward, Settings
 
 
 def cells(mask: int) -> Iterator[int]:
@@ -54,7 +52,10 @@ def nearest(width: int, height: int, count: int) -> tuple[int, ...]:
 
 @dataclass(slots=True)
 class Minefield:
-    """One board, with the hero on it. Its hazards and finds never change."""
+    """One board, with the hero on it. Its hazards and finds never change.
+
+    A cell is `y * width + x`, and a set of cells is the bits of an integer.
+    """
 
     width: int
     height: int
@@ -66,20 +67,6 @@ class Minefield:
     """Right or wrong: a flag is judged at once."""
     numbers: dict[int, int] = field(default_factory=dict)
     """For each opened safe cell, the hazards round it."""
-
-    @classmethod
-    def deal(cls, settings: Settings, level: int, dice: Dice, loot: Dice) -> Minefield:
-        """A random board. The hero starts on a tile with no hazard next to it."""
-        width, height = settings.width, settings.height
-        hero = (1 + dice.below(height - 2)) * width + 1 + dice.below(width - 2)
-        start = within(width, height, 1)[hero] | 1 << hero
-        free = [cell for cell in range(width * height) if not start >> cell & 1]
-        fewest, most = settings.hazard_range(level)
-        count = fewest + dice.below(most - fewest + 1)
-        hazards = sum(1 << free.pop(dice.below(len(free))) for _ in range(min(count, len(free))))
-        board = cls(width, height, hazards, hero, _scatter(settings.finds, settings, hero, loot))
-        board.open(hero)
-        return board
 
     @classmethod
     def drawn(
@@ -98,12 +85,15 @@ class Minefield:
         return board
 
     def copy(self) -> Minefield:
+        """A board that can be played without changing this one."""
         return replace(self, numbers=dict(self.numbers))
 
     def cell(self, tile: Tile) -> int:
+        """A tile's cell."""
         return tile[1] * self.width + tile[0]
 
     def tile(self, cell: int) -> Tile:
+        """A cell's tile."""
         return cell % self.width, cell // self.width
 
     @property
@@ -125,28 +115,35 @@ class Minefield:
         return True
 
     def is_open(self, tile: Tile) -> bool:
+        """Whether a tile has been dug."""
         return bool(self.opened >> self.cell(tile) & 1)
 
     def is_hazard(self, tile: Tile) -> bool:
+        """The truth about a tile."""
         return bool(self.hazards >> self.cell(tile) & 1)
 
     def reward(self, tile: Tile) -> str | None:
+        """The type of the find under a tile, unless a right flag has collected it."""
         cell = self.cell(tile)
-        return (
-            self.finds[cell][0]
-            if cell in self.finds and not (self.flagged & self.hazards) >> cell & 1
-            else None
-        )
+        collected = (self.flagged & self.hazards) >> cell & 1
+        return self.finds[cell][0] if cell in self.finds and not collected else None
 
 
-def _scatter(
-    prizes: Sequence[Prize], settings: Settings, hero: int, loot: Dice
-) -> dict[int, tuple[Reward, int]]:
-    """Finds know nothing of the hazards, so a glimmer never tells hazard from safe."""
-    spots = [cell for cell in range(settings.width * settings.height) if cell != hero]
-    ends = list(accumulate(prize.weight for prize in prizes))
-    finds: dict[int, tuple[Reward, int]] = {}
-    for _ in range(len(spots) * settings.finds_percent // 100 if any(ends) else 0):
-        prize = prizes[bisect_right(ends, loot.below(ends[-1]))]
-        finds[spots.pop(loot.below(len(spots)))] = prize.type, prize.amount
-    return finds
+def deal(settings: Settings, level: int, dice: Dice, loot: Dice) -> Minefield:
+    """A random board. The hero starts on a tile with no hazard next to it."""
+    width, height = settings.width, settings.height
+    hero = (1 + dice.below(height - 2)) * width + 1 + dice.below(width - 2)
+    spots = [cell for cell in range(width * height) if cell != hero]
+    ring = within(width, height, 1)[hero]
+    free = [cell for cell in spots if not ring >> cell & 1]
+    fewest, most = settings.hazard_range(level)
+    count = fewest + dice.below(most - fewest + 1)
+    hazards = sum(1 << free.pop(dice.below(len(free))) for _ in range(min(count, len(free))))
+    board = Minefield(width, height, hazards, hero)
+    board.open(hero)
+    # Finds know nothing of the hazards, so a glimmer never tells hazard from safe.
+    weights = [prize.weight for prize in settings.finds]
+    for _ in range(len(spots) * settings.finds_percent // 100 if any(weights) else 0):
+        prize = settings.finds[loot.by_weight(weights)]
+        board.finds[spots.pop(loot.below(len(spots)))] = prize.type, prize.amount
+    return board

@@ -6,7 +6,9 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 from rich.text import Text
@@ -19,7 +21,7 @@ from .adventure import Adventure
 from .adventure_screen import AdventureScreen
 from .camp_screen import CampScreen
 from .outfit import from_camp, on_trial
-from .recording import digest, refuse_to_overwrite, replay, save_recording
+from .recording import refuse_to_overwrite, replay, save_recording
 from .settings import settings_of
 from .state import State
 from .terminal import Quit, Terminal, plain, words
@@ -103,6 +105,16 @@ class _Session:
             self.content, projection, seed=self.last_seed, trace=self.trace, log=True, record=True
         )
 
+    def resume(self, saved: dict[str, Any]) -> Adventure:
+        with suppress(ValueError, TypeError):
+            game = Adventure(self.content, State.from_json(saved), trace=self.trace, log=True)
+            board, overlay = game.state.board, game.kit.overlay
+            if all(
+                0 <= x < board.width and 0 <= y < board.height for x, y in overlay.vision | overlay.previews
+            ):
+                return game
+        raise Refusal(messages.finding("bad-save", None))
+
     def adventure(self, game: Adventure, save: Callable[[], None]) -> None:
         def after_action() -> None:
             save()
@@ -117,11 +129,7 @@ class _Session:
         if file.is_new:
             profile.keystones = settings_of(self.content).starting_keystones
         # Read now, so that a damaged adventure is refused before anything is written.
-        game = (
-            None
-            if profile.adventure is None
-            else Adventure(self.content, State.from_json(profile.adventure), trace=self.trace, log=True)
-        )
+        game = None if profile.adventure is None else self.resume(profile.adventure)
         camp = Camp(self.content, profile)
         screen = CampScreen(self.terminal, camp, file.save)
         notices = [messages.text("welcome")] if file.is_new else list(file.notices)
@@ -130,8 +138,8 @@ class _Session:
             notices.append(messages.text("mods_absent", names=absent))
         screen.notice = Text("\n").join(plain(notice, "bold yellow") for notice in notices)
 
-        def save(game: Adventure, finished: bool) -> None:
-            if not finished:
+        def save(game: Adventure, given_up: bool = False) -> None:
+            if not (game.over or given_up):
                 profile.adventure = game.snapshot().to_json()
             elif earned := camp.come_home(game.state.keystones, game.counters):
                 screen.notice = words(
@@ -141,44 +149,18 @@ class _Session:
 
         while True:
             if screen.run() == "abandon" and game:
-                save(game, finished=True)
+                save(game, given_up=True)
             else:
-                game = current = game or self.start(from_camp(camp))
-                self.adventure(current, lambda: save(current, current.over))  # noqa: B023
+                game = game or self.start(from_camp(camp))
+                self.adventure(game, partial(save, game))
             game = None if profile.adventure is None else game
 
 
 def _replay(path: Path, content: Content, trace: bool, output_format: str) -> None:
-    game, recording = replay(path, content, trace=trace)
-    cause = messages.text("other_content" if content.fingerprint != recording.fingerprint else "same_content")
-    for number, action in enumerate(["", *recording.actions]):
-        try:
-            if number:
-                game.act(action)
-        except Refusal as refusal:
-            why = refusal.findings[0].message
-            raise Refusal(
-                messages.finding(
-                    "replay-differs.action", None, number=number, action=action, why=why, cause=cause
-                )
-            ) from None
-        assert game.log is not None
-        lines = [*game.log, *(line.describe() for line in game.kit.trace or ())]
-        for line in [f"> {action}"] * bool(number) + lines if output_format == "text" else ():
-            say(line)
-        game.log.clear()
-        (game.kit.trace or []).clear()
-    if digest(game) != recording.outcome:
-        raise Refusal(messages.finding("replay-differs", None, cause=cause))
-    state = game.state
-    result = {
-        "phase": state.phase,
-        "level": state.level,
-        "battle": state.battle,
-        "hp": state.hp,
-        "actions": len(recording.actions),
-    }
+    state, recording = replay(path, content, say if output_format == "text" else lambda _: None, trace=trace)
+    result = {name: getattr(state, name) for name in ("phase", "level", "battle", "hp", "keystones")}
+    result["actions"] = len(recording.actions)
     if output_format == "json":
-        print_json({"ok": True, **result, "keystones": state.keystones, "outcome": recording.outcome})
+        print_json({"ok": True, **result, "outcome": recording.outcome})
     else:
         say(messages.text("replayed", **result), fg="green")

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate
 
 PURPOSES = ("board", "loot")
+FINDS, PICKS, GOODS = range(3)
+"""The uses of the loot stream."""
 _MASK = 2**64 - 1
 
 
@@ -32,14 +36,14 @@ class Dice:
     def below(self, bound: int) -> int:
         return self.next() * bound >> 64
 
-    def weighted(self, weights: Sequence[int], count: int) -> list[int]:
+    def by_weight(self, weights: Iterable[int]) -> int:
+        ends = list(accumulate(weights))
+        return bisect_right(ends, self.below(ends[-1]))
+
+    def weighted(self, weights: Iterable[int], count: int) -> list[int]:
         """Up to `count` different indexes, each drawn by its weight."""
-        left = list(weights)
-        drawn: list[int] = []
-        while len(drawn) < count and (total := sum(left)):
-            roll, index = self.below(total), 0
-            while (roll := roll - left[index]) >= 0:
-                index += 1
-            drawn.append(index)
-            left[index] = 0
+        left, drawn = list(weights), list[int]()
+        while len(drawn) < count and any(left):
+            drawn.append(self.by_weight(left))
+            left[drawn[-1]] = 0
         return drawn

@@ -57,6 +57,7 @@ def on_trial(
 
 def name_of(content: Content, projection: Projection, source: str) -> str:
     """What a player calls an equipped item or a talent: for a fork, its chosen side."""
+    source = next((item for item in projection.loadout if item.endswith(f":{source}")), source)
     if content.get("treasure", source):
         return content.text("treasure", source)
     if (node := content.get("talent", source)) is None:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
@@ -13,9 +15,11 @@ from modwright import Content, Refusal, SourceFile, write_atomic
 from modwright_talents import Projection
 
 from .adventure import Adventure
+from .state import State
 from .wording import messages
 
 FORMAT = 1
+MAX_MEGABYTES = 16
 
 
 class Recording(BaseModel):
@@ -44,8 +48,8 @@ def digest(game: Adventure) -> str:
 def refuse_to_overwrite(path: Path, profile: Path) -> None:
     """Only an earlier recording may be replaced. Raises Refusal."""
     try:
-        is_free = not path.exists() or bool(Recording.model_validate_json(path.read_bytes()))
-    except ValueError:
+        is_free = not path.exists() or bool(read_recording(path))
+    except Refusal:
         is_free = False
     if not is_free or path.resolve() == profile.resolve():
         raise Refusal(messages.text("not_overwritten", path=str(path)))
@@ -53,20 +57,62 @@ def refuse_to_overwrite(path: Path, profile: Path) -> None:
 
 def save_recording(game: Adventure, path: Path) -> None:
     state = game.state
-    start = {"format": FORMAT, "fingerprint": game.content.fingerprint, "streams": state.streams}
-    run = {"projection": state.projection, "actions": state.history or [], "outcome": digest(game)}
-    write_atomic(path, Recording.model_validate(start | run).model_dump_json(indent=1) + "\n")
+    recording = Recording(
+        format=1,
+        fingerprint=game.content.fingerprint,
+        streams=state.streams,
+        projection=state.projection,
+        actions=state.history or [],
+        outcome=digest(game),
+    )
+    write_atomic(path, recording.model_dump_json(indent=1) + "\n")
 
 
-def replay(path: Path, content: Content, *, trace: bool = False) -> tuple[Adventure, Recording]:
-    """A recording, and its adventure at the start. Raises Refusal."""
+def read_recording(path: Path) -> Recording:
+    """Raises Refusal."""
     whole = SourceFile(str(path)).whole()
-    try:
-        data = json.loads(path.read_bytes())
+    with path.open("rb") as stream:
+        text = stream.read(MAX_MEGABYTES * 2**20 + 1)
+    if len(text) > MAX_MEGABYTES * 2**20:
+        raise Refusal(messages.finding("limit-exceeded.recording", whole, limit=MAX_MEGABYTES))
+    with suppress(ValueError, RecursionError):
+        data = json.loads(text)
         if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
             raise Refusal(messages.finding("bad-save.newer", whole))
-        recording = Recording.model_validate(data)
+        return Recording.model_validate(data)
+    raise Refusal(messages.finding("bad-save.recording", whole))
+
+
+def replay(
+    path: Path, content: Content, tell: Callable[[object], None], *, trace: bool
+) -> tuple[State, Recording]:
+    """Play a recording through, telling each action and what came of it. Raises Refusal if it differs."""
+    recording = read_recording(path)
+    cause = messages.text("same_content" if content.fingerprint == recording.fingerprint else "other_content")
+
+    def report() -> None:
+        log, lines = game.log or [], game.kit.trace or []
+        for line in (*log, *(line.describe() for line in lines)):
+            tell(line)
+        log.clear()
+        lines.clear()
+
+    try:
         game = Adventure.start(content, recording.projection, seed=recording.streams, log=True, trace=trace)
-    except (ValueError, KeyError, TypeError, ZeroDivisionError, RecursionError):
-        raise Refusal(messages.finding("bad-save.recording", whole)) from None
-    return game, recording
+    except Refusal as refusal:
+        why = refusal.findings[0].message
+        raise Refusal(messages.finding("replay-differs.start", None, why=why, cause=cause)) from None
+    except (ValueError, LookupError, TypeError, ZeroDivisionError):
+        raise Refusal(messages.finding("bad-save.recording", SourceFile(str(path)).whole())) from None
+    report()
+    for number, action in enumerate(recording.actions, 1):
+        try:
+            game.act(action)
+        except Refusal as refusal:
+            values: dict[str, Any] = {"number": number, "action": action, "why": refusal.findings[0].message}
+            raise Refusal(messages.finding("replay-differs.action", None, cause=cause, **values)) from None
+        tell(f"> {action}")
+        report()
+    if digest(game) != recording.outcome:
+        raise Refusal(messages.finding("replay-differs", None, cause=cause))
+    return game.state, recording

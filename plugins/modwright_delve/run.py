@@ -11,23 +11,27 @@ from modwright_treasures import Kit
 
 from .actions import Action
 from .board import Minefield, nearest, within
-from .settings import Reward, settings_of
+from .settings import Reward, Settings, settings_of
 from .state import State
 from .view import View
 from .wording import messages
 
-FINDS, PICKS, GOODS = range(3)
-"""The uses of the loot stream."""
-
 
 class Run(ABC):
+    content: Content
+    settings: Settings
+    state: State
+    kit: Kit
+    """The loadout at work."""
+    log: list[Text] | None
+    """What has happened, in words, if logging is on. Clear or replace it when you like."""
+    other_commands: list[Command]
+    """Commands for resources that Delve does not have, such as a plugin's."""
+
     def __init__(self, content: Content, state: State, *, trace: bool = False, log: bool = False) -> None:
         """Take up a state, such as a `snapshot`. For a new adventure, use `start`."""
         self.content, self.settings, self.state = content, settings_of(content), state.copy()
-        self.log: list[Text] | None = [] if log else None
-        """What has happened, in words, if logging is on. Clear it when you like."""
-        self.other_commands: list[Command] = []
-        """Commands for resources that Delve does not have, such as a plugin's."""
+        self.log, self.other_commands = [] if log else None, []
         self._next_boards: list[Minefield] = []
         self._halved = False
         projection = state.projection
@@ -47,10 +51,12 @@ class Run(ABC):
 
     @property
     def over(self) -> bool:
+        """Whether the adventure is won or lost."""
         return self.state.phase in ("won", "lost")
 
     @property
     def is_boss(self) -> bool:
+        """Whether this battle is its level's last."""
         return self.state.battle >= self.settings.battles
 
     @property
@@ -95,16 +101,20 @@ class Run(ABC):
         for cell in sorted(map(board.cell, overlay.previews)):
             if shut >> cell & 1 and cell in board.finds:
                 finds[cell] = board.finds[cell]
-        known = (shown & board.hazards, shown & ~board.hazards & ~board.opened)
-        seen = (
-            board.opened,
-            board.flagged,
-            MappingProxyType(board.numbers),
-            *known,
-            overlay.hazard_count,
-            finds,
+        return View(
+            width=board.width,
+            height=board.height,
+            hero=board.hero,
+            opened=board.opened,
+            flagged=board.flagged,
+            numbers=MappingProxyType(board.numbers),
+            known_hazards=shown & board.hazards,
+            known_safe=shown & ~board.hazards & ~board.opened,
+            hazard_count=overlay.hazard_count,
+            finds=finds,
+            can_dig=self._diggable(),
+            can_flag=self._flaggable(),
         )
-        return View(board.width, board.height, board.hero, *seen, self._diggable(), self._flaggable())
 
     @property
     def board(self) -> Minefield | None:
@@ -156,10 +166,10 @@ class Run(ABC):
         tally[name] = tally.get(name, 0) + amount
 
     def _record(
-        self, name: str, tile: Tile | None = None, item: str | None = None, index: int | None = None
+        self, name: str, tile: Tile | None = None, item: str | None = None, offer: int | None = None
     ) -> None:
         if self.state.history is not None:
-            self.state.history.append(str(Action(name, tile, item, index)))
+            self.state.history.append(str(Action(name, tile, item, offer)))
 
     def _say(self, key: str, **values: object) -> None:
         if self.log is not None:
@@ -167,8 +177,3 @@ class Run(ABC):
 
     def _refusal(self, why: str, **values: Any) -> Refusal:
         return Refusal(messages.finding(f"cannot-act.{why}", None, **values))
-
-
-def hundredths(amount: int) -> str:
-    """Reserve as a player reads it: 375 is `3.75`."""
-    return f"{amount // 100}.{amount % 100:02}".rstrip("0").rstrip(".")

@@ -2,54 +2,57 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Literal
 
-from pydantic import TypeAdapter
+from pydantic import NonNegativeInt, PositiveInt, TypeAdapter
 
 from modwright import Refusal
 from modwright_talents import Projection
 
 from .board import Minefield
+from .dice import PURPOSES
 from .settings import Reward
 from .wording import messages
 
 FORMAT = 1
+_LONGEST_SIDE = 64
 Phase = Literal["battle", "reward", "shop", "won", "lost"]
-Offer = tuple[Reward, int, int]
+Offer = tuple[Reward, NonNegativeInt, NonNegativeInt]
 """Type, amount, and list price."""
 
 
 @dataclass(slots=True)
 class State:
-    """Read it freely; change it only through `Adventure`."""
+    """All that an adventure remembers. Read it freely; in play, change it only through `Adventure`."""
 
     streams: dict[str, int]
     projection: Projection
-    hp: int
-    max_hp: int
-    attack: int
+    hp: NonNegativeInt
+    max_hp: PositiveInt
+    attack: NonNegativeInt
     armor: int
     board: Minefield
     format: Literal[1] = 1
     phase: Phase = "battle"
-    level: int = 1
-    battle: int = 1
-    round: int = 1
-    ap: int = 0
-    reserve: int = 0
+    level: PositiveInt = 1
+    battle: PositiveInt = 1
+    round: PositiveInt = 1
+    ap: NonNegativeInt = 0
+    reserve: NonNegativeInt = 0
     """In hundredths of an AP, so that a transfer rate of 125% is not rounded away."""
-    gp: int = 0
-    keystones: int = 0
-    enemy_hp: int = 0
-    enemy_max_hp: int = 0
+    gp: NonNegativeInt = 0
+    keystones: NonNegativeInt = 0
+    enemy_hp: NonNegativeInt = 0
+    enemy_max_hp: NonNegativeInt = 0
     damage_cut: int = 0
     boards: int = 0
     """Fresh ones in this battle."""
     offers: tuple[Offer, ...] = ()
     rerolls: int = 0
-    tally: dict[str, int] = field(default_factory=dict)
+    tally: dict[str, NonNegativeInt] = field(default_factory=dict)
     """Counts of what happened: see `Adventure`."""
     kit: dict[str, Any] | None = None
     """Up to date only in a snapshot."""
@@ -57,39 +60,39 @@ class State:
     """Every action so far, if they are being recorded."""
 
     def copy(self) -> State:
+        """A state that can be played on without changing this one."""
         history = None if self.history is None else list(self.history)
         return replace(self, board=self.board.copy(), tally=dict(self.tally), history=history)
 
     def to_json(self) -> dict[str, Any]:
+        """As JSON data, to save. Take it from `Adventure.snapshot`."""
         data: dict[str, Any] = _adapter().dump_python(self, mode="json")
         return data
 
     @staticmethod
     def from_json(data: Any) -> State:
-        """Raises Refusal if it is damaged or newer."""
+        """What `to_json` gave. Raises Refusal if it is damaged or newer."""
         if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
             raise Refusal(messages.finding("bad-save.newer", None))
-        try:
-            state = _adapter().validate_python(data)
-        except ValueError:
-            raise Refusal(messages.finding("bad-save", None)) from None
-        board = state.board
-        sized = (
-            0 < board.width <= 64 and 0 < board.height <= 64 and 0 <= board.hero < board.width * board.height
-        )
-        marked = sized and all(
-            0 <= mask <= board.everything for mask in (board.hazards, board.opened, board.flagged)
-        )
-        balances = (state.hp, state.ap, state.reserve, state.gp, state.keystones, *state.tally.values())
-        if not (
-            marked
-            and state.kit
-            and state.max_hp > 0
-            and min(balances) >= 0
-            and {"board", "loot"} <= state.streams.keys()
-        ):
-            raise Refusal(messages.finding("bad-save", None))
-        return state
+        with suppress(ValueError):
+            if _is_playable(state := _adapter().validate_python(data)):
+                return state
+        raise Refusal(messages.finding("bad-save", None))
+
+
+def _is_playable(state: State) -> bool:
+    board, size = state.board, state.board.width * state.board.height
+    return (
+        state.kit is not None
+        and state.streams.keys() >= set(PURPOSES)
+        and (state.ap > 0 or state.phase != "battle")
+        and 0 < board.width <= _LONGEST_SIDE
+        and 0 < board.height <= _LONGEST_SIDE
+        and all(0 <= cell < size for cell in (board.hero, *board.finds, *board.numbers))
+        and all(0 <= mask < 1 << size for mask in (board.hazards, board.opened, board.flagged))
+        and all(0 <= number <= 8 for number in board.numbers.values())
+        and all(amount >= 0 for _, amount in board.finds.values())
+    )
 
 
 @cache

@@ -40,6 +40,11 @@ def words(key: str, style: str = "", /, **values: object) -> Text:
     return plain(messages.text(key, **values), style)
 
 
+def page(key: str, /, **values: object) -> list[Text]:
+    """Several lines of the catalogue."""
+    return [plain(line) for line in messages.text(key, **values).render(language()).split("\n")]
+
+
 def plain(text: object, style: str = "") -> Text:
     return Text(inert(text), style)
 
@@ -108,9 +113,7 @@ def _keys_as_typed() -> Iterator[None]:
 
 def _typed_text() -> str:
     if not sys.stdin.isatty():
-        return sys.stdin.read(1)
-    return (
-        click.getchar()
-        if sys.platform == "win32"
-        else os.read(sys.stdin.fileno(), 4096).decode(errors="ignore")
-    )
+        return sys.stdin.buffer.read(1).decode("ascii", "replace")
+    if sys.platform == "win32":
+        return click.getchar()
+    return os.read(sys.stdin.fileno(), 4096).decode(errors="ignore")

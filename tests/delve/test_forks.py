@@ -49,7 +49,7 @@ def test_gather_raises_battle_drops_and_no_other_gold():
 
 def test_scatter_lowers_the_price_of_goods():
     game = play(win_battle(start(talents={"wealth_path": "b"})), "pick 1")
-    game.state.gp, game.state.offers = 50, (("heal", 5, 50),)
+    game.state.gp, game.state.offers = 50, (("armor", 1, 50),)
     assert play(game, "buy 1").state.gp == 50 - 42
 
 

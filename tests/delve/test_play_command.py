@@ -1,4 +1,6 @@
 import json
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -49,6 +51,10 @@ def test_the_refresh_upgrades_two_entrances_write_one_ledger(play, tmp_path):
     assert json.loads((tmp_path / "p.json").read_bytes())["tree_nodes"] == {**lit, "base:ks_refresh": 2}
 
 
+def test_piped_bytes_in_any_encoding_are_only_unknown_keys(play):
+    assert "Round 2" in play("罗盘".encode("gbk") + b"gsqq")
+
+
 def test_a_lost_adventure_returns_to_camp(play, tmp_path):
     shown = play("g" + "s" * 20 + " ", "--lang", "zh-CN")
     assert "你倒下了" in shown
@@ -56,8 +62,25 @@ def test_a_lost_adventure_returns_to_camp(play, tmp_path):
     assert json.loads((tmp_path / "p.json").read_bytes())["adventure"] is None
 
 
-def test_a_damaged_adventure_is_refused_and_left_alone(play, tmp_path):
-    (tmp_path / "p.json").write_text(text := '{"format": 1, "adventure": {"hp": "x"}}', "utf-8")
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("hp", "x"),
+        ("ap", 0),
+        ("streams", {}),
+        ("board.width", 10**9),
+        ("board.finds", {"-1": ["gold", 1]}),
+        ("board.numbers", {"17": 9}),
+        ("kit.refreshes.paid", -1),
+        ("kit.overlay.vision", [[10**12, 0]]),
+        ("projection.talents", {"base:x": {"dig_range_bonus": {"a": 1}}}),
+    ],
+)
+def test_a_damaged_adventure_is_refused_and_left_alone(play, tmp_path, path, value):
+    profile = json.loads((REPOSITORY / "tests/talents/fixtures/profile-1.json").read_bytes())
+    *tables, key = path.split(".")
+    reduce(getitem, tables, profile["adventure"])[key] = value
+    (tmp_path / "p.json").write_text(text := json.dumps(profile), "utf-8")
     assert "bad-save" in play("g", status=1)
     assert (tmp_path / "p.json").read_text("utf-8") == text
 
@@ -95,11 +118,21 @@ def test_a_player_who_left_a_mod_out_is_told(play, tmp_path):
     assert "`lantern_pack`" in play("q")
 
 
-def test_a_recording_of_format_1_still_replays():
-    result = cli_json(
-        "play", "--replay", FIXTURES / "recording-1.json", "--mods", FIXTURES / "recorded_rules"
-    )
-    assert (result["ok"], result["level"]) == (True, 2)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_recording_of_format_1_still_replays(tmp_path, encoding):
+    run = tmp_path / "录像.json"
+    run.write_text((FIXTURES / "recording-1.json").read_text("utf-8"), encoding, newline="\r\n")
+    result = cli_json("play", "--replay", run, "--mods", FIXTURES / "recorded_rules")
+    # Its 19 actions win both battles of level 1, and take the pick after each.
+    assert [result[key] for key in ("ok", "actions", "phase", "level", "hp")] == [True, 19, "battle", 2, 57]
+    assert result["outcome"] == "5399cc1995a1d07e840b4858a5381d740fca246240dbb368f4a0137a0cbf1c4f"
+
+
+def test_a_recording_whose_mod_is_absent_says_so(play, tmp_path):
+    run = tmp_path / "run.json"
+    play("sq", "--mods", REPOSITORY / "mods/lantern_pack", "--equip", "late_lantern", "--record", run)
+    shown = play("", "--replay", run, status=1)
+    assert ("lantern_pack:late_lantern" in shown, "Pass the same --mods" in shown) == (True, True)
 
 
 def test_mistakes_on_the_command_line(play):

@@ -33,6 +33,7 @@ def test_digging_flagging_and_the_enemys_strike():
         (["fresh"], "reserve"),
         (["pick 1"], "in_battle"),
         (["dance"], "unknown"),
+        ([Action("dig")], "unknown"),
     ],
 )
 def test_refusals(actions, reason):
@@ -52,6 +53,17 @@ def test_an_adventure_runs_from_first_battle_to_last_boss():
         {"adventure_cleared": 1, "boss_kill_count": 2, "vision_used": 0},
     )
     assert game.state.keystones >= 6 + 2 + 6 + 10
+
+
+def test_the_shop_sells_no_healing_to_a_hero_at_full_health():
+    game = play(win_battle(start()), "pick 1")
+    state = game.state
+    state.gp, state.hp, state.offers = 50, state.max_hp, (("heal", 5, 20),)
+    with pytest.raises(Refusal, match="full health"):
+        game.buy(0)
+    state.hp -= 1
+    game.buy(0)
+    assert (state.gp, state.hp) == (30, state.max_hp)
 
 
 def test_the_hero_can_fall():

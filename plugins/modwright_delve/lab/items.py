@@ -42,7 +42,7 @@ class Tool:
     def use(self, game: Adventure, sight: Sight) -> bool:
         """Returns False if the game refused."""
         try:
-            game.use(self.id, self._target(game, sight) if game.kit.needs_target(self.id) else None)
+            game.use(self.id, target=self._target(game, sight) if game.kit.needs_target(self.id) else None)
         except Refusal:
             return False
         return True
