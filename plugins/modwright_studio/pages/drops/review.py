@@ -62,7 +62,7 @@ def changed_sources(session: Session, difficulty: int, party: int) -> list[dict[
 
 
 def _by_source(editor: Editor) -> dict[tuple[str, int], list[object]]:
-    lists, found = editor.shared_lists(), defaultdict(list[object])
+    lists, found = editor.shared_lists(), defaultdict[tuple[str, int], list[object]](list)
     for record in editor.records():
         drawn = [lists[id].entries for id in record.lists if id in lists]
         source = SOURCE_KINDS.get(record.source_type, ""), record.source_id
