@@ -115,3 +115,11 @@ def test_random_slips_of_letter_case_are_all_mended(here):
         mod = write_mod(here, "a", MENDED[: word.start()] + word[0].upper() + MENDED[word.end() :])
         cli("check", "a", "--fix")
         assert (mod / "items.toml").read_text("utf-8") == MENDED
+
+
+def test_a_lone_value_becomes_a_list(here):
+    lone = MENDED.replace('[{ effect = "grant_ap", amount = 1 }]', '{ effect = "grant_ap", amount = 1 }')
+    mod = write_mod(here, "a", lone, "author = '小林'  # me")
+    cli("check", "a", "--fix")
+    assert (mod / "items.toml").read_text("utf-8") == MENDED
+    assert (mod / "mod.toml").read_text("utf-8").endswith("authors = ['小林']  # me")

@@ -143,7 +143,9 @@ def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterato
                 continue
             taken.add((*path[:-1], renamed))
             ranges, spelled = scan.uses[path], tomlkit.key(renamed).as_string()
-        elif (span := scan.spans[path].value) and _stands_for(_value_at(data, path), new):
+        elif (span := scan.spans[path].value) and new == [_value_at(data, path)]:
+            ranges, spelled = [span], f"[{scan.text[slice(*span)]}]"
+        elif span and _stands_for(_value_at(data, path), new):
             ranges, spelled = [span], tomlkit.item(new).as_string()
         else:
             continue
@@ -158,7 +160,7 @@ def _stands_for(old: object, new: object) -> bool:
     if isinstance(new, str):
         return isinstance(old, str) and old != new and certain(old, [new]) == new
     if isinstance(old, str):
-        return new == [old] or old.strip().lower().lstrip("0") == as_toml(new).lstrip("0")
+        return old.strip().lower().lstrip("0") == as_toml(new).lstrip("0")
     return isinstance(old, float) and old == new
 
 
