@@ -174,7 +174,7 @@ class Editor:
         with self.step():
             first = len(self._files.records)
             if records:
-                self._write_table(rewrite.add_records(self._files, records))
+                self._grow_table(rewrite.add_records(self._files, records), len(records))
         return list(range(first, first + len(records)))
 
     def copy(self, where: Filter, *, change: Change | None = None) -> list[int]:
@@ -182,7 +182,9 @@ class Editor:
         with self.step():
             records, change = self._chosen(where), change or Change()
             _require_editable(where, records, lambda _: parts_of(change) | {"structure"})
-            self._write_table(rewrite.copy_records(self._files, [record.index for record in records]))
+            self._grow_table(
+                rewrite.copy_records(self._files, [record.index for record in records]), len(records)
+            )
             copies = [record.index + earlier for earlier, record in enumerate(records, 1)]
             if parts_of(change):
                 self.update(Filter(indexes=copies), change)
@@ -282,6 +284,13 @@ class Editor:
 
     def _write_table(self, text: str) -> None:
         self._draft.write(self._store.table_path, text)
+
+    def _grow_table(self, text: str, added: int) -> None:
+        """A section with no closing tag runs on, and would swallow a record put after it."""
+        expected = len(self._files.records) + added
+        self._write_table(text)
+        if len(self._files.records) != expected:
+            raise Refusal(messages.text("swallowed"))
 
     # History
 

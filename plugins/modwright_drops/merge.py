@@ -185,14 +185,19 @@ class _Merge:
 
     def _merge_balance(self) -> None:
         before = {f"{self.mod}:{id}": row for id, row in balance_data(self.editor.balance()).items()}
-        rows = {id: row for id, row in before.items() if id not in self.content.disabled("drop_balance")}
+        originals, disabled = self.originals["drop_balance"], self.content.disabled("drop_balance")
+        rows = {id: row for id, row in before.items() if id not in disabled or row != originals.get(id)}
+        # An earlier run may have added these.
+        others = [row for id, row in rows.items() if id not in originals or id in disabled]
         for id, entry in self._entries("drop_balance"):
             new = {key: self._number(getattr(entry.value, key), entry, key) for key in BALANCE_KEYS}
-            old = self.originals["drop_balance"].get(id)
-            if old == new or new in rows.values():
-                continue
-            if old is None:
+            old = originals.get(id)
+            if old is None and new in others:
+                others.remove(new)
+            elif old is None:
                 rows[id] = new
+            elif old == new or new in rows.values():
+                continue
             elif id in rows:
                 rows[id] = {
                     key: self._three_way(old[key], new[key], found, "drop_balance", id, key)

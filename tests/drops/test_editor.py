@@ -84,6 +84,18 @@ def test_add_copy_and_remove(editor):
     assert editor.text() == original
 
 
+def test_no_record_is_put_where_an_open_section_would_swallow_it(tmp_path, open_editor):
+    editor = open_editor(write_table(tmp_path, DIRECT, "[note]"))
+    for edit in (lambda: editor.copy(at(0)), lambda: editor.add(Change(source_id=1, item=2))):
+        assert "no closing tag" in refusal_of(edit)[0].message
+    assert editor.changed() == []
+
+
+def test_a_conversion_does_not_overwrite_a_list_that_nothing_reads(tmp_path, open_editor):
+    editor = open_editor(write_table(tmp_path, DIRECT, "[note]", INLINE, "[list] 1 2 [/list]"))
+    assert "would overwrite" in refusal_of(lambda: editor.convert(at(0), "inline"))[0].message
+
+
 @pytest.mark.parametrize("modes", [["inline"], ["shared"], ["shared", "inline"], [1, 2, 1]])
 def test_conversion_keeps_the_odds(editor, modes):
     before = odds_of(editor)

@@ -90,6 +90,17 @@ def test_removing_one_of_two_repeats_twice_removes_one(tmp_path, export, load, o
     assert [len(write_back(content, editor)[0].removed) for _ in range(2)] == [1, 0]
 
 
+def test_equal_balance_entries_are_each_added_once(load, editor):
+    triple = "item = 5001\nthreshold = 1\nslope = 2\n"
+    content = load(
+        f"[drop_balance.a]\n{triple}[drop_balance.b]\n{triple}",
+        patch("balance-5001", "disable = true", "drop_balance"),
+    )
+    for _ in range(2):
+        write_back(content, editor)
+        assert editor.balance() == [(5001, 1, 2)] * 2
+
+
 def test_the_targets_own_changes_are_kept_or_conflict(load, editor):
     content = load(patch("monster-101-5001", 'set = { "rates.0" = 7 }'))
     editor.update(Filter(indexes=[0]), Change(rates={0: 5}, cap=9))

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -102,7 +103,8 @@ class Names:
 def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
     """Names from a CSV or TSV file with the columns `id` and `name`, and perhaps `kind`."""
     try:
-        lines = io.StringIO(read_bytes(path).decode("utf-8-sig"), newline=None).readlines()
+        text = unicodedata.normalize("NFC", read_bytes(path).decode("utf-8-sig"))
+        lines = io.StringIO(text, newline=None).readlines()
         first, separator = next(
             (number, separator)
             for number, line in enumerate(lines)

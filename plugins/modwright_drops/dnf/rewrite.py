@@ -37,6 +37,8 @@ def update_records(files: DropFiles, changes: Mapping[int, Change]) -> str:
             if span.list_tag is not None and "list" in parts_of(change):
                 splicer.set_rows(span.list_tag, 2 if new.reads == "list" else 1, rows)
             continue
+        if old.reads == "item" and span.list_tag is not None:
+            raise Refusal(messages.text("stray_list", index=index))
         if new.reads != "item":
             indent = splicer.indent(span.first)[:1] + "\t"
             splicer.insert_after(span.first + FIELDS - 1, block_lines(LIST, rows), indent)
