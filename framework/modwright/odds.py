@@ -226,6 +226,8 @@ def _print_compared(rows: Sequence[ObservedRow]) -> None:
         for row in rows
     ]
     _print_text([row.exact for row in rows], header, figures, {})
+    if rows:
+        say(messages.text("odds_kills", count=f"{rows[0].kills:,}"))
     if not all(row.agrees for row in rows):
         say(messages.text("odds_outside"))
 

@@ -16,11 +16,10 @@ from .appraisal import Result
 from .classes import NAMED_TABLES
 from .inquiry import Floats, Inquiry
 from .item_names import Selection
-from .kill import Killer, appraisal_for, roller_for
+from .kill import Killer, appraisal_for, conditions, roller_for
 from .likeness import Pair, doubtful
 from .monsters import Source
 from .table import Row
-from .where import Conditions
 from .wording import messages
 from .world import World
 
@@ -71,21 +70,20 @@ class _Side:
     ) -> None:
         self._world, self._killer, self._quality, self._items = world, killer, quality, items
         self._roller = roller_for(world, killer)
-        self._conditions = Conditions(world, world.bases, quality)
         self._groups: dict[Hashable, dict[ClassNode, None]] = defaultdict(dict)
         for source in sources:
-            self._groups[self._conditions.of(source)][source.treasure_class] = None
+            self._groups[conditions(source, self._quality)][source.treasure_class] = None
         self._bases = set(filter(items.selection.touches, world.bases))
         self._numbers: dict[Result, int] = {}
         self._odds: dict[Hashable, tuple[Numbers, Floats]] = {None: (np.zeros(0, np.intp), np.zeros((2, 0)))}
 
     def key(self, source: Source | None) -> Hashable:
-        return source and (self._conditions.of(source), source.treasure_class)
+        return source and (conditions(source, self._quality), source.treasure_class)
 
     def odds(self, source: Source | None) -> tuple[Numbers, Floats]:
         """Item numbers, and their figures indexed [measure, item]: the chance, then the mean count."""
         if source and self.key(source) not in self._odds:
-            group = self._conditions.of(source)
+            group = conditions(source, self._quality)
             inquiry = Inquiry(self._roller, list(self._groups[group]))
             appraisal = appraisal_for(self._world, source, self._killer, self._quality)
             results = inquiry.ask_all(appraisal, (base for base in inquiry.drops if base in self._bases))

@@ -13,6 +13,7 @@ from .appraisal import SUCCESS_BELOW, Appraisal, Found, Result, Verdict
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
+from .items.outcomes import COW
 from .items.quality import Quality
 from .monsters import DIFFICULTIES, Source, require_among
 from .wording import messages
@@ -66,6 +67,11 @@ def appraisal_for(
 ) -> Appraisal:
     conditions = source.level, killer.magic_find, source.stats_row
     return Appraisal(world.ladder, world.outcomes, *conditions, counted_quality(quality), not before_fallback)
+
+
+def conditions(source: Source, quality: str) -> Hashable:
+    """The same for all the sources whose drops are judged alike, so that they are worked out together."""
+    return None if quality == "any" else (source.level, source.stats_row == COW)
 
 
 class Kill:

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from modwright_loot import ClassNode
 
 from .classes import ItemEntry
+from .kill import conditions
 from .monsters import Source
 from .world import World
 
@@ -25,7 +26,7 @@ def doubtful(old: World, new: World, quality: str, pairs: Iterable[Pair]) -> lis
     shapes = _shapes(old, quality, numbers) | _shapes(new, quality, numbers)
 
     def surely_same(before: Source, after: Source) -> bool:
-        judged_alike = same_items and (before.level, before.stats_row) == (after.level, after.stats_row)
+        judged_alike = same_items and conditions(before, quality) == conditions(after, quality)
         built_alike = shapes[before.treasure_class] == shapes[after.treasure_class]
         return built_alike and (judged_alike or quality == "any")
 

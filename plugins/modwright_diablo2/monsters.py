@@ -161,7 +161,8 @@ class Monsters:
         wanted = name.strip().casefold()
         if found := self._called(f"the {wanted}", pool):
             return found
-        found = [each for each in pool if wanted and wanted in f"{each.key}\t{self.name_of(each)}".casefold()]
+        found = [each for each in pool if wanted and wanted in self.name_of(each).casefold()]
+        found = found or [each for each in pool if wanted and wanted in each.key.casefold()]
         names = list(dict.fromkeys(map(self.name_of, found)))
         if len(names) > 1:
             raise Refusal(messages.text("part_of_names", name=name, names=names[:_MOST_LISTED]))

@@ -18,6 +18,7 @@ from .wording import messages
 _NAMES = {f"{name.lower()}.txt": name for name in NEEDED_COLUMNS}
 _MISNAMED = re.compile(r"(\w+)(\.txt)?\.(txt|csv|tsv|xlsx?|ods)")
 _MOST_BYTES = 32 << 20
+_MOST_LINES = 100_000
 _WAY_TO_TABLES = ("data", "global", "excel")
 
 
@@ -159,6 +160,8 @@ def _read(name: str, file: _File) -> Table:
         raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:200]:
         raise Refusal(messages.finding("d2-unreadable-table.wide", whole))
+    if max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES:
+        raise Refusal(messages.finding("d2-unreadable-table.long", whole, limit=_MOST_LINES))
     table = Table(name, str(file.location), data, file.mod)
     if missing := [column for column in NEEDED_COLUMNS[name] if not table.has(column)]:
         raise Refusal(_why_no_header(table, missing))

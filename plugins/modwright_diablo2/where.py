@@ -1,43 +1,18 @@
 """Every source of an item."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 
 from modwright import Refusal
 from modwright.odds import OddsRow, ranked
 
 from .appraisal import Result
-from .bases import Base
 from .inquiry import Inquiry
 from .item_names import find_item
 from .items.quality import Quality
-from .kill import Killer, appraisal_for, counted_quality, roller_for
+from .kill import Killer, appraisal_for, conditions, counted_quality, roller_for
 from .monsters import Source
 from .wording import messages
 from .world import World
-
-_ANY_LEVEL = 2**31
-
-
-class Conditions:
-    """Groups the sources whose drops are judged alike, so that each group is worked out once."""
-
-    def __init__(self, world: World, bases: Iterable[Base], quality: str) -> None:
-        self._outcomes = world.outcomes
-        self._quality = quality
-        with_sets = {row.code("item") for row in world.tables["SetItems"]}
-        self._bases = [base for base in bases if base.code in with_sets and quality != "unique"]
-        self._set_items: dict[int, int] = {}
-
-    def of(self, source: Source) -> Hashable:
-        if self._quality == "any":
-            return None
-        # A monster's own row matters only in that it may open one more set.
-        if source.stats_row not in self._set_items:
-            self._set_items[source.stats_row] = sum(
-                len(self._outcomes.candidates(base, _ANY_LEVEL, Quality.SET, source.stats_row))
-                for base in self._bases
-            )
-        return source.level, self._set_items[source.stats_row]
 
 
 def where(
@@ -48,10 +23,9 @@ def where(
     roots = list(dict.fromkeys(source.treasure_class for source in sources))
     world.require_sound(roots)
     inquiry = Inquiry(roller_for(world, killer), roots)
-    conditions = Conditions(world, {result.base for result in results}, quality)
     questions: dict[Hashable, int] = {}
     for source in sources:
-        if (key := conditions.of(source)) not in questions:
+        if (key := conditions(source, quality)) not in questions:
             appraisal = appraisal_for(world, source, killer, quality, before_fallback)
             questions[key] = inquiry.ask(appraisal, results)
     answers = dict(zip(roots, inquiry.answers().tolist(), strict=True))
@@ -60,7 +34,7 @@ def where(
     rows = []
     for source in sources:
         chances, means = answers[source.treasure_class]
-        if chances[question := questions[conditions.of(source)]]:
+        if chances[question := questions[conditions(source, quality)]]:
             extra = {"base": item.base.code, **source.as_dict()}
             rows.append(OddsRow(item.key, world.name_of(item), chances[question], means[question], extra))
     return ranked(rows)

@@ -1,7 +1,6 @@
 """`modwright loot`."""
 
 import functools
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,14 +10,12 @@ from modwright import Content, Refusal
 from modwright.cli import LoadRequest, format_option, inert, load_options, print_json, progress, say
 from modwright.odds import print_observed, print_odds
 
-from .shape import MAX_PICKS, measure
 from .table import MAX_CAP, MAX_PLAYERS, Dropped, LootTable, where
 from .tree_view import print_tree
 from .wording import messages
 
 Command = Callable[..., None]
 
-_USUAL_KILLS = 100_000
 _MOST_SHOWN = 1_000_000
 
 _seed_option = click.option(
@@ -151,7 +148,7 @@ def _as_dict(kill: int, dropped: Dropped) -> dict[str, object]:
 @click.option(
     "--kills",
     type=click.IntRange(1, 10**12),
-    help=f"How many kills.  [default: {_USUAL_KILLS}, or fewer if a kill makes very many picks]",
+    help="How many kills.  [default: 100000, or fewer if a kill makes very many picks]",
 )
 @_seed_option
 @_item_option
@@ -162,12 +159,7 @@ def simulate(
     table: LootTable, kills: int | None, seed: int, items: Sequence[str], top: int | None, output_format: str
 ) -> None:
     """Roll many kills, and set what dropped beside the exact odds."""
-    if kills is None:
-        picks = measure([table._root])[table._root].nested_picks
-        # Picks cost little only when many kills make them together.
-        kills = min(_USUAL_KILLS, math.ceil((10**7 if picks <= MAX_PICKS else 10**6) / picks))
-        if kills < _USUAL_KILLS:
-            say(messages.text("fewer_kills", picks=round(picks), kills=kills), err=True)
+    kills = kills or table._roller.usual_kills(table._root)
     with progress(messages.text("simulating"), kills) as advance:
         rows = table.simulate(kills, seed=seed, advance=advance)
     rows = [row for row in rows if not items or row.exact.item in items]

@@ -6,7 +6,7 @@ by convolution, and alternatives by a weighted sum. No result is taken from 1, s
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,13 +21,15 @@ Question = Mapping[Any, float]
 
 # Each class takes memory for every question and position, so many questions are worked through in parts.
 _QUESTIONS_AT_ONCE = 2048
-_CELLS_AT_ONCE = 16_384
+_CELLS_AT_ONCE = 65_536
+_SHORT_CAP = 16
 
 
 def solve(plans: Sequence[Choice], questions: Sequence[Question], cap: int | None) -> Floats:
     """See `Roller.odds`."""
-    # A cap that cannot bite would only cost time.
-    cap = cap if cap and cap < most_items(plans) else None
+    # A long cap that cannot bite would only cost time.
+    if cap and cap > _SHORT_CAP and cap >= most_items(plans):
+        cap = None
     figures = np.zeros((len(plans), 2, len(questions)))
     step = min(_QUESTIONS_AT_ONCE, _CELLS_AT_ONCE // (cap or 1) + 1)
     for first in range(0, len(questions), step):
@@ -55,25 +57,33 @@ class _Run:
     Measure 0 gives the chance: `passed[n]` is that of exactly n items with none wanted, and `found[n]`
     that the first wanted one comes after n others. Measure 1 gives the mean count: `passed[n]` is the chance
     of exactly n items, and `found[n]` that the one after the first n is wanted.
+
+    Positions end where the run must. If no item is wanted, one column stands for every question.
     """
 
     passed: Floats
     found: Floats
 
-    def then(self, other: "_Run") -> "_Run":
-        passed, found = np.zeros_like(self.passed), self.found.copy()
-        for made in range(len(passed)):
-            room = len(passed) - made
-            passed[made:] += self.passed[made] * other.passed[:room]
-            found[made:] += self.passed[made] * other.found[:room]
-        return _Run(passed, found)
+    def then(self, other: "_Run", positions: int) -> "_Run":
+        run = _empty_run(min(positions, len(self.passed) + len(other.passed) - 1), [self, other])
+        run.found[: len(self.found)] = self.found
+        for made, passed in enumerate(self.passed):
+            room = min(len(other.passed), len(run.passed) - made)
+            run.passed[made : made + room] += passed * other.passed[:room]
+            run.found[made : made + room] += passed * other.found[:room]
+        return run
 
-    def repeated(self, times: int) -> "_Run":
+    def repeated(self, times: int, positions: int) -> "_Run":
         if times == 1:
             return self
-        half = self.repeated(times // 2)
-        whole = half.then(half)
-        return whole.then(self) if times % 2 else whole
+        half = self.repeated(times // 2, positions)
+        whole = half.then(half, positions)
+        return self.then(whole, positions) if times % 2 else whole
+
+
+def _empty_run(positions: int, parts: Iterable[_Run]) -> _Run:
+    shape = (positions, 2, max(part.passed.shape[2] for part in parts))
+    return _Run(np.zeros(shape), np.zeros(shape))
 
 
 class _Solver:
@@ -82,6 +92,8 @@ class _Solver:
     def __init__(self, questions: Sequence[Question], cap: int | None) -> None:
         self._questions = len(questions)
         self._cap = cap
+        # With no cap, positions do not matter, and all of them fold into one.
+        self._positions = cap or 1
         self._parts: dict[Choice, _Single | _Run] = {}
         self._answers: dict[Hashable, list[tuple[int, float]]] = defaultdict(list)
         for number, question in enumerate(questions):
@@ -100,10 +112,13 @@ class _Solver:
             # A class that picks itself only rolls again.
             return self._pick([entry for entry in entries if entry[0] is not choice])
         if not choice.in_order:
-            return self._as_run(self._pick(entries)).repeated(choice.picks)
-        run, *rest = (self._as_run(self._pick([(target, 1)])).repeated(count) for target, count in entries)
+            return self._as_run(self._pick(entries)).repeated(choice.picks, self._positions)
+        run, *rest = (
+            self._as_run(self._pick([(target, 1)])).repeated(count, self._positions)
+            for target, count in entries
+        )
         for following in rest:
-            run = run.then(following)
+            run = run.then(following, self._positions)
         return run
 
     def _pick(self, entries: list[tuple[Hashable, int]]) -> _Single | _Run:
@@ -126,10 +141,11 @@ class _Solver:
                     single.wanted = scaled if single.wanted is None else single.wanted + scaled
         if not runs:
             return single
-        mixed = self._as_run(single)
+        runs.append((self._as_run(single), 1.0))
+        mixed = _empty_run(max(len(run.passed) for run, _ in runs), (run for run, _ in runs))
         for run, share in runs:
-            mixed.passed += share * run.passed
-            mixed.found += share * run.found
+            mixed.passed[: len(run.passed)] += share * run.passed
+            mixed.found[: len(run.found)] += share * run.found
         return mixed
 
     def _add_item(self, single: _Single, item: Hashable, share: float) -> None:
@@ -143,8 +159,7 @@ class _Solver:
     def _as_run(self, part: _Single | _Run) -> _Run:
         if isinstance(part, _Run):
             return part
-        # With no cap, positions do not matter, and all of them fold into one.
-        shape = (self._cap or 1, 2, self._questions)
+        shape = (min(2, self._positions), 2, 1 if part.wanted is None else self._questions)
         run = _Run(np.zeros(shape), np.zeros(shape))
         wanted = 0.0 if part.wanted is None else part.wanted
         run.found[0] = wanted

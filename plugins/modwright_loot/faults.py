@@ -50,7 +50,7 @@ def _cycles(shapes: Mapping[ClassNode, Shape], locate: Locate) -> Iterator[Findi
 
 def _past_limits(node: ClassNode, shapes: Mapping[ClassNode, Shape], locate: Locate) -> Iterator[Finding]:
     """Only the class that first passes a limit is blamed, and not all that lead to it."""
-    shape = shapes[node]
+    shape, below = shapes[node], [shapes[child] for child in node.children() if child is not node]
 
     def report(variant: str, field: str, limit: int, found: float) -> Finding:
         place = locate(node, field)
@@ -63,12 +63,12 @@ def _past_limits(node: ClassNode, shapes: Mapping[ClassNode, Shape], locate: Loc
     if abs(node.picks) > MAX_PICKS:
         yield report("picks", "picks", MAX_PICKS, abs(node.picks))
     elif MAX_NESTED_PICKS < shape.nested_picks < math.inf and all(
-        shapes[child].nested_picks <= MAX_NESTED_PICKS for child in node.children()
+        each.nested_picks <= MAX_NESTED_PICKS for each in below
     ):
         yield report("nested_picks", "picks", MAX_NESTED_PICKS, shape.nested_picks)
     if node.authored and shape.depth == MAX_FRAMES + 1:
         yield report("depth", "entries", MAX_FRAMES, shape.depth)
-    elif shape.frames > MAX_FRAMES and all(shapes[child].frames <= MAX_FRAMES for child in node.children()):
+    elif shape.frames > MAX_FRAMES and all(each.frames <= MAX_FRAMES for each in below):
         yield report("frames", "entries", MAX_FRAMES, shape.frames)
 
 

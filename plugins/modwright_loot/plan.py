@@ -71,6 +71,23 @@ def most_items(plans: Iterable[Choice]) -> int:
     return max(most.values())
 
 
+def mean_rolls(plan: Choice, cap: int | None) -> float:
+    """About how many picks a kill makes in all."""
+    means: dict[Hashable, tuple[float, float]] = {None: (0, 0)}
+    for choice in children_first([plan], Choice.children):
+        ways_out = [
+            pair for pair in zip(choice.targets, choice.weights, strict=True) if pair[0] is not choice
+        ]
+        rolls, items = float(sum(choice.weights)), 0.0
+        for target, weight in ways_out:
+            its_rolls, its_items = means.get(target, (0, 1))
+            rolls, items = rolls + weight * its_rolls, items + weight * its_items
+        scale = choice.picks / (sum(weight for _, weight in ways_out) or 1)
+        means[choice] = rolls * scale, items * scale
+    rolls, items = means[plan]
+    return rolls * cap / items if cap and items > cap else rolls
+
+
 def roll(plan: Choice, stream: Stream, cap: int | None) -> list[Any]:
     """The items of one kill, in the order that they drop. A picked class finishes before the next pick."""
     items: list[Any] = []

@@ -1,5 +1,6 @@
 """The engine's one entry: class trees under the conditions of one kind of kill."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from modwright.odds import Tally
 
 from .graph import ClassNode, no_drop_for
-from .plan import Finish, Planner, Tiers, items_below, roll
+from .plan import Finish, Planner, Tiers, items_below, mean_rolls, roll
 from .shape import MAX_FRAMES
 from .stream import Stream
 
@@ -72,6 +73,14 @@ class Roller:
         from .tally import tally
 
         return tally(Simulator(self._plan(root), self._cap), kills, seed, outcomes, repeat, advance)
+
+    def usual_kills(self, root: ClassNode) -> int:
+        """How many kills to simulate unless told: 100,000, or as many as take a few seconds."""
+        rolls = mean_rolls(self._plan(root), self._cap)
+        if rolls <= 1_000:
+            return 100_000
+        # A roll costs little only when many kills make it together.
+        return math.ceil((10**7 if rolls <= 10_000 else 10**6) / rolls)
 
     def tree(
         self, root: ClassNode, describe: Callable[[Any], dict[str, Any]], *, depth: int | None = None

@@ -194,11 +194,11 @@ def test_a_plugin_adds_a_table_format(tmp_path):
 
 
 def test_simulate_rolls_fewer_kills_of_a_huge_class_unless_told(tmp_path):
-    text = '[item.ruby]\n[treasure_class.heap]\npicks = 2000\nentries = [{ item = "ruby" }]'
-    flags = ("loot", "simulate", "heap", "--mods", write_mod(tmp_path, "pack", text), "--cap", 2)
-    assert "cut to 5000" in cli(*flags).stderr
-    assert cli_json(*flags)["kills"] == 5000
-    assert cli_json(*flags, "--kills", 6000)["kills"] == 6000
+    text = '[item.ruby]\n[treasure_class.heap]\npicks = 10000\nentries = [{ item = "ruby" }]'
+    flags = ("loot", "simulate", "heap", "--mods", write_mod(tmp_path, "pack", text))
+    assert "Kills simulated: 1,000." in cli(*flags).stdout
+    assert cli_json(*flags, "--cap", 2)["kills"] == 100_000
+    assert cli_json(*flags, "--kills", 3)["kills"] == 3
 
 
 @pytest.mark.parametrize("kills", [5, 63, 64])

@@ -37,7 +37,8 @@ def test_a_drop_without_a_row_shows(capsys):
     ]  # fmt: skip
     print_observed(rows, "text")
     lines = capsys.readouterr().out.splitlines()
-    assert [" *" in line for line in lines[1:4]] == [False, False, True] and lines[4].startswith("*")
+    assert [" *" in line for line in lines[1:4]] == [False, False, True] and lines[5].startswith("*")
+    assert lines[4] == "Kills simulated: 4."
 
 
 def test_the_three_formats(capsys):

@@ -53,7 +53,9 @@ def odds(
 @kill_options
 @quality_options
 @click.option(
-    "--kills", type=click.IntRange(1, 10**12), default=100_000, show_default=True, help="How many kills."
+    "--kills",
+    type=click.IntRange(1, 10**12),
+    help="How many kills.  [default: 100000, or fewer if a kill makes very many picks]",
 )
 @seed_option
 @item_option
@@ -63,7 +65,7 @@ def simulate(
     kill: Kill,
     quality: str,
     before_fallback: bool,
-    kills: int,
+    kills: int | None,
     seed: int,
     items: Sequence[str],
     top: int | None,
@@ -71,6 +73,7 @@ def simulate(
 ) -> None:
     """Roll many kills, and set what dropped beside the exact odds."""
     wanted = Selection.of(items, kill._world)
+    kills = kills or kill._roller.usual_kills(kill._root)
     with progress(messages.text("simulating"), kills * len(wanted.qualities(quality))) as advance:
         rows = [
             row

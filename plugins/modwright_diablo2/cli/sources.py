@@ -10,7 +10,7 @@ from ..game import Game
 from ..homes import UNUSED
 from ..item_names import find_item
 from ..kill import Killer
-from ..monsters import SOURCE_KEYS
+from ..monsters import DIFFICULTIES, SOURCE_KEYS
 from ..wording import messages
 from .options import (
     KIND,
@@ -79,7 +79,13 @@ def where(
         about = {**vars(killer), **counted, "total": len(rows), "left_out": homeless}
         print_records([row.as_dict() for row in shown], output_format, about, _WHERE_KEYS)
     elif not rows:
-        say(messages.text("no_source", name=world.name_of(find_item(world, item)[0])))
+        is_narrowed = monster or kinds or set(difficulties) != set(DIFFICULTIES)
+        say(
+            messages.text(
+                "no_such_source" if is_narrowed else "no_source",
+                name=world.name_of(find_item(world, item)[0]),
+            )
+        )
     else:
         say(messages.text("where_heading", name=rows[0].name, **vars(killer)), bold=True)
         table = (

@@ -3,8 +3,8 @@
 The generator draws from these lists and exact odds count them, so the two cannot disagree.
 """
 
-from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from ..bases import Base
 from ..table import Row
@@ -24,7 +24,7 @@ FALL_BACK = {
 
 # The game knows the Cow King's set, and the cows that alone drop it, by their rows.
 _COW_SET = 29
-_COW = 391
+COW = 391
 
 _SUPERIOR_COLUMNS = {
     "shie": "shield",
@@ -40,6 +40,13 @@ _SUPERIOR_COLUMNS = {
 _ROWS_WITHOUT_DURABILITY = 4
 
 
+class _Candidate(NamedTuple):
+    row: Row
+    weight: int
+    level: int
+    cows_only: bool
+
+
 class Outcomes:
     """Where a table of affixes or names is absent, odds take it that the table would serve every item."""
 
@@ -53,12 +60,12 @@ class Outcomes:
         self, base: Base, ilvl: int, quality: Quality, monster: int | None = None
     ) -> list[tuple[Row, int]]:
         """The UniqueItems or SetItems rows that a drop of MonStats row `monster` may be, with weights."""
-        if quality is Quality.UNIQUE:
-            rows = self._uniques.get(base.code, [])
-        else:
-            rows = self._set_items.get(base.code, [])
-            rows = [row for row in rows if monster == _COW or not self._is_cow_set(row)]
-        return [(row, max(row.number("rarity"), 1)) for row in rows if row.number("lvl") <= ilvl]
+        rows = (self._uniques if quality is Quality.UNIQUE else self._set_items).get(base.code, ())
+        return [
+            (row, weight)
+            for row, weight, level, cows_only in rows
+            if level <= ilvl and (monster == COW or not cows_only)
+        ]
 
     def once_a_game(self, base: Base, unique: Row) -> bool:
         return not unique.flag("nolimit") and not base.row.flag("quest")
@@ -132,31 +139,26 @@ class Outcomes:
             prefixes and any(self.prefixes.candidates(base, ilvl, rare=rare))
         )
 
+    @cached_property
+    def _uniques(self) -> dict[str, list[_Candidate]]:
+        return self._by_base("UniqueItems", "code", "enabled")
+
+    @cached_property
+    def _set_items(self) -> dict[str, list[_Candidate]]:
+        has_switch = self._tables.optional("SetItems").has("spawnable")
+        return self._by_base("SetItems", "item", "spawnable" if has_switch else None)
+
+    def _by_base(self, table: str, column: str, switch: str | None) -> dict[str, list[_Candidate]]:
+        grouped: dict[str, list[_Candidate]] = {}
+        for row in self._tables.optional(table):
+            is_on = (not switch or row.flag(switch)) and not row.flag("disabled")
+            if is_on and (self.ladder or not is_ladder_only(row, "ladder")):
+                candidate = _Candidate(
+                    row, max(row.number("rarity"), 1), row.number("lvl"), self._is_cow_set(row)
+                )
+                grouped.setdefault(row.code(column), []).append(candidate)
+        return grouped
+
     def _is_cow_set(self, row: Row) -> bool:
         owner = self._tables.optional("Sets").find("index", row.text("set"))
         return owner.index == _COW_SET if owner else row.text("set") == "Cow King's Leathers"
-
-    @cached_property
-    def _uniques(self) -> dict[str, list[Row]]:
-        return _by_base("code", (row for row in self._in_play("UniqueItems") if row.flag("enabled")))
-
-    @cached_property
-    def _set_items(self) -> dict[str, list[Row]]:
-        rows = self._in_play("SetItems")
-        return _by_base(
-            "item", (row for row in rows if row.flag("spawnable") or not row.table.has("spawnable"))
-        )
-
-    def _in_play(self, table: str) -> Iterator[Row]:
-        return (
-            row
-            for row in self._tables.optional(table)
-            if not row.flag("disabled") and (self.ladder or not is_ladder_only(row, "ladder"))
-        )
-
-
-def _by_base(column: str, rows: Iterator[Row]) -> dict[str, list[Row]]:
-    grouped: dict[str, list[Row]] = {}
-    for row in rows:
-        grouped.setdefault(row.code(column), []).append(row)
-    return grouped
