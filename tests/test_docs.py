@@ -22,6 +22,7 @@ GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
         "talents",
         "delve",
         "embedding",
+        "hosting",
         "commands",
     ],
 )
