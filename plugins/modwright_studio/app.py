@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from click import format_filename
 from flask import Flask, Response, abort, redirect, render_template, request, send_from_directory, url_for
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
@@ -123,6 +124,8 @@ def _frame(studio: Workspace, pages: Mapping[str, Page], current: Page | None, l
     ]
     shared = wording(SHELL, lang)
     own = wording(current.package, lang) if current else {"title": shared["not_found"]}
+    # A name that the locale cannot decode could not be sent as it is.
+    paths = [(format_filename(Path(path).resolve().name), format_filename(path)) for path in studio.paths]
     boot = {"page": current and current.name, "lang": lang, "texts": shared | own}
     return {
         "boot": boot | {"revision": studio.revision()},
@@ -132,5 +135,5 @@ def _frame(studio: Workspace, pages: Mapping[str, Page], current: Page | None, l
         "languages": _LANGUAGES,
         "style": current and address(current, "page.css"),
         "samples": studio.samples,
-        "paths": [] if studio.samples else [(Path(path).resolve().name, path) for path in studio.paths],
+        "paths": [] if studio.samples else paths,
     }

@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from kit import cli, write_mod
 def test_it_prints_its_address_serves_and_stops_quietly(tmp_path):
     command = [sys.executable, "-m", "modwright", "studio", "--no-browser", "--port", "0", "--lang", "zh-CN"]
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    options["env"] = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     with subprocess.Popen(
         [*command, "--mods", write_mod(tmp_path / "我的 模组", "mine")], **options
     ) as studio:

@@ -65,6 +65,8 @@ def test_only_listed_files_can_be_read(serve, tmp_path):
     running = serve(mods=mod)
     for name in (tmp_path / "notes.toml", mod / ".." / "notes.toml"):
         assert "have no file" in running.refusal("mods/source", file=name.as_posix())
+    (mod / "log.txt").write_bytes(b" " * (16 * 2**20 + 1))
+    assert "over 16 MiB" in running.refusal("mods/source", file=(mod / "log.txt").as_posix())
 
 
 def test_an_inherited_patch_is_listed_once(serve, tmp_path):

@@ -191,6 +191,13 @@ def test_a_red_line_is_never_saved_and_names_its_field(serve, tmp_path):
     assert [path.name for path in mod.iterdir()] == ["mod.toml"]
 
 
+@pytest.mark.parametrize("odd", [None, "x", 10**30, 1.5, [None], {"": None}, "\ud800"], ids=ascii)
+def test_a_value_of_any_shape_gets_a_verdict(serve, tmp_path, odd):
+    running = serve(mods=write_mod(tmp_path, "mine", FLASK))
+    draft = draft_of(running, "mine:flask", "mine", lambda item: item.update(rules=[odd]))
+    assert running.call("treasures/preview", draft=draft)["diagnostics"][0]["severity"] == "error"
+
+
 def test_anothers_broken_mod_does_not_stop_a_save(serve, tmp_path):
     write_mod(tmp_path, "broken", "[treasure")
     mine = write_mod(tmp_path, "mine")

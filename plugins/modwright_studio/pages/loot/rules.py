@@ -69,12 +69,15 @@ class RuleLoot(Loot):
         anyone = self._kill(kill, next(iter(self._sources)))
         return self._table.where(self._items.get(item, item), kill=anyone).rows
 
+    def _source(self, key: str) -> tuple[str, int | str]:
+        if key not in self._sources:
+            raise Refusal(messages.text("no_rules", name=key))
+        return self._sources[key]
+
     def _name(self, key: str) -> str:
-        kind, id = self._sources[key]
+        kind, id = self._source(key)
         return self._table.name(kind, id) or str(id)
 
     def _kill(self, kill: Question, key: str) -> Kill:
-        if key not in self._sources:
-            raise Refusal(messages.text("no_rules", name=key))
-        (kind, id), options = self._sources[key], kill.model_dump(include={"party", "level", "party_level"})
+        (kind, id), options = self._source(key), kill.model_dump(include={"party", "level", "party_level"})
         return Kill(id, source_type=kind, difficulty=kill.rank, **options)

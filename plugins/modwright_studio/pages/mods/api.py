@@ -13,6 +13,7 @@ from modwright_studio.workspace import Workspace
 api = Api()
 messages = Messages(__package__)
 
+_LARGEST_MIB = 16
 _TEXT_SUFFIXES = (".toml", ".txt", ".md", ".csv", ".json")
 
 
@@ -70,7 +71,11 @@ def source(studio: Workspace, file: str) -> str:
     if file not in (files := _files(studio)):
         raise Refusal(messages.text("no_file", file=file))
     found = files[file][1]
-    return found if isinstance(found, str) else found.read_bytes().decode("utf-8-sig", "replace")
+    if isinstance(found, str):
+        return found
+    if found.size > _LARGEST_MIB * 2**20:
+        raise Refusal(messages.text("too_long", file=file, limit=_LARGEST_MIB))
+    return found.read_bytes().decode("utf-8-sig", "replace")
 
 
 def _content(studio: Workspace) -> Content | None:

@@ -59,7 +59,7 @@ class TomlFile:
         """The file with a value at `[a]`, `[a.b]` or `[[a]]` set, added or, for None, removed."""
         if same(value_at(self.data, at), value):
             return self
-        with suppress(TOMLKitError, Refusal, UnicodeError):
+        with suppress(TOMLKitError, Refusal, ValueError):
             edited = replace(self, text=self._edited(at, value))
             if same(_filled(edited.data), _filled(_with(self.data, at, value))):
                 return edited
