@@ -24,7 +24,7 @@ class Difference(NamedTuple):
     kind: str
     id: str
     change: str
-    key: str
+    field: str
     old: object
     new: object
 

@@ -182,10 +182,9 @@ class Editor:
         with self.step():
             records, change = self._chosen(where), change or Change()
             _require_editable(where, records, lambda _: parts_of(change) | {"structure"})
-            self._grow_table(
-                rewrite.copy_records(self._files, [record.index for record in records]), len(records)
-            )
-            copies = [record.index + earlier for earlier, record in enumerate(records, 1)]
+            indexes = [record.index for record in records]
+            self._grow_table(rewrite.copy_records(self._files, indexes), len(indexes))
+            copies = [index + earlier for earlier, index in enumerate(indexes, 1)]
             if parts_of(change):
                 self.update(Filter(indexes=copies), change)
         return copies
@@ -199,12 +198,7 @@ class Editor:
         return [record.index for record in records]
 
     def convert(
-        self,
-        where: Filter,
-        mode: int | str,
-        *,
-        item: int | None = None,
-        lists: Sequence[int] | None = None,
+        self, where: Filter, mode: int | str, *, item: int | None = None, lists: Sequence[int] | None = None
     ) -> list[int]:
         """Give records another mode, by name or number. They drop what they did, unless told otherwise.
 
@@ -264,9 +258,8 @@ class Editor:
             id, path = next(place for place in places if draft.read(place[1]) is None)
             written = posixpath.relpath(f"/{path}", f"/{files.list_folder}")
             draft.write(path, rewrite.new_list(entries, newline))
-            draft.write(
-                files.index_path, rewrite.register_list(draft.read(files.index_path), id, written, newline)
-            )
+            index = rewrite.register_list(draft.read(files.index_path), id, written, newline)
+            draft.write(files.index_path, index)
             return id
 
         return make

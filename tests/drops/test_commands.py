@@ -83,7 +83,7 @@ def test_diff_names_each_change_and_each_id_that_moved(export, archive):
     run("set-list", archive, "--list 2 --remove @0")
     run("set-balance", archive, "--remove 5001")
     changes = data("diff", export, shlex.quote(str(archive)))["changes"]
-    assert [(one["id"], one["change"], one["key"]) for one in changes] == [
+    assert [(one["id"], one["change"], one["field"]) for one in changes] == [
         ("monster-101-5001", "changed", "rates"), ("monster-101-5001#2", "added", "rates"),
         ("list-2", "changed", "list"),
         ("balance-5001", "removed", "threshold"), ("balance-5001", "removed", "slope"),

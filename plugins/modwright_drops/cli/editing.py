@@ -23,6 +23,7 @@ from .options import (
     Command,
     Pattern,
     counts_option,
+    repeated,
     stacked,
     subcommand,
     wholes,
@@ -47,43 +48,17 @@ _LEVELS = Pattern("A-B", r"([0-9]{1,18})-([0-9]{1,18})", wholes, "20-40, or 0-0 
 def _with_change(command: Command) -> Command:
     """Add the options that give a record's new values, passed as `change`."""
 
-    @click.option(
-        "--rate", "rates", type=_RATE, multiple=True, help="In a million, or N%. D is one difficulty, 0-4."
-    )
-    @click.option(
-        "--attempts", type=_ATTEMPTS, multiple=True, help="Rolls per kill. P is one party size, 1-4."
-    )
+    @repeated("--rate", "rates", _RATE, "In a million, or N%. D is one difficulty, 0-4.")
+    @repeated("--attempts", "attempts", _ATTEMPTS, "Rolls per kill. P is one party size, 1-4.")
     @click.option("--cap", type=int, metavar="N", help="The most successes in one kill.")
     @click.option("--levels", type=_LEVELS, help="The monster levels that it applies to; 0-0 for all.")
     @click.option("--job", type=int, metavar="ID", help="The only job that it applies to; -1 for any.")
-    @click.option(
-        "--entry",
-        "entries",
-        type=ENTRY,
-        multiple=True,
-        help="Replace the inline list. Repeat for each entry.",
-    )
-    @click.option(
-        "--list",
-        "lists",
-        type=int,
-        multiple=True,
-        metavar="ID",
-        help="Replace its shared lists. Repeat for each list.",
-    )
+    @repeated("--entry", "entries", ENTRY, "The whole inline list: repeat for each entry.")
+    @repeated("--list", "lists", int, "All its shared lists: repeat for each.", "ID")
     @counts_option
     @functools.wraps(command)
-    def with_values(
-        rates: _Keyed,
-        attempts: _Keyed,
-        cap: int | None,
-        levels: tuple[int, int] | None,
-        job: int | None,
-        entries: Sequence[tuple[int, int]],
-        lists: Sequence[int],
-        counts: str,
-        **arguments: Any,
-    ) -> Any:
+    def with_values(rates: _Keyed, attempts: _Keyed, cap: int | None, counts: str, **arguments: Any) -> Any:
+        levels, job, entries, lists = map(arguments.pop, ("levels", "job", "entries", "lists"))
         by_party = _spread(attempts, range(1, 5))
         if counts == "difficulty":
             if cap is not None:
@@ -189,9 +164,7 @@ def remove_command(editor: Editor, where: Filter) -> Done:
     "--to", "mode", type=ID, required=True, metavar="MODE", help="direct, inline, shared, or a number."
 )
 @click.option("--to-item", type=int, metavar="ID", help="For direct: the item.")
-@click.option(
-    "--list", "lists", type=int, multiple=True, metavar="ID", help="For shared: use this list, not a new one."
-)
+@repeated("--list", "lists", int, "For shared: use this list, not a new one.", "ID")
 @saves
 def convert_command(
     editor: Editor, where: Filter, mode: int | str, to_item: int | None, lists: Sequence[int]

@@ -4,7 +4,6 @@ import re
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 
@@ -35,32 +34,21 @@ from .saving import Done, saves, written
 def _write_mod(folder: Path, mod_id: str, files: dict[str, bytes], summary: Text, output_format: str) -> None:
     saved = fill_folder(folder, files)
     if output_format == "json":
-        print_json({"ok": True, "mod": mod_id, **written(saved)})
+        print_json({"ok": True, "mod": mod_id, "path": folder.as_posix(), **written(saved)})
     else:
         say(summary)
 
 
 @subcommand("export")
-@click.argument("source", type=click.Path(path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The new mod's folder.",
-)
+@click.argument("source")
+@click.option("-o", "--output", required=True, metavar="DIR", help="The new mod's folder.")
 @click.option("--id", "mod_id", metavar="ID", help="The mod's id.  [default: the folder's name]")
-@click.option(
-    "--against",
-    metavar="PATH",
-    help="Write only what differs from the table that this mod imports, as patches to it.",
-)
+@click.option("--against", metavar="MOD", help="Write only what differs from this mod's table, as patches.")
 @encoding_option
 @format_option()
 def export_command(
-    source: Path,
-    output: Path,
+    source: str,
+    output: str,
     mod_id: str | None,
     against: str | None,
     encoding: str | None,
@@ -69,40 +57,30 @@ def export_command(
     """Make a mod of the drop files, which other mods can patch, or of your edits to them."""
     import tomlkit
 
-    mod_id = mod_id or output.resolve().name
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", mod_id) or mod_id == "base":
-        raise Refusal(messages.text("bad_mod_id", name=mod_id))
-    mod = _whole_table(source, encoding) if against is None else _edits(source, encoding, against)
-    # The manifest comes last, so that an interrupted export is no mod.
-    manifest = tomlkit.dumps({"id": mod_id, "version": "1.0.0", **mod.manifest})
-    summary = messages.text(mod.summary, mod=mod_id, path=output, example=mod.example)
-    _write_mod(output, mod_id, {**mod.files, "mod.toml": manifest.encode()}, summary, output_format)
-
-
-class _Mod(NamedTuple):
-    files: dict[str, bytes]
-    manifest: dict[str, object]
-    summary: str
-    example: str = ""
-
-
-def _whole_table(source: Path, encoding: str | None) -> _Mod:
-    editor = Editor(source, encoding=encoding)
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = editor.save(f"{scratch}/export/").files
-        files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
-    example = next((record.id for record in editor.records()), "monster-1-1")
-    return _Mod(files, {"import": [{"loader": LOADER, "path": "export"}]}, "exported", example)
-
-
-def _edits(source: Path, encoding: str | None, against: str) -> _Mod:
     from ..patching import patches
 
-    imported = only_import(LoadRequest(mods=(against,)).load(options={"drops_encoding": encoding}))
-    text = patches(list(pairings(imported.data.files, read_files(source, encoding))), imported.mod)
-    if not text:
-        raise Refusal(messages.text("no_difference"))
-    return _Mod({"drops.toml": text.encode()}, {"depends": {imported.mod: "*"}}, "exported_edits")
+    mod_id = mod_id or Path(output).resolve().name
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", mod_id) or mod_id == "base":
+        raise Refusal(messages.text("bad_mod_id", name=mod_id))
+    manifest: dict[str, object] = {"id": mod_id, "version": "1.0.0"}
+    if against is None:
+        editor = Editor(source, encoding=encoding)
+        with tempfile.TemporaryDirectory() as scratch:
+            paths = editor.save(f"{scratch}/export/").files
+            files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+        manifest["import"] = [{"loader": LOADER, "path": "export"}]
+        example = next((record.id for record in editor.records()), "monster-1-1")
+        summary = messages.text("exported", mod=mod_id, path=output, example=example)
+    else:
+        table = only_import(LoadRequest(mods=(against,)).load(options={"drops_encoding": encoding}))
+        text = patches(list(pairings(table.data.files, read_files(source, encoding))), table.mod)
+        if not text:
+            raise Refusal(messages.text("no_difference"))
+        files, manifest["depends"] = {"drops.toml": text.encode()}, {table.mod: "*"}
+        summary = messages.text("exported_edits", mod=mod_id, path=output)
+    # The manifest comes last, so that an interrupted export is no mod.
+    files["mod.toml"] = tomlkit.dumps(manifest).encode()
+    _write_mod(Path(output), mod_id, files, summary, output_format)
 
 
 @subcommand("apply")

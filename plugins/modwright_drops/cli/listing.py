@@ -1,7 +1,5 @@
 """`drops list`, `show`, `check` and `diff`."""
 
-from pathlib import Path
-
 import click
 
 from modwright import LoadError, diagnose
@@ -132,17 +130,17 @@ def check_command(subject: Subject, strict: bool, output_format: str) -> None:
 @format_option("text", "json", "csv")
 def diff_command(old: str, new: str, encoding: str | None, output_format: str) -> None:
     """List the records, shared lists and balance entries in which two sources differ."""
-    changes = list(differences(*(read_files(Path(source), encoding) for source in (old, new))))
+    changes = list(differences(read_files(old, encoding), read_files(new, encoding)))
     if output_format == "json":
         print_json({"changes": [change._asdict() for change in changes]})
     elif output_format == "csv":
         print_csv(Difference._fields, (list(map(cell, change)) for change in changes))
     elif changes:
         rows = (
-            [one.id, messages.text(f"change_{one.change}"), one.key, cell(one.old), cell(one.new)]
+            [one.id, messages.text(f"change_{one.change}"), one.field, cell(one.old), cell(one.new)]
             for one in changes
         )
-        print_table(headings("id", "change", "key", "old", "new"), rows)
+        print_table(headings("id", "change", "field", "old", "new"), rows)
     else:
         say(messages.text("no_difference"))
 

@@ -14,7 +14,7 @@ from ..dnf.entries import balance_data, list_data
 from ..editor import Editor
 from ..records import BALANCE_KEYS, Balance, Pair, SharedList
 from ..wording import brief, messages
-from .options import ENTRY, WHOLE, Pattern, subcommand, wholes, with_editor, with_selection
+from .options import ENTRY, WHOLE, Pattern, repeated, subcommand, wholes, with_editor, with_selection
 from .rows import cell, headings, print_entries
 from .saving import Done, did, saves
 
@@ -94,14 +94,10 @@ def _row_and(name: str, example: str) -> Pattern:
 @click.option(
     "--list", "list_id", type=int, metavar="ID", help="Edit this shared list, in place of a filter."
 )
-@click.option("--add", "additions", type=ENTRY, multiple=True, help="Add an entry at the end.")
-@click.option(
-    "--weight", "weights", type=_row_and("WEIGHT", "3037=50"), multiple=True, help="Change a weight."
-)
-@click.option("--swap", "swaps", type=_row_and("ITEM", "3037=3038"), multiple=True, help="Change an item.")
-@click.option(
-    "--remove", "removals", type=Pattern("ROW", _ROW, str, "3037 or @0"), multiple=True, help="Remove a row."
-)
+@repeated("--add", "additions", ENTRY, "Add an entry at the end.")
+@repeated("--weight", "weights", _row_and("WEIGHT", "3037=50"), "Change a weight.")
+@repeated("--swap", "swaps", _row_and("ITEM", "3037=3038"), "Change an item.")
+@repeated("--remove", "removals", Pattern("ROW", _ROW, str, "3037 or @0"), "Remove a row.")
 @saves
 def set_list_command(editor: Editor, where: Filter, list_id: int | None, **edits: Any) -> Done:
     """Edit one shared list, or the inline lists of the chosen records.
@@ -153,14 +149,8 @@ def balance_command(editor: Editor, output_format: str) -> None:
 
 
 @subcommand("set-balance")
-@click.option(
-    "--entry",
-    "triples",
-    type=_TRIPLE,
-    multiple=True,
-    help="Change or add an item's entry.",
-)
-@click.option("--remove", "removals", type=int, multiple=True, metavar="ITEM", help="Remove an item's entry.")
+@repeated("--entry", "triples", _TRIPLE, "Change or add an item's entry.")
+@repeated("--remove", "removals", int, "Remove an item's entry.", "ITEM")
 @saves
 def set_balance_command(editor: Editor, triples: Sequence[Balance], removals: Sequence[int]) -> Done:
     """Edit the balance section.

@@ -1,7 +1,7 @@
 """`drops odds`, `simulate`, `roll` and `where`."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -17,7 +17,7 @@ from ..records import SOURCE_TYPE_NUMBERS
 from ..rolling import Counts, DropTable, Kill, Odds, exact_factor
 from ..search import is_called
 from ..wording import messages
-from .options import ID, Command, Subject, kill_options, number_or_name, subcommand, with_subject
+from .options import ID, Command, Decorator, Subject, kill_options, number_or_name, subcommand, with_subject
 from .rows import headings, item_label, source_label
 
 _BATCH = 200
@@ -159,14 +159,14 @@ def _with_victim(command: Command) -> Command:
     return aimed
 
 
-def _kills_option(default: int, most: int) -> Callable[[Command], Command]:
+def _kills_option(default: int, most: int) -> Decorator:
     return click.option(
         "--kills",
         type=click.IntRange(1, most),
         default=default,
         show_default=True,
         metavar="N",
-        help="How many to roll.",
+        help="How many kills.",
     )
 
 
@@ -189,7 +189,7 @@ def odds_command(question: _Question, only: Sequence[str], top: int | None, outp
 
 
 @subcommand("simulate")
-@_kills_option(10_000, 100_000_000)
+@_kills_option(10_000, 10**12)
 @_seed_option
 @_item_option
 @_top_option

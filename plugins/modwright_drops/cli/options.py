@@ -17,16 +17,13 @@ from ..editor import Editor
 from ..rolling import DropTable
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 WHOLE = r"-?[0-9]{1,18}"
 
 _FILTER_PARTS = ("monsters", "apcs", "items", "modes", "indexes")
 _HELP_SECTIONS = {
     "Options": (),
-    "Choosing records (all must hold; repeat one for any of its values)": (
-        *_FILTER_PARTS,
-        "search",
-        "everything",
-    ),
+    "Records that meet all of (repeat one for any of its values)": (*_FILTER_PARTS, "search", "everything"),
     "Reading": ("encoding", "names", "mods", "base", "no_base", "plugin"),
     "Output": ("output", "dry_run", "output_format", "lang", "help"),
 }
@@ -50,7 +47,12 @@ def subcommand(name: str) -> Callable[[Command], click.Command]:
     return click.command(name, cls=_Sectioned)
 
 
-def stacked(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+def repeated(flag: str, name: str, kind: Any, help: str, metavar: str | None = None) -> Decorator:
+    """An option that may be given several times."""
+    return click.option(flag, name, type=kind, multiple=True, metavar=metavar, help=help)
+
+
+def stacked(*decorators: Decorator) -> Decorator:
     """Several decorators as one, in the order in which they would be written."""
     return lambda command: functools.reduce(lambda inner, outer: outer(inner), reversed(decorators), command)
 
@@ -91,14 +93,10 @@ counts_option = click.option(
 
 kill_options = stacked(
     click.option(
-        "--difficulty",
-        type=click.IntRange(0, 4),
-        default=0,
-        metavar="N",
-        help="The dungeon's difficulty, from 0 for the easiest.  [default: 0]",
+        "--difficulty", type=click.IntRange(0, 4), default=0, metavar="N", help="0, the easiest, if left out."
     ),
     click.option(
-        "--party", type=click.IntRange(1, 4), default=1, metavar="N", help="The party's size.  [default: 1]"
+        "--party", type=click.IntRange(1, 4), default=1, metavar="N", help="Its size; 1 if left out."
     ),
     counts_option,
 )
@@ -106,11 +104,8 @@ kill_options = stacked(
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="Of the game's files.  [default: utf-8 for text, cp950 for archives]"
 )
-_names_option = click.option(
-    "--names",
-    metavar="FILE",
-    multiple=True,
-    help="A UTF-8 CSV or TSV file with the columns id, name and, for sources, kind. Repeatable.",
+_names_option = repeated(
+    "--names", "names", str, "A UTF-8 CSV or TSV of id, name and kind. Repeatable.", "FILE"
 )
 
 
@@ -153,13 +148,8 @@ def with_subject(command: Command) -> Command:
     @_names_option
     @load_options
     @functools.wraps(command)
-    def opened(
-        sources: Sequence[str],
-        encoding: str | None,
-        names: Sequence[str],
-        request: LoadRequest,
-        **arguments: Any,
-    ) -> Any:
+    def opened(request: LoadRequest, encoding: str | None, names: Sequence[str], **arguments: Any) -> Any:
+        sources = arguments.pop("sources")
         if len(sources) > 1:
             raise click.UsageError("Give one SOURCE. A path or name with spaces needs quotes.")
         if bool(sources) == bool(request.mods or isinstance(request.base, str)):
@@ -176,19 +166,14 @@ def with_subject(command: Command) -> Command:
     return opened
 
 
-def _filter_part(flag: str, name: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    kind = int if name == "indexes" else ID
-    return click.option(flag, name, type=kind, multiple=True, metavar=metavar, help=help)
-
-
 def with_filter(command: Command) -> Command:
     """Add FILTER, passed as `where`."""
 
-    @_filter_part("--monster", "monsters", "ID", "This monster's, by id or whole name.")
-    @_filter_part("--apc", "apcs", "ID", "This AI character's.")
-    @_filter_part("--item", "items", "ID", "Those that drop it, directly or through a list.")
-    @_filter_part("--mode", "modes", "N", "Those of this mode: 0 direct, 1 inline list, 2 shared lists.")
-    @_filter_part("--index", "indexes", "N", "The one at this place, from 0.")
+    @repeated("--monster", "monsters", ID, "This monster's, by id or whole name.")
+    @repeated("--apc", "apcs", ID, "This AI character's.")
+    @repeated("--item", "items", ID, "Those that drop it, directly or through a list.")
+    @repeated("--mode", "modes", ID, "Those of this mode: 0 direct, 1 inline list, 2 shared lists.", "N")
+    @repeated("--index", "indexes", int, "The one at this place, from 0.", "N")
     @click.option(
         "--search", default="", metavar="TEXT", help="A whole id, or part of a source's or item's name."
     )

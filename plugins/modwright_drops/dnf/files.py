@@ -42,11 +42,6 @@ class DropFiles:
         """What was parsed for `earlier` is used again where the text is the same."""
         self._store, self._read, self.modes = store, read, modes
         self._scripts: dict[str, Script] = dict(earlier._scripts) if earlier else {}
-        self._pairs: dict[Script, tuple[Pair, ...]] = {
-            file.script: file.entries or ()
-            for file in (earlier.lists.values() if earlier else ())
-            if file.script
-        }
         self._characters = 0
         script = self._script(store.table_path)
         if script is None:
@@ -67,14 +62,10 @@ class DropFiles:
             raise Refusal(*faults, *refusal.reasons) from None
         if faults:
             raise Refusal(*faults)
-        sizes = {number: len(file.entries or ()) for number, file in self.lists.items()}
-        if (
-            sum(sizes.get(number, 0) for record in self.records for number in record.lists)
-            > MAX_JOINED_ENTRIES
-        ):
-            raise Refusal(
-                messages.finding("out-of-range.joined", script.file.whole(), most=MAX_JOINED_ENTRIES)
-            )
+        named = (self.lists[id] for record in self.records for id in record.lists if id in self.lists)
+        if sum(len(file.entries or ()) for file in named) > MAX_JOINED_ENTRIES:
+            place = script.file.whole()
+            raise Refusal(messages.finding("out-of-range.joined", place, most=MAX_JOINED_ENTRIES))
 
     def _script(self, path: str) -> Script | None:
         text = self._read(path)
@@ -103,9 +94,7 @@ class DropFiles:
                 try:
                     file.script = self._script(file.path)
                     if file.script is not None:
-                        file.entries = self._pairs.get(file.script) or read_pairs(
-                            file.script, list_tag(file.script)
-                        )
+                        file.entries = read_pairs(file.script, list_tag(file.script))
                 except Refusal as refusal:
                     if not refusal.findings or self._characters > _MAX_CHARACTERS:
                         raise

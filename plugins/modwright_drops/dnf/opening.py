@@ -32,8 +32,8 @@ def open_store(source: Location, encoding: str | None = None) -> WritableStore:
     return FolderStore(root, encoding, table=source, in_etc=root != source.parent)
 
 
-def read_files(source: Path, encoding: str | None) -> DropFiles:
-    store = open_store(source, encoding)
+def read_files(source: str, encoding: str | None) -> DropFiles:
+    store = open_store(Path(source), encoding)
     return DropFiles(store, store.read, gather_modes())
 
 
