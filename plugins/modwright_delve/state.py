@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any, Literal
 
 from pydantic import NonNegativeInt, PositiveInt, TypeAdapter
@@ -66,7 +65,7 @@ class State:
 
     def to_json(self) -> dict[str, Any]:
         """As JSON data, to save. Take it from `Adventure.snapshot`."""
-        data: dict[str, Any] = _adapter().dump_python(self, mode="json")
+        data: dict[str, Any] = _SAVED.dump_python(self, mode="json")
         return data
 
     @staticmethod
@@ -75,9 +74,12 @@ class State:
         if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
             raise Refusal(messages.finding("bad-save.newer", None))
         with suppress(ValueError):
-            if _is_playable(state := _adapter().validate_python(data)):
+            if _is_playable(state := _SAVED.validate_python(data)):
                 return state
         raise Refusal(messages.finding("bad-save", None))
+
+
+_SAVED = TypeAdapter(State)
 
 
 def _is_playable(state: State) -> bool:
@@ -93,8 +95,3 @@ def _is_playable(state: State) -> bool:
         and all(0 <= number <= 8 for number in board.numbers.values())
         and all(amount >= 0 for _, amount in board.finds.values())
     )
-
-
-@cache
-def _adapter() -> TypeAdapter[State]:
-    return TypeAdapter(State)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -34,18 +33,16 @@ class Projection:
 
     def to_json(self) -> dict[str, Any]:
         """As JSON data, to save."""
-        data: dict[str, Any] = _saved_form().dump_python(self, mode="json")
+        data: dict[str, Any] = _SAVED.dump_python(self, mode="json")
         return data
 
     @staticmethod
     def from_json(data: Mapping[str, Any]) -> Projection:
         """What `to_json` gave. Raises ValueError for anything else."""
-        return _saved_form().validate_python(data)
+        return _SAVED.validate_python(data)
 
 
-@cache
-def _saved_form() -> TypeAdapter[Projection]:
-    return TypeAdapter(Projection)
+_SAVED = TypeAdapter(Projection)
 
 
 def project(

@@ -14,7 +14,7 @@ from modwright import Content, Entry, Finding, Mod, Note
 
 from .behaviour import Payout
 from .comparing import Budget, Channel, Item, TooMuch, describe, no_worse, ranges
-from .indexes import Ladder, bits, members
+from .indexes import Ladder, grouped, members
 from .model import Treasure
 from .rivals import ChannelIndex
 from .wording import messages
@@ -57,14 +57,14 @@ class _Tier:
         self._budget = Budget(MAX_STEPS + MAX_STEPS_AN_ITEM * len(items))
         self._no_worse = partial(no_worse, vocabulary=content.vocabulary, budget=self._budget)
         payouts: dict[Channel, dict[int, list[Payout]]] = defaultdict(dict)
-        numbers: dict[Hashable, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        numbers: dict[Hashable, list[tuple[int, int]]] = defaultdict(list)
         for member, item in enumerate(items):
             for channel, own in item.channels.items():
                 payouts[channel][member] = own
             for name, value in item.numbers.items():
-                numbers[name][value].append(member)
+                numbers[name].append((member, value))
         self.channels = {channel: ChannelIndex(own, content.vocabulary) for channel, own in payouts.items()}
-        self.numbers = {name: Ladder(by_value) for name, by_value in numbers.items()}
+        self.numbers = {name: Ladder(values) for name, values in numbers.items()}
         self.drawbacks = {name: ladder for name, ladder in self.numbers.items() if ladder.values[0] < 0}
         self.everyone = (1 << len(items)) - 1
         self._authors = cache(self._authors_of)
@@ -142,17 +142,14 @@ class _Tier:
         return all(last.builds_on(self.content.mods[name]) for name in authors)
 
     def _price_ladders(self) -> list[Ladder]:
-        columns: list[dict[int, list[int]]] = [defaultdict(list) for _ in self.items[0].price]
-        for member, item in enumerate(self.items):
-            for column, price in zip(columns, item.price, strict=True):
-                column[price].append(member)
-        return list(map(Ladder, columns))
+        return [
+            Ladder(enumerate(column)) for column in zip(*(item.price for item in self.items), strict=True)
+        ]
 
     def _group_by_last_author(self) -> dict[Mod, int]:
-        groups = defaultdict(list)
-        for member in range(len(self.items)):
-            groups[self._last_author(self._authors(member))].append(member)
-        return {mod: bits(group) for mod, group in groups.items()}
+        return grouped(
+            (member, self._last_author(self._authors(member))) for member in range(len(self.items))
+        )
 
     def _items_related_to(self, mod: Mod) -> int:
         return sum(

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from operator import or_, xor
+from typing import TypeVar
 
 from modwright import Spans
 
+K = TypeVar("K")
 
-def bits(members: Iterable[int]) -> int:
-    """The set of these members."""
-    mask = 0
-    for member in members:
-        mask |= 1 << member
-    return mask
+
+def grouped(keys: Iterable[tuple[int, K]]) -> dict[K, int]:
+    """From members, each with a key: the set of members that has each key."""
+    groups: dict[K, int] = {}
+    for member, key in keys:
+        groups[key] = groups.get(key, 0) | 1 << member
+    return groups
 
 
 def members(mask: int) -> Iterator[int]:
@@ -29,11 +32,10 @@ def members(mask: int) -> Iterator[int]:
 class Ladder:
     """Items by a number."""
 
-    def __init__(self, by_value: Mapping[int, list[int]]) -> None:
-        self.values = sorted(by_value)
-        self._from = [
-            *accumulate((bits(by_value[value]) for value in reversed(self.values)), or_, initial=0)
-        ][::-1]
+    def __init__(self, numbers: Iterable[tuple[int, int]]) -> None:
+        groups = grouped(numbers)
+        self.values = sorted(groups)
+        self._from = [*accumulate(map(groups.pop, reversed(self.values)), or_, initial=0)][::-1]
 
     def at_least(self, value: int) -> int:
         return self._from[bisect_left(self.values, value)]
@@ -45,16 +47,15 @@ class Ladder:
 class Coverage:
     """Items by the values of one fact for which they fire."""
 
-    def __init__(self, by_spans: Mapping[Spans, list[int]], everyone: int) -> None:
+    def __init__(self, values: Iterable[tuple[int, Spans | None]]) -> None:
+        groups = grouped(values)
+        self.unconstrained = groups.pop(None, 0)
         toggles: dict[int, int] = {}
-        constrained = 0
-        for spans, items in by_spans.items():
-            mask = bits(items)
-            constrained |= mask
-            for low, high in spans:
-                toggles[low] = toggles.get(low, 0) ^ mask
-                toggles[high + 1] = toggles.get(high + 1, 0) ^ mask
-        self.unconstrained = everyone & ~constrained
+        while groups:
+            spans, mask = groups.popitem()
+            for low, high in spans or ():
+                for edge in (low, high + 1):
+                    toggles[edge] = toggles.get(edge, 0) ^ mask
         self._edges = sorted(toggles)
         # A segment tree: each level holds the items that cover twice as many segments whole.
         self._levels = [list(accumulate((toggles[edge] for edge in self._edges), xor))]

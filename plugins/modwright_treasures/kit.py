@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any
 
 from pydantic import NonNegativeInt, TypeAdapter
@@ -62,9 +61,7 @@ class _Saved:
     vision_used: NonNegativeInt = 0
 
 
-@cache
-def _saved_form() -> TypeAdapter[_Saved]:
-    return TypeAdapter(_Saved)
+_SAVED = TypeAdapter(_Saved)
 
 
 class Kit:
@@ -100,7 +97,7 @@ class Kit:
             return content.current_id("treasure", item)
 
         self._content, self._host = content, host
-        saved = None if state is None else _saved_form().validate_python(state)
+        saved = None if state is None else _SAVED.validate_python(state)
         ids = (current(item) if saved else content.find("treasure", item).id for item in loadout)
         self._items: dict[str, Treasure] = {i: item for i in ids if (item := content.get("treasure", i))}
         own = [RuleSet(name, item.rules, item.charges, item.params) for name, item in self._items.items()]
@@ -149,7 +146,7 @@ class Kit:
     def state(self) -> dict[str, Any]:
         """All that the kit remembers, as JSON data to save and to pass back as `state`."""
         saved = _Saved(self._engine.state(), self.overlay, self._refreshes, self._shown, self.vision_used)
-        data: dict[str, Any] = _saved_form().dump_python(saved, mode="json")
+        data: dict[str, Any] = _SAVED.dump_python(saved, mode="json")
         # So that equal states are equal as data.
         data["overlay"]["vision"].sort()
         data["overlay"]["previews"].sort()

@@ -5,26 +5,19 @@ Every test here is one that a better item must pass, so none is lost; `dominance
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import prod
-from typing import NamedTuple
 
 from modwright import Region, Spans, Vocabulary, domain, union
 
 from .behaviour import Payout
 from .comparing import Budget
-from .indexes import Coverage, Ladder, bits
+from .indexes import Coverage, Ladder, grouped
 
 _FEW_RIVALS = 4
 _PRIME = 2**61 - 1
-
-
-class _Position(NamedTuple):
-    where: dict[str, Coverage]
-    paces: Ladder
-    by_amount: dict[int, int]
+_Position = tuple[dict[str, Coverage], Ladder, dict[int, int]]
 
 
 class ChannelIndex:
@@ -32,27 +25,17 @@ class ChannelIndex:
 
     def __init__(self, payouts: Mapping[int, list[Payout]], vocabulary: Vocabulary) -> None:
         self.payouts, self.vocabulary = payouts, vocabulary
-        amounts, paces = defaultdict(list), defaultdict(list)
-        self.hulls: dict[int, Region] = {}
-        for member, own in payouts.items():
-            if len(own) == 1:
-                amount, every, self.hulls[member] = own[0].amount, own[0].every, own[0].region
-            else:
-                amount, every = sum(p.amount for p in own), min(p.every for p in own)
-                self.hulls[member] = self._hull(own)
-            amounts[amount].append(member)
-            paces[-every].append(member)
-        self.amounts, self.paces = Ladder(amounts), Ladder(paces)
+        self.hulls = {m: own[0].region if len(own) == 1 else self._hull(own) for m, own in payouts.items()}
+        self.amounts = Ladder((m, sum(p.amount for p in own)) for m, own in payouts.items())
+        self.paces = Ladder((m, min(p.every for p in own)) for m, own in payouts.items())
         self.facts = self._coverage(self.hulls)
         self._simple = all(len(own) == 1 for own in payouts.values())
 
     def narrow(self, member: int, rivals: int) -> int:
         """The rivals that fire as widely, as often and for as much, taking each respect alone."""
         own, hull = self.payouts[member], self.hulls[member]
-        amount, every = own[0].amount, own[0].every
-        if len(own) > 1:
-            amount, every = max(p.amount for p in own), min(p.every for p in own)
-        rivals &= self.amounts.at_least(amount) & self.paces.at_least(-every)
+        rivals &= self.amounts.at_least(max(p.amount for p in own))
+        rivals &= self.paces.below(min(p.every for p in own) + 1)
         for fact, coverage in self.facts.items():
             rivals &= coverage.covering(hull[fact]) if fact in hull else coverage.unconstrained
         return rivals
@@ -81,16 +64,8 @@ class ChannelIndex:
         return {fact: spans for fact, spans in joined.items() if spans != (domain(facts[fact]),)}
 
     def _coverage(self, regions: Mapping[int, Region]) -> dict[str, Coverage]:
-        by_fact: dict[str, dict[Spans, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for member, region in regions.items():
-            for fact, spans in region.items():
-                by_fact[fact][spans].append(member)
-        everyone = bits(regions)
-        return {
-            fact: Coverage(spans, everyone)
-            for fact, spans in by_fact.items()
-            if fact in self.vocabulary.facts
-        }
+        tested = {fact for region in regions.values() for fact in region} & self.vocabulary.facts.keys()
+        return {fact: Coverage((m, region.get(fact)) for m, region in regions.items()) for fact in tested}
 
     @cached_property
     def _domains(self) -> dict[str, Spans]:
@@ -100,7 +75,7 @@ class ChannelIndex:
     @cached_property
     def _totals(self) -> tuple[dict[int, tuple[int, int]], Ladder, dict[int, int]]:
         """Each item's pay summed over every moment, plain and with a pseudo-random weight for each moment."""
-        totals, by_total, by_signature = {}, defaultdict(list), defaultdict(list)
+        totals = {}
         for member, own in self.payouts.items():
             total = signature = 0
             for payout in own:
@@ -110,22 +85,19 @@ class ChannelIndex:
                     _weight(3 + 2 * axis, spans) for axis, spans in enumerate(box)
                 )
             totals[member] = total, signature % _PRIME
-            by_total[total].append(member)
-            by_signature[signature % _PRIME].append(member)
-        return totals, Ladder(by_total), {key: bits(members) for key, members in by_signature.items()}
+        by_total = Ladder((member, total) for member, (total, _) in totals.items())
+        return totals, by_total, grouped((member, signature) for member, (_, signature) in totals.items())
 
     @cached_property
     def _positions(self) -> list[_Position]:
-        """The items' first payouts, then their second, and so on."""
+        """The regions, paces and amounts of the items' first payouts; then of their second, and so on."""
         positions: list[_Position] = []
         while nth := {m: own[len(positions)] for m, own in self.payouts.items() if len(own) > len(positions)}:
-            by_amount, by_pace = defaultdict(list), defaultdict(list)
-            for member, payout in nth.items():
-                by_amount[payout.amount].append(member)
-                by_pace[payout.every].append(member)
             where = self._coverage({member: payout.region for member, payout in nth.items()})
-            amounts = {amount: bits(members) for amount, members in by_amount.items()}
-            positions.append(_Position(where, Ladder(by_pace), amounts))
+            paces = Ladder((member, payout.every) for member, payout in nth.items())
+            positions.append(
+                (where, paces, grouped((member, payout.amount) for member, payout in nth.items()))
+            )
         return positions
 
     def _corners(self, own: list[Payout]) -> Iterator[tuple[dict[str, int], int]]:
