@@ -30,18 +30,19 @@ def tree(
     """The tree after those purchases that the camp allows; with `everything`, after all that it then can."""
     content = studio.content()
     nodes: Mapping[str, Talent] = content.all("talent")
+    depths: dict[str, int] = {}
+    for name in TopologicalSorter({name: node.prerequisites for name, node in nodes.items()}).static_order():
+        depths[name] = max((depths[other] + 1 for other in nodes[name].prerequisites), default=0)
     purse = _PLENTY if keystones is None else keystones
     camp = Camp(content, Profile(keystones=purse))
     made: list[str] = []
     waiting = _buy(camp, [content.current_id("talent", name) for name in bought], made)
     if everything:
-        _buy(camp, [name for name, node in nodes.items() for _ in range(camp.level(name), node.cap)], made)
+        # Prerequisites come first, or a long chain would take a round for each link.
+        _buy(camp, [name for name in depths for _ in range(camp.level(name), nodes[name].cap)], made)
     for name in on_b:
         with suppress(Refusal):
             camp.switch(name, "b")
-    depths: dict[str, int] = {}
-    for name in TopologicalSorter({name: node.prerequisites for name, node in nodes.items()}).static_order():
-        depths[name] = max((depths[other] + 1 for other in nodes[name].prerequisites), default=0)
     return {
         "veins": VEINS,
         "nodes": [_node(camp, name, node) | {"depth": depths[name]} for name, node in nodes.items()],
