@@ -43,8 +43,13 @@ def match_rules(rules: list[Versions], target: Mapping[str, Data]) -> dict[str, 
     claim([rule for rule in rules if rule.old is None], _values, same_id=False)
     claim(gone, _values, same_id=True)
     claim(gone, _values, same_id=False)
-    claim(kept + gone, _what_drops, same_id=True)
-    claim(kept + gone, _what_drops, same_id=False)
+    for evidence in (_all_but_rates, _what_drops):
+        # Where fewer are left than there were, there is no telling which of them went.
+        unmatched = [rule for rule in kept + gone if rule.id not in matches]
+        were = Counter(evidence(rule.old) for rule in unmatched if rule.old)
+        unclear = {key for key, left in Counter(map(evidence, free.values())).items() if left < were[key]}
+        clear = [rule for rule in unmatched if rule.old and evidence(rule.old) not in unclear]
+        claim(clear, evidence, same_id=False)
     before, now = Counter(_stem(rule.id) for rule in kept + gone), Counter(map(_stem, target))
     unshifted = [rule for rule in kept + gone if before[_stem(rule.id)] == now[_stem(rule.id)]]
     claim(unshifted, lambda _: None, same_id=True)
@@ -61,6 +66,10 @@ def _stem(id: str) -> str:
 
 def _values(data: Data) -> str:
     return repr(sorted(data.items()))
+
+
+def _all_but_rates(data: Data) -> Hashable:
+    return _values({**data, "rates": None})
 
 
 def _what_drops(data: Data) -> Hashable:

@@ -15,7 +15,7 @@ def scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["drops.md", "drop-files.md"])
+@pytest.mark.parametrize("page", ["drops.md", "drop-files.md", "drop-mods.md"])
 def test_examples(page, tmp_path):
     assert run_examples(page, succeed=True)
     for language, block in blocks(page):

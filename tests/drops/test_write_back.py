@@ -141,6 +141,14 @@ def test_a_patch_follows_its_record_when_an_update_renumbers_and_edits_the_repea
     assert [(record.lists, record.rates[0], record.cap) for record in editor.records()] == [((2,), 21, 9)]
 
 
+def test_a_patch_is_not_guessed_onto_the_one_that_is_left_of_two_alike(export, load, open_editor):
+    table = export / "etc/independent_drop.etc"
+    table.write_text(table_text(shared_record(1, 10), shared_record(1, 20)), "ascii")
+    content = load(patch("monster-1-0", "set = { cap = 9 }"))
+    table.write_text(table_text(shared_record(1, 21)), "ascii")
+    assert "no such entry" in refusal_of(lambda: write_back(content, open_editor(export)))[0].message
+
+
 @pytest.mark.parametrize("update", ["edit", "remove"])
 def test_a_copy_of_a_record_that_the_target_has_outgrown_is_a_conflict(load, editor, update):
     content, rat = load('[drop_rule.again]\nextends = "marsh:monster-101-5001"'), Filter(indexes=[0])
