@@ -1,7 +1,6 @@
 """Writing tables back out, for the game."""
 
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
 
 from modwright import Refusal, backup_path, write_atomic
@@ -39,28 +38,31 @@ def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Pat
 
 
 def _write_together(folder: Path, files: dict[Path, bytes]) -> None:
-    """All is on the disk before the first file is replaced, and a failure after that is undone."""
+    """All is on the disk before the first file is replaced."""
     staging = folder / _STAGING
     shutil.rmtree(staging, ignore_errors=True)
     try:
         (staging / "old").mkdir(parents=True)
         for path, data in files.items():
             write_atomic(staging / path.name, data)
-            if path.exists():
-                shutil.copy2(path, staging / "old")
-        with ExitStack() as undo:
-            for path in files:
-                (staging / path.name).replace(path)
-                undo.callback(_restore, staging / "old" / path.name, path)
-            undo.pop_all()
+        old = {path: Path(shutil.copy2(path, staging / "old")) for path in files if path.exists()}
+        _move_in(staging, list(files), old)
     except Refusal as refusal:
         raise Refusal(*refusal.reasons, messages.text("nothing_exported")) from None
     finally:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def _restore(old: Path, path: Path) -> None:
-    if old.exists():
-        old.replace(path)
-    else:
-        path.unlink()
+def _move_in(staging: Path, paths: list[Path], old: dict[Path, Path]) -> None:
+    """Windows refuses to replace a table that is open in a spreadsheet. Those before it are then put back."""
+    for moved, path in enumerate(paths):
+        try:
+            (staging / path.name).replace(path)
+        except OSError:
+            # Backwards, so that the backups go last, and stay if this fails too.
+            for undone in reversed(paths[:moved]):
+                if undone in old:
+                    old[undone].replace(undone)
+                else:
+                    undone.unlink()
+            raise

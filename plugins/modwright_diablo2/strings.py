@@ -30,6 +30,9 @@ _FOLDERS_ON_THE_WAY = {"data", "local", "lng", "tbl", "strings", *_LANGUAGE_FOLD
 
 _HEADER = struct.Struct("<HHIBIII")
 _SLOT = struct.Struct("<BHIIIH")
+# Slots are numbered in 16 bits.
+_MOST_SLOTS = 1 << 16
+_LONGEST_KEY = 1024
 # A file that is not UTF-8 shows its colour codes with a replacement character.
 _COLOUR = re.compile("[ÿ\ufffd]c.")
 # Tools that go through a spreadsheet write an id as "7" or as 7.0.
@@ -58,12 +61,12 @@ class TblFile:
         _, entries, slots, version, _, _, size = _HEADER.unpack_from(data.ljust(_HEADER.size))
         start = _HEADER.size + 2 * entries
         end = start + slots * _SLOT.size
-        if version > 1 or not end <= size <= len(data):
+        if version > 1 or slots > _MOST_SLOTS or not end <= size <= len(data):
             raise Refusal(messages.finding("d2-unreadable-strings", SourceFile(str(self._file)).whole()))
         # From the highest entry down, so that the lowest of a repeated key stays.
         ordered = sorted(_SLOT.iter_unpack(data[start:end]), reverse=True)
         return data, {
-            data[key_at : data.find(0, key_at)]: (entry, text_at)
+            data[key_at : key_at + _LONGEST_KEY].partition(b"\0")[0]: (entry, text_at)
             for used, entry, _, key_at, text_at, _ in ordered
             if used
         }
@@ -98,6 +101,9 @@ class JsonFile:
             raise Refusal(
                 messages.finding("d2-unreadable-strings.encoding", SourceFile(path).whole())
             ) from None
+        except (ValueError, RecursionError) as error:
+            whole = SourceFile(path).whole()
+            raise Refusal(messages.finding("d2-unreadable-strings.json", whole, cause=str(error))) from None
         return {
             # Tables are read a byte to a character, so their keys are too.
             entry["Key"].encode("utf-8", "replace").decode(ENCODING): entry

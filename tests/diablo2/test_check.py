@@ -218,3 +218,39 @@ def test_odds_name_a_column_that_they_cannot_model(tmp_path):
     edit(tmp_path, "TreasureClassEx", "Supplies", ConditionCalc="cond('Desecrated')")
     said = cli("d2", "odds", "--sample", "--tables", tmp_path, "--monster", "queen").stderr
     assert said.count("TreasureClassEx.ConditionCalc") == 1
+
+
+@pytest.mark.parametrize("name", ["TreasureClassEx.csv", "treasureclassex.txt.txt"])
+def test_a_table_under_another_ending_is_named(tmp_path, name):
+    shutil.copy(SAMPLE / "TreasureClassEx.txt", tmp_path / name)
+    [fault] = faults(tmp_path)
+    assert fault.file.endswith(name) and "TreasureClassEx.txt" in fault.message
+    assert name in cli("d2", "diff", SAMPLE, tmp_path, status=1).stderr
+
+
+def test_sorted_rows_are_told_as_one_cause(tmp_path):
+    chain = [treasure_class(f"C{n}", (f"C{n + 1}", 1)) for n in range(120)]
+    found = faults(with_queen(tmp_path, *chain[1:], treasure_class("C120", ("r01", 1)), chain[0]))
+    assert [fault.code for fault in found] == ["d2-forward-reference"] * 6
+    assert "look sorted: 119 entries" in found[0].message
+
+
+def test_a_name_in_place_of_a_code_gets_the_code(tmp_path):
+    [fault] = faults(with_queen(tmp_path, treasure_class("Root", ("r01", 1), ("Hail", 1))))
+    assert fault.help == "Write `r03`."
+
+
+def test_a_class_that_all_but_always_picks_itself_is_an_error(tmp_path):
+    with_queen(tmp_path, treasure_class("Root", ("Root", 2_000_000), ("r01", 1)))
+    assert [fault.code for fault in faults(tmp_path) if fault.severity == "error"] == ["limit-exceeded"]
+
+
+@pytest.mark.parametrize(("filler", "cause"), [(b"\n", "100000 lines"), (b"x" * 340, "32 MB")])
+def test_a_huge_table_is_refused(tmp_path, filler, cause):
+    (tmp_path / "Gems.txt").write_bytes(b"code\n" + filler * 100_000)
+    [fault] = faults(tmp_path)
+    assert cause in fault.message
+
+
+def test_check_takes_no_bare_path():
+    assert "--tables" in cli("d2", "check", SAMPLE, status=2).stderr

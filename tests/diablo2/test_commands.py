@@ -210,3 +210,53 @@ def test_a_quoted_expansion_line_takes_no_row(tmp_path):
     first, *others = read("UniqueItems")
     write(tmp_path, "UniqueItems", [first, {"index": '"Expansion"'}, *others])
     assert Game.open([SAMPLE, tmp_path])._world.tables["UniqueItems"][1].text("index") == others[0]["index"]
+
+
+@pytest.mark.parametrize(("typed", "monster"), [("countess", "The Countess"), ("MEPH", "mephisto")])
+def test_a_monster_goes_by_a_part_of_its_name(real, typed, monster):
+    assert real.kill(typed, difficulty="hell").about()["monster"] == monster
+
+
+def test_a_part_of_several_names_lists_them():
+    said = cli("d2", "odds", "--sample", "--monster", "the", status=1).stderr
+    assert "The Tollkeeper" in said and "The Drowned Queen" in said
+
+
+@pytest.mark.parametrize("command", [["odds"], ["simulate", "--kills", 10]])
+@pytest.mark.parametrize(
+    ("flags", "items"),
+    [
+        (["--item", "Runes"], {"r01", "r02", "r03"}),
+        (["--item", "Hail", "--item", "Mossback"], {"r03", "Mossback"}),
+        (["--item", "buc", "--quality", "unique"], {"Mossback"}),
+    ],
+)
+def test_item_keeps_an_item_or_a_type(command, flags, items):
+    rows = cli_json("d2", *command, "--sample", "--monster", "Tollkeeper", *flags)["rows"]
+    assert {row["item"] for row in rows} == items
+
+
+def test_odds_say_what_the_cap_holds_back(tmp_path):
+    flags = ("d2", "odds", "--sample", "--tables", tmp_path, "--monster", "queen")
+    with_queen(tmp_path, treasure_class("Root", ("r01", 1), picks=7, NoDrop=1))
+    # One item is lost when all seven picks drop: 1 in 128.
+    assert "holds back" not in cli(*flags).stderr
+    with_queen(tmp_path, treasure_class("Root", ("r01", 1), picks=9))
+    assert "holds back 3.00 items" in cli(*flags).stderr
+
+
+def test_where_for_one_monster():
+    rows = cli_json("d2", "where", "rin", "--sample", "--monster", "queen")["rows"]
+    assert {row["monster"] for row in rows} == {"queen"}
+    assert "item type" in cli("d2", "where", "rune", "--sample", status=1).stderr
+
+
+def test_diff_of_one_item_folds_equal_changes(tmp_path, monkeypatch):
+    flags = ("d2", "diff", SAMPLE, edit(tmp_path, "TreasureClassEx", "Supplies", NoDrop=9))
+    rows = cli_json(*flags, "--item", "key")["rows"]
+    assert rows == [row for row in cli_json(*flags)["rows"] if row["item"] == "key"]
+    distinct = {(round(row["old_chance"], 9), round(row["chance"], 9)) for row in rows}
+    assert len(cli(*flags, "--item", "key").stdout.splitlines()) - 2 == len(distinct) < len(rows)
+    monkeypatch.setattr("modwright_diablo2.diff.MOST_ROWS", 5)
+    assert "--item" in cli(*flags, "--format", "csv", status=1).stderr
+    assert len(cli_json(*flags, "--top", 5)["rows"]) == 5

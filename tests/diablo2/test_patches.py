@@ -219,3 +219,20 @@ def test_diff_lays_a_patch_over_the_mod_that_it_needs(mods):
     report = cli_json("d2", "diff", mods / "coast", tweak)
     assert {row["monster"] for row in report["rows"]} == {"Tollkeeper"}
     assert "missing-dependency" in cli("d2", "diff", SAMPLE, tweak, status=1).stderr
+
+
+def test_a_patch_of_plain_tables_is_sent_to_an_import(tmp_path):
+    text = '[[patch]]\nkind = "treasure_class"\nid = "Supplies"\nset = { no_drop = 1 }'
+    said = cli("d2", "diff", SAMPLE, write_mod(tmp_path, "tweak", text), status=1).stderr
+    assert said.count('loader = "d2-tables"') == 1
+
+
+def test_loot_commands_warn_that_imported_classes_have_a_cap(mods):
+    flags = ("loot", "odds", "Tollkeeper", "--mods", mods)
+    assert "--cap 6" in cli(*flags).stderr and not cli(*flags, "--cap", 6).stderr
+
+
+def test_a_cycle_of_toml_classes_below_a_patch_is_one_fault(mods):
+    own = '[treasure_class.a]\nentries = [{ class = "b" }]\n[treasure_class.b]\nentries = [{ class = "a" }]'
+    patch(mods, "Supplies", 'append = { entries = [{ class = "a" }] }', own)
+    assert [fault.code for fault in diagnostics(mods)] == ["cycle"]

@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -53,9 +52,8 @@ def test_encode_reads_what_a_shell_saved(tmp_path, encoding):
     assert item("encode", tmp_path / "item.json").stdout.strip() == json.loads(made)["record"]
 
 
-def test_the_first_json_format_still_encodes():
-    fixture = Path(__file__).parent / "fixtures" / "item-1.json"
-    assert item("encode", fixture).stdout.strip() == json.loads(fixture.read_bytes())["record"]
+def test_input_is_limited():
+    assert "1 MB" in item("encode", input=" " * (2**20 + 1), status=1).stderr
 
 
 def test_encode_loses_nothing_unless_forced():

@@ -148,6 +148,8 @@ def test_resurrected_lists(tmp_path, encoding):
         ("string.tbl", b"key\ttext\n" * 9, "not a whole `.tbl`"),
         ("names.json", b'[\n{"Key": "a"} oops]', "names.json:2:14"),
         ("names.json", '[{"Key": "弓"}]'.encode("gbk"), "not UTF-8"),
+        pytest.param("names.json", b"[" * 100_000 + b'"Key"', "not valid JSON", id="deep"),
+        pytest.param("names.json", b'[{"Key": ' + b"9" * 5000 + b"}]", "not valid JSON", id="huge number"),
     ],
 )
 def test_a_broken_file_is_named(tmp_path, name, data, said):

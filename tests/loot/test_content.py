@@ -207,3 +207,23 @@ def test_few_kills_are_simulated_as_they_roll(kills):
     dropped = [each.item for number in range(kills) for each in table.drops(7, number=number)]
     means = {row.exact.item: row.as_dict()["observed_mean"] for row in table.simulate(kills, seed=7)}
     assert means == {item: dropped.count(item) / kills for item in means}
+
+
+def test_one_item_and_its_classes():
+    assert list(odds("grave_rat", "--item", "Garnet")) == ["garnet"]
+    report = cli_json("loot", "where", "Garnet", "--mods", BARROW)
+    assert {row["treasure_class"]: row["chance"] for row in report["rows"]}["barrow_loot:gems"] == 0.9
+    assert "loot where" in cli("loot", "odds", "Garnet", "--mods", BARROW, status=1).stderr
+
+
+def test_many_cycles_through_one_class_are_told_once(tmp_path):
+    tangle = chain(40).replace(" }]", ' }, { class = "c1" }]')
+    assert [fault.code for fault in faults(tmp_path, tangle)] == ["cycle"]
+
+
+def test_what_a_roll_shows_and_what_a_plan_holds_are_limited(monkeypatch):
+    monkeypatch.setattr("modwright_loot.cli._MOST_SHOWN", 10)
+    flags = ("barrow_king", "--mods", BARROW)
+    assert "loot simulate" in cli("loot", "roll", *flags, "--kills", 20, status=1).stderr
+    monkeypatch.setattr("modwright_loot.plan._MOST_VARIANTS", 1)
+    assert "factors" in cli("loot", "odds", *flags, status=1).stderr

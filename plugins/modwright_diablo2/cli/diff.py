@@ -72,7 +72,7 @@ def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format
     """
     below = _adding(wanted, old)
     before = below.open()._world
-    after = _by_itself(_adding(wanted, new), below) or _adding(below, new).open()._world
+    after = _by_itself(_adding(wanted, new)) or _adding(below, new).open()._world
     warn_of_faults(after)
     with progress(messages.text("comparing"), 1000) as advance:
         found = Diff(before, after, Scope(**scope), advance)
@@ -85,13 +85,12 @@ def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format
     note_shown(shown, found.total)
 
 
-def _by_itself(wanted: GameRequest, below: GameRequest) -> World | None:
+def _by_itself(wanted: GameRequest) -> World | None:
     """None if it lacks tables or a mod."""
     try:
         world = wanted.open()._world
     except LoadError as error:
-        # Over plain tables a patch has nothing to name either, and that load says so.
-        if below.tables or any(each.code == "missing-dependency" for each in error.diagnostics):
+        if any(each.code == "missing-dependency" for each in error.diagnostics):
             return None
         raise
     return world if world.is_whole else None

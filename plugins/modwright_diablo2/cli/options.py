@@ -36,10 +36,12 @@ class GameRequest:
     def content(self) -> Content | None:
         if not self.mods.mods and not isinstance(self.mods.base, str):
             return None
+        options = {"d2-tables": self.tables}
         try:
-            return self.mods.load(options={"d2-tables": self.tables})
+            return self.mods.load(options=options)
         except LoadError as error:
-            if self.tables and any(each.code == "unknown-id" for each in error.diagnostics):
+            dangles = any(each.code == "dangling-reference" for each in error.diagnostics)
+            if dangles and not self.mods.load(on_error="skip", options=options).imports("d2-tables"):
                 say(messages.text("patch_needs_import"), err=True, fg="yellow")
             raise
 
