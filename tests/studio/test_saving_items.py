@@ -247,6 +247,17 @@ def test_a_translation_goes_where_the_mod_keeps_that_language(serve, tmp_path):
     assert not (mod / "patches.toml").exists()
 
 
+@pytest.mark.parametrize("opened", [".", "mod.toml", "../../我的 模组/"])
+def test_a_mod_opened_by_a_relative_path_is_saved_into(serve, tmp_path, monkeypatch, opened):
+    mod = write_mod(tmp_path / "我的 模组", "mine", FLASK, files={"locale/en/jars.toml": ""})
+    monkeypatch.chdir(mod)
+    saved = save(
+        serve(mods=opened), "mine:jar", "mine", lambda item: item.update({"name": "瓮", "name@en": "Urn"})
+    )
+    assert saved["files"] == ["items.toml", "locale/en/jars.toml"]
+    assert modwright.load(mod).text("treasure", "mine:jar", lang="en") == "Urn"
+
+
 def deletion(running, item):
     return draft_of(running, item, "mine", dict.clear) | {"delete": True}
 

@@ -62,10 +62,13 @@ def preview(studio: Workspace, draft: Draft) -> dict[str, Any]:
 
 @api.write
 def save(studio: Workspace, draft: Draft) -> dict[str, Any]:
-    desk = Desk(studio, draft.item, draft.into)
+    revision, desk = studio.revision(), Desk(studio, draft.item, draft.into)
     if stale := desk.stale_keys(draft):
         raise Refusal(messages.text("stale", fields=stale))
     files = desk.files_for(draft)
+    # The desk's places, such as a patch's index, hold only for the text that it loaded.
+    if studio.revision() != revision:
+        raise Refusal(messages.text("changed_while_saving", file=desk.mod.id))
     desk.load(files)
     for path in files:
         studio.writable(path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from modwright import Content, Mod
@@ -55,11 +56,6 @@ class Translations:
 
 def _files(mod: Mod, tag: str) -> list[Path]:
     """`locale/TAG.toml` and the files under `locale/TAG/`, however the tag is spelled."""
-    found = []
-    for path in mod.root.walk():
-        inside = str(path).removeprefix(f"{mod.root}/").lower().replace("_", "-")
-        if inside.endswith(".toml") and inside.startswith(
-            (f"locale/{tag.lower()}.", f"locale/{tag.lower()}/")
-        ):
-            found.append(Path(str(path.disk)))
-    return found
+    root, wanted = Path(str(mod.root.disk)), re.compile(rf"(?i)locale/{tag.replace('-', '[-_]')}(/.+)?\.toml")
+    paths = (Path(str(path.disk)) for path in mod.root.walk())
+    return [path for path in paths if wanted.fullmatch(path.relative_to(root).as_posix())]
