@@ -16,7 +16,7 @@ from ._toml_spans import KeyPath
 from ._vocabulary import LARGEST_NUMBER, Vocabulary
 
 if TYPE_CHECKING:
-    from ._load.declare import Declarations
+    from ._load.declarations import Declarations
     from ._load.files import ModPath
     from ._load.history import Write
     from ._load.manifest import Manifest
@@ -122,13 +122,13 @@ class Entry(Generic[T_co]):
                 if write.value is None or not history.writes
                 else write.place.inside(*path[depth:])
             )
-        return replace(place, entry=self)
+        return replace(place, _entry=self)
 
     def blame(self, *paths: KeyPath) -> Place:
         """For a fault that takes several values: the place of the one written last, else of the first."""
         history = self._merged.full_history()
         writes = [write for path in paths for write in history.at(path).current()]
-        return replace(max(writes, key=lambda w: w.order).place, entry=self) if writes else self.place()
+        return replace(max(writes, key=lambda w: w.order).place, _entry=self) if writes else self.place()
 
     def authors(self, *keys: str) -> frozenset[str]:
         """The defining mod, and every mod whose writing still shapes these keys."""

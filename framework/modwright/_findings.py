@@ -41,8 +41,8 @@ class Finding:
     help: Text
     place: Place | None
     notes: tuple[Note, ...] = ()
-    fix: Fix | None = None
-    near: Collection[str] = ()
+    _fix: Fix | None = None
+    _near: Collection[str] = ()
     variant: str = ""
 
     @property
@@ -51,7 +51,7 @@ class Finding:
         return self.place.file.mod if self.place else None
 
     def _cause(self) -> object:
-        for_any_entry = Text(self.message.template, {**(self.message.values or {}), "id": ""})
+        for_any_entry = Text(self.message._template, {**(self.message.values or {}), "id": ""})
         return self.variant, self.place, for_any_entry.render()
 
 
@@ -74,7 +74,7 @@ class Diagnostic:
     allowed: str | None = None
     """The mod's reason, if it allows this warning."""
     place: Place | None = field(default=None, repr=False, compare=False)
-    fix: Fix | None = field(default=None, repr=False, compare=False)
+    _fix: Fix | None = field(default=None, repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
         """The form that `--format json` prints."""
@@ -150,13 +150,13 @@ def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     for finding in sorted(causes.values(), key=lambda finding: finding.severity != "error"):
         advice = finding.help.render(lang)
         # Comparing each of thousands of misspellings with thousands of ids would take minutes.
-        if finding.near and (len(finding.near) < _FEW_CANDIDATES or next(searches) < _MOST_SUGGESTIONS):
+        if finding._near and (len(finding._near) < _FEW_CANDIDATES or next(searches) < _MOST_SUGGESTIONS):
             name = str((finding.message.values or {})["name"])
-            if (guess := nearest(name, finding.near)) and guess != name:
+            if (guess := nearest(name, finding._near)) and guess != name:
                 advice = messages.text("did_you_mean", name=guess, advice=finding.help).render(lang).strip()
         notes = tuple(_at(n.place, finding.code, "note", n.text.render(lang)) for n in finding.notes)
         message = finding.message.render(lang)
-        extra = {"help": advice, "notes": notes, "fix": finding.fix}
+        extra = {"help": advice, "notes": notes, "_fix": finding._fix}
         diagnostics.append(_at(finding.place, finding.code, finding.severity, message, **extra))
     return sorted(diagnostics, key=lambda d: (d.file or "", d.line or 0, d.column or 0, d.code, d.message))
 

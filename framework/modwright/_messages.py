@@ -62,8 +62,8 @@ class Messages:
             help=part("help"),
             place=place,
             notes=tuple(notes),
-            fix=fix,
-            near=near,
+            _fix=fix,
+            _near=near,
             variant=key,
         )
 

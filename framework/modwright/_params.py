@@ -22,6 +22,9 @@ class Params:
         for table in tables:
             for name, value in table.items():
                 if (kind := content.vocabulary.effects.get(name)) and not kind.trigger:
+                    # A save is not checked as a mod is.
+                    if isinstance(value, Mapping) != (kind.value == "percent_table"):
+                        raise ValueError(f"{name!r} takes a value that is {kind.value}, not {value!r}")
                     for resource in kind.writes:
                         self._values.setdefault((resource, kind.value), []).append(value)
 

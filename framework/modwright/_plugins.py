@@ -47,7 +47,7 @@ class Plugins:
     """
 
     def __init__(self, chosen: Iterable[object] | None = None) -> None:
-        self.findings: list[Finding] = []
+        self._findings: list[Finding] = []
         """What went wrong while loading or calling plugins."""
         self.loaded: dict[str, PluginInfo] = {}
         self._manager = pluggy.PluginManager(KERNEL)
@@ -59,46 +59,55 @@ class Plugins:
         wanted = list(self._installed if chosen is None else [chosen] if isinstance(chosen, str) else chosen)
         for point in points:
             if point.name in wanted:
-                with self.blaming(point.name, "import"):
+                with self._blaming(point.name, "import"):
                     self._register(PluginInfo(point.name, point), point.load())
         for plugin in wanted:
             if not isinstance(plugin, str):
                 name = getattr(plugin, "__name__", type(plugin).__name__)
-                with self.blaming(name, "import"):
+                with self._blaming(name, "import"):
                     self._register(PluginInfo(name), plugin)
             elif plugin not in self._installed:
-                self.findings.append(
+                self._findings.append(
                     messages.finding("missing-plugin.chosen", None, name=plugin, near=self._installed)
                 )
         for name, specs in self._call("register_hookspecs"):
-            with self.blaming(name, "register_hookspecs"):
+            with self._blaming(name, "register_hookspecs"):
                 self._manager.add_hookspecs(specs)
         self._refuse_unknown_hooks()
-        self.vocabulary: Vocabulary = seal(self._call("register_terms"), self.findings)
-        self.kinds: Mapping[str, ContentKind] = self.claim("register_content_kinds", reserved=["patch"])
-        self.loaders: Mapping[str, Loader] = self.claim("register_loaders")
+        self.vocabulary: Vocabulary = seal(self._call("register_terms"), self._findings)
+        self.kinds: Mapping[str, ContentKind] = self._claim("register_content_kinds", reserved=["patch"])
+        self._loaders: Mapping[str, Loader] = self._claim("register_loaders")
 
     def gather(self, hook: str, /, **arguments: object) -> list[Any]:
         """Call a hook in every plugin, and return all that they return or yield.
 
         Raises Refusal, naming the plugin, if one fails.
         """
-        known = len(self.findings)
-        results = [result for _, result in self._call(hook, **arguments)]
-        if failures := self.findings[known:]:
-            del self.findings[known:]
-            raise Refusal(*failures)
-        return results
+        with self._refusing():
+            return [result for _, result in self._call(hook, **arguments)]
 
-    def claim(self, hook: str, reserved: Iterable[str] = ()) -> dict[str, Any]:
-        """Gather things by their `name`. Failures and names claimed twice go to `findings`."""
+    def gather_by_name(self, hook: str, /) -> dict[str, Any]:
+        """Like `gather`, for things whose `name` no two plugins may share."""
+        with self._refusing():
+            return self._claim(hook)
+
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        known = len(self._findings)
+        yield
+        if failures := self._findings[known:]:
+            del self._findings[known:]
+            raise Refusal(*failures)
+
+    def _claim(self, hook: str, reserved: Iterable[str] = ()) -> dict[str, Any]:
+        """Gather things by their `name`. Failures and names claimed twice go to `_findings`."""
         claimed: dict[str, Any] = {}
         owners = dict.fromkeys(reserved, KERNEL)
         for plugin, thing in self._call(hook):
-            with self.blaming(plugin, hook):
+            with self._blaming(plugin, hook):
                 if thing.name in owners:
                     both = [owners[thing.name], plugin]
-                    self.findings.append(
+                    self._findings.append(
                         messages.finding("plugin-conflict", None, name=thing.name, both=both)
                     )
                 else:
@@ -110,7 +119,7 @@ class Plugins:
         """A content kind's model; None if its plugin cannot provide it."""
         if kind not in self._models:
             self._models[kind] = None
-            with self.blaming(self._owners["register_content_kinds", kind], "import"):
+            with self._blaming(self._owners["register_content_kinds", kind], "import"):
                 model = resolve(self.kinds[kind].model)
                 if not issubclass(model, Definition):
                     raise TypeError(f"the model of {kind} does not derive from modwright.Definition")
@@ -121,19 +130,24 @@ class Plugins:
     @cached_property
     def codes(self) -> Mapping[str, Messages]:
         """Every diagnostic code, with the catalogue that explains it."""
-        codes = {code: own for own in (messages, Messages("modwright.cli")) for code in own.codes()}
+        return dict(sorted({code: each for each in self._catalogues[::-1] for code in each.codes()}.items()))
+
+    @cached_property
+    def _catalogues(self) -> list[Messages]:
+        found = [messages, Messages("modwright.cli")]
         for plugin, catalogue in self._call("register_messages"):
-            with self.blaming(plugin, "register_messages"):
-                codes = dict.fromkeys(catalogue.codes(), catalogue) | codes
-        return dict(sorted(codes.items()))
+            with self._blaming(plugin, "register_messages"):
+                catalogue.codes()
+                found.append(catalogue)
+        return found
 
     @contextmanager
-    def blaming(self, plugin: str, during: str) -> Iterator[None]:
+    def _blaming(self, plugin: str, during: str) -> Iterator[None]:
         """Turn an exception in a plugin's code into a finding that names it."""
         try:
             yield
         except (Exception, SystemExit) as error:
-            self.findings.append(failure(plugin, during, error))
+            self._findings.append(failure(plugin, during, error))
 
     def _register(self, info: PluginInfo, plugin: object) -> None:
         self._manager.register(plugin, info.name)
@@ -144,7 +158,7 @@ class Plugins:
         caller = getattr(self._manager.hook, hook, None)
         results: list[tuple[str, Any]] = []
         for impl in sorted(caller.get_hookimpls() if caller else (), key=lambda impl: impl.plugin_name):
-            with self.blaming(impl.plugin_name, hook):
+            with self._blaming(impl.plugin_name, hook):
                 result = impl.function(*(arguments[name] for name in impl.argnames))
                 several = result if isinstance(result, list | tuple | Iterator) else [result]
                 results += [(impl.plugin_name, item) for item in several if item is not None]
@@ -153,7 +167,7 @@ class Plugins:
     def _refuse_unknown_hooks(self) -> None:
         callers = vars(self._manager.hook)
         known = [name for name, caller in callers.items() if caller.has_spec()]
-        self.findings += [
+        self._findings += [
             messages.finding("plugin-failed.hook", None, plugin=impl.plugin_name, name=name, near=known)
             for name, caller in callers.items()
             for impl in caller.get_hookimpls()

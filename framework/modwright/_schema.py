@@ -83,7 +83,7 @@ def schemas(content: Content) -> dict[str, dict[str, Any]]:
     _loosen(definitions, [roots[model] for model in models.values()])
     tables = {**entries, "patch": {"type": "array", "items": roots[Patch]}}
     _, manifest = _generate([Manifest], content)
-    manifest["Import"]["properties"]["loader"]["enum"] = sorted(plugins.loaders)
+    manifest["Import"]["properties"]["loader"]["enum"] = sorted(plugins._loaders)
     texts = {kind: _by_id(_texts(shape_of(model)), ".") for kind, model in models.items()}
     made = {
         "mod": {**manifest.pop("Manifest"), "title": "Modwright manifest", "definitions": manifest},

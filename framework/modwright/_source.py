@@ -38,7 +38,7 @@ class SourceFile:
 
     def at(self, line: int, column: int = 1, length: int = 1) -> Place:
         """A place in any text file."""
-        return Place(self, position=Position(line, column, length))
+        return Place(self, _position=Position(line, column, length))
 
     def toml(self, *path: str | int) -> Place:
         """The value at a key path in a TOML file."""
@@ -84,34 +84,34 @@ class Place:
 
     file: SourceFile
     path: KeyPath | None = None
-    on_key: bool = False
-    position: Position | None = None
-    finder: Callable[[KeyPath], Place | None] | None = field(default=None, compare=False, repr=False)
-    entry: Any = field(default=None, compare=False, repr=False)
+    _on_key: bool = False
+    _position: Position | None = None
+    _finder: Callable[[KeyPath], Place | None] | None = field(default=None, compare=False, repr=False)
+    _entry: Any = field(default=None, compare=False, repr=False)
     """The merged entry that it was asked of, which may be another than the one written here."""
 
     def inside(self, *steps: str | int) -> Place:
         """The place of a value within this one."""
         if self.path is None or not steps:
             return self
-        return Place(self.file, (*self.path, *steps), False, self.position, self.finder, self.entry)
+        return Place(self.file, (*self.path, *steps), False, self._position, self._finder, self._entry)
 
     def key(self) -> Place:
         """The key that this value was written under."""
-        return replace(self, on_key=True)
+        return replace(self, _on_key=True)
 
     def locate(self) -> Position | None:
         """The line and column, or None for a whole file."""
-        if self.finder and self.path and (found := self.finder(self.path)):
+        if self._finder and self.path and (found := self._finder(self.path)):
             return found.locate()
-        if self.position or self.path is None:
-            return self.position
+        if self._position or self.path is None:
+            return self._position
         written = self.file._written_path(self.path)
         if not written:
             return Position(1, 1, 1)
         span = self.file._spans[written]
         exact = len(written) == len(self.path)
-        return self.file._position(*(span.value if span.value and exact and not self.on_key else span.key))
+        return self.file._position(*(span.value if span.value and exact and not self._on_key else span.key))
 
     def _is_patch(self) -> bool:
         return (self.path or ("",))[0] == "patch"

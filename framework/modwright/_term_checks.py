@@ -30,7 +30,7 @@ class TermChecker:
     """Checks the terms that entries use, gathering `findings`. Each method says whether all was well."""
 
     def __init__(self, content: Content, judge: Judge) -> None:
-        self.content, self.vocabulary, self.judge = content, content.vocabulary, judge
+        self.content, self.vocabulary, self._judge = content, content.vocabulary, judge
         self.findings: list[Finding] = []
         self._refusals = {name: judge(name, written) for name, written in self.vocabulary.categories.items()}
         self._regions: dict[object, Region | None] = {}
@@ -41,7 +41,7 @@ class TermChecker:
 
     def refusal(self, word: str) -> Callable[[Place], Finding] | None:
         """The red line that an effect kind, or a made-up word for one, crosses."""
-        return self._refusals[word] if word in self._refusals else self.judge(word, suspected(word))
+        return self._refusals[word] if word in self._refusals else self._judge(word, suspected(word))
 
     def number(
         self,
@@ -119,7 +119,7 @@ class TermChecker:
         # A weight scaled to nothing takes its reward out of the pool.
         removes = type(value) is int and value <= 0
         if removes and (
-            refuse := self.judge(
+            refuse := self._judge(
                 f"{kind.name}.{key} = {as_toml(value)}", frozenset({Category.POOL_STRUCTURE})
             )
         ):
@@ -129,7 +129,7 @@ class TermChecker:
     def _unknown(self, place: Place, word: str, valid: Any, what: str) -> bool:
         # Reading `hp` is fine and only misspelt; a slip such as `grant_app` crosses no line either.
         suspicion = suspected(word) if what == "effect" else suspected(word) & _NEVER_READ
-        refuse = None if ":" in word or certain(word, valid) else self.judge(word, suspicion)
+        refuse = None if ":" in word or certain(word, valid) else self._judge(word, suspicion)
         return self._report(refuse(place) if refuse else unknown_word(place, word, valid, what))
 
     def _kind(self, entry: Entry[Any], path: KeyPath, name: str, use: Use) -> EffectKind | None:
@@ -168,7 +168,7 @@ class TermChecker:
             if kind and name in kind.args:
                 label = kind.name if name == "amount" else f"{kind.name}.{name}"
                 sound &= self.number(entry, (*path, name), value, label, kind.args[name])
-            elif refuse := self.judge(name, suspected(name)):
+            elif refuse := self._judge(name, suspected(name)):
                 sound = self._report(refuse(entry.place(*path, name).key()))
             elif kind:
                 valid = ["effect", *kind.args]

@@ -17,15 +17,15 @@ _LONGEST_VALUE = 400
 class Text:
     """A template and its values. Lists among the values are shown as `a`, `b`, `c`."""
 
-    template: Callable[[str], str]
+    _template: Callable[[str], str]
     values: Mapping[str, object] | None
 
     def render(self, lang: str = "en") -> str:
         """The text in a language, or in English where it has no translation."""
         lang = message_language(lang)
         if self.values is None:
-            return self.template(lang)
-        return self.template(lang).format_map({k: _shown(v, lang) for k, v in self.values.items()})
+            return self._template(lang)
+        return self._template(lang).format_map({k: _shown(v, lang) for k, v in self.values.items()})
 
     def __str__(self) -> str:
         return self.render()

@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -75,12 +74,16 @@ def read_recording(path: Path) -> Recording:
         text = stream.read(MAX_MEGABYTES * 2**20 + 1)
     if len(text) > MAX_MEGABYTES * 2**20:
         raise Refusal(messages.finding("limit-exceeded.recording", whole, limit=MAX_MEGABYTES))
-    with suppress(ValueError, RecursionError):
+    try:
         data = json.loads(text)
         if isinstance(data, dict) and type(data.get("format")) is int and data["format"] > FORMAT:
             raise Refusal(messages.finding("bad-save.newer", whole))
         return Recording.model_validate(data)
-    raise Refusal(messages.finding("bad-save.recording", whole))
+    except json.JSONDecodeError as error:
+        place = SourceFile(str(path), error.doc).at(error.lineno, error.colno)
+        raise Refusal(messages.finding("bad-save.recording", place)) from None
+    except (ValueError, RecursionError):
+        raise Refusal(messages.finding("bad-save.recording", whole)) from None
 
 
 def replay(

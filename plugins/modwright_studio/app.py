@@ -16,7 +16,7 @@ from flask import Flask, Response, abort, redirect, render_template, request, se
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
-from modwright import Plugins, Refusal
+from modwright import Plugins
 
 from . import shell
 from .api import Api
@@ -37,9 +37,7 @@ _MEDIA_TYPES[".mjs"] = _MEDIA_TYPES[".js"]
 
 def find_pages(plugins: Plugins) -> dict[str, Page]:
     """The pages of a set of plugins, in the menu's order."""
-    pages: list[Page] = list(plugins.claim("register_studio_pages").values())
-    if plugins.findings:
-        raise Refusal(*plugins.findings)
+    pages: list[Page] = list(plugins.gather_by_name("register_studio_pages").values())
     usable = [page for page in pages if set(page.needs) <= plugins.loaded.keys()]
     return {page.name: page for page in sorted(usable, key=lambda page: (page.order, page.name))}
 

@@ -100,8 +100,11 @@ def test_a_run_is_recorded_and_replayed(play, tmp_path):
             status=1,
         ).stderr
     )
-    run.write_text("[]", "utf-8")
-    assert "bad-save" in play("", "--replay", run, status=1)
+    edited = json.loads(run.read_bytes())
+    edited["projection"]["talents"] = {"base:x": {"gp_drop_mult": {"a": 1}}}
+    for text, said in (("[]", "bad-save"), ("{\n\n,", "run.json:3:1"), (json.dumps(edited), "bad-save")):
+        run.write_text(text, "utf-8")
+        assert said in play("", "--replay", run, status=1)
 
 
 def test_a_recording_never_overwrites_anything_else(play, tmp_path):

@@ -116,14 +116,14 @@ def test_a_condition_that_can_never_hold_is_a_warning(tmp_path, when):
 def test_a_misspelt_key_is_not_also_a_missing_one_or_a_red_line(tmp_path):
     text = '[treasure.x]\nteir = "fine"\nunlock = { keystones = 1 }\nchargs = { count = 1, per = "level" }\n'
     found = diagnostics(write_mod(tmp_path, "pack", text + rules(rule("item_used", "reveal_tiles"))))
-    assert [(d.code, d.fix.value) for d in found] == [("unknown-key", "tier"), ("unknown-key", "charges")]
+    assert [(d.code, d._fix.value) for d in found] == [("unknown-key", "tier"), ("unknown-key", "charges")]
 
 
 def test_a_key_with_a_default_can_be_mended_too(tmp_path):
     found = only(
         diagnostics(write_mod(tmp_path, "pack", item("x", 'Name = "X"\nparams = { dig_range_bonus = 1 }')))
     )
-    assert found.fix.value == "name"
+    assert found._fix.value == "name"
 
 
 def test_a_key_that_slid_under_a_later_header_is_explained(tmp_path):

@@ -65,10 +65,10 @@ def assemble(
 
     translations = read_translations(declarations, entries, quiet_base)
     content = Content(declarations, entries, damaged, disabled, translations, errors_of)
-    known = len(plugins.findings)
+    known = len(plugins._findings)
     for plugin, finding in plugins._call("check_content", content=content):
         wrong = TypeError(f"{finding!r} is not a Finding")
         findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))
-    findings += plugins.findings[known:]
-    del plugins.findings[known:]
+    findings += plugins._findings[known:]
+    del plugins._findings[known:]
     return content, to_their_culprits(findings, content)

@@ -26,7 +26,9 @@ def to_their_culprits(findings: list[Finding], content: Content) -> list[Finding
     def errors_alone(mod: str) -> Mapping[object, Finding]:
         """By code and place, and by code and entry."""
         errors = [(error, error.place) for error in reversed(content.errors_alone(mod)) if error.place]
-        by_entry: dict[object, Finding] = {(e.code, place.entry.id): e for e, place in errors if place.entry}
+        by_entry: dict[object, Finding] = {
+            (e.code, place._entry.id): e for e, place in errors if place._entry
+        }
         return by_entry | {(e.code, place): e for e, place in errors}
 
     return [_to_its_culprit(finding, content, errors_alone) for finding in findings]
@@ -36,9 +38,9 @@ def _to_its_culprit(
     finding: Finding, content: Content, errors_alone: Callable[[str], Mapping[object, Finding]]
 ) -> Finding:
     place = finding.place
-    if finding.severity != "error" or not place or not place.entry or not place.entry.patched:
+    if finding.severity != "error" or not place or not place._entry or not place._entry.patched:
         return finding
-    entry: Entry[Any] = place.entry
+    entry: Entry[Any] = place._entry
     writes = _contributions(entry)
     if writes.keys() <= {finding.mod}:
         return finding
@@ -81,5 +83,5 @@ def _moved(finding: Finding, place: Place) -> Finding:
     assert finding.place
     note = Note(messages.text("fine_until_then"), finding.place)
     return replace(
-        finding, place=replace(place, entry=finding.place.entry), notes=(note, *finding.notes), fix=None
+        finding, place=replace(place, _entry=finding.place._entry), notes=(note, *finding.notes), _fix=None
     )

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from .._content import Entry
 from .._findings import Note
 from .._messages import messages
-from .declare import Declarations
+from .declarations import Declarations
 from .shape import Shape
 
 

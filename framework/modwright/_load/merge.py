@@ -12,7 +12,7 @@ from .._messages import messages
 from .._model import Definition, Ref
 from .._source import Place
 from .budget import size
-from .declare import Declarations, Declared
+from .declarations import Declarations, Declared
 from .history import History, Write
 from .operations import Operation
 from .patch import Patcher

@@ -12,7 +12,7 @@ from .._findings import Finding, Note
 from .._messages import messages
 from .._model import Ref
 from .._source import Place
-from .declare import Declarations, unknown_kind
+from .declarations import Declarations, unknown_kind
 from .manifest import Patch
 from .paths import Steps, parse_path, show_path
 from .validate import wrong_type

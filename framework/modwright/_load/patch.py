@@ -9,7 +9,7 @@ from typing import Any
 from .._findings import Note, Refusal
 from .._messages import messages
 from .._text import as_toml
-from .declare import Declarations
+from .declarations import Declarations
 from .history import History, Write, child_value
 from .operations import Operation
 from .paths import Selector, Steps, show_path

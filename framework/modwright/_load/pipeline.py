@@ -49,8 +49,8 @@ def load(
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
     plugin_set = plugins if isinstance(plugins, Plugins) else Plugins(plugins)
-    if plugin_set.findings:
-        raise LoadError(diagnose(plugin_set.findings, lang))
+    if plugin_set._findings:
+        raise LoadError(diagnose(plugin_set._findings, lang))
     quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
     attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
     with _collector_paused():
@@ -64,9 +64,9 @@ def load(
         skipped: list[str] = []
         while True:
             content, findings = attempt(mods)
-            findings += plugin_set.findings
+            findings += plugin_set._findings
             errors = [finding for finding in findings if finding.severity == "error"]
-            if on_error == "raise" or not errors or plugin_set.findings:
+            if on_error == "raise" or not errors or plugin_set._findings:
                 break
             if blamed := blame(errors, mods, content):
                 past += [finding for finding in errors if finding.mod in blamed]

@@ -11,7 +11,7 @@ from .._content import Entry, Mod
 from .._messages import messages
 from .._model import Ref
 from .._source import Place
-from .declare import Declarations, unknown_kind
+from .declarations import Declarations, unknown_kind
 from .manifest import BASE
 from .shape import Shape, shape_of
 from .validate import unknown_key, wrong_type
@@ -71,7 +71,9 @@ def _entry(declarations: Declarations, kind: str, name: str, place: Place) -> st
     known = len(declarations.findings)
     declarations.dangling(kind, entry_id, place.key())
     declarations.findings[known:] = [
-        replace(messages.finding("unused-translation", place.key(), kind=kind, name=name), near=finding.near)
+        replace(
+            messages.finding("unused-translation", place.key(), kind=kind, name=name), _near=finding._near
+        )
         for finding in declarations.findings[known:]
         if finding.variant != "dangling-reference.optional"
     ]

@@ -112,7 +112,7 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
     counts = {
         "allowed": len(report.allowed),
         "hidden": report.hidden,
-        "mendable": offer_fix and sum(bool(d.fix and d.place and d.place.file.disk) for d in diagnostics),
+        "mendable": offer_fix and sum(bool(d._fix and d.place and d.place.file.disk) for d in diagnostics),
     }
     for key, count in counts.items():
         if count:

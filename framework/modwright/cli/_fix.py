@@ -113,7 +113,13 @@ def _drafts(subject: Subject, report: Report) -> dict[Path, _Draft]:
     for _ in range(_MOST_PASSES):
         by_file: dict[SourceFile, list[Diagnostic]] = {}
         for found in report.diagnostics:
-            if found.fix and found.place and found.file and is_own(found.file) and not is_bundled(found.file):
+            if (
+                found._fix
+                and found.place
+                and found.file
+                and is_own(found.file)
+                and not is_bundled(found.file)
+            ):
                 by_file.setdefault(found.place.file, []).append(found)
         progress = False
         for file, faults in by_file.items():
@@ -130,8 +136,8 @@ def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterato
     taken = set(scan.spans)
     seen = set()
     for fault in faults:
-        assert fault.place and fault.fix
-        path, on_key, new = fault.place.path, fault.place.on_key, fault.fix.value
+        assert fault.place and fault._fix
+        path, on_key, new = fault.place.path, fault.place._on_key, fault._fix.value
         if not path or path not in scan.spans or (path, on_key) in seen:
             continue
         seen.add((path, on_key))

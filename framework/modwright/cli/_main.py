@@ -16,9 +16,11 @@ from .._messages import messages
 from .._plugins import failure
 from .._registry import Subcommand, resolve
 from .._text import render
+from ._help import Formatter
 from ._options import installed_plugins, lang_option, language, shared_state
+from ._output import say
 from ._report import print_diagnostics
-from ._usage import with_advice
+from ._usage import print_usage_error
 
 _OWN = {
     name: Subcommand(name, f"modwright.cli.{module}:{name}_command", messages.text(f"commands.{name}"))
@@ -32,10 +34,18 @@ _OWN = {
 
 
 class _Root(click.Group):
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # On the class, to reach the commands of plugins too.
+        before, click.Context.formatter_class = click.Context.formatter_class, Formatter
+        try:
+            return super().main(*args, **kwargs)
+        finally:
+            click.Context.formatter_class = before
+
     def _subcommands(self) -> dict[str, Subcommand]:
         state = shared_state()
         if "commands" not in state:
-            state["commands"] = installed_plugins().claim("register_commands", reserved=_OWN)
+            state["commands"] = installed_plugins()._claim("register_commands", reserved=_OWN)
         return {**_OWN, **state["commands"]}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -50,7 +60,7 @@ class _Root(click.Group):
         if name not in _OWN and not name.startswith("-") and not ctx.resilient_parsing:
             if name in self._subcommands():
                 shared_state()["owner"] = installed_plugins()._owners["register_commands", name], name
-            elif broken := installed_plugins().findings:
+            elif broken := installed_plugins()._findings:
                 raise Refusal(*broken)
             else:
                 unknown = messages.finding("unknown-id.command", None, name=name, near=self._subcommands())
@@ -74,7 +84,11 @@ class _Root(click.Group):
         except Refusal as refusal:
             diagnostics = refusal.diagnostics(language())
         except click.UsageError as error:
-            raise with_advice(error) from None
+            print_usage_error(error)
+            raise click.exceptions.Exit(2) from None
+        except KeyboardInterrupt:
+            say(messages.text("stopped"), err=True)
+            raise click.exceptions.Exit(130) from None
         except (click.ClickException, click.Abort, click.exceptions.Exit, EOFError):
             raise
         except OSError as error:

@@ -135,7 +135,7 @@ def explain_command(code: str | None, output_format: str, request: LoadRequest) 
 def plugins_command(output_format: str, request: LoadRequest) -> None:
     """List the plugins, and what each adds."""
     plugins = request.plugins()
-    plugins.claim("register_commands")
+    plugins._claim("register_commands")
     adds = {"kinds": "register_content_kinds", "loaders": "register_loaders", "commands": "register_commands"}
     terms = plugins._call("register_terms")
     rows = [
@@ -152,7 +152,7 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
             headings("name", "package", "version", *adds, "terms"),
             (list(map(_cell, row.values())) for row in rows),
         )
-    if not print_diagnostics(diagnose(plugins.findings, language()), output_format, extra={"plugins": rows}):
+    if not print_diagnostics(diagnose(plugins._findings, language()), output_format, extra={"plugins": rows}):
         raise click.exceptions.Exit(1)
 
 

@@ -165,7 +165,7 @@ class Subject:
         if not own or not found.file or self.owns(found.file):
             return found
         text = wording.text("other_side").render(language())
-        other = replace(found, severity="note", message=text, help="", notes=(), fix=None)
+        other = replace(found, severity="note", message=text, help="", notes=(), _fix=None)
         notes = (other, *(note for note in found.notes if note is not own))
         return replace(own, severity=found.severity, message=found.message, help=found.help, notes=notes)
 

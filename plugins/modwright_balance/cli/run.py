@@ -18,8 +18,6 @@ from ..reports.report import Report
 from ..studies.saving import require_writable
 from ..wording import messages
 
-INTERRUPTED = 130
-
 
 def run_study(
     study: Callable[..., Report],
@@ -39,15 +37,11 @@ def run_study(
     if "paths" in arguments:
         mods, arguments["against"] = _sides(request, arguments.pop("paths"), arguments["against"])
     content: dict[str, Any] = {"base": request.base, "plugins": request.plugin_names, "lang": language()}
-    try:
-        with (
-            _progress_bar() as progress,
-            Lab(mods, game=game, workers=workers, scheduler=scheduler, progress=progress, **content) as lab,
-        ):
-            report = study(lab, **arguments)
-    except KeyboardInterrupt:
-        say(messages.text("interrupted"), err=True)
-        raise click.exceptions.Exit(INTERRUPTED) from None
+    with (
+        _progress_bar() as progress,
+        Lab(mods, game=game, workers=workers, scheduler=scheduler, progress=progress, **content) as lab,
+    ):
+        report = study(lab, **arguments)
     _deliver(report, output_format, html)
 
 

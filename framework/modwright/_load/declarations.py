@@ -1,0 +1,132 @@
+"""The list of every entry that the mods define, and the resolving of references against it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from .._content import Mod
+from .._findings import Finding, Fix, Note
+from .._messages import messages
+from .._model import Ref
+from .._plugins import Plugins
+from .._registry import Imported
+from .._source import Place
+from .._suggest import certain
+from .budget import Budget
+from .manifest import BASE, ID_PATTERN
+from .order import Ordered
+
+_ID = re.compile(ID_PATTERN)
+
+
+@dataclass(slots=True)
+class Declared:
+    """An entry as its own mod wrote it."""
+
+    mod: Mod
+    place: Place
+    data: dict[str, Any]
+    imported: bool = False
+
+
+@dataclass
+class Declarations:
+    plugins: Plugins
+    ordered: Ordered
+    findings: list[Finding]
+    entries: dict[str, dict[str, Declared]] = field(default_factory=dict)
+    renames: dict[str, dict[str, str]] = field(default_factory=dict)
+    imports: dict[str, list[Imported]] = field(default_factory=dict)
+    reported: set[tuple[str, str]] = field(default_factory=set)
+    """Entries that cannot be used for a reason that has been given."""
+
+    def __post_init__(self) -> None:
+        self.mods = {mod.id: mod for mod, _ in self.ordered.mods}
+        self._told: set[tuple[str | None, str]] = set()
+        self.budget = Budget(self.findings)
+        self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
+
+    def resolve(self, ref: Ref, text: str, place: Place) -> str:
+        """The full id that a reference means in the mod that wrote it."""
+        writer = self.mods[str(place.file.mod)]
+        entries, renames = self.entries.get(ref.kind, {}), self.renames.get(ref.kind, {})
+        for full in (f"{writer.id}:{text}", f"{BASE}:{text}"):
+            if full in entries or full in renames:
+                return renames.get(full, full)
+        owner, colon, _ = text.partition(":")
+        if not ref.required and text not in entries and text not in renames:
+            return text
+        if not colon or not _ID.fullmatch(owner):
+            return f"{writer.id}:{text}"
+        declared = owner == writer.id or owner in writer.declares or writer.id in self._lenient
+        if owner in self.mods and not declared:
+            self._undeclared("undeclared-dependency", place, text, owner)
+        return renames.get(text, text)
+
+    def dangling(self, kind: str, full_id: str, place: Place) -> None:
+        """Report a reference to nothing, unless the cause is an earlier fault."""
+        owner, _, name = full_id.partition(":")
+        writer = self.mods[str(place.file.mod)]
+        suspects = {owner, BASE} if owner == writer.id else {owner}
+        if suspects & self.ordered.unreadable or (kind, full_id) in self.reported:
+            return
+        if owner in self.mods:
+            shown = name if owner == writer.id else full_id
+            known = self.entries.get(kind, {})
+            meant = self._by_name.get((kind, name))
+            variant = ".name" if meant else "" if owner == writer.id else ".full"
+            key = f"dangling-reference{variant}"
+            self.findings.append(
+                messages.finding(key, place, kind=kind, name=shown, meant=meant, near=() if meant else known)
+            )
+        elif owner in writer.declares:
+            self.findings.append(
+                messages.finding("dangling-reference.optional", place, name=full_id, other=owner)
+            )
+        elif writer.id not in self._lenient:
+            self._undeclared("dangling-reference.mod", place, full_id, owner, self.entries.get(kind, {}))
+
+    def _undeclared(self, key: str, place: Place, name: str, other: str, near: Collection[str] = ()) -> None:
+        """One line in the manifest mends every such reference, so the first stands for all."""
+        if (place.file.mod, other) not in self._told:
+            self._told.add((place.file.mod, other))
+            self.findings.append(messages.finding(key, place, name=name, other=other, near=near))
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], str]:
+        """Full ids by kind and displayed name, in any language."""
+        named = (
+            (kind, entry["name"], key if ":" in key else f"{mod.id}:{key}")
+            for mod, parsed in self.ordered.mods
+            for _, document in (*parsed.documents, *(locale for _, locale in parsed.locales))
+            for kind, table in document.items()
+            for key, entry in (table.items() if isinstance(table, dict) else ())
+            if isinstance(entry, dict) and isinstance(entry.get("name"), str)
+        )
+        return {(kind, name): full for kind, name, full in named if full in self.entries.get(kind, ())}
+
+
+def unknown_kind(
+    plugins: Plugins, name: str, place: Place, taken: Mapping[str, object] | None = None
+) -> Finding:
+    kinds = sorted(plugins.kinds)
+    near = kinds if taken is None else [*kinds, "patch"]
+    sure = certain(name, near)
+    fix = Fix(sure) if sure and sure not in (taken or ()) else None
+    return messages.finding(
+        "unknown-kind" if kinds else "unknown-kind.none", place, name=name, valid=kinds, near=near, fix=fix
+    )
+
+
+def add_entry(
+    own: dict[str, Declared], kind: str, full_id: str, entry: Declared, findings: list[Finding]
+) -> None:
+    if (first := own.setdefault(full_id, entry)) is not entry:
+        note = Note(messages.text("first_defined"), first.place.key())
+        findings.append(
+            messages.finding("duplicate-id", entry.place.key(), notes=[note], kind=kind, name=full_id)
+        )
