@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 
 from ._messages import messages
 from ._text import Text
@@ -24,6 +24,7 @@ class OddsRow:
     """The chance of at least one in a kill."""
     expected: float
     """The mean count in a kill."""
+    _: KW_ONLY
     extra: Mapping[str, object] = field(default_factory=dict, hash=False)
     """Further columns that one game or command adds."""
 
@@ -60,7 +61,7 @@ def ranked(rows: Iterable[OddsRow]) -> list[OddsRow]:
     return sorted((row for row in rows if row.chance > 0), key=lambda row: -row.chance)
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Tally:
     """What a run of kills dropped."""
 

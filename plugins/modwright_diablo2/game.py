@@ -3,21 +3,22 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from modwright import Content, Finding
 from modwright.odds import OddsRow
 
 from .appraisal import Result
+from .checks.everything import check_world
+from .diff import Diff, Scope
 from .export import export
+from .items.api import Items
 from .kill import Kill, Killer
 from .monsters import DIFFICULTIES
+from .patches import patched_tables
 from .tables import Tables
 from .where import where
 from .world import Folder, World
-
-if TYPE_CHECKING:
-    from .items.api import Items
 
 SAMPLES = Path(__file__).parent / "samples"
 DIFF_QUALITIES = ("any", "unique", "set")
@@ -67,22 +68,16 @@ class Game:
 
         To lay them over the game's own, load with `options={"d2-tables": [folder]}`.
         """
-        from .patches import patched_tables
-
         patched = patched_tables(content)
         return cls(World(patched.tables, tuple(strings), content.lang, homes, ladder, patched.upgrades))
 
     @cached_property
-    def items(self) -> "Items":
+    def items(self) -> Items:
         """Makes, describes, reads and writes finished items."""
-        from .items.api import Items
-
         return Items(self._world)
 
     def check(self) -> list[Finding]:
         """All the faults of the tables."""
-        from .checks.everything import check_world
-
         return check_world(self._world)
 
     def kill(
@@ -158,8 +153,6 @@ class Game:
 
         `advance` hears of progress, in thousandths of the whole.
         """
-        from .diff import Diff, Scope
-
         scope = Scope(killer or Killer(), qualities, difficulties, monster, items)
         return Diff(self._world, new._world, scope, advance).as_dict(top)
 

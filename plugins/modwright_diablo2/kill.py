@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, MutableSet
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from modwright import Refusal
 from modwright.odds import ObservedRow, OddsRow, compare, ranked
@@ -13,15 +13,13 @@ from .appraisal import SUCCESS_BELOW, Appraisal, Found, Result, Verdict
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
+from .items.generator import Generator
+from .items.item import Item
 from .items.outcomes import COW
 from .items.quality import Quality
 from .monsters import DIFFICULTIES, Source, require_among
 from .wording import messages
 from .world import World
-
-if TYPE_CHECKING:
-    from .items.generator import Generator
-    from .items.item import Item
 
 MAX_PLAYERS = 8
 QUALITIES = ("any", "unique", "set", "rare", "magic", "superior", "normal", "low")
@@ -81,6 +79,7 @@ class Kill:
         self._world, self._source, self._killer = _world, _source, _killer
         self._root = _source.treasure_class
         _world.require_sound([self._root])
+        self._roller, self._generator = roller_for(_world, _killer), Generator(_world)
 
     def about(self) -> dict[str, Any]:
         """The kill's conditions, as plain data."""
@@ -90,13 +89,13 @@ class Kill:
         """The exact odds of each item of a quality, likeliest first."""
         return ranked(self._odds(self._appraisal(quality, before_fallback)).values())
 
-    def drops(self, seed: int, *, number: int = 0, gold_find: int = 0) -> list["Item"]:
+    def drops(self, seed: int, *, number: int = 0, gold_find: int = 0) -> list[Item]:
         """The finished items of kill `number` (from 0) of a seed's run."""
         return self.roll(*map(Stream, kill_starts(seed, number)), gold_find=gold_find)
 
     def roll(
         self, monster: Stream, game: Stream, *, gold_find: int = 0, dropped: MutableSet[int] | None = None
-    ) -> list["Item"]:
+    ) -> list[Item]:
         """One kill, from the monster's stream and the game's.
 
         `dropped` holds the UniqueItems rows that this game has seen, and gains this kill's.
@@ -171,10 +170,6 @@ class Kill:
         ]
 
     @cached_property
-    def _roller(self) -> Roller:
-        return roller_for(self._world, self._killer)
-
-    @cached_property
     def _ladder_roller(self) -> Roller:
         """Each item's quality ladder hangs below it, since both use the monster's stream."""
         appraisal = self._appraisal("any", before_fallback=True)
@@ -187,10 +182,3 @@ class Kill:
             return outcome
 
         return roller_for(self._world, self._killer, ladder)
-
-    @cached_property
-    def _generator(self) -> "Generator":
-        from .items.generator import Generator
-        from .items.lookup import Lookup
-
-        return Generator(Lookup(self._world))

@@ -71,7 +71,7 @@ def apply_patches(content: Content) -> Patched:
             patched.findings += _without_effect(content, mod, imported.classes, "replaced", table.path)
         patched.findings += _without_effect(content, mod, imported.generated, "generated", table.path)
     if (rewritten := writer.result()).data != table.data:
-        patched.tables = tables.replacing(rewritten)
+        patched.tables = tables.under(Tables({table.name: rewritten}))
     return patched
 
 

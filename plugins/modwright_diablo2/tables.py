@@ -98,9 +98,6 @@ class Tables:
             self.paths + upper.paths,
         )
 
-    def replacing(self, table: Table) -> "Tables":
-        return self.under(Tables({table.name: table}))
-
     def __iter__(self) -> Iterator[str]:
         return iter(sorted(self._files))
 

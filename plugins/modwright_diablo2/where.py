@@ -36,7 +36,9 @@ def where(
         chances, means = answers[source.treasure_class]
         if chances[question := questions[conditions(source, quality)]]:
             extra = {"base": item.base.code, **source.as_dict()}
-            rows.append(OddsRow(item.key, world.name_of(item), chances[question], means[question], extra))
+            rows.append(
+                OddsRow(item.key, world.name_of(item), chances[question], means[question], extra=extra)
+            )
     return ranked(rows)
 
 

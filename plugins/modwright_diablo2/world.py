@@ -13,14 +13,25 @@ from modwright_loot import ClassNode, class_faults
 from .appraisal import Result
 from .bases import BASE_TABLES, Base, Bases
 from .classes import NAMED_TABLES, Classes
+from .items.item import Item
 from .items.outcomes import Outcomes
-from .items.quality import Ladder, quality_of
+from .items.properties import Properties
+from .items.quality import Ladder, Quality, quality_of
+from .items.stats import StatTable
 from .monsters import Monsters
 from .strings import Strings
+from .table import Row
 from .tables import Tables
+from .wording import messages
 
 CLASS_TABLES = ("ItemTypes", *BASE_TABLES, *NAMED_TABLES, "TreasureClassEx")
 KILL_TABLES = (*CLASS_TABLES, "ItemRatio", "MonStats")
+_QUALITY_TABLES = {
+    Quality.LOW: "LowQualityItems",
+    Quality.SUPERIOR: "QualityItems",
+    Quality.SET: "SetItems",
+    Quality.UNIQUE: "UniqueItems",
+}
 
 Folder = str | PathLike[str]
 
@@ -82,6 +93,28 @@ class World:
     def outcomes(self) -> Outcomes:
         return Outcomes(self.tables, ladder=self.is_ladder)
 
+    @cached_property
+    def properties(self) -> Properties:
+        return Properties(self.tables)
+
+    @cached_property
+    def stats(self) -> StatTable:
+        return StatTable(self.tables["ItemStatCost"])
+
+    def base(self, code: str) -> Base:
+        if base := self.bases.get(code):
+            return base
+        raise Refusal(messages.text("no_such_base", code=code))
+
+    def row(self, table: str, index: int | None) -> Row | None:
+        """A record may come from other tables than these, so a row that is not there is None."""
+        rows = self.tables.optional(table).rows
+        return rows[index] if index is not None and 0 <= index < len(rows) else None
+
+    def quality_row(self, item: Item) -> Row | None:
+        table = _QUALITY_TABLES.get(item.quality)
+        return self.row(table, item.row) if table else None
+
     def base_name(self, base: Base) -> str:
         key = base.row.text("namestr") or base.code
         return self.strings.name(key if self.strings.get(key) else base.row.text("name") or key)
@@ -93,7 +126,7 @@ class World:
         extra: dict[str, object] = {"base": result.base.code}
         if result.row:
             extra["row"] = result.row.index
-        return OddsRow(result.key, self.name_of(result), chance, expected, extra)
+        return OddsRow(result.key, self.name_of(result), chance, expected, extra=extra)
 
     def require_sound(self, roots: Iterable[ClassNode]) -> None:
         """Refuse classes that the game itself could not finish rolling."""

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .graph import children_first
-from .plan import Choice, items_below, most_items, roll
+from .plan import Choice, items_below, roll
 from .stream import FIRST_CARRY, GOLDEN, MIX_1, MIX_2, MULTIPLIER, WORD, Stream, scramble
 
 Indexes = NDArray[np.intp]
@@ -64,7 +64,7 @@ class Simulator:
         self._first_loop = len(self.items)
         self._first_roll = len(self.items) + len(loops)
         self._plan = plan
-        most = most_items([plan])
+        most = _most_items(choices)
         self._slots = max(1, min(most, cap or most))
         self._index(self._targets[self._first_loop :])
 
@@ -160,3 +160,15 @@ class Simulator:
         if self._lookup is None:
             return self._span_targets.take(np.searchsorted(self._span_ends, cells, side="right"))
         return self._lookup.take(cells).astype(np.intp)
+
+
+def _most_items(choices: list[Choice]) -> int:
+    """The longest run that any of these choices can make. Children must come first."""
+    most: dict[Hashable, int] = {None: 0}
+    for choice in choices:
+        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
+        if choice.in_order:
+            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
+        else:
+            most[choice] = choice.picks * max(each)
+    return max(most.values())

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .graph import children_first
-from .plan import Choice, most_items
+from .plan import Choice
 
 Floats = NDArray[np.float64]
 Question = Mapping[Any, float]
@@ -22,14 +22,10 @@ Question = Mapping[Any, float]
 # Each class takes memory for every question and position, so many questions are worked through in parts.
 _QUESTIONS_AT_ONCE = 2048
 _CELLS_AT_ONCE = 65_536
-_SHORT_CAP = 16
 
 
 def solve(plans: Sequence[Choice], questions: Sequence[Question], cap: int | None) -> Floats:
     """See `Roller.odds`."""
-    # A long cap that cannot bite would only cost time.
-    if cap and cap > _SHORT_CAP and cap >= most_items(plans):
-        cap = None
     figures = np.zeros((len(plans), 2, len(questions)))
     step = min(_QUESTIONS_AT_ONCE, _CELLS_AT_ONCE // (cap or 1) + 1)
     for first in range(0, len(questions), step):

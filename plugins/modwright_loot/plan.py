@@ -59,18 +59,6 @@ def items_below(plans: Iterable[Choice]) -> list[Any]:
     return [each for each in dict.fromkeys(targets) if each is not None and not isinstance(each, Choice)]
 
 
-def most_items(plans: Iterable[Choice]) -> int:
-    """The most items that any of these plans can make."""
-    most: dict[Hashable, int] = {None: 0}
-    for choice in children_first(plans, Choice.children):
-        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
-        if choice.in_order:
-            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
-        else:
-            most[choice] = choice.picks * max(each)
-    return max(most.values())
-
-
 def mean_rolls(plan: Choice, cap: int | None) -> float:
     """About how many picks a kill makes in all."""
     means: dict[Hashable, tuple[float, float]] = {None: (0, 0)}

@@ -106,7 +106,7 @@ def where(
     name, roots = content.text("item", item), Library(content).nodes.values()
     question = {dropped: 1.0 for dropped in roller.reach(roots) if dropped.item == item}
     return ranked(
-        OddsRow(item, name, min(chance, 1.0), mean, {"treasure_class": root.name})
+        OddsRow(item, name, min(chance, 1.0), mean, extra={"treasure_class": root.name})
         for root, ([chance], [mean]) in zip(roots, roller.odds(roots, [question]).tolist(), strict=True)
     )
 

@@ -29,7 +29,7 @@ def tally(
         totals += count_drops(judge.outcomes(drops, game_starts), len(judge.numbers))
         if advance:
             advance(len(game_starts))
-    counted = Tally(kills)
+    counted = Tally(kills=kills)
     for outcome, hits, count in zip(judge.numbers, *totals.tolist(), strict=True):
         if count and outcome is not None:
             counted.hits[outcome], counted.counts[outcome] = hits, count

@@ -260,3 +260,10 @@ def test_diff_of_one_item_folds_equal_changes(tmp_path, monkeypatch):
     monkeypatch.setattr("modwright_diablo2.diff.MOST_ROWS", 5)
     assert "--item" in cli(*flags, "--format", "csv", status=1).stderr
     assert len(cli_json(*flags, "--top", 5)["rows"]) == 5
+
+
+def test_simulate_and_monsters_as_text():
+    shown = cli("d2", "simulate", "--sample", "--monster", "Tollkeeper", "--kills", 50).stdout
+    assert "r03" in shown and "Kills simulated: 50." in shown
+    row = cli("d2", "monsters", "Tollkeeper", "--sample", "--difficulty", "normal").stdout.splitlines()[1]
+    assert " ".join(row.split()) == "Tollkeeper The Tollkeeper superunique normal [Tollkeeper] 15 Tollkeeper"

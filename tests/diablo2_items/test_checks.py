@@ -8,8 +8,8 @@ from modwright_diablo2.items.checks import check_items, check_names
 def faults(game):
     return diagnose(
         [
-            *check_items(game._world.tables, game._world.bases),
-            *check_names(game._world.tables, game._world.strings),
+            *check_items(game._world),
+            *check_names(game._world),
         ]
     )
 

@@ -227,3 +227,9 @@ def test_what_a_roll_shows_and_what_a_plan_holds_are_limited(monkeypatch):
     assert "loot simulate" in cli("loot", "roll", *flags, "--kills", 20, status=1).stderr
     monkeypatch.setattr("modwright_loot.plan._MOST_VARIANTS", 1)
     assert "factors" in cli("loot", "odds", *flags, status=1).stderr
+
+
+def test_roll_as_text_names_what_its_json_holds():
+    flags = ("loot", "roll", "gems", "--mods", BARROW, "--kills", 3)
+    lines = [f"Kill {drop['kill']}: {drop['name']}" for drop in cli_json(*flags)["drops"]]
+    assert cli(*flags).stdout.splitlines()[1:] == lines != []

@@ -7,7 +7,7 @@ from modwright.odds import ObservedRow, OddsRow, Tally, compare, print_observed,
 ROWS = [
     OddsRow("rare", "=Rare", 1 / 1_234_567, 1e-6),
     OddsRow("never", "", 0, 0),
-    OddsRow("half", "Half", 0.5, 0.75, {"base": "hlf"}),
+    OddsRow("half", "Half", 0.5, 0.75, extra={"base": "hlf"}),
 ]
 
 

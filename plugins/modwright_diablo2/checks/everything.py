@@ -33,10 +33,8 @@ def check_world(world: World) -> list[Finding]:
         tables.require(*KILL_TABLES)
     except Refusal as refusal:
         return findings + refusal.findings
-    for check in (class_table_faults, reach_faults, duplicate_names, unknown_names):
+    for check in (class_table_faults, reach_faults, duplicate_names, unknown_names, check_items, check_names):
         run(check, world)
-    run(lambda: check_items(tables, world.bases))
-    run(lambda: check_names(tables, world.strings))
     return findings
 
 

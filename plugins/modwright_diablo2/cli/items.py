@@ -20,6 +20,7 @@ from ..items.totals import Wearer
 from ..items.traits import CLASSES
 from ..kill import QUALITIES, Kill
 from ..wording import messages
+from ..world import World
 from .options import QUALITY, Command, game_options, kill_options, seed_option
 from .views import heading
 
@@ -80,7 +81,7 @@ def roll(
         with progress(messages.text("rolling"), kills) as advance:
             for number, haul in hauls():
                 drops += [
-                    {"kill": number, "item": _key(items, each), **items.describe(each, wearer=wearer)}
+                    {"kill": number, "item": _key(kill._world, each), **items.describe(each, wearer=wearer)}
                     for each in haul
                 ]
                 if len(drops) > _MOST_DESCRIBED:
@@ -102,9 +103,9 @@ def roll(
         say(messages.text("nothing_dropped" if quality == "any" else "none_of_quality"))
 
 
-def _key(items: Items, dropped: Item) -> str:
+def _key(world: World, dropped: Item) -> str:
     """What a row of odds calls it."""
-    row = items._lookup.quality_row(dropped)
+    row = world.quality_row(dropped)
     return (row and row.text("index")) or dropped.code
 
 

@@ -18,7 +18,6 @@ from .decode import decode
 from .encode import encode, losses
 from .generator import STAT_TABLES, Generator
 from .item import Item, Stat
-from .lookup import Lookup
 from .quality import Quality, fixed_quality, quality_of
 from .sockets import runes_of
 from .stats import add_up
@@ -32,8 +31,7 @@ class Items:
 
     def __init__(self, _world: World, /) -> None:
         self._world = _world
-        self._lookup = Lookup(_world)
-        self._generator = Generator(self._lookup)
+        self._generator = Generator(_world)
 
     def make(
         self,
@@ -58,7 +56,7 @@ class Items:
         if word and insert:
             raise Refusal(messages.text("runeword_and_insert"))
         world.tables.require(*STAT_TABLES)
-        wanted = [[Result(self._lookup.base(code))] for code in runes_of(word)] if word else []
+        wanted = [[Result(self._world.base(code))] for code in runes_of(word)] if word else []
         # Here `tal` is the rune, and not the base with that code.
         wanted += [runes_called(world, each) or find_item(world, each) for each in insert]
         fillers = [
@@ -75,36 +73,36 @@ class Items:
     def insert(self, host: Item, fillers: Sequence[Item], *, seed: int | None = None) -> Item:
         """Put gems, runes or jewels into free sockets. A runeword rolls from `seed`, else from the host's."""
         start, _ = kill_starts(host.seed if seed is None else seed, 0)
-        return sockets.insert(self._lookup, host, fillers, Stream(start))
+        return sockets.insert(self._world, host, fillers, Stream(start))
 
     def name(self, item: Item) -> str:
         """The first line of its tooltip."""
-        return Tooltip(self._lookup, item, Wearer()).heading()[0].text
+        return Tooltip(self._world, item, Wearer()).heading()[0].text
 
     def tooltip(self, item: Item, *, wearer: Wearer | None = None) -> list[Line]:
         """Its lines from the top; the first is the name, in the role of its quality."""
-        return Tooltip(self._lookup, item, wearer or Wearer()).lines()
+        return Tooltip(self._world, item, wearer or Wearer()).lines()
 
     def totals(self, item: Item, *, wearer: Wearer | None = None) -> Totals:
         """Its stats, defence, damage and requirements, with what is in its sockets."""
-        return totals(self._lookup, item, wearer or Wearer())
+        return totals(self._world, item, wearer or Wearer())
 
     def worn(self, items: Sequence[Item]) -> tuple[Stat, ...]:
         """The stats of items worn together, with the set bonuses that they earn."""
-        lists = [stats for item in items for stats in stat_lists(self._lookup, item)]
-        return self._lookup.stats.named(add_up([*lists, *sets.active_bonuses(self._lookup, items)]))
+        lists = [stats for item in items for stats in stat_lists(self._world, item)]
+        return self._world.stats.named(add_up([*lists, *sets.active_bonuses(self._world, items)]))
 
     def decode(self, record: bytes) -> Item:
         """Read a version 96 save record, followed by those of the items in its sockets."""
-        return decode(self._lookup, record)
+        return decode(self._world, record)
 
     def encode(self, item: Item) -> bytes:
         """Write it as the game would, which clamps a stat that is too wide. `losses` tells beforehand."""
-        return encode(self._lookup, item)
+        return encode(self._world, item)
 
     def losses(self, item: Item) -> list[Text]:
         """A sentence for each field or stat that its record would not give back."""
-        return losses(self._lookup, item)
+        return losses(self._world, item)
 
     def describe(self, item: Item, *, wearer: Wearer | None = None) -> dict[str, Any]:
         """Its fields as plain data, with its name, tooltip, totals and record (None if it has none)."""
@@ -130,9 +128,9 @@ class Items:
         }
 
     def _make_to_order(self, order: Drop, fillers: int) -> Item:
-        name = self._lookup.base_name(order.base)
+        name = self._world.base_name(order.base)
         if order.requested and order.quality is not quality_of(order.requested):
-            name = self._lookup.strings.name(order.requested.text("index"))
+            name = self._world.strings.name(order.requested.text("index"))
             raise Refusal(_cannot_be(name, order))
         item = self._generator.make(order, set())
         if item.quality is not order.quality or not _ladder_allows(order):

@@ -7,16 +7,15 @@ from modwright import Finding, Note
 from modwright_loot import Stream
 
 from ..bases import BASE_TABLES, Bases
-from ..strings import Strings
 from ..table import Row
 from ..tables import Tables
 from ..wording import messages
+from ..world import World
 from . import mods
 from .draft import Draft
 from .mods import Columns, Mod, ModColumns
-from .properties import FUNCTIONS, FUNCTIONS_WITHOUT_STAT, Properties, slots
+from .properties import FUNCTIONS, FUNCTIONS_WITHOUT_STAT, slots
 from .sockets import runes_of
-from .stats import StatTable
 from .traits import socket_limit
 
 _HIGHEST_LEVEL = 99
@@ -32,20 +31,21 @@ _NAMED_ROWS = (
 )
 
 
-def check_items(tables: Tables, bases: Bases) -> Iterator[Finding]:
+def check_items(world: World) -> Iterator[Finding]:
+    tables, bases = world.tables, world.bases
     if "Properties" in tables and "ItemStatCost" in tables and len(bases):
-        check = _ModCheck(tables, bases)
+        check = _ModCheck(world)
         for row, columns, saved in _mod_lists(tables):
             yield from check.of_list(row, columns, saved=saved)
     yield from _runeword_faults(tables, bases)
 
 
-def check_names(tables: Tables, strings: Strings) -> Iterator[Finding]:
+def check_names(world: World) -> Iterator[Finding]:
     """Names that the string tables lack. With no string tables at all there is nothing to say."""
-    for table, column, switch in _NAMED_ROWS if strings else ():
-        for row in tables.optional(table):
+    for table, column, switch in _NAMED_ROWS if world.strings else ():
+        for row in world.tables.optional(table):
             key = row.text(column)
-            if key and (switch is None or row.flag(switch)) and strings.get(key) is None:
+            if key and (switch is None or row.flag(switch)) and world.strings.get(key) is None:
                 yield messages.finding("d2-missing-string", row.place(column), name=key)
 
 
@@ -76,11 +76,9 @@ class _Extreme(Stream):
 
 
 class _ModCheck:
-    def __init__(self, tables: Tables, bases: Bases) -> None:
-        self._tables = tables
-        self._properties = Properties(tables)
-        self._stats = StatTable(tables["ItemStatCost"])
-        self._any_base = replace(next(iter(bases)), types=frozenset())
+    def __init__(self, world: World) -> None:
+        self._tables, self._properties, self._stats = world.tables, world.properties, world.stats
+        self._any_base = replace(next(iter(world.bases)), types=frozenset())
         self._checked: set[Row] = set()
 
     def of_list(self, row: Row, columns: ModColumns, *, saved: bool) -> Iterator[Finding]:

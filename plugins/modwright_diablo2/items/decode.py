@@ -6,24 +6,24 @@ from modwright import Refusal
 
 from ..bases import Base
 from ..wording import messages
+from ..world import World
 from . import record
 from .bits import BitReader
 from .item import BonusList, Ear, Item, Position, Stat
-from .lookup import Lookup
 from .quality import Quality
 from .stats import Known
 from .traits import is_gear, keeps_difficulty, plain_extra
 
 
-def decode(lookup: Lookup, data: bytes) -> Item:
+def decode(world: World, data: bytes) -> Item:
     """The item at the start of `data`, with those in its sockets. Nothing may follow them."""
     bits = BitReader(data)
-    item, filled = _Reader(lookup, bits).read()
+    item, filled = _Reader(world, bits).read()
     socketed = []
     for found in range(filled):
         if not bits.bytes_left:
             raise Refusal(messages.text("record_lacks_socketed", filled=filled, found=found))
-        filler, nested = _Reader(lookup, bits).read()
+        filler, nested = _Reader(world, bits).read()
         if nested:
             raise Refusal(messages.text("nested_sockets"))
         socketed.append(filler)
@@ -33,8 +33,8 @@ def decode(lookup: Lookup, data: bytes) -> Item:
 
 
 class _Reader:
-    def __init__(self, lookup: Lookup, bits: BitReader) -> None:
-        self._lookup = lookup
+    def __init__(self, world: World, bits: BitReader) -> None:
+        self._world = world
         self._bits = bits
         self._fields: dict[str, Any] = {}
 
@@ -51,9 +51,9 @@ class _Reader:
         fields["position"] = self._position()
         if compact and flags & record.EAR:
             fields["ear"] = Ear(character_class=bits.read(3), level=bits.read(7), name=bits.name())
-            base = self._lookup.base("ear")
+            base = self._world.base("ear")
         else:
-            base = self._lookup.base(bits.read(32).to_bytes(4, "little").decode("latin-1").rstrip(" "))
+            base = self._world.base(bits.read(32).to_bytes(4, "little").decode("latin-1").rstrip(" "))
         fields["compact"] = None if compact == base.row.flag("compactsave") else compact
         filled = 0
         if compact:
@@ -120,7 +120,7 @@ class _Reader:
             for side in ("prefixes", "suffixes"):
                 fields[side] = (number - 1,) if (number := bits.read(11)) else ()
         elif quality in (Quality.RARE, Quality.CRAFTED):
-            fields["rare_prefix"] = bits.read(8) - 1 - len(self._lookup.tables["RareSuffix"])
+            fields["rare_prefix"] = bits.read(8) - 1 - len(self._world.tables["RareSuffix"])
             fields["rare_suffix"] = bits.read(8) - 1
             rows = [self._optional_row() for _ in range(6)]
             for side, chosen in (("prefixes", rows[0::2]), ("suffixes", rows[1::2])):
@@ -135,11 +135,11 @@ class _Reader:
         return None if number is None else number - 1
 
     def _value(self, stat: int) -> int:
-        stats = self._lookup.stats
+        stats = self._world.stats
         return self._bits.read(stats.width(stat)) - stats[stat].number("Save Add")
 
     def _stat_list(self) -> tuple[Stat, ...]:
-        stats = self._lookup.stats
+        stats = self._world.stats
         found = []
         while (first := self._bits.read(9)) != record.END_OF_LIST:
             if first >= len(stats.table) or not stats.width(first):

@@ -5,28 +5,28 @@ from collections.abc import Iterable, Iterator
 from modwright import Refusal, Text, as_toml
 
 from ..wording import messages
+from ..world import World
 from . import record
 from .bits import BitWriter
 from .decode import decode
 from .item import Item, Stat
-from .lookup import Lookup
 from .quality import Quality
 from .stats import Known
 from .traits import is_gear, keeps_difficulty, plain_extra
 
 
-def encode(lookup: Lookup, item: Item) -> bytes:
+def encode(world: World, item: Item) -> bytes:
     """The item's record, then those of the items in its sockets. Stats clamp, as in the game."""
     if any(filler.socketed for filler in item.socketed):
         raise Refusal(messages.text("nested_sockets"))
-    if item.socketed and record.is_compact(item, lookup.base(item.code)):
+    if item.socketed and record.is_compact(item, world.base(item.code)):
         raise Refusal(messages.text("no_free_socket", name=item.code, free=0, wanted=len(item.socketed)))
-    return b"".join(_Writer(lookup, each).write() for each in (item, *item.socketed))
+    return b"".join(_Writer(world, each).write() for each in (item, *item.socketed))
 
 
-def losses(lookup: Lookup, item: Item) -> list[Text]:
+def losses(world: World, item: Item) -> list[Text]:
     """What would differ after saving the item and loading it again."""
-    loaded = dict(_flatten(lookup, decode(lookup, encode(lookup, item))))
+    loaded = dict(_flatten(world, decode(world, encode(world, item))))
     return [
         messages.text(
             "would_vanish" if saved is None else "would_change",
@@ -34,23 +34,23 @@ def losses(lookup: Lookup, item: Item) -> list[Text]:
             value=as_toml(value),
             saved=as_toml(saved),
         )
-        for field, value in _flatten(lookup, item)
+        for field, value in _flatten(world, item)
         if value != (saved := loaded.get(field))
     ]
 
 
-def _flatten(lookup: Lookup, item: Item, path: str = "") -> Iterator[tuple[str, object]]:
+def _flatten(world: World, item: Item, path: str = "") -> Iterator[tuple[str, object]]:
     lists = [("stats", item.stats), ("runeword_stats", item.runeword_stats or ())]
     lists += [(f"set_stats.{bonus.number}", bonus.stats) for bonus in item.set_stats]
     for name, stats in lists:
-        for (stat, param), value in lookup.stats.numbered(stats).items():
-            yield f"{path}{name}.{lookup.stats.name(stat)}{f'({param})' if param else ''}", value or None
+        for (stat, param), value in world.stats.numbered(stats).items():
+            yield f"{path}{name}.{world.stats.name(stat)}{f'({param})' if param else ''}", value or None
     for at, filler in enumerate(item.socketed):
-        yield from _flatten(lookup, filler, f"{path}socketed.{at}.")
+        yield from _flatten(world, filler, f"{path}socketed.{at}.")
     for side, rows in (("prefixes", item.prefixes), ("suffixes", item.suffixes)):
         yield from ((f"{path}{side}.{at}", row) for at, row in enumerate(rows))
     passed = {"stats", "runeword_stats", "set_stats", "socketed", "prefixes", "suffixes", "compact"}
-    base = lookup.base(item.code)
+    base = world.base(item.code)
     if record.is_compact(item, base):
         # The short form has no room for these, and the game never misses them.
         passed |= {"level", "seed", "quality"} if base.row.flag("unique") else {"level", "seed"}
@@ -59,10 +59,10 @@ def _flatten(lookup: Lookup, item: Item, path: str = "") -> Iterator[tuple[str, 
 
 
 class _Writer:
-    def __init__(self, lookup: Lookup, item: Item) -> None:
-        self._lookup = lookup
+    def __init__(self, world: World, item: Item) -> None:
+        self._world = world
         self._item = item
-        self._base = lookup.base(item.code)
+        self._base = world.base(item.code)
         self._bits = BitWriter()
 
     def write(self) -> bytes:
@@ -156,7 +156,7 @@ class _Writer:
             for side, row in (("prefixes", prefixes[0]), ("suffixes", suffixes[0])):
                 bits.write(side, -1 if row is None else row, 11, add=1)
         elif item.quality in (Quality.RARE, Quality.CRAFTED):
-            bits.write("rare_prefix", item.rare_prefix, 8, add=1 + len(self._lookup.tables["RareSuffix"]))
+            bits.write("rare_prefix", item.rare_prefix, 8, add=1 + len(self._world.tables["RareSuffix"]))
             bits.write("rare_suffix", item.rare_suffix, 8, add=1)
             for prefix, suffix in zip(prefixes, suffixes, strict=True):
                 bits.optional("prefixes", prefix, 11, add=1)
@@ -165,14 +165,14 @@ class _Writer:
             bits.write(extra, getattr(item, extra), record.EXTRA_BITS[extra])
 
     def _base_value(self, field: str, value: int | None, stat: int) -> int:
-        stats = self._lookup.stats
+        stats = self._world.stats
         least, most = stats.saved_range(stat)
         clamped = None if value is None else min(max(value, least), most)
         self._bits.write(field, clamped, stats.width(stat), add=-least)
         return clamped or 0
 
     def _stat_list(self, listed: Iterable[Stat]) -> None:
-        stats = self._lookup.stats
+        stats = self._world.stats
         values = {
             key: value for key, value in stats.numbered(listed).items() if value and stats.width(key[0])
         }

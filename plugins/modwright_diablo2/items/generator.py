@@ -8,11 +8,11 @@ from modwright_loot import Stream
 
 from ..drop import Drop
 from ..table import Row, divide
+from ..world import World
 from . import mods
 from .affixes import Affix, Affixes, entry_at
 from .draft import Draft
 from .item import BonusList, Item
-from .lookup import Lookup
 from .outcomes import FALL_BACK
 from .quality import Quality
 from .stats import Known
@@ -36,9 +36,9 @@ _SKILL_TRIES = 6
 
 
 class Generator:
-    def __init__(self, lookup: Lookup) -> None:
-        self._tables, self._outcomes, self._properties = lookup.tables, lookup.outcomes, lookup.properties
-        self._lookup = lookup
+    def __init__(self, world: World) -> None:
+        self._tables, self._outcomes, self._properties = world.tables, world.outcomes, world.properties
+        self._world = world
 
     def finish(self, drops: Iterable[Drop], dropped: MutableSet[int] | None = None) -> list[Item]:
         """Build one kill's drops."""
@@ -237,9 +237,9 @@ class Generator:
             quantity=draft.quantity,
             gold=draft.gold,
             ethereal=draft.ethereal,
-            stats=self._lookup.stats.named(draft.stats),
+            stats=self._world.stats.named(draft.stats),
             set_stats=tuple(
-                BonusList(number=number, stats=self._lookup.stats.named(stats))
+                BonusList(number=number, stats=self._world.stats.named(stats))
                 for number, stats in draft.set_stats.items()
                 if stats
             ),

@@ -52,7 +52,7 @@ class Outcomes:
 
     def __init__(self, tables: Tables, *, ladder: bool = True) -> None:
         self._tables = tables
-        self.ladder = ladder
+        self._ladder = ladder
         self._names: dict[tuple[str, frozenset[str]], list[Row]] = {}
         self._nameable: dict[frozenset[str], bool] = {}
 
@@ -152,7 +152,7 @@ class Outcomes:
         grouped: dict[str, list[_Candidate]] = {}
         for row in self._tables.optional(table):
             is_on = (not switch or row.flag(switch)) and not row.flag("disabled")
-            if is_on and (self.ladder or not is_ladder_only(row, "ladder")):
+            if is_on and (self._ladder or not is_ladder_only(row, "ladder")):
                 candidate = _Candidate(
                     row, max(row.number("rarity"), 1), row.number("lvl"), self._is_cow_set(row)
                 )

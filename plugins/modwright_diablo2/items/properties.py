@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 from ..table import Row, divide
@@ -63,7 +64,7 @@ class Properties:
             first = 0
             for slot in slots(mod.property):
                 stat = self._tables["ItemStatCost"].find("Stat", mod.property.text(f"stat{slot}"))
-                value = _Slot(self, mod, slot, stat, first, draft, into).run()
+                value = _Slot(self, mod, slot, stat.index if stat else None, first, draft, into).run()
                 first = value if slot == 1 else first
         return into
 
@@ -75,35 +76,26 @@ class Properties:
         return self._tables.optional("Skills").rows
 
 
+@dataclass
 class _Slot:
     """One function of a property, run once on an item."""
 
-    def __init__(
-        self,
-        owner: Properties,
-        mod: Mod,
-        slot: int,
-        stat: Row | None,
-        first: int,
-        draft: Draft,
-        into: StatList,
-    ) -> None:
-        self._owner = owner
-        self._mod = mod
-        self._function = mod.property.number(f"func{slot}")
-        self._constant = mod.property.number(f"val{slot}")
-        self._replaces = mod.property.flag(f"set{slot}")
-        self._stat = stat.index if stat else None
-        self._first = first
-        self._draft = draft
-        self._into = into
+    owner: Properties
+    mod: Mod
+    slot: int
+    stat: int | None
+    first: int
+    """What the property's first slot gave."""
+    draft: Draft
+    into: StatList
 
     def run(self) -> int:
         """Gives the value that later slots may share."""
-        mod, draft = self._mod, self._draft
-        match self._function:
+        mod, draft = self.mod, self.draft
+        function, constant = (mod.property.number(f"{column}{self.slot}") for column in ("func", "val"))
+        match function:
             case 1 | 2:
-                if self._function == 2 or draft.quality is Quality.SUPERIOR:
+                if function == 2 or draft.quality is Quality.SUPERIOR:
                     self._lift_defense()
                 return self._add(self._rolled())
             case 3 | 8:
@@ -112,7 +104,7 @@ class _Slot:
                 self._lift_defense()
                 return self._add(self._shared())
             case 5 | 6:
-                return self._add_damage(self._shared(), most=self._function == 6)
+                return self._add_damage(self._shared(), most=function == 6)
             case 7:
                 return self._enhance_damage(self._shared())
             case 9 | 24:
@@ -146,41 +138,42 @@ class _Slot:
             case 20:
                 return self._add(1, stat=Known.INDESTRUCTIBLE)
             case 21:
-                return self._add(self._rolled(), self._constant)
+                return self._add(self._rolled(), constant)
             case 22:
                 return self._add(self._rolled(), mod.param)
             case 23 if draft.has_durability:
                 draft.make_ethereal()
                 return 1
             case 36:
-                return self._add(self._constant, self._rolled())
+                return self._add(constant, self._rolled())
         return 0
 
     def _rolled(self) -> int:
-        return self._draft.stream.between(self._mod.least, self._mod.most)
+        return self.draft.stream.between(self.mod.least, self.mod.most)
 
     def _shared(self) -> int:
-        return self._first or self._rolled()
+        return self.first or self._rolled()
 
     def _add(self, value: int, param: int = 0, stat: int | None = None) -> int:
-        stat = self._stat if stat is None else stat
+        stat = self.stat if stat is None else stat
         if value and stat is not None:
             key = (int(stat), param)
-            self._into[key] = value if self._replaces else self._into.get(key, 0) + value
+            replaces = self.mod.property.flag(f"set{self.slot}")
+            self.into[key] = value if replaces else self.into.get(key, 0) + value
         return value
 
     def _lift_defense(self) -> None:
-        draft = self._draft
-        if self._stat in (Known.DEFENSE, Known.DEFENSE_PERCENT) and draft.defense is not None:
+        draft = self.draft
+        if self.stat in (Known.DEFENSE, Known.DEFENSE_PERCENT) and draft.defense is not None:
             draft.defense = max(draft.defense, draft.base.row.number("maxac")) + 1
 
     def _add_bound(self, value: int) -> int:
-        if self._stat in (Known.MIN_DAMAGE, Known.MAX_DAMAGE):
-            return self._add_damage(value, most=self._stat == Known.MAX_DAMAGE)
+        if self.stat in (Known.MIN_DAMAGE, Known.MAX_DAMAGE):
+            return self._add_damage(value, most=self.stat == Known.MAX_DAMAGE)
         return self._add(value)
 
     def _add_damage(self, value: int, *, most: bool) -> int:
-        base = self._draft.base
+        base = self.draft.base
         for columns, stats in DAMAGE_KINDS.values():
             if not base.is_a("weap"):
                 self._add(value, stat=stats[most])
@@ -190,7 +183,7 @@ class _Slot:
         return value
 
     def _enhance_damage(self, percent: int) -> int:
-        base = self._draft.base
+        base = self.draft.base
         damage = max(base.row.number("maxdam"), base.row.number("2handmaxdam"))
         if base.is_a("weap") and damage * percent < 100:
             return self._add_damage(1, most=True)
@@ -198,21 +191,21 @@ class _Slot:
         return self._add(percent, stat=Known.MIN_DAMAGE_PERCENT)
 
     def _skill_level(self) -> int:
-        most = self._mod.most
+        most = self.mod.most
         if most > 0:
             return most
-        skill = self._owner.skill(self._mod.param)
+        skill = self.owner.skill(self.mod.param)
         required = skill.number("reqlevel") if skill else 0
-        lead = self._draft.level - required
+        lead = self.draft.level - required
         if most == 0:
             return _clamp(divide(lead, 4) + 1, 1, (skill.number("maxlvl") if skill else 0) or 20)
         return max(divide(lead, max(1, max(1, 99 - required) // -most)), 1)
 
     def _add_charges(self) -> int:
-        level, wanted = self._skill_level(), self._mod.least
+        level, wanted = self._skill_level(), self.mod.least
         full = _clamp(-wanted + -wanted * level // 8 if wanted < 0 else wanted or 5, 1, 255)
-        left = full // 8 + 1 + self._draft.stream.roll(full - full // 8)
-        return self._add(256 * full + left, self._mod.param * 64 + level % 64)
+        left = full // 8 + 1 + self.draft.stream.roll(full - full // 8)
+        return self._add(256 * full + left, self.mod.param * 64 + level % 64)
 
 
 def _clamp(value: int, least: int, most: int) -> int:

@@ -6,18 +6,18 @@ from dataclasses import replace
 from modwright_loot import Stream
 
 from ..table import Row
+from ..world import World
 from . import mods
 from .draft import Draft
 from .item import Item
-from .lookup import Lookup
 from .quality import Quality
 from .stats import StatList
 
 _BY_OTHER_PIECE = 1
 
 
-def set_of(lookup: Lookup, piece: Row) -> Row | None:
-    return lookup.tables.optional("Sets").find("index", piece.text("set"))
+def set_of(world: World, piece: Row) -> Row | None:
+    return world.tables.optional("Sets").find("index", piece.text("set"))
 
 
 def pieces_beside(piece: Row) -> list[Row]:
@@ -33,9 +33,9 @@ def awaited(piece: Row, number: int) -> Row | int | None:
     return others[number - 1] if 1 <= number <= len(others) else None
 
 
-def shared_bonuses(lookup: Lookup, piece: Row) -> Iterator[tuple[int, StatList]]:
+def shared_bonuses(world: World, piece: Row) -> Iterator[tuple[int, StatList]]:
     """The bonuses of the piece's set, each with the number of pieces that it needs."""
-    owner, base = set_of(lookup, piece), lookup.bases.get(piece.code("item"))
+    owner, base = set_of(world, piece), world.bases.get(piece.code("item"))
     if owner is None or base is None:
         return
     size = len(pieces_beside(piece))
@@ -44,14 +44,14 @@ def shared_bonuses(lookup: Lookup, piece: Row) -> Iterator[tuple[int, StatList]]
     # These go to the wearer, so they must not depend on what kind of item this piece is.
     wearer = replace(base, types=frozenset())
     for pieces, columns in (*lists.items(), (size, mods.FULL_SET)):
-        if stats := lookup.properties.apply(owner, columns, Draft(wearer, 1, stream)):
+        if stats := world.properties.apply(owner, columns, Draft(wearer, 1, stream)):
             yield pieces, stats
 
 
-def active_bonuses(lookup: Lookup, worn: Sequence[Item]) -> Iterator[StatList]:
+def active_bonuses(world: World, worn: Sequence[Item]) -> Iterator[StatList]:
     """Every set bonus that wearing these items earns. A second copy of a piece is not a second piece."""
     pieces = [
-        (item, row) for item in worn if item.quality is Quality.SET and (row := lookup.quality_row(item))
+        (item, row) for item in worn if item.quality is Quality.SET and (row := world.quality_row(item))
     ]
     by_set: dict[str, list[Row]] = {}
     for _, row in pieces:
@@ -61,10 +61,10 @@ def active_bonuses(lookup: Lookup, worn: Sequence[Item]) -> Iterator[StatList]:
     for item, row in pieces:
         for bonus in item.set_stats:
             if _is_met(awaited(row, bonus.number), by_set[row.text("set").lower()]):
-                yield lookup.stats.numbered(bonus.stats)
+                yield world.stats.numbered(bonus.stats)
     for together in by_set.values():
-        lookup.tables.require("Sets")
-        yield from (stats for needed, stats in shared_bonuses(lookup, together[0]) if len(together) >= needed)
+        world.tables.require("Sets")
+        yield from (stats for needed, stats in shared_bonuses(world, together[0]) if len(together) >= needed)
 
 
 def _is_met(condition: Row | int | None, together: Collection[Row]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from ..table import Row, divide
-from .lookup import Lookup
+from ..world import World
 from .phrases import Phrases, count_blanks, fill, signed, words
 from .stats import DAMAGE_KINDS, Known, StatList
 from .traits import CLASSES
@@ -32,10 +32,10 @@ _FRAMES_A_SECOND = 25
 
 
 class StatLines:
-    def __init__(self, lookup: Lookup, character_level: int | None = None) -> None:
-        self._lookup = lookup
-        self._strings = lookup.strings
-        self._phrases = Phrases(lookup.strings)
+    def __init__(self, world: World, character_level: int | None = None) -> None:
+        self._world = world
+        self._strings = world.strings
+        self._phrases = Phrases(world.strings)
         self._character_level = character_level
 
     def describe(self, stats: StatList) -> list[str]:
@@ -43,9 +43,9 @@ class StatLines:
         left = {key: value for key, value in sorted(stats.items()) if value}
         lines = [*self._damage(left), *self._groups(left)]
         for (stat, param), value in left.items():
-            if self._lookup.stats[stat].number("descfunc"):
+            if self._world.stats[stat].number("descfunc"):
                 lines.append((stat, self._line(stat, param, value)))
-        lines.sort(key=lambda line: -self._lookup.stats[line[0]].number("descpriority"))
+        lines.sort(key=lambda line: -self._world.stats[line[0]].number("descpriority"))
         return [text for _, text in lines]
 
     def class_only(self, code: str) -> str:
@@ -79,8 +79,8 @@ class StatLines:
 
     def _groups(self, left: StatList) -> Iterator[tuple[int, str]]:
         """Take out each `dgrp` whose stats are all there and all equal."""
-        table = self._lookup.stats.table
-        for group in sorted({self._lookup.stats[stat].number("dgrp") for stat, _ in left} - {0}):
+        table = self._world.stats.table
+        for group in sorted({self._world.stats[stat].number("dgrp") for stat, _ in left} - {0}):
             members = [row for row in table if row.number("dgrp") == group]
             values = {left.get((row.index, 0)) for row in members}
             value = values.pop()
@@ -90,10 +90,10 @@ class StatLines:
                 yield max(members, key=lambda row: row.number("descpriority")).index, text
 
     def _line(self, stat: int, param: int, value: int) -> str:
-        row = self._lookup.stats[stat]
+        row = self._world.stats[stat]
         text = self._special(row, param, value) or self._plain(row, "desc", param, value)
         # With no string for it, the stat's own name still tells a modder what is there.
-        return text or words(signed(value), self._lookup.stats.name(stat), f"({param})" if param else "")
+        return text or words(signed(value), self._world.stats.name(stat), f"({param})" if param else "")
 
     def _special(self, row: Row, param: int, value: int) -> str | None:
         text = self._strings.get(row.text("descstrpos")) or ""
@@ -114,7 +114,7 @@ class StatLines:
                     return words(phrases.game("ModStre10b"), *values[:2], fill(text, *values[2:]))
                 return fill(text or phrases.own("charges"), *values)
             case 27 | 28 as function:
-                skill = self._lookup.properties.skill(param)
+                skill = self._world.properties.skill(param)
                 only = self.class_only(skill.code("charclass")) if skill and function == 27 else ""
                 if count_blanks(text):
                     return fill(text, value, self._skill(param), only)
@@ -148,9 +148,9 @@ class StatLines:
             return f"{least}-{most}", self._strings.get(_TIME_KEYS[value % 4]) or ""
         if function in (22, 23):
             table, column = ("MonType", "strplur") if function == 22 else ("MonStats", "NameStr")
-            monster = self._lookup.row(table, param)
+            monster = self._world.row(table, param)
             return str(value), self._strings.name(monster.text(column)) if monster else f"#{param}"
-        if divisor := self._lookup.stats.level_divisor(row.index):
+        if divisor := self._world.stats.level_divisor(row.index):
             if self._character_level is None:
                 return f"{value / divisor:g}", self._phrases.own("per_level")
             value = divide(value * self._character_level, divisor)
@@ -159,7 +159,7 @@ class StatLines:
         return str(-value if function in _NEGATED else value), None
 
     def _skill(self, number: int) -> str:
-        row = self._lookup.properties.skill(number)
+        row = self._world.properties.skill(number)
         if row is None:
             return f"#{number}"
         # A monster's skill borrows the name of the player's skill whose description it shares.

@@ -5,9 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ..table import Row, divide
+from ..world import World
 from . import sets, sockets
 from .item import Item
-from .lookup import Lookup
 from .phrases import Phrases, count_blanks, fill, words
 from .quality import Quality
 from .statlines import StatLines
@@ -56,14 +56,14 @@ class Line(NamedTuple):
 
 
 class Tooltip:
-    def __init__(self, lookup: Lookup, item: Item, wearer: Wearer) -> None:
-        self._lookup = lookup
+    def __init__(self, world: World, item: Item, wearer: Wearer) -> None:
+        self._world = world
         self._item = item
-        self._base = lookup.base(item.code)
+        self._base = world.base(item.code)
         self._wearer = wearer
-        self._name = lookup.strings.name
-        self._phrases = Phrases(lookup.strings)
-        self._stat_lines = StatLines(lookup, wearer.level)
+        self._name = world.strings.name
+        self._phrases = Phrases(world.strings)
+        self._stat_lines = StatLines(world, wearer.level)
 
     def lines(self) -> list[Line]:
         lines = [*self.heading(), *self._figures(), *self._stats(), *self._as_filler(), *self._set()]
@@ -73,12 +73,12 @@ class Tooltip:
     def heading(self) -> list[Line]:
         """The item's name; then its base's, where the name does not include it."""
         item, phrases = self._item, self._phrases
-        base_name = self._lookup.base_name(self._base)
+        base_name = self._world.base_name(self._base)
         role = self._role()
-        word = sockets.spelled(self._lookup, item) if item.runeword_stats is not None else None
+        word = sockets.spelled(self._world, item) if item.runeword_stats is not None else None
         if word:
             key = word.text("Name")
-            title = self._name(key if self._lookup.strings.get(key) else word.text("Rune Name") or key)
+            title = self._name(key if self._world.strings.get(key) else word.text("Rune Name") or key)
             letters = "".join(self._letter(filler.code) for filler in item.socketed)
             lines = [Line(title, Role.UNIQUE), Line(base_name, Role.DULL), Line(f"'{letters}'", Role.UNIQUE)]
         elif title := self._title():
@@ -100,16 +100,16 @@ class Tooltip:
         return Role.DULL if item.sockets or item.ethereal else Role.PLAIN
 
     def _letter(self, code: str) -> str:
-        gem = sockets.gem_row(self._lookup, code)
-        return self._lookup.strings.get(f"{code}L") or self._name(gem.text("letter") if gem else code)
+        gem = sockets.gem_row(self._world, code)
+        return self._world.strings.get(f"{code}L") or self._name(gem.text("letter") if gem else code)
 
     def _cell(self, table: str, index: int | None, column: str = "Name") -> str:
-        row = self._lookup.row(table, index)
+        row = self._world.row(table, index)
         return self._name(row.text(column)) if row else ""
 
     def _title(self) -> str:
         item = self._item
-        if item.quality in (Quality.SET, Quality.UNIQUE) and (row := self._lookup.quality_row(item)):
+        if item.quality in (Quality.SET, Quality.UNIQUE) and (row := self._world.quality_row(item)):
             return self._name(row.text("index"))
         if item.quality in (Quality.RARE, Quality.CRAFTED):
             parts = self._cell("RarePrefix", item.rare_prefix), self._cell("RareSuffix", item.rare_suffix)
@@ -131,7 +131,7 @@ class Tooltip:
 
     def _figures(self) -> Iterator[Line]:
         item = self._item
-        total = totals(self._lookup, item, self._wearer)
+        total = totals(self._world, item, self._wearer)
         if item.ear:
             yield Line(words(self._phrases.game("ModStre10b"), item.ear.level))
         if total.defense is not None:
@@ -165,7 +165,7 @@ class Tooltip:
 
     def _stats(self) -> Iterator[Line]:
         item = self._item
-        lists = stat_lists(self._lookup, item)
+        lists = stat_lists(self._world, item)
         stats = add_up(lists)
         # Poisons from several sources last for the mean of their lengths.
         length = (Known.POISON_LENGTH, 0)
@@ -179,22 +179,22 @@ class Tooltip:
         yield Line(", ".join(marks), Role.MAGIC)
 
     def _as_filler(self) -> Iterator[Line]:
-        if self._base.is_a("sock") and sockets.gem_row(self._lookup, self._item.code):
+        if self._base.is_a("sock") and sockets.gem_row(self._world, self._item.code):
             for apply_type, key in enumerate(("in_weapons", "in_armor", "in_shields")):
-                stats = sockets.filler_stats(self._lookup, self._item, apply_type)
+                stats = sockets.filler_stats(self._world, self._item, apply_type)
                 if texts := self._stat_lines.describe(stats):
                     yield Line(self._phrases.own(key, stats=", ".join(texts)), Role.MAGIC)
 
     def _set(self) -> Iterator[Line]:
-        piece = self._lookup.quality_row(self._item) if self._item.quality is Quality.SET else None
+        piece = self._world.quality_row(self._item) if self._item.quality is Quality.SET else None
         if piece is None:
             return
         for bonus in self._item.set_stats:
             if awaited := sets.awaited(piece, bonus.number):
-                yield from self._bonus(self._lookup.stats.numbered(bonus.stats), awaited, Role.SET)
-        owner = sets.set_of(self._lookup, piece)
+                yield from self._bonus(self._world.stats.numbered(bonus.stats), awaited, Role.SET)
+        owner = sets.set_of(self._world, piece)
         yield Line(self._name(owner.text("name") if owner else piece.text("set")), Role.UNIQUE)
-        for pieces, stats in sets.shared_bonuses(self._lookup, piece):
+        for pieces, stats in sets.shared_bonuses(self._world, piece):
             yield from self._bonus(stats, pieces, Role.UNIQUE)
 
     def _bonus(self, stats: StatList, awaited: Row | int, role: Role) -> Iterator[Line]:

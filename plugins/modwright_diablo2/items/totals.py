@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from ..bases import Base
 from ..table import divide
+from ..world import World
 from .draft import full_durability
 from .item import Item, Stat
-from .lookup import Lookup
 from .quality import Quality
 from .sockets import filler_stats
 from .stats import DAMAGE_KINDS, Known, StatList, add_up
@@ -41,24 +41,24 @@ class Totals:
     required_dexterity: int
 
 
-def stat_lists(lookup: Lookup, item: Item) -> list[StatList]:
+def stat_lists(world: World, item: Item) -> list[StatList]:
     """The item's own list, its runeword's, and one for each filled socket."""
     if item.socketed:
-        lookup.tables.require("Gems", "Properties")
-    apply_type = lookup.base(item.code).row.number("gemapplytype")
+        world.tables.require("Gems", "Properties")
+    apply_type = world.base(item.code).row.number("gemapplytype")
     return [
-        lookup.stats.numbered(item.stats),
-        lookup.stats.numbered(item.runeword_stats or ()),
-        *(filler_stats(lookup, filler, apply_type) for filler in item.socketed),
+        world.stats.numbered(item.stats),
+        world.stats.numbered(item.runeword_stats or ()),
+        *(filler_stats(world, filler, apply_type) for filler in item.socketed),
     ]
 
 
-def totals(lookup: Lookup, item: Item, wearer: Wearer) -> Totals:
-    base = lookup.base(item.code)
-    stats = add_up(stat_lists(lookup, item))
+def totals(world: World, item: Item, wearer: Wearer) -> Totals:
+    base = world.base(item.code)
+    stats = add_up(stat_lists(world, item))
 
     def amount(*wanted: int) -> int:
-        return sum(_worth(lookup, stat, stats.get((stat, 0), 0), wearer) for stat in wanted)
+        return sum(_worth(world, stat, stats.get((stat, 0), 0), wearer) for stat in wanted)
 
     defense = None
     if item.defense is not None:
@@ -76,20 +76,20 @@ def totals(lookup: Lookup, item: Item, wearer: Wearer) -> Totals:
         for column in ("reqstr", "reqdex")
     )
     return Totals(
-        stats=lookup.stats.named(stats),
+        stats=world.stats.named(stats),
         defense=defense,
         damage=damage,
         max_durability=full_durability(item.max_durability, stats)
         if breaks and item.max_durability
         else None,
-        required_level=_required_level(lookup, item, wearer),
+        required_level=_required_level(world, item, wearer),
         required_strength=strength,
         required_dexterity=dexterity,
     )
 
 
-def _worth(lookup: Lookup, stat: int, value: int, wearer: Wearer) -> int:
-    divisor = lookup.stats.level_divisor(stat) if value else None
+def _worth(world: World, stat: int, value: int, wearer: Wearer) -> int:
+    divisor = world.stats.level_divisor(stat) if value else None
     return divide(value * (wearer.level or 0), divisor) if divisor else value
 
 
@@ -111,17 +111,18 @@ def _base_damage(base: Base, item: Item) -> dict[str, tuple[int, int]]:
     return damage
 
 
-def _required_level(lookup: Lookup, item: Item, wearer: Wearer) -> int:
-    levels = [lookup.base(item.code).row.number("levelreq")]
-    for affix in lookup.affix_rows(item):
+def _required_level(world: World, item: Item, wearer: Wearer) -> int:
+    levels = [world.base(item.code).row.number("levelreq")]
+    affixes = {"MagicPrefix": item.prefixes, "MagicSuffix": item.suffixes, "AutoMagic": (item.automagic,)}
+    for affix in filter(None, (world.row(table, index) for table, rows in affixes.items() for index in rows)):
         own_class = affix.code("class") == wearer.character_class
         levels.append(affix.number("classlevelreq" if own_class else "levelreq"))
-    if named := lookup.quality_row(item):
+    if named := world.quality_row(item):
         levels.append(named.number("lvl req"))
-    levels += (_required_level(lookup, filler, wearer) for filler in item.socketed)
-    stats = add_up(stat_lists(lookup, item))
+    levels += (_required_level(world, filler, wearer) for filler in item.socketed)
+    stats = add_up(stat_lists(world, item))
     for stat, param in stats:
-        if stat in (Known.CLASS_SKILL, Known.ANY_CLASS_SKILL) and (skill := lookup.properties.skill(param)):
+        if stat in (Known.CLASS_SKILL, Known.ANY_CLASS_SKILL) and (skill := world.properties.skill(param)):
             borrowed = stat == Known.ANY_CLASS_SKILL and skill.code("charclass") != wearer.character_class
             levels.append(skill.number("reqlevel") + _OTHER_CLASS_LEVELS * borrowed)
     return max(max(levels) + stats.get((Known.LEVEL_REQUIREMENT, 0), 0), 0)
