@@ -31,14 +31,12 @@ def where(
     answers = dict(zip(roots, inquiry.answers().tolist(), strict=True))
     # A base asked for in unique or set quality stands for all its rows, and comes last.
     item = results[0] if results[-1].row else results[-1]
-    rows = []
+    shown, rows = world.name_of(item), []
     for source in sources:
         chances, means = answers[source.treasure_class]
         if chances[question := questions[conditions(source, quality)]]:
             extra = {"base": item.base.code, **source.as_dict()}
-            rows.append(
-                OddsRow(item.key, world.name_of(item), chances[question], means[question], extra=extra)
-            )
+            rows.append(OddsRow(item.key, shown, chances[question], means[question], extra=extra))
     return ranked(rows)
 
 
