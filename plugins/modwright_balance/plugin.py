@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from modwright import Subcommand, hookimpl
+from modwright import Messages, Subcommand, hookimpl
 
 from . import hookspecs
 from .wording import messages
@@ -11,6 +11,11 @@ from .wording import messages
 @hookimpl
 def register_hookspecs() -> ModuleType:
     return hookspecs
+
+
+@hookimpl
+def register_messages() -> Messages:
+    return messages
 
 
 @hookimpl

@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-from modwright import Subcommand, hookimpl
+from modwright import Messages, Subcommand, hookimpl
 
 from . import hookspecs
 from .wording import messages
@@ -17,6 +17,11 @@ if TYPE_CHECKING:
 @hookimpl
 def register_hookspecs() -> ModuleType:
     return hookspecs
+
+
+@hookimpl
+def register_messages() -> Messages:
+    return messages
 
 
 @hookimpl

@@ -20,7 +20,7 @@ def test_exit_codes(tmp_path):
     assert cli_json("check", tmp_path / "nowhere", status=1)["diagnostics"][0]["code"] == "path-not-found"
     cli("check", "--format", "xml", status=2)
     cli("check", "--base", "x", "--no-base", status=2)
-    assert "Did you mean `check`?" in cli("chek", status=2).stderr
+    assert "Did you mean 'check'?" in cli("chek", status=2).stderr
 
 
 def test_the_bundled_mods_pass_strictly_alone_and_together():

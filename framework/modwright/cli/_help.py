@@ -21,7 +21,9 @@ _WORDS = r"[(（“]*(?:[!-~]+|.)[，。；：、）”]* *"
 
 def sentences(text: str) -> list[str]:
     """The units of translation; `[default: 1]` is one too."""
-    return re.split(r"(?<=[.?])\s(?=\S)|\s(?=\[(?:default|required|\S*[<>]))", " ".join(text.split()))
+    return re.split(
+        r"(?<=\.)\s|(?<=\?)\s(?![a-z])|\s(?=\[(?:default|required|\S*[<>]))", " ".join(text.split())
+    )
 
 
 class Translator:

@@ -15,6 +15,7 @@ from .._findings import Diagnostic, LoadError, Refusal, diagnose
 from .._messages import messages
 from .._plugins import failure
 from .._registry import Subcommand, resolve
+from .._suggest import nearest
 from .._text import render
 from ._help import Formatter
 from ._options import installed_plugins, lang_option, language, shared_state
@@ -63,9 +64,8 @@ class _Root(click.Group):
             elif broken := installed_plugins()._findings:
                 raise Refusal(*broken)
             else:
-                unknown = messages.finding("unknown-id.command", None, name=name, near=self._subcommands())
-                (said,) = diagnose([unknown], language())
-                ctx.fail(f"{said.message}. {said.help}")
+                guess = nearest(name, self._subcommands())
+                ctx.fail(f"No such command '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

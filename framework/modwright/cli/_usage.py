@@ -18,7 +18,7 @@ def print_usage_error(error: click.UsageError) -> None:
             f"{context.get_usage()}\n" + translate(f"Try '{context.command_path} --help' for help.") + "\n",
             err=True,
         )
-    return say(f"{translate('Error:')} {translate(_with_advice(error).format_message())}", err=True)
+    return say(translate(f"Error: {_with_advice(error).format_message()}"), err=True)
 
 
 def _with_advice(error: click.UsageError) -> click.UsageError:

@@ -1,0 +1,45 @@
+"""`--help` and usage errors in Chinese."""
+
+import inspect
+import re
+
+import click
+import pytest
+from rich.cells import cell_len
+
+from kit import cli
+from modwright.cli._help import Translator, sentences
+from modwright.cli._main import root
+from promises.surface import commands
+
+
+def test_every_sentence_of_help_is_translated(monkeypatch):
+    monkeypatch.setenv("MODWRIGHT_LANG", "zh-CN")
+    translate, written = Translator(), set()
+    for _, command in commands(root):
+        texts = [*inspect.cleandoc(command.help).split("\n\n"), command.epilog]
+        texts += [each.help for each in command.params if isinstance(each, click.Option)]
+        written |= {each for text in texts if text and text[0] != "\b" for each in sentences(text)}
+    assert {sentence for sentence in written if translate(sentence) == sentence} == set()
+
+
+def test_help_is_chinese_and_fits_the_screen():
+    shown = cli("--lang", "zh-CN", "drops", "set", "--help").stdout
+    assert "设置所选记录的概率" in shown and "[默认：text]" in shown
+    assert not re.search(r"Usage|Options|\bthe\b", shown)
+    assert max(map(cell_len, shown.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("list --fromat", "错误：没有 '--fromat' 这个选项。是想写 '--format' 吗？"),
+        ("show treasure", "错误：缺少参数 'ID'。"),
+        ("list --format xml", "错误：'--format' 的值无效：'xml' 不是 'text', 'json' 之一。"),
+        ("list treasure my_mod", "错误：多出了参数（my_mod）。这条命令用 --mods"),
+        ("list --base x --no-base", "错误：--base 和 --no-base 不能同时使用。"),
+        ("loot roll x --kills many", "'many' 不是整数。"),
+    ],
+)
+def test_usage_errors(arguments, said):
+    assert said in cli("--lang", "zh-CN", *arguments.split(), status=2).stderr
