@@ -1,44 +1,24 @@
 """Modwright: load TOML mods, and prove that they keep the game's red lines.
 
-A game needs `load`, `Content` and `Engine`. The rest is for plugins.
+A game needs `load`, `Content` and `Engine`. The rest is for plugins, as are the submodules.
 """
 
 from typing import TYPE_CHECKING
 
-from ._conditions import Region, Spans, domain, region, union
 from ._content import Content, Entry, Mod
-from ._files import backup_path, csv_text, write_atomic
-from ._findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal, diagnose
+from ._findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal
 from ._host import Board, Command, Facts, Firing, Host, Tile
 from ._load.discover import bundled_mods
 from ._load.files import ModPath
 from ._load.history import Write
 from ._load.pipeline import load
-from ._load.validate import read_model, unknown_word, wrong_type
 from ._messages import Messages
 from ._model import Definition, Many, Model, Ref, Table, empty_table
 from ._plugins import Plugins
 from ._registry import ContentKind, Imported, ImportedEntry, ImportRequest, Loader, Subcommand, lazy_exports
-from ._rules import Charges, Condition, Effect, Rule, completes
 from ._source import Place, SourceFile
-from ._suspects import suspected
-from ._term_checks import Judge, TermChecker
-from ._terms import UNLOCK_COUNTERS
-from ._text import Text, as_toml, render, system_language
-from ._toml import read_toml
-from ._vocabulary import (
-    LARGEST_NUMBER,
-    Category,
-    EffectKind,
-    Event,
-    Fact,
-    Operator,
-    Period,
-    Resource,
-    Term,
-    Trigger,
-    Vocabulary,
-)
+from ._text import Text, render, system_language
+from ._vocabulary import Category, EffectKind, Event, Fact, Operator, Resource, Trigger, Vocabulary
 from .hookspecs import hookimpl, hookspec
 
 if TYPE_CHECKING:
@@ -61,18 +41,13 @@ _HOMES = {
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
-    "LARGEST_NUMBER",
-    "UNLOCK_COUNTERS",
     "Board",
     "Category",
-    "Charges",
     "Command",
-    "Condition",
     "Content",
     "ContentKind",
     "Definition",
     "Diagnostic",
-    "Effect",
     "EffectError",
     "EffectKind",
     "Engine",
@@ -88,7 +63,6 @@ __all__ = [
     "ImportRequest",
     "Imported",
     "ImportedEntry",
-    "Judge",
     "LoadError",
     "Loader",
     "Many",
@@ -99,49 +73,29 @@ __all__ = [
     "Note",
     "Operator",
     "Params",
-    "Period",
     "Place",
     "Plugins",
     "Ref",
     "Refusal",
-    "Region",
     "Resource",
-    "Rule",
     "RuleSet",
     "SourceFile",
-    "Spans",
     "Subcommand",
     "Table",
-    "Term",
-    "TermChecker",
     "Text",
     "Tile",
     "TraceLine",
     "Trigger",
     "Vocabulary",
     "Write",
-    "as_toml",
-    "backup_path",
     "bundled_mods",
-    "completes",
-    "csv_text",
-    "diagnose",
-    "domain",
     "empty_table",
     "hookimpl",
     "hookspec",
     "lazy_exports",
     "load",
     "model_schema",
-    "read_model",
-    "read_toml",
-    "region",
     "render",
     "schemas",
-    "suspected",
     "system_language",
-    "union",
-    "unknown_word",
-    "write_atomic",
-    "wrong_type",
 ]

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import glob
-import io
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -15,12 +14,13 @@ from typing import BinaryIO
 from ._findings import Refusal
 from ._messages import messages
 
+Data = bytes | str | Callable[[BinaryIO], object]
 _ABANDONED_SECONDS = 600
 
 
 def write_atomic(
     path: str | os.PathLike[str],
-    data: bytes | str | Callable[[BinaryIO], object],
+    data: Data,
     *,
     verify: Callable[[Path], object] | None = None,
 ) -> None:
@@ -48,11 +48,14 @@ def write_atomic(
             verify(temporary)
         temporary.replace(target)
     except OSError as error:
-        cause = error.strerror or str(error)
-        raise Refusal(messages.text("cannot_write", path=os.fspath(path), cause=cause)) from None
+        raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def cannot_write(path: str | os.PathLike[str], error: OSError) -> Refusal:
+    return Refusal(messages.text("cannot_write", path=os.fspath(path), cause=error.strerror or str(error)))
 
 
 def _sweep(temporary: Path) -> None:
@@ -68,16 +71,3 @@ def backup_path(path: Path) -> Path:
     """The first of `NAME.bak`, `NAME.bak.2`, … that is free, so that no backup replaces another."""
     names = chain([f"{path.name}.bak"], (f"{path.name}.bak.{number}" for number in count(2)))
     return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
-
-
-def csv_text(rows: Iterable[Iterable[object]]) -> str:
-    """Rows as CSV in which no text can become a spreadsheet formula."""
-    import csv
-
-    def inert(cell: object) -> object:
-        risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-        return f"'{cell}" if risky else cell
-
-    out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(inert, row) for row in rows)
-    return out.getvalue()

@@ -9,6 +9,7 @@ Tile = tuple[int, int]
 """(x, y), counted from 0 at the top left."""
 
 Facts = Mapping[str, int | bool | str]
+"""The values that conditions test at one event, by fact."""
 
 
 class Command(NamedTuple):

@@ -123,3 +123,4 @@ BUILT_IN: tuple[Term, ...] = (
 )
 
 UNLOCK_COUNTERS = ("adventure_cleared", "boss_kill_count", "vision_used")
+"""The career totals that can earn a treasure."""

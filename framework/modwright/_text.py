@@ -50,7 +50,10 @@ def _shown(value: object, lang: str) -> object:
 def as_toml(value: object) -> str:
     """A value on one line, the way a modder would write it."""
     if isinstance(value, Mapping):
-        pairs = (f"{k if k.isidentifier() else as_toml(k)} = {as_toml(v)}" for k, v in value.items())
+        pairs = (
+            f"{k if k.isascii() and k.isidentifier() else as_toml(k)} = {as_toml(v)}"
+            for k, v in value.items()
+        )
         return "{ " + ", ".join(pairs) + " }" if value else "{}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_toml, value)) + "]"

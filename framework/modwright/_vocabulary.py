@@ -21,6 +21,7 @@ LARGEST_NUMBER = 1_000_000
 """The range of a number for which neither the game nor its term gives one."""
 
 Period = Literal["battle", "level", "adventure"]
+"""When charges refill."""
 Use = Literal["do", "params", "stat", "rule", "fork"]
 
 

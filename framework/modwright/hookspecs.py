@@ -13,10 +13,13 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand, Term
+    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand
+    from ._vocabulary import Term
 
 hookspec = pluggy.HookspecMarker("modwright")
+"""Marks a hook that a plugin offers to others."""
 hookimpl = pluggy.HookimplMarker("modwright")
+"""Marks a plugin's implementation of a hook."""
 
 
 @hookspec
@@ -29,7 +32,7 @@ def register_hookspecs() -> ModuleType | None:
 
 @hookspec
 def register_messages() -> Messages | Iterable[Messages] | None:
-    """Return the catalogue of your diagnostic codes, for `explain` and `[allow]`."""
+    """Return your catalogue, for `explain`, `[allow]` and the translation of `--help`."""
 
 
 @hookspec

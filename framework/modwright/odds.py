@@ -245,8 +245,7 @@ def _print_data(
     if output_format == "json":
         print_json({**about, "rows": records})
     else:
-        columns = list(dict.fromkeys(key for record in records or [blank.as_dict()] for key in record))
-        print_csv(columns, ([record.get(key) for key in columns] for record in records))
+        print_csv(list(blank.as_dict()), records)
 
 
 def _print_text(

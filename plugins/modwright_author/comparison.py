@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from packaging.version import Version
 
-from modwright import Content, Entry, Finding, Mod, Note, Text, as_toml
+from modwright import Content, Entry, Finding, Mod, Note, Text
+from modwright.files import as_toml
 
 from .change import Change
 from .wording import messages

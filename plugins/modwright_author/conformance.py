@@ -14,7 +14,8 @@ from types import FrameType, MappingProxyType
 from typing import Any
 
 import modwright
-from modwright import Content, EffectKind, Engine, Fact, Finding, Firing, Refusal, Rule, RuleSet, Tile
+from modwright import Content, EffectKind, Engine, Fact, Finding, Firing, Refusal, RuleSet, Tile
+from modwright.rules import Rule
 
 from .wording import messages
 

@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from modwright import Content, Finding, Place, Refusal, Tile, unknown_word, wrong_type
+from modwright import Content, Finding, Place, Refusal, Tile
+from modwright.files import unknown_word, wrong_type
 from modwright_delve import Action, Minefield, on_trial
 
 from .scenario import Expected, Scenario, Step

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from modwright import Content, EffectError, Facts, Finding, Place, Refusal, Text, TraceLine, as_toml
+from modwright import Content, EffectError, Facts, Finding, Place, Refusal, Text, TraceLine
+from modwright.files import as_toml
 from modwright_delve import Adventure, tile_name
 
 from .plan import Check, Move, Plan

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
-from modwright import Entry, Rule, Text, as_toml
+from modwright import Entry, Text
+from modwright.files import as_toml
+from modwright.rules import Rule
 from modwright_treasures import TIERS, tier_name
 
 from .change import Change

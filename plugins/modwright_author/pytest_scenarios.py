@@ -8,8 +8,9 @@ from typing import Any
 
 import pytest
 
-from modwright import Diagnostic, Finding, LoadError, Refusal, Text, diagnose, system_language
+from modwright import Diagnostic, Finding, LoadError, Refusal, Text, system_language
 from modwright.cli import LoadRequest, check_mods, inert
+from modwright.files import diagnose
 
 from .runner import Runner
 from .scenario import Scenario, read_scenarios

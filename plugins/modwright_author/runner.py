@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import modwright
-from modwright import Content, Finding, LoadError, Mod, Refusal, Text, as_toml, read_model
+from modwright import Content, Finding, LoadError, Mod, Refusal, Text
+from modwright.files import as_toml, read_model
 from modwright_delve import Settings, settings_of
 
 from .plan import Plan

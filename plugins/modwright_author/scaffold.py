@@ -9,14 +9,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 import importlib_resources
 
-from modwright import Content, Refusal, schemas, write_atomic
+from modwright import Content, Refusal, schemas
+from modwright.files import replace_files
 
 from .wording import messages
 
@@ -91,16 +91,8 @@ def create(folder: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]
     # A fresh clone often has dot-files already.
     if needed := [name for name in kept if not name.startswith(".")]:
         raise Refusal(*(messages.text("new_exists", path=(folder / name).as_posix()) for name in needed))
-    with ExitStack() as undo:
-        for name in sorted(files.keys() - present, key=lambda name: (name in _MANIFESTS, name)):
-            path = folder / name
-            for parent in reversed(path.parents):
-                if not parent.exists():
-                    parent.mkdir()
-                    undo.callback(parent.rmdir)
-            write_atomic(path, files[name])
-            undo.callback(path.unlink)
-        undo.pop_all()
+    new = sorted(files.keys() - present, key=lambda name: (name in _MANIFESTS, name))
+    replace_files({folder / name: files[name] for name in new})
     return [name for name in files if name not in kept], kept
 
 

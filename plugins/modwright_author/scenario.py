@@ -22,9 +22,8 @@ from modwright import (
     Table,
     empty_table,
     model_schema,
-    read_model,
-    read_toml,
 )
+from modwright.files import read_model, read_toml
 
 from .wording import messages
 

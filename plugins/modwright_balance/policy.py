@@ -8,7 +8,8 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from modwright import Finding, Many, Model, Place, Refusal, Table, read_model, read_toml
+from modwright import Finding, Many, Model, Place, Refusal, Table
+from modwright.files import read_model, read_toml
 
 from .protocol import Game, Match, Setup, Streams
 from .wording import messages

@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from modwright import Content, Refusal, SourceFile, write_atomic
+from modwright import Content, Refusal, SourceFile
+from modwright.files import write_atomic
 from modwright_talents import Projection
 
 from .adventure import Adventure

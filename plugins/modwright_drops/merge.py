@@ -9,7 +9,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from modwright import Content, Entry, Finding, Imported, Refusal, as_toml
+from modwright import Content, Entry, Finding, Imported, Refusal
+from modwright.files import as_toml
 
 from .changes import Change, Filter, LockedRecords, locked_records
 from .content import in_play, last_write, only_import

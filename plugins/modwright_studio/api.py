@@ -34,7 +34,7 @@ class Studio(Protocol):
 
 @dataclass(frozen=True)
 class Download:
-    """A result that the browser saves as a file. Make CSV with `modwright.csv_text`."""
+    """A result that the browser saves as a file. Make CSV with `modwright.files.csv_text`."""
 
     filename: str
     data: str | bytes

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import importlib_resources
 
-from modwright import read_toml
+from modwright.files import read_toml
 
 if TYPE_CHECKING:
     from .api import Api

@@ -15,7 +15,8 @@ from flask import Response, send_file
 from pydantic import BaseModel
 from werkzeug.exceptions import HTTPException
 
-from modwright import Diagnostic, Finding, LoadError, Refusal, Text, diagnose
+from modwright import Diagnostic, Finding, LoadError, Refusal, Text
+from modwright.files import diagnose
 
 from .api import Download
 from .wording import messages

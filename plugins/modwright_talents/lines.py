@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from modwright import Category, Finding, Judge, Place, Vocabulary
+from modwright import Category, Finding, Place, Vocabulary
+from modwright.rules import Judge
 from modwright_treasures import red_line
 
 from .wording import messages

@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import Field
 
-from modwright import Definition, Finding, Many, Model, Place, Ref, Table, completes, empty_table, suspected
+from modwright import Definition, Finding, Many, Model, Place, Ref, Table, empty_table
+from modwright.rules import completes, suspected
 
 from .lines import tree_line
 

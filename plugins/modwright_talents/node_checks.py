@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from modwright import LARGEST_NUMBER, Content, Entry, Finding, TermChecker
+from modwright import Content, Entry, Finding
+from modwright.rules import LARGEST_NUMBER, TermChecker
 
 from .lines import judge
 from .model import Talent

@@ -12,7 +12,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, ValidationError
 
-from modwright import Content, Refusal, SourceFile, Text, backup_path, write_atomic
+from modwright import Content, Refusal, SourceFile, Text
+from modwright.files import backup_path, write_atomic
 
 from .wording import messages
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from modwright import EffectKind, Region, Vocabulary, domain
+from modwright import EffectKind, Vocabulary
+from modwright.rules import Region, domain
 
 MOST_CASES = 4096
 

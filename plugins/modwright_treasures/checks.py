@@ -4,16 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from modwright import (
-    LARGEST_NUMBER,
-    UNLOCK_COUNTERS,
-    Category,
-    Content,
-    Entry,
-    Finding,
-    TermChecker,
-    unknown_word,
-)
+from modwright import Category, Content, Entry, Finding
+from modwright.files import unknown_word
+from modwright.rules import LARGEST_NUMBER, UNLOCK_COUNTERS, TermChecker
 
 from .behaviour import Payout, strengths
 from .categories import red_line

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from modwright import UNLOCK_COUNTERS, Entry, Vocabulary
+from modwright import Entry, Vocabulary
+from modwright.rules import UNLOCK_COUNTERS
 
 from .behaviour import MOST_CASES, Payout, cases, merged, strengths
 from .model import Treasure, window

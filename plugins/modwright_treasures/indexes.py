@@ -8,7 +8,7 @@ from itertools import accumulate
 from operator import or_, xor
 from typing import TypeVar
 
-from modwright import Spans
+from modwright.rules import Spans
 
 K = TypeVar("K")
 

@@ -6,23 +6,8 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from modwright import (
-    UNLOCK_COUNTERS,
-    Category,
-    Charges,
-    Definition,
-    Finding,
-    Many,
-    Model,
-    Place,
-    Rule,
-    Table,
-    Text,
-    Vocabulary,
-    completes,
-    empty_table,
-    suspected,
-)
+from modwright import Category, Definition, Finding, Many, Model, Place, Table, Text, Vocabulary, empty_table
+from modwright.rules import UNLOCK_COUNTERS, Charges, Rule, completes, suspected
 
 from .categories import red_line
 from .wording import messages

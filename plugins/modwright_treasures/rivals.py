@@ -9,7 +9,8 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from math import prod
 
-from modwright import Region, Spans, Vocabulary, domain, union
+from modwright import Vocabulary
+from modwright.rules import Region, Spans, domain, union
 
 from .behaviour import Payout
 from .comparing import Budget

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from modwright import Category, Content, Entry, Finding, as_toml
+from modwright import Category, Content, Entry, Finding
+from modwright.files import as_toml
 
 from .behaviour import Payout
 from .model import Target, Treasure

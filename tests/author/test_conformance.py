@@ -1,7 +1,8 @@
 import pytest
 
 import author_handlers
-from modwright import EffectKind, diagnose, hookimpl
+from modwright import EffectKind, hookimpl
+from modwright.files import diagnose
 from modwright_author.conformance import check_handlers
 
 

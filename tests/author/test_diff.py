@@ -6,6 +6,7 @@ import pytest
 import modwright
 from author_kit import LAMP, TOO_WIDE
 from kit import REPOSITORY, cli, cli_json, tidy, write_mod
+from modwright.rules import UNLOCK_COUNTERS
 from modwright_author.wording import messages
 
 GRIT = '[talent.grit]\nvein = "spine"\nkind = "stat"\ncost = [10, 20, 30]\neffects = { max_hp = 2 }\n'
@@ -136,7 +137,7 @@ def test_every_built_in_term_has_a_players_wording():
     keys = [
         *(f"events.{name}" for name in vocabulary.events),
         *(f"facts.{name}" for name in vocabulary.facts),
-        *(f"counters.{name}" for name in modwright.UNLOCK_COUNTERS),
+        *(f"counters.{name}" for name in UNLOCK_COUNTERS),
         *(
             f"{'does' if 'do' in kind.used_in else 'effects'}.{name}"
             for name, kind in vocabulary.effects.items()

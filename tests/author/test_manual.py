@@ -11,6 +11,7 @@ import yaml
 import modwright
 from kit import REPOSITORY, cli, write_mod
 from manual import blocks, run_examples
+from modwright.rules import UNLOCK_COUNTERS
 from modwright_author import scenario
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}
@@ -30,7 +31,7 @@ def test_every_hook_has_a_section_with_its_arguments():
 def test_every_term_is_in_the_manual():
     words = modwright.Plugins().vocabulary
     terms = [*words.events, *words.facts, *words.operators, *words.effects, *words.resources]
-    assert absent([*terms, *modwright.UNLOCK_COUNTERS], "".join(PAGES.values())) == []
+    assert absent([*terms, *UNLOCK_COUNTERS], "".join(PAGES.values())) == []
 
 
 def test_every_code_is_in_the_manual():

@@ -7,6 +7,7 @@ import pytest
 import modwright
 from author_kit import LAMP, TOO_WIDE
 from kit import cli, cli_json, tidy, write_mod
+from modwright.files import as_toml
 
 # The lamp gives 1 AP at every second hazard tile.
 PLAY = tidy("""
@@ -70,7 +71,7 @@ def test_each_key_of_expect_can_fail(played):
         | {k: {"lamp": 7} for k in ("charges", "fired")}
     )
     del wrong["resources"]
-    report = played(PLAY.rpartition("expect")[0] + f"expect = {modwright.as_toml(wrong)}")
+    report = played(PLAY.rpartition("expect")[0] + f"expect = {as_toml(wrong)}")
     assert [found["code"] for found in report["diagnostics"]] == ["scenario-failed"] * len(wrong)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from d2_tables import SAMPLE, edit, kill_of, read, treasure_class, with_queen, write
 from kit import cli, cli_json, marked
-from modwright import diagnose
+from modwright.files import diagnose
 from modwright_diablo2 import Game
 
 

@@ -49,8 +49,8 @@ def test_it_writes_only_what_differs_and_keeps_what_it_replaces(out):
 @pytest.mark.parametrize(("step", "error"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
 def test_a_failure_at_any_step_changes_nothing(out, monkeypatch, step, error):
     before, real = contents(out), getattr(os, step)
-    # Two backups and three tables: each is flushed once, and renamed into the staging folder and out of it.
-    for failing in range(5 if step == "fsync" else 10):
+    # Three tables, each flushed and renamed once.
+    for failing in range(3):
 
         def fail(*arguments, calls=count(), failing=failing):  # noqa: B008
             if next(calls) == failing:
@@ -67,7 +67,7 @@ def test_a_killed_export_leaves_whole_tables_and_the_next_finishes(out):
     assert subprocess.run([sys.executable, "-c", DIES_AT_A_TABLE, out]).returncode == 9
     assert [(out / name).read_bytes() for name in EDITED] == [(SAMPLE / "Armor.txt").read_bytes(), b"by hand"]
     cli("d2", "export", "--sample", "-o", out)
-    assert {name: data for name, data in contents(out).items() if ".bak" not in name} == contents(SAMPLE)
+    assert {name: data for name, data in contents(out).items() if name.endswith(".txt")} == contents(SAMPLE)
 
 
 def test_a_file_name_is_no_folder(tmp_path):

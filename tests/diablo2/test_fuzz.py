@@ -6,7 +6,8 @@ from contextlib import suppress
 import pytest
 
 from d2_tables import SAMPLE, read, write
-from modwright import Refusal, diagnose
+from modwright import Refusal
+from modwright.files import diagnose
 from modwright_diablo2 import QUALITIES, Game
 
 CELLS = ["", "0", "-1", "7", "255", "2147483647", "99999999999", "x", "-", " ", "1.5", '"', '"gld,mul=-5"']

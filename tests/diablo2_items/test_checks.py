@@ -1,7 +1,7 @@
 import pytest
 
 from diablo2_item_kit import edit_sample, over_sample
-from modwright import diagnose
+from modwright.files import diagnose
 from modwright_diablo2.items.checks import check_items, check_names
 
 

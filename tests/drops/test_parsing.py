@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from drops_support import DIRECT, INLINE, SHARED, refusal_of, table_text, tree, write, write_table
-from modwright import Refusal, diagnose
+from modwright import Refusal
+from modwright.files import diagnose
 from modwright_drops import Change, Filter
 from modwright_drops.dnf.script import Script, whole
 from modwright_drops.dnf.table import parse_table

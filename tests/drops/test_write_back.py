@@ -3,6 +3,7 @@ import pytest
 import modwright
 from drops_support import DIRECT, refusal_of, table_text, write_table
 from kit import write_mod
+from modwright.files import diagnose
 from modwright_drops import Change, Filter, Kill, drop_table
 from modwright_drops.merge import write_back
 
@@ -161,7 +162,7 @@ def test_a_copy_of_a_record_that_the_target_has_outgrown_is_a_conflict(load, edi
 def test_applying_a_new_version_of_an_added_rule_warns_of_the_old_one(load, editor):
     rule = "[drop_rule.x]\nsource = 101\nitem = 5001\nrates = [{}, 0, 0, 0, 0]"
     assert write_back(load(rule.format(1)), editor)[1] == []
-    [warning] = modwright.diagnose(write_back(load(rule.format(2)), editor)[1])
+    [warning] = diagnose(write_back(load(rule.format(2)), editor)[1])
     assert (warning.severity, "`monster-101-5001#2`" in warning.message) == ("warning", True)
 
 

@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kit import diagnostics, only, write_mod
-from modwright import Refusal, read_toml
+from modwright import Refusal
 from modwright._toml_spans import scan
+from modwright.files import read_toml
 
 
 @pytest.mark.parametrize(

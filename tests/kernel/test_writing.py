@@ -6,12 +6,14 @@ import sys
 
 import pytest
 
-from modwright import Refusal, write_atomic
+from modwright import Refusal
+from modwright.files import write_atomic
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and pipes")
 SAVE = """
 import os, resource, signal, sys
-from modwright import Refusal, write_atomic
+from modwright import Refusal
+from modwright.files import write_atomic
 def die(*_): os.kill(os.getpid(), signal.SIGKILL)
 def half(stream): stream.write(b"ne"), stream.flush(), die()
 path = sys.argv[1]

@@ -8,7 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from kit import REPOSITORY, write_mod
-from modwright import Plugins, Refusal, csv_text, hookimpl
+from modwright import Plugins, Refusal, hookimpl
+from modwright.files import csv_text
 from modwright_studio import Api, Download, Page
 from modwright_studio.app import find_pages
 from studio_kit import expect
@@ -62,7 +63,7 @@ def test_arguments_results_and_failures(census, serve):
 
     @api.read
     def sheet(studio):
-        return Download("表.csv", csv_text([["=1+1"]]))
+        return Download("表.csv", csv_text(["=1+1"], []))
 
     running = serve(plugins=["studio", offering(lambda: Page("sums", "acme_census", api=api))])
     assert running.call("sums/power", exponent="64") == {"value": "18446744073709551616", "inverse": 1 / 64}

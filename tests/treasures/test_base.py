@@ -4,6 +4,7 @@ import pytest
 
 import modwright
 from kit import REPOSITORY
+from modwright.rules import UNLOCK_COUNTERS
 from modwright_treasures import directions
 
 CATALOGUE = {
@@ -53,7 +54,7 @@ TERMS = [
     *VOCABULARY.facts,
     *VOCABULARY.operators,
     *VOCABULARY.effects,
-    *modwright.UNLOCK_COUNTERS,
+    *UNLOCK_COUNTERS,
 ]
 
 

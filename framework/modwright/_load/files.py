@@ -156,6 +156,8 @@ class ModPath:
 
     def open(self, mode: str = "rb", encoding: str = "utf-8-sig") -> IO[Any]:
         """Open a file for reading."""
+        if mode not in ("r", "rt", "rb"):
+            raise ValueError(f"a mod's files are read-only, so the mode cannot be {mode!r}")
         if mode != "rb":
             return io.StringIO(self.read_text(encoding))
         if not self.is_file():

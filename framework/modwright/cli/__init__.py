@@ -1,7 +1,7 @@
 """The command line, and what plugins need to add commands that behave like the rest."""
 
 from ._main import main
-from ._options import LoadRequest, format_option, lang_option, language, load_options
+from ._options import LoadRequest, format_option, language, load_options
 from ._output import inert, print_csv, print_json, print_table, progress, say
 from ._report import print_diagnostics
 from ._subject import Checked, check_mods
@@ -12,7 +12,6 @@ __all__ = [
     "check_mods",
     "format_option",
     "inert",
-    "lang_option",
     "language",
     "load_options",
     "main",

@@ -48,7 +48,7 @@ def _remember(key: str) -> Callable[[click.Context, click.Parameter, Any], Any]:
 
 
 def lang_option(command: F) -> F:
-    """Add `--lang`; read it with `language()`. The other options here include it."""
+    """Add `--lang`, once."""
     if any(param.name == "lang" for param in getattr(command, "__click_params__", ())):
         return command
     summary = "Language of messages and names, such as en or zh-CN.  [default: the system's]"

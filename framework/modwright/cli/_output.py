@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from .._files import csv_text
+from .._csv import Row, csv_text, tabulated
 from .._text import Text, render
 from ._options import language
 
@@ -65,13 +65,11 @@ def _indented(data: object, encode: Callable[[object], str], newline: str) -> st
     return encode(data)
 
 
-def print_csv(header: Sequence[object], rows: Iterable[Sequence[object]]) -> None:
-    """Print CSV in which no cell can become a formula."""
-    cells = (
-        [cell if isinstance(cell, int | float | None) else inert(cell) for cell in row]
-        for row in (header, *rows)
-    )
-    click.echo(csv_text(cells), nl=False)
+def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:
+    """Print CSV in which no cell can become a formula. Rows that are mappings bring their own header."""
+    header, rows = tabulated(header, rows)
+    cells = ([cell if isinstance(cell, int | float | None) else inert(cell) for cell in row] for row in rows)
+    click.echo(csv_text(list(map(inert, header)), cells), nl=False)
 
 
 def width(text: str) -> int:

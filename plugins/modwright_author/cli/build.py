@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from modwright import write_atomic
 from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
+from modwright.files import replace_files
 
 from ..bundle import bundle, json_text, lock_text
 from ..bundle_schema import bundle_schema
@@ -47,9 +47,7 @@ def build_command(
     content, schema = checked.content, output.with_suffix(".schema.json")
     # The lock comes last, so that it never vouches for a bundle that was not written.
     texts = {schema: json_text(bundle_schema(content)), output: json_text(bundle(content))}
-    for path, text in (texts if locked else texts | {lock: lock_text(content)}).items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomic(path, text)
+    replace_files(texts if locked else texts | {lock: lock_text(content)}, keep_backups=False)
     written = {"bundle": output.as_posix(), "schema": schema.as_posix(), "lock": lock.as_posix()}
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from modwright import Content, LoadError, diagnose, render
+from modwright import Content, LoadError, render
 from modwright.cli import (
     LoadRequest,
     check_mods,
@@ -18,6 +18,7 @@ from modwright.cli import (
     print_diagnostics,
     say,
 )
+from modwright.files import diagnose
 
 from ..comparison import Comparison, Difference
 from ..wording import messages

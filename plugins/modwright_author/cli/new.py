@@ -8,8 +8,9 @@ from pathlib import Path
 import click
 
 import modwright
-from modwright import Refusal, as_toml
+from modwright import Refusal
 from modwright.cli import format_option, language, print_diagnostics, say
+from modwright.files import as_toml
 
 from .. import scaffold
 from ..wording import messages

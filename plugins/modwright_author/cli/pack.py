@@ -10,8 +10,9 @@ from pathlib import Path
 
 import click
 
-from modwright import Refusal, write_atomic
+from modwright import Refusal
 from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
+from modwright.files import write_atomic
 
 from ..archive import shipped_files, write_zip
 from ..scenario import scenario_files

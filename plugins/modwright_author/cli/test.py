@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from modwright import Finding, Note, Refusal, diagnose
+from modwright import Finding, Note, Refusal
 from modwright.cli import (
     LoadRequest,
     check_mods,
@@ -18,6 +18,7 @@ from modwright.cli import (
     print_diagnostics,
     say,
 )
+from modwright.files import diagnose
 
 from ..runner import Outcome, Runner
 from ..scenario import mod_holding

@@ -10,8 +10,9 @@ from typing import Any
 
 import click
 
-from modwright import LoadError, Mod, Refusal, write_atomic
+from modwright import LoadError, Mod, Refusal
 from modwright.cli import LoadRequest, check_mods, inert, language, print_json, print_table, say
+from modwright.files import write_atomic
 
 from ..lab import Lab
 from ..reports.report import Report

@@ -9,7 +9,8 @@ from functools import cached_property
 from hashlib import sha256
 
 import modwright
-from modwright import Plugins, Refusal, as_toml
+from modwright import Plugins, Refusal
+from modwright.files import as_toml
 
 from ..protocol import Axis, Game, Option, Setup
 from ..wording import messages, require_known

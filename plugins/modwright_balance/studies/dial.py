@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from modwright import LARGEST_NUMBER, LoadError, Refusal, Text
+from modwright import LoadError, Refusal, Text
+from modwright.rules import LARGEST_NUMBER
 
 from ..bench import Bench, Sample
 from ..methods.crossing import Response, even_points

@@ -15,7 +15,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import Array
 
-from modwright import LoadError, Refusal, as_toml, read_toml, write_atomic
+from modwright import LoadError, Refusal
+from modwright.files import as_toml, read_toml, write_atomic
 
 from ..protocol import Axis
 from ..running.variant import patch_text

@@ -2,8 +2,9 @@
 
 import click
 
-from modwright import Content, Diagnostic, LoadError, Refusal, diagnose
+from modwright import Content, Diagnostic, LoadError, Refusal
 from modwright.cli import format_option, language, print_diagnostics, print_json, say
+from modwright.files import diagnose
 
 from ..game import Game
 from ..wording import messages

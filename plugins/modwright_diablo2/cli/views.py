@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from modwright import Text, diagnose
+from modwright import Text
 from modwright.cli import language, print_csv, print_json, say
+from modwright.files import diagnose
 
 from ..checks.cells import cell_faults, unmodelled_columns
 from ..checks.drops import class_table_faults
@@ -76,8 +77,7 @@ def print_records(
     if output_format == "json":
         print_json({**about, "rows": records})
     else:
-        header = list(dict.fromkeys(key for record in records for key in record)) or list(keys)
-        print_csv(header, ([record.get(key) for key in header] for record in records))
+        print_csv(keys, records)
 
 
 def warn_of_faults(world: World) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from modwright import Refusal, Text, as_toml
+from modwright import Refusal, Text
+from modwright.files import as_toml
 
 from ..wording import messages
 from ..world import World

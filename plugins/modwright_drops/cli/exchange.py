@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from modwright import Refusal, Text, diagnose
+from modwright import Refusal, Text
 from modwright.cli import (
     LoadRequest,
     format_option,
@@ -17,6 +17,7 @@ from modwright.cli import (
     print_json,
     say,
 )
+from modwright.files import diagnose
 
 from ..comparison import pairings
 from ..content import only_import

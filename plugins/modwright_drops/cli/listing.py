@@ -2,8 +2,9 @@
 
 import click
 
-from modwright import LoadError, diagnose
+from modwright import LoadError
 from modwright.cli import format_option, language, print_csv, print_diagnostics, print_json, print_table, say
+from modwright.files import diagnose
 from modwright.odds import print_odds
 
 from ..changes import Filter, has_names, nothing_matches

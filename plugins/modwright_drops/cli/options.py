@@ -8,8 +8,9 @@ from typing import Any
 
 import click
 
-from modwright import Content, diagnose
+from modwright import Content
 from modwright.cli import LoadRequest, language, load_options, print_diagnostics
+from modwright.files import diagnose
 
 from ..changes import Filter
 from ..content import drop_table

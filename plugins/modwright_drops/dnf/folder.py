@@ -6,7 +6,7 @@ from pathlib import Path
 from modwright import Refusal, SourceFile
 
 from ..wording import messages
-from .disk import Saved, reading, replace_files
+from .disk import Saved, reading, save_files
 from .store import COMPILED_MARK, TABLE_NAME, TABLE_PATH, Location, WritableStore, changed_on_disk, read_bytes
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -110,7 +110,7 @@ class FolderStore(WritableStore):
                     raise changed_on_disk(str(target))
                 if path != self.table_path and self._leaves_root(target):
                     raise Refusal(messages.finding("drop-path-escapes.link", SourceFile(str(target)).whole()))
-        saved = replace_files({targets[path]: encoded[path] for path in changes})
+        saved = save_files({targets[path]: encoded[path] for path in changes})
         self._stored |= encoded
         self._files |= targets
         return saved
@@ -122,7 +122,7 @@ class FolderStore(WritableStore):
     def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
         prefix = "" if "/" in self.table_path else "etc/"
         names = {path: TABLE_PATH if path == self.table_path else prefix + path for path in texts}
-        return replace_files({folder / names[path]: self._encode(path, text) for path, text in texts.items()})
+        return save_files({folder / names[path]: self._encode(path, text) for path, text in texts.items()})
 
     def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
         if output.suffix.lower() == ".pvf":
@@ -134,4 +134,4 @@ class FolderStore(WritableStore):
             return self.save(changes)
         if output.resolve() in (self.location(other).resolve() for other in others):
             raise Refusal(messages.text("other_drop_file", changed=self.label(path), path=output))
-        return replace_files({output: self._encode(path, text)})
+        return save_files({output: self._encode(path, text)})

@@ -8,7 +8,7 @@ from modwright import Refusal
 
 from ..wording import messages
 from .binary import Compiler, StringTable
-from .disk import Saved, reading, replace_files
+from .disk import Saved, reading, save_files
 from .pvf import Archive
 from .repack import repack
 from .script import Script
@@ -86,7 +86,7 @@ class ArchiveStore(WritableStore):
         return saved
 
     def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
-        return replace_files(
+        return save_files(
             {folder / path: text.encode("utf-8", "surrogateescape") for path, text in texts.items()}
         )
 
@@ -112,4 +112,4 @@ class ArchiveStore(WritableStore):
             written.append(repack(self._archive, files, new))
             self._require_unchanged()
 
-        return replace_files({target: write}), written[0]
+        return save_files({target: write}), written[0]

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from modwright import Refusal, csv_text
+from modwright import Refusal
+from modwright.files import csv_text
 from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, Record
 from modwright_studio import Api, Download
 from modwright_studio.workspace import Workspace
@@ -104,7 +105,7 @@ def odds(studio: Workspace, kill: Question) -> Reply:
 @api.read
 def odds_csv(studio: Workspace, kill: Question) -> Download:
     rows = [(row.item, row.name, row.chance, row.expected) for row in _odds(studio, kill).rows]
-    return Download("drop-odds.csv", csv_text([("item", "name", "chance", "expected"), *rows]))
+    return Download("drop-odds.csv", csv_text(("item", "name", "chance", "expected"), rows))
 
 
 @api.read

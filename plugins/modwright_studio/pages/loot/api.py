@@ -8,7 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from modwright import Finding, csv_text
+from modwright import Finding
+from modwright.files import csv_text
 from modwright.odds import ObservedRow, OddsRow
 from modwright_studio import Api, Download
 from modwright_studio.jobs import Job
@@ -42,9 +43,7 @@ def _shown(row: OddsRow) -> Data:
 
 
 def _csv(name: str, found: Iterable[OddsRow | ObservedRow]) -> Download:
-    rows = [row.as_dict() for row in found]
-    columns = list(dict.fromkeys(key for row in rows for key in row) or _COLUMNS)
-    return Download(name, csv_text([columns, *([row.get(key) for key in columns] for row in rows)]))
+    return Download(name, csv_text(_COLUMNS, (row.as_dict() for row in found)))
 
 
 @api.read

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write, as_toml
+from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write
+from modwright.files import as_toml
 from modwright_studio import Api
 from modwright_studio.history import patches_to
 from modwright_studio.workspace import Workspace

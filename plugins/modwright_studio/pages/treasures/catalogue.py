@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any, get_args
 
-from modwright import UNLOCK_COUNTERS, Content, EffectKind, Entry, Fact, Period
+from modwright import Content, EffectKind, Entry, Fact
+from modwright.rules import UNLOCK_COUNTERS, Period
 from modwright_treasures import TIERS, Treasure, directions
 
 

@@ -17,7 +17,8 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable
 
-from modwright import Refusal, as_toml, read_toml, write_atomic
+from modwright import Refusal
+from modwright.files import as_toml, read_toml, write_atomic
 
 from .wording import messages
 
