@@ -1,6 +1,7 @@
-"""Write the two reference pages that are made from the vocabularies and the catalogues."""
+"""Write the reference pages that are made from the vocabularies, the catalogues and the docstrings."""
 
 import json
+import runpy
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -90,7 +91,21 @@ Codes are stable, and the same in every language. `modwright explain CODE` gives
 """
 
 
-PAGES = {"vocabulary.md": vocabulary, "diagnostics.md": diagnostics}
+def api() -> str:
+    sections = runpy.run_path(str(Path(__file__).with_name("api.py")))["sections"]()
+    return f"""# Python API
+
+{NOTICE}
+
+These names, and their members that have no leading underscore, keep working in every later release. Any other
+module is private. `help(name)` shows members and arguments. A class marked † is one that you are handed: its
+constructor is private.
+
+{sections}
+"""
+
+
+PAGES = {"api.md": api, "vocabulary.md": vocabulary, "diagnostics.md": diagnostics}
 
 if __name__ == "__main__":
     for page, make in PAGES.items():

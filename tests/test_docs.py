@@ -15,8 +15,10 @@ GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
 @pytest.mark.parametrize(
     "page",
     [
+        "../README",
         "quickstart",
         "quickstart.zh-CN",
+        "quickstart-drops.zh-CN",
         "mod-format",
         "treasures",
         "talents",
@@ -29,7 +31,14 @@ GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
 def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_mod(tmp_path / "mods", "any")
-    assert run_examples(f"{page}.md")
+    assert run_examples(f"{page}.md", succeed="drops" in page)
+
+
+def test_every_page_with_an_example_is_run_by_some_test():
+    sources = [path.read_text("utf-8") for path in (REPOSITORY / "tests").rglob("test_*.py")]
+    runners = "".join(text for text in sources if re.search(r'run_examples\(|blocks\(|/ "docs"', text))
+    pages = [page for page in DOCS.glob("*.md") if re.search("```(console|python)", page.read_text("utf-8"))]
+    assert [page.name for page in pages if not re.search(f'"{page.stem}(.md)?"', runners)] == []
 
 
 @pytest.mark.parametrize("page", GENERATED)
