@@ -18,7 +18,7 @@ from ._plugins import Plugins
 from ._registry import ContentKind, Imported, ImportedEntry, ImportRequest, Loader, Subcommand, lazy_exports
 from ._source import Place, SourceFile
 from ._text import Text, render, system_language
-from ._vocabulary import Category, EffectKind, Event, Fact, Operator, Resource, Trigger, Vocabulary
+from ._vocabulary import Category, EffectKind, Event, Fact, Operator, Resource, Term, Trigger, Vocabulary
 from .hookspecs import hookimpl, hookspec
 
 if TYPE_CHECKING:
@@ -82,6 +82,7 @@ __all__ = [
     "SourceFile",
     "Subcommand",
     "Table",
+    "Term",
     "Text",
     "Tile",
     "TraceLine",

@@ -20,7 +20,7 @@ def replace_files(files: Mapping[Path, Data], *, keep_backups: bool = True) -> l
     with ExitStack() as undo:
         for target, data in files.items():
             _make_folder(target.parent, undo)
-            backups += _replace(target, data, undo)
+            backups += _replace_one(target, data, undo)
         undo.pop_all()
     while backups and not keep_backups:
         _quietly(backups.pop().unlink)
@@ -37,7 +37,7 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
         raise cannot_write(folder, error) from None
 
 
-def _replace(target: Path, data: Data, undo: ExitStack) -> list[Path]:
+def _replace_one(target: Path, data: Data, undo: ExitStack) -> list[Path]:
     """Returns the backup, if there was a file to keep. It is made last, so a failed write leaves none."""
     backups = []
 

@@ -129,6 +129,7 @@ class EffectKind:
 
 
 Term = Event | Fact | Operator | EffectKind | Resource
+"""Anything that `register_terms` may return."""
 
 
 @dataclass(frozen=True)

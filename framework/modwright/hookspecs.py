@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand
-    from ._vocabulary import Term
+    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand, Term
 
 hookspec = pluggy.HookspecMarker("modwright")
 """Marks a hook that a plugin offers to others."""

@@ -40,7 +40,7 @@ def test_the_manuals_page_works(census, serve, visit, tmp_path):
     expect(page.locator("td")).to_have_text(["base", "12", "mine", "1"])
     with page.expect_download() as saving:
         page.get_by_role("button", name="Export").click()
-    assert saving.value.path().read_text(encoding="utf-8") == "\ufeffbase,12\nmine,1\n"
+    assert saving.value.path().read_text(encoding="utf-8") == "\ufeffmod,entries\nbase,12\nmine,1\n"
     page.keyboard.press("?")
     expect(page.get_by_role("dialog")).to_contain_text("切换页面")
 
