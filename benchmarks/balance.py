@@ -52,13 +52,14 @@ def bitboards() -> Iterator[Result]:
 
 
 def speed() -> Iterator[Result]:
-    seconds, reports = [], []
-    for workers in (1, 2):
-        started = time.perf_counter()
+    reports = {}
+
+    def measure(workers: int) -> None:
         with Lab(workers=workers) as lab:
-            reports.append(compare(lab, ids=["incense_stick"], seeds=1000).to_data())
-        seconds.append(time.perf_counter() - started)
-    if reports[0] != reports[1]:
+            reports[workers] = compare(lab, ids=["incense_stick"], seeds=1000).to_data()
+
+    seconds = timings(lambda: measure(1), lambda: measure(2), repeat=3)
+    if reports[1] != reports[2]:
         raise RuntimeError("one worker and two disagree")
     yield Result("Delve adventures, one worker", 2000 / seconds[0], "/s")
     yield Result("one item over 1,000 paired seeds, two workers, start-up included", seconds[1], "s")
