@@ -74,5 +74,6 @@ class Game:
 
 if __name__ == "__main__":
     loaded = modwright.load(sys.argv[1:], on_error="skip")
-    print(*loaded.diagnostics, sep="\n", end="", file=sys.stderr)
+    for diagnostic in loaded.diagnostics:
+        print(diagnostic, file=sys.stderr)
     Game(loaded).play()

@@ -67,6 +67,7 @@ def test_the_example_host_is_short_and_plays_on_without_a_broken_mod(tmp_path):
     broken = write_mod(tmp_path, "broken", "[x")
     played = subprocess.run([sys.executable, host, broken], capture_output=True, text=True, check=True)
     assert "syntax-error" in played.stderr
+    assert played.stderr.endswith("\n")
     # Five safe tiles take 3 + 2 AP.
     assert played.stdout.splitlines() == [
         "hazard tiles: 1",

@@ -136,6 +136,9 @@ class _Session:
         owners = {name.partition(":")[0] for name in (*profile.tree_nodes, *profile.unlocked)}
         if absent := sorted(owners - set(self.content.mods)):
             notices.append(messages.text("mods_absent", names=absent))
+        missing = {*camp.missing, *(game.kit.missing if game else ())}
+        if gone := sorted(item for item in missing if item.partition(":")[0] not in absent):
+            notices.append(messages.text("items_missing", names=gone))
         screen.notice = Text("\n").join(plain(notice, "bold yellow") for notice in notices)
 
         def save(game: Adventure, given_up: bool = False) -> None:

@@ -12,7 +12,7 @@ from modwright_treasures import TIERS, Treasure, tier_name
 
 from .model import Talent, gate
 from .profile import Profile
-from .projection import Projection, project
+from .projection import Projection, project, whole_number, whole_numbers
 from .wording import messages
 
 CASKET = "casket"
@@ -143,11 +143,16 @@ class Camp:
             for tier, item in zip(self.slots, held, strict=False)
         )
 
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The full ids of equipped treasures that the content no longer has. Tell the player."""
+        return tuple(item for item in self.profile.loadout if item and not self.content.get("treasure", item))
+
     def why_not_equip(self, slot: int, treasure: str | None) -> Refusal | None:
         """Why `equip` would be refused, if it would."""
         if refusal := self._away() or self._closed():
             return refusal
-        if not 0 <= slot < len(self.slots):
+        if not 0 <= whole_number("slot", slot) < len(self.slots):
             return Refusal(messages.finding("cannot-equip.slot", None, slot=slot + 1))
         if treasure is None:
             return None
@@ -177,6 +182,7 @@ class Camp:
 
     def come_home(self, keystones: int, counters: Mapping[str, int]) -> list[str]:
         """End the adventure in progress and bank what it earned. Returns the treasures that this unlocked."""
+        keystones, counters = whole_number("keystones", keystones), whole_numbers(counters)
         if min(keystones, 0, *counters.values()) < 0:
             raise ValueError("an adventure cannot earn a negative amount")
         locked = [name for name in self.content.all("treasure") if not self.is_unlocked(name)]

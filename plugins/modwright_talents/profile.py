@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import json
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -69,10 +70,15 @@ class ProfileFile:
         """Write it. A crash at any moment leaves the old file or the new one, whole.
 
         Raises Refusal if the disk refuses or the profile is too large, and ValueError if it holds
-        something that could not be read back, such as a negative count.
+        something that would not come back equal, such as a set. A tuple comes back as a list.
         """
         checked = Profile.model_validate(dict(self.profile))
-        text = json.dumps(checked.model_dump(mode="json"), indent=1, ensure_ascii=False) + "\n"
+        try:
+            _require_json(checked.adventure, "profile.adventure")
+            _require_json(checked.game, "profile.game")
+            text = json.dumps(dict(checked), indent=1, ensure_ascii=False) + "\n"
+        except RecursionError:
+            raise ValueError("profile.adventure or profile.game holds itself, or is too deep") from None
         # Half a surrogate pair has no UTF-8, and its escape is valid JSON.
         data = text.encode(errors="backslashreplace")
         if len(data) > MAX_MEGABYTES * 2**20:
@@ -114,6 +120,22 @@ class ProfileFile:
 
     def _refusal(self, key: str, **values: Any) -> Refusal:
         return Refusal(messages.finding(key, SourceFile(str(self.path)).whole(), **values))
+
+
+def _require_json(value: object, path: str) -> None:
+    if isinstance(value, dict):
+        for key, member in value.items():
+            if not isinstance(key, str):
+                raise ValueError(f"{path} cannot be saved: its key {key!r} is not a string")
+            _require_json(member, f"{path}[{key!r}]")
+    elif isinstance(value, list | tuple):
+        for index, member in enumerate(value):
+            _require_json(member, f"{path}[{index}]")
+    elif isinstance(value, float):
+        if not math.isfinite(value):
+            raise ValueError(f"{path} cannot be saved: JSON has no {value}")
+    elif not isinstance(value, str | int | None):
+        raise ValueError(f"{path} cannot be saved: JSON has no {type(value).__name__}")
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsIndex
 
 from pydantic import TypeAdapter
 
@@ -72,8 +72,21 @@ def project(
     stats = {name: min(total, content.range(name)[1]) for name, total in tree.items()}
     recorded = {"hit": stats.pop("hit")} if "hit" in stats else {}
     for layer in layers:
-        stats |= {name: stats.get(name, 0) + value for name, value in layer.items()}
+        stats |= {name: stats.get(name, 0) + value for name, value in whole_numbers(layer).items()}
     return Projection(dict(sorted(stats.items())), recorded, tuple(loadout), talents)
+
+
+def whole_number(name: str, value: object) -> int:
+    """A number from the host, refused now if a save could not hold it."""
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be an int, not {value!r}")
+    return int(value)
+
+
+def whole_numbers(table: Mapping[str, int]) -> dict[str, int]:
+    if not isinstance(table, Mapping) or not all(isinstance(name, str) for name in table):
+        raise TypeError(f"expected a mapping of names to ints, not {table!r}")
+    return {name: whole_number(name, value) for name, value in table.items()}
 
 
 def _at_level(content: Content, key: str, value: Any, level: int) -> Any:

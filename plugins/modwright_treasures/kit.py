@@ -24,6 +24,7 @@ from modwright import (
     TraceLine,
 )
 
+from .arguments import as_tile, check_facts
 from .model import Treasure, categories, window
 from .refreshes import Refreshes, Stop
 from .vision import TILE_LIMIT
@@ -71,13 +72,16 @@ class Kit:
     `others` are further rule sets, such as fork sides; they fire after the items.
 
     A new kit raises Refusal for an unknown item. One resumed from `state` leaves out an item whose mod
-    is absent, and keeps its state; it raises ValueError if `state` is not what `state()` gave.
+    is absent, lists it in `missing`, and keeps its state; it raises ValueError if `state` is not what
+    `state()` gave. The types of facts are checked the first time that each event comes, and while tracing.
     """
 
     params: Params
     """The stacked totals of what holds all the time."""
     heard: frozenset[str]
     """The events that matter. A game need not emit the others."""
+    missing: tuple[str, ...]
+    """The full ids of the items that a resumed kit left out. Tell the player."""
     overlay: Overlay
     """What to draw over the board."""
     vision_used: int
@@ -96,10 +100,13 @@ class Kit:
         def current(item: str) -> str:
             return content.current_id("treasure", item)
 
+        if isinstance(loadout, str):
+            raise TypeError(f"a loadout is a list of ids, such as [{loadout!r}]")
         self._content, self._host = content, host
         saved = None if state is None else _SAVED.validate_python(state)
-        ids = (current(item) if saved else content.find("treasure", item).id for item in loadout)
+        ids = [current(item) if saved else content.find("treasure", item).id for item in loadout]
         self._items: dict[str, Treasure] = {i: item for i in ids if (item := content.get("treasure", i))}
+        self.missing = tuple(item for item in ids if item not in self._items)
         own = [RuleSet(name, item.rules, item.charges, item.params) for name, item in self._items.items()]
         resumed = saved.engine.renamed(current) if saved else None
         self._engine = Engine(content, [*own, *others], state=resumed, trace=trace)
@@ -109,6 +116,7 @@ class Kit:
         self._shown = {current(item): count for item, count in saved.tiles_shown.items()}
         self._relay = _Relay(self)
         self._starting = False
+        self._checked: set[str] = set()
 
     @property
     def loadout(self) -> tuple[str, ...]:
@@ -133,6 +141,7 @@ class Kit:
 
     def emit(self, event: str, facts: Facts) -> None:
         """Announce an event, and apply what follows."""
+        self._check_facts(event, facts)
         # The first board comes with its battle, so what `battle_start` showed of it stays.
         first_board, self._starting = self._starting, event == "battle_start"
         if event == "battle_end" or (event == "board_installed" and not first_board):
@@ -167,7 +176,7 @@ class Kit:
         board, size = self._host.board, self._window(item)
         if board is None or size is None:
             return ()
-        width, height = size
+        (width, height), centre = size, as_tile(centre)
         left, top = centre[0] - (width - 1) // 2, centre[1] - (height - 1) // 2
         columns = range(max(left, 0), min(left + width, board.width))
         return tuple((x, y) for y in range(max(top, 0), min(top + height, board.height)) for x in columns)
@@ -235,7 +244,14 @@ class Kit:
     def _sees(self, item: str) -> bool:
         return Category.VISION in categories(self._items[item], self._content.vocabulary)
 
+    def _check_facts(self, event: str, facts: Facts) -> None:
+        # Checking every event would cost more than running it.
+        if event not in self._checked or self._engine.trace is not None:
+            check_facts(facts, self._content.vocabulary)
+            self._checked.add(event)
+
     def _check_ready(self, item: str, facts: Facts) -> Board:
+        self._check_facts("item_used", facts)
         if item not in self.active:
             raise self._refusal("passive" if item in self._items else "not_equipped", item)
         if not self._engine.in_round or (board := self._host.board) is None:
@@ -249,6 +265,7 @@ class Kit:
     def _aim(self, item: str, target: Tile | None, board: Board) -> tuple[Tile, ...]:
         if target is None:
             raise self._refusal("no_target", item)
+        target = as_tile(target)
         if not (0 <= target[0] < board.width and 0 <= target[1] < board.height):
             raise self._refusal("off_board", item)
         if board.is_open(target):

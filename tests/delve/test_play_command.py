@@ -119,6 +119,8 @@ def test_a_recording_never_overwrites_anything_else(play, tmp_path):
 def test_a_player_who_left_a_mod_out_is_told(play, tmp_path):
     (tmp_path / "p.json").write_text('{"format": 1, "unlocked": ["lantern_pack:bedroll"]}', "utf-8")
     assert "`lantern_pack`" in play("q")
+    (tmp_path / "p.json").write_text('{"format": 1, "loadout": ["base:withdrawn"]}', "utf-8")
+    assert "no longer in the game: `base:withdrawn`" in play("q")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -1,5 +1,7 @@
 import json
+import math
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -87,6 +89,51 @@ def test_what_could_not_be_opened_again_is_not_saved(path):
         with pytest.raises(ValueError, match="keystones"):
             file.save()
     assert path.read_bytes() == FIXTURE.read_bytes()
+
+
+@pytest.mark.parametrize("field", ["adventure", "game"])
+@pytest.mark.parametrize("value", [{(1, 2): True}, {1: 2}, math.inf, math.nan, b"x", {1}, Path("x")], ids=str)
+def test_what_would_come_back_changed_is_refused_with_its_path(path, field, value):
+    with open_profile(path, pinned()) as file:
+        setattr(file.profile, field, {"map": [0, value]})
+        with pytest.raises(ValueError, match=re.escape(f"profile.{field}['map'][1] cannot be saved")):
+            file.save()
+    assert path.read_bytes() == FIXTURE.read_bytes()
+
+
+def test_json_data_comes_back_equal_with_tuples_as_lists(path):
+    with open_profile(path, pinned()) as file:
+        file.profile.game["self"] = file.profile.game
+        with pytest.raises(ValueError, match="holds itself"):
+            file.save()
+        file.profile.game = {"at": (1, 2), "名": [0.1, None, True, 2**70, {"a": "b"}]}
+        file.save()
+    with open_profile(path, pinned()) as file:
+        assert file.profile.game == {"at": [1, 2], "名": [0.1, None, True, 2**70, {"a": "b"}]}
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda camp: camp.come_home(2.5, {}),
+        lambda camp: camp.come_home(1, {"boss_kill_count": 1.0}),
+        lambda camp: camp.come_home(1, {7: 1}),
+        lambda camp: camp.project({"atk": 1.5}),
+    ],
+)
+def test_a_number_that_could_not_be_saved_is_refused_at_once(path, call):
+    with open_profile(path, pinned()) as file:
+        camp = Camp(pinned(), file.profile)
+        before = camp.profile.model_copy(deep=True)
+        with pytest.raises(TypeError, match="int"):
+            call(camp)
+        assert camp.profile == before
+
+
+def test_the_camp_names_equipped_items_whose_mod_is_gone(path):
+    with open_profile(path, pinned()) as file:
+        assert Camp(pinned(), file.profile).missing == ("lantern_pack:long_wick",)
+        assert Camp(pinned("lantern_pack"), file.profile).missing == ()
 
 
 def test_a_second_writer_is_refused_until_the_first_has_gone(path):

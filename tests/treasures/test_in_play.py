@@ -2,6 +2,7 @@
 
 import json
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -238,10 +239,40 @@ def test_a_kit_is_saved_as_json_and_only_a_resumed_one_passes_over_an_unknown_it
         0,
         {(3, 2)},
     )
+    assert (kit.missing, game.kit.missing) == (("gone:lamp",), ())
     with pytest.raises(Refusal, match="mornig_order"):
         Kit(pinned(), ["base:mornig_order"], game)
     with pytest.raises(ValueError, match="engine"):
         Kit(pinned(), [], game, state={})
+
+
+def test_a_tile_may_be_a_list_but_must_be_two_ints():
+    game = start("incense_stick")
+    for wrong in ("d3", (3.0, 2), (3, 2, 1), 3):
+        with pytest.raises(TypeError, match="a tile is two ints"):
+            game.kit.use("incense_stick", game.facts(), target=wrong)
+    board = SimpleNamespace(width=8, height=8, is_open={(0, 0)}.__contains__)
+    kit = Kit(pinned(), ["incense_stick"], SimpleNamespace(board=board), state=game.kit.state())
+    kit.use("incense_stick", game.facts(), target=[3, 2])
+    assert kit.overlay.vision == {(3, 2)}
+
+
+def test_a_loadout_is_not_one_string():
+    with pytest.raises(TypeError, match=re.escape("['base:sky_eye']")):
+        Kit(pinned(), "base:sky_eye", start())
+
+
+@pytest.mark.parametrize(("fact", "value"), [("round", "2"), ("ap", None), ("is_boss", "false")])
+def test_a_fact_of_the_wrong_type_is_refused_at_first_and_while_tracing(fact, value):
+    game = start()
+    kit, wrong = Kit(pinned(), ["sky_eye"], game), {**game.facts(), fact: value}
+    for attempt in (kit.emit, kit.emit, kit.why_not_use, kit.use):
+        with pytest.raises(TypeError, match=f"the fact '{fact}'"):
+            attempt("round_start" if attempt == kit.emit else "sky_eye", wrong)
+    kit.emit("round_start", game.facts())
+    kit.trace = []
+    with pytest.raises(TypeError, match=f"the fact '{fact}'"):
+        kit.emit("round_start", wrong)
 
 
 def test_items_that_set_each_other_off_come_to_an_end():
