@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import tomllib
 
 import pytest
 
@@ -50,3 +51,9 @@ def test_no_private_attribute_of_the_kernel_is_touched(package):
 def test_every_public_name_exists(name):
     package = importlib.import_module(name)
     assert [public for public in getattr(package, "__all__", ()) if not hasattr(package, public)] == []
+
+
+def test_the_import_contract_covers_every_package():
+    contract = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]
+    layered = {name.strip() for layer in contract["contracts"][0]["layers"] for name in layer.split("|")}
+    assert set(contract["root_packages"]) == layered == OURS

@@ -5,7 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
@@ -69,5 +69,11 @@ def _sweep(temporary: Path) -> None:
 
 def backup_path(path: Path) -> Path:
     """The first of `NAME.bak`, `NAME.bak.2`, … that is free, so that no backup replaces another."""
+    return free_backup(path, ())
+
+
+def free_backup(path: Path, taken: Container[Path]) -> Path:
     names = chain([f"{path.name}.bak"], (f"{path.name}.bak.{number}" for number in count(2)))
-    return next(each for each in map(path.with_name, names) if not os.path.lexists(each))
+    return next(
+        each for each in map(path.with_name, names) if not os.path.lexists(each) and each not in taken
+    )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from ._files import Data, backup_path, cannot_write, write_atomic
+from ._files import Data, cannot_write, free_backup, write_atomic
 
 
 def replace_files(files: Mapping[Path, Data], *, keep_backups: bool = True) -> list[Path]:
@@ -20,7 +20,7 @@ def replace_files(files: Mapping[Path, Data], *, keep_backups: bool = True) -> l
     with ExitStack() as undo:
         for target, data in files.items():
             _make_folder(target.parent, undo)
-            backups += _replace_one(target, data, undo)
+            backups += _replace_one(target, data, files, undo)
         undo.pop_all()
     while backups and not keep_backups:
         _quietly(backups.pop().unlink)
@@ -37,7 +37,7 @@ def _make_folder(folder: Path, undo: ExitStack) -> None:
         raise cannot_write(folder, error) from None
 
 
-def _replace_one(target: Path, data: Data, undo: ExitStack) -> list[Path]:
+def _replace_one(target: Path, data: Data, targets: Container[Path], undo: ExitStack) -> list[Path]:
     """Returns the backup, if there was a file to keep. It is made last, so a failed write leaves none."""
     backups = []
 
@@ -46,7 +46,7 @@ def _replace_one(target: Path, data: Data, undo: ExitStack) -> list[Path]:
         if not old.exists():
             undo.callback(_quietly, old.unlink)
             return
-        backup = backup_path(target)
+        backup = free_backup(target, targets)
         undo.callback(_quietly, _put_back, old, backup)
         backups.append(backup)
         try:

@@ -25,16 +25,16 @@ _NOT_KEY_MARKS = bytes(set(range(256)) - set(b".=,\n"))
 def decode(data: bytes, path: str, mod: str | None = None, disk: Path | None = None) -> SourceFile:
     """Turn a TOML file's bytes into text, or raise Refusal."""
     try:
-        return SourceFile(path, data.decode("utf-8-sig").replace("\r\n", "\n"), mod, disk)
+        return SourceFile(path, data.decode("utf-8").lstrip("\ufeff").replace("\r\n", "\n"), mod, disk)
     except UnicodeDecodeError as error:
-        before = error.object[: error.start].decode().split("\n")
+        before = error.object[: error.start].decode("utf-8-sig").split("\n")
         place = SourceFile(path, mod=mod).at(len(before), len(before[-1]) + 1)
         raise Refusal(messages.finding("not-utf8", place)) from None
 
 
 def parse(file: SourceFile) -> dict[str, Any]:
     """Parse a file's text, or raise Refusal."""
-    structure = STRINGS_AND_COMMENTS.sub("", file.text.removeprefix("\ufeff")).encode()
+    structure = STRINGS_AND_COMMENTS.sub("", file.text).encode()
     if b"0" * _LONGEST_NUMBER in structure.translate(_DIGITS_AS_ZEROS):
         start = file.text.encode().translate(_DIGITS_AS_ZEROS).find(b"0" * _LONGEST_NUMBER)
         line = file.text.encode().count(b"\n", 0, max(start, 0)) + 1

@@ -12,6 +12,7 @@ from ._source import SourceFile
 from ._toml_spans import STRINGS_AND_COMMENTS
 
 _MOST_LINES = 20
+_BARE_VALUES = ("true", "false", "inf", "nan")
 _CURLY = dict(zip("“”‘’【】「」、。", '""\'\'[]"",.', strict=True))
 _CAUSES = {
     "carriage return": "line_end",
@@ -34,7 +35,7 @@ def syntax_errors(file: SourceFile, byte_offset: int, detail: str) -> list[Findi
     # The error's own line and column are wrong after non-ASCII text; its byte offset is right.
     offset = len(file.text.encode()[:byte_offset].decode(errors="ignore"))
     position = file._position(offset, offset + 1)
-    lines = STRINGS_AND_COMMENTS.sub(lambda match: re.sub(".", " ", match[0]), file.text).split("\n")
+    lines = STRINGS_AND_COMMENTS.sub(_blanked, file.text).split("\n")
     cause = next((f".{name}" for words, name in _CAUSES.items() if words in detail), "")
     first = _slip(file, position.line, lines[position.line - 1]) or messages.finding(
         f"syntax-error{cause}", file.at(*position), detail=detail
@@ -46,30 +47,34 @@ def syntax_errors(file: SourceFile, byte_offset: int, detail: str) -> list[Findi
     return [first, *filter(None, (_slip(file, *other) for other in islice(others, _MOST_LINES)))]
 
 
+def _blanked(match: re.Match[str]) -> str:
+    return re.sub(".", " " if match[0].startswith("#") else '"', match[0])
+
+
 def _slip(file: SourceFile, number: int, line: str) -> Finding | None:
     """`line` has its strings and comments blanked."""
     if line.startswith("```"):
         return messages.finding("syntax-error.fence", file.at(number, length=3))
-    if comment := re.search(r"//|^\s*(;)", line):
-        return messages.finding(
-            "syntax-error.comment", file.at(number, comment.start(comment.lastindex or 0) + 1)
-        )
-    if colon := re.match(r"\s*[\w.-]+\s*[:：]", line):
-        return messages.finding("syntax-error.colon", file.at(number, colon.end()))
     foreign = [(column, char) for column, char in enumerate(line, 1) if not char.isascii()]
+    word = re.search(r"=\s*+[^\W\d_]", line[: foreign[0][0]] if foreign else line)
+    if word and not line.startswith(_BARE_VALUES, word.end() - 1):
+        return messages.finding("syntax-error.unquoted", file.at(number, word.end()))
+    if comment := re.search(r"//|^\s*+(;)", line):
+        column = comment.start(comment.lastindex or 0) + 1
+        return messages.finding("syntax-error.comment", file.at(number, column))
+    if colon := re.match(r"\s*+[\w.-]++\s*+[:：]", line):
+        return messages.finding("syntax-error.colon", file.at(number, colon.end()))
     for column, char in foreign:
+        place = file.at(number, column)
         if not char.isprintable():
-            return messages.finding(
-                "syntax-error.invisible", file.at(number, column), code=f"U+{ord(char):04X}"
-            )
+            return messages.finding("syntax-error.invisible", place, code=f"U+{ord(char):04X}")
         if (wanted := _CURLY.get(char) or unicodedata.normalize("NFKC", char)).isascii():
-            return messages.finding(
-                "syntax-error.punctuation", file.at(number, column), found=char, wanted=wanted
-            )
+            return messages.finding("syntax-error.punctuation", place, found=char, wanted=wanted)
     if not foreign:
         return None
     column = foreign[0][0]
-    is_key = re.match(r"[^=,]*=|[^=,]*\]\s*$", line[column:]) and not re.search(r"=[^{,]*$", line[:column])
+    in_value = line.rfind("=", 0, column) > max(line.rfind(mark, 0, column) for mark in "{,")
+    is_key = not in_value and re.match(r"[^=,]*+=|[^=,\]]*+\]++\s*+$", line[column:])
     return messages.finding(
         "syntax-error.key" if is_key else "syntax-error.unquoted", file.at(number, column)
     )

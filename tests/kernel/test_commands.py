@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 import tomllib
+import zipfile
 
 import jsonschema
 import pytest
@@ -170,3 +171,14 @@ def test_check_imports_nothing_heavy():
         "rich",
         "pytest",
     }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system whose names follow the locale")
+def test_chinese_names_load_and_print_in_the_c_locale(tmp_path):
+    write_mod(tmp_path / "江湖", "loose", "[x")
+    with zipfile.ZipFile(tmp_path / "packed.zip", "w") as archive:
+        archive.writestr("灯笼/mod.toml", 'id = "packed"\nversion = "x"')
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "modwright", "check", tmp_path]
+    shown = subprocess.run(command, env=os.environ | locale, capture_output=True).stdout.decode()
+    assert "江湖/loose/items.toml:1" in shown and "packed.zip/灯笼/mod.toml:2" in shown

@@ -31,6 +31,14 @@ def test_help_is_chinese_and_fits_the_screen():
 
 
 @pytest.mark.parametrize(
+    "line", ["check --help --lang zh-CN", "list --lang=zh-CN --bogus", "--bogus --lang zh"]
+)
+def test_lang_counts_wherever_it_stands(line):
+    shown = cli(*line.split(), status=2 if "bogus" in line else 0).output
+    assert "用法" in shown and not re.search("Usage|Error|Try", shown)
+
+
+@pytest.mark.parametrize(
     ("arguments", "said"),
     [
         ("list --fromat", "错误：没有 '--fromat' 这个选项。是想写 '--format' 吗？"),

@@ -35,6 +35,18 @@ def test_patches_to_a_long_list_count_and_small_ones_do_not(tmp_path):
     assert codes(write_mod(tmp_path, "small", many), **OPTIONS) == []
 
 
+def test_what_a_list_once_held_counts_too(tmp_path):
+    def change(operation):
+        return patch("long", operation, "treasure_class")
+
+    emptied = LONG + change("set = { entries = [] }")
+    removals = change("remove = { entries = [" + '{ item = "rag", weight = 2 },' * 20 + "] }")
+    assert "limit-exceeded" in codes(write_mod(tmp_path, "removes", emptied + removals), **OPTIONS)
+    grown = change("append = { entries = [" + '{ item = "rag" },' * 200 + "] }")
+    shrunk = LONG + grown + change('set = { entries = [{ item = "rag" }] }') + heirs(9)
+    assert codes(write_mod(tmp_path, "heirs", shrunk), **OPTIONS) == ["limit-exceeded"]
+
+
 def test_the_mods_of_one_zip_share_the_limit(tmp_path):
     with zipfile.ZipFile(tmp_path / "two.zip", "w") as archive:
         for name in "ab":

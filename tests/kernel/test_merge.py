@@ -1,5 +1,6 @@
 """`extends` and patches, on a content kind of a plugin's own: they are the kernel's, not the treasures'."""
 
+from itertools import permutations
 from typing import Annotated
 
 import pytest
@@ -100,6 +101,14 @@ def test_arithmetic_reaches_each_number_of_a_list(mods):
     box = mods.load().find("chest", "box")
     assert box.value.rates == (9, 24)
     assert (box.place("rates", 1).locate().line, box.place("rates", 1).file.mod) == (5, "m")
+
+
+@pytest.mark.parametrize(
+    "order", list(permutations(["entries.0", "tags.0", "tags.1", "entries.1.label"]))[::5]
+)
+def test_the_indexes_of_one_unset_all_mean_the_list_as_it_was(mods, order):
+    box = mods.add("m", patch("box", f"unset = {list(order)}")).get()
+    assert (box.tags, box.entries) == (("a",), (Slot(),))
 
 
 def test_the_history_of_an_appended_element_says_append(mods):

@@ -2,6 +2,7 @@ import pytest
 
 import modwright
 from kit import cli, cli_json, codes, diagnostics, item, only, plugin, rule, rules, with_plugins, write_mod
+from manual import blocks
 from modwright import Category, ContentKind, EffectKind, Event, Fact, Messages, Operator, Plugins, Resource
 
 TORCH = [Resource("acme:torch", Category.OPERATING_ABILITY), EffectKind("acme:light", ("acme:torch",))]
@@ -138,3 +139,14 @@ def test_choosing_plugins_leaves_the_rest_of_base_out(tmp_path):
     assert modwright.load(plugins=["treasures"]).kinds == ("treasure",)
     assert codes(write_mod(tmp_path, "pack", "[talent.x]"), plugins=["treasures"]) == ["unknown-kind"]
     assert "Did you mean `treasures`?" in only(diagnostics(plugins=["treasure"])).help
+
+
+def test_the_manuals_kind_with_rules_has_its_red_line(tmp_path):
+    names = {}
+    exec("".join(text for language, text in blocks("plugins.md") if language == "python"), names)
+    omens = plugin(
+        register_content_kinds=[ContentKind("omen", names["Omen"])], check_content=names["check_omens"]
+    )
+    for effect, expected in (("grant_ap 1", []), ("add_attack 1", ["owl-too-strong"])):
+        mod = write_mod(tmp_path, "m", "[omen.a]\n" + rules(rule("round_start", effect)))
+        assert codes(mod, base=False, plugins=[omens]) == expected

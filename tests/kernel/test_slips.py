@@ -30,6 +30,17 @@ def test_the_help_says_what_to_write(tmp_path, content, advice):
     assert advice in only(diagnostics(write_mod(tmp_path, "m", content))).help
 
 
+def test_a_percent_sign_is_told_away(tmp_path):
+    assert (
+        only(diagnostics(write_mod(tmp_path, "m", '[treasure_class.x]\npicks = "50%"'))).help == "Write 50."
+    )
+
+
+def test_two_byte_order_marks_are_as_harmless_as_one(tmp_path):
+    found = only(diagnostics(write_mod(tmp_path, "m", '\ufeff\ufeff[item.a]\nnmae = "x"')))
+    assert (found.code, found.line) == ("unknown-key", 2)
+
+
 def test_a_factor_written_for_a_percent_is_warned_of(tmp_path):
     content = "[treasure_class.x]\nno_drop = 900\n" + patch(
         "x", "multiply = { no_drop = 2 }", "treasure_class"

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from modwright import Refusal
-from modwright.files import write_atomic
+from modwright.files import replace_files, write_atomic
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and pipes")
 SAVE = """
@@ -53,6 +53,15 @@ def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
     done = save("resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)); write_atomic(path, 'x' * 99)", path)
     assert done.stderr == f"cannot write {path}: File too large\n"
     assert (path.read_text("utf-8"), list(tmp_path.iterdir())) == ("old", [path])
+
+
+def test_a_backup_never_takes_the_name_of_another_target(tmp_path):
+    (tmp_path / "a").write_text("old", "utf-8")
+    replace_files({tmp_path / "a": "new", tmp_path / "a.bak": "mine"}, keep_backups=False)
+    assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == {
+        "a": "new",
+        "a.bak": "mine",
+    }
 
 
 @posix

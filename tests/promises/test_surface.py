@@ -73,5 +73,5 @@ def test_every_command_has_help_and_pinned_json():
             prints_json
             and not (REPOSITORY / "tests/promises/json" / f"{name.replace(' ', '_')}.txt").exists()
         ):
-            lacking.append(f"{name}: JSON")
+            lacking.append(f"{name}: no test calls pin_json for it")
     assert lacking == []

@@ -46,10 +46,13 @@ def is_content_name(name: str) -> bool:
 
 def discover(paths: Iterable[StrPath]) -> list[Candidate]:
     """Every mod under the paths, once each, in an order that does not depend on theirs."""
-    found: dict[str, Candidate] = {}
+    found: dict[object, Candidate] = {}
     for path in sorted(map(Path, paths)):
         for candidate in _given(path):
-            found.setdefault(os.path.realpath(candidate.path), candidate)
+            root = candidate.root
+            # Names inside a zip are not asked of the disk, whose encoding may lack them.
+            on_disk, inside = (root.archive, root.parts) if root and root.archive else (candidate.path, ())
+            found.setdefault((os.path.realpath(on_disk), inside), candidate)
     return list(found.values())
 
 

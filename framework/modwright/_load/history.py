@@ -77,6 +77,10 @@ class History:
     def with_part(self, step: str | int, part: History) -> History:
         return History(self.writes, {**self.parts, step: part})
 
+    def nodes(self) -> int:
+        """How many it holds, with those of parts that are gone."""
+        return 1 + sum(part.nodes() for part in self.parts.values())
+
     def current(self) -> Iterator[Write]:
         """The last write to this value and to each part of it."""
         yield from self.writes[-1:]

@@ -118,7 +118,7 @@ class Merger:
             merged.data = self.shape.qualify(merged.data, declared.place, self.declarations.resolve)
         if parent_id and (parent := self.done[parent_id]):
             place = declared.place.inside("extends")
-            parent.size = parent.size or size(parent.data)
+            parent.size = parent.size or max(size(parent.data), parent.full_history().nodes())
             if not self.declarations.budget.spend(declared.mod, parent.size, place):
                 return None
             if parent.depth == MAX_EXTENDS_DEPTH:

@@ -81,11 +81,14 @@ def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Findi
 
 
 def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -> Iterator[Operation]:
+    unsets: dict[Steps, Place] = {}
     for index, text in enumerate(patch.unset):
         if path := parse_path(text):
-            yield Operation("unset", path, None, place.inside("unset", index), mod)
+            unsets.setdefault(path, place.inside("unset", index))
         else:
             findings.append(messages.finding("patch-path.syntax", place.inside("unset", index), path=text))
+    for path in sorted(unsets, key=_turn):
+        yield Operation("unset", path, None, unsets[path], mod)
     for name in ("remove", "set", "append", "add", "multiply"):
         for path, value, at in _flatten(name, getattr(patch, name), (), place.inside(name), findings):
             if name in ("remove", "append") and not isinstance(value, list):
@@ -98,6 +101,14 @@ def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -
                 yield Operation(name, path, value, at, mod)
     if patch.disable is not None:
         yield Operation("disable", (), patch.disable, place.inside("disable"), mod)
+
+
+def _turn(path: Steps) -> tuple[int, int, int]:
+    """Deepest first, then from a list's end, so that no removal shifts an index that is still to come."""
+    last = path[-1]
+    if isinstance(last, str) and last.isascii() and last.isdecimal() and len(last) < 10:
+        return -len(path), 0, -int(last)
+    return -len(path), 1, 0
 
 
 def _flatten(

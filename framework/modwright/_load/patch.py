@@ -8,6 +8,7 @@ from typing import Any
 
 from .._findings import Note, Refusal
 from .._messages import messages
+from .._model import freeze
 from .._text import as_toml
 from .declarations import Declarations
 from .history import History, Write, child_value
@@ -31,7 +32,7 @@ class Patcher:
 
     def apply(self, data: Any, history: History, shape: Shape, steps: Steps) -> Node:
         """The container after the operation at `steps` below it. Raises Refusal."""
-        self._spend(data, history)
+        self._spend(_breadth(data, history))
         step = self._step(data, history, shape, steps[0])
         old, part, inner = child_value(data, step), history.child(step), shape.child(step)
         name = self.operation.name
@@ -50,7 +51,7 @@ class Patcher:
         elif name == "unset" and isinstance(data, list):
             return self._keep(data, history, [index for index in range(len(data)) if index != step])
         else:
-            self._spend(old, part, len(self.operation.value) if name == "remove" else 1)
+            self._spend(_breadth(old, part) * (len(self.operation.value) if name == "remove" else 1))
             new, part = getattr(self, f"_{name}")(old, part, inner)
         if part is unchanged:
             return data, history
@@ -61,9 +62,7 @@ class Patcher:
             data[step] = new
         return data, history.with_part(step, part)
 
-    def _spend(self, data: Any, history: History, times: int = 1) -> None:
-        # Writes are only pointed to, which costs little.
-        values = ((len(data) if isinstance(data, dict | list) else 1) + len(history.writes) // 10) * times
+    def _spend(self, values: int) -> None:
         budget, operation = self.declarations.budget, self.operation
         if values > _FREE_VALUES and not budget.spend(operation.mod, values, operation.place):
             raise Refusal
@@ -137,6 +136,8 @@ class Patcher:
         # If another mod took it out first, the author got what they asked for.
         versions = [old, *(write.value for write in history.writes if isinstance(write.value, list))]
         for pattern in patterns:
+            if not any(_matches(pattern, item, defaults) for item in old):
+                self._spend(sum(map(len, versions)))
             if not any(_matches(pattern, item, defaults) for version in versions for item in version):
                 self._warn("patch-no-effect", value=as_toml(pattern))
         kept = [i for i, item in enumerate(old) if not any(_matches(p, item, defaults) for p in patterns)]
@@ -208,13 +209,21 @@ class Patcher:
         return Refusal(messages.finding(f"patch-path.{variant}", operation.place.key(), **values))
 
 
+def _breadth(data: Any, history: History) -> int:
+    # Writes are only pointed to, which costs little.
+    return (
+        (len(data) if isinstance(data, dict | list) else 1) + len(history.parts) + len(history.writes) // 10
+    )
+
+
 def _reshaping(history: History) -> Iterator[Write]:
     """The writes that shortened or reordered a list, back to the last one that defined it anew."""
     writes = history.writes
     for index in range(len(writes) - 1, -1, -1):
         write, before = writes[index], writes[index - 1].value if index else None
         old, new = (value if isinstance(value, list) else [] for value in (before, write.value))
-        moved = write.operation == "set" and any(a != b and a in new for a, b in zip(old, new, strict=False))
+        held = set(map(freeze, new)) if write.operation == "set" and old else ()
+        moved = bool(held) and any(a != b and freeze(a) in held for a, b in zip(old, new, strict=False))
         if moved or write.operation == "remove" or len(new) < len(old):
             yield write
         if write.operation in ("define", "set"):

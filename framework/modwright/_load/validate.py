@@ -172,6 +172,12 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
         return _mistyped("wrong-type.percent", place, name, wanted, value)
     if len(wanted) == 1 and (fix := _mend(wanted[0], value)):
         return _mistyped("wrong-type.mend", place, name, wanted, value, mended=as_toml(fix.value), fix=fix)
+    if (
+        wanted == ["integer"]
+        and isinstance(value, str)
+        and (digits := re.fullmatch(r"(-?\d+) ?[%％]", value))
+    ):
+        return _mistyped("wrong-type.mend", place, name, wanted, value, mended=digits[1])
     # Not mended for the user: the parser has already turned 1.10 into 1.1.
     if wanted == ["string"] and not isinstance(value, dict | list):
         return _mistyped("wrong-type.quotes", place, name, wanted, value)

@@ -7,6 +7,7 @@ import gc
 import io
 import sys
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 from typing import Any
 
 import click
@@ -42,6 +43,17 @@ class _Root(click.Group):
             return super().main(*args, **kwargs)
         finally:
             click.Context.formatter_class = before
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # Ahead of click, since --help and wrong usage end its parsing wherever they stand.
+        words = [part for arg in takewhile("--".__ne__, args) for part in arg.split("=", 1)]
+        if tags := [tag for flag, tag in pairwise(words) if flag == "--lang"]:
+            shared_state()["lang"] = tags[-1]
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            print_usage_error(error)
+            raise click.exceptions.Exit(2) from None
 
     def _subcommands(self) -> dict[str, Subcommand]:
         state = shared_state()

@@ -17,6 +17,7 @@ from .._text import Text, render
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
+_UNDECODED = re.compile("[\udc80-\udcff]+")
 _NUMBER = r"[-+±]?[\d.,]+(e[-+]?\d+)?[%‰×]?|-"
 _LONG_LIST = 50
 
@@ -25,9 +26,15 @@ def inert(text: object) -> str:
     """One line in the user's language, with control characters spelled out."""
     line = text.render(language()) if isinstance(text, Text) else str(text)
     if not line.isprintable():
+        line = _UNDECODED.sub(_spelled, line)
         line = re.sub(_CONTROLS, lambda match: match[0].encode("unicode_escape").decode(), line)
     # CI runners obey `##[` anywhere in a line.
     return line.replace("##[", "##\\[").replace("##vso[", "##vso\\[")
+
+
+def _spelled(match: re.Match[str]) -> str:
+    """A file name that the locale could not decode is nearly always UTF-8."""
+    return match[0].encode(errors="surrogateescape").decode(errors="backslashreplace")
 
 
 def echo(text: str, *, err: bool = False) -> None:
