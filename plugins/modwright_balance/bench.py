@@ -14,7 +14,7 @@ from .methods.intervals import Estimate, paired_wins, wilson
 from .policy import Played, Policy
 from .protocol import Axis, Game, Option, Setup
 from .running.variant import Source, Variant, patch_text
-from .wording import WIN_RATE, Words, messages, require_known
+from .wording import WIN_RATE, Words, messages, require_known, require_list
 
 Key = TypeVar("Key")
 
@@ -61,6 +61,7 @@ class Bench:
     def of(cls, lab: Lab, seeds: int, pool: str, bot: str | None, options: Sequence[str] = ()) -> Bench:
         if seeds < 1:
             raise ValueError("seeds must be 1 or more")
+        require_list(options)
         bare = cls(lab, lab._subject, seeds, pool)
         require_known("bot", [bot] if bot else [], lab.game.bots)
         chosen = tuple(dict.fromkeys(bare.option(name).id for name in options))

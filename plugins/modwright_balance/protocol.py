@@ -156,6 +156,8 @@ class Game(ABC):
     bots: Sequence[str] = ("default",)
     skills: Sequence[str] = ()
     options: Sequence[Option] = ()
+    kinds: Sequence[str] = ()
+    """The kinds of content that it reads, so that `compare` can name changes to others. Empty means all."""
     isolated: bool = False
     """True if an option's entry affects only the runs that take it, so that the others can be reused."""
     difficulty: Axis | None = None

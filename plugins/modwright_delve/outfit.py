@@ -35,6 +35,8 @@ def on_trial(
 
     Raises Refusal.
     """
+    if isinstance(equip, str):
+        raise TypeError(f"a loadout is a list of ids, such as [{equip!r}]")
     loadout = list(dict.fromkeys(content.find("treasure", name).id for name in equip))
     if len(loadout) > MAX_EQUIPPED:
         raise Refusal(messages.finding("cannot-act.loadout", None, limit=MAX_EQUIPPED))

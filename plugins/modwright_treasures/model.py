@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from modwright import Category, Definition, Finding, Many, Model, Place, Table, Text, Vocabulary, empty_table
 from modwright.rules import UNLOCK_COUNTERS, Charges, Rule, completes, suspected
@@ -57,6 +57,14 @@ class Treasure(Definition):
     """Effects that hold for as long as it is equipped."""
     rules: Annotated[Many[Rule], Field(max_length=MAX_RULES)] = ()
     """What it does on events. A rule on `item_used` makes it an active item."""
+
+    @field_validator("tier", mode="before")
+    @classmethod
+    def _not_a_label(cls, value: object) -> object:
+        for tier in () if value in TIERS else TIERS:
+            if value == tier_name(tier).render("zh-CN"):
+                raise ValueError(messages.text("tier_label", label=value, tier=tier))
+        return value
 
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:

@@ -139,6 +139,23 @@ def test_loadouts_follow_the_sockets(game):
     assert not allows("sky_eye", "ranged_pick", "twin_loader")
 
 
+def test_compare_names_the_changed_kinds_that_the_game_does_not_use():
+    loot, items = (modwright.bundled_mods() / name for name in ("barrow_loot", "lantern_pack"))
+    lab = Lab(loot, workers=1)
+    alone = compare(lab, seeds=1)
+    assert alone.to_data()["kinds_not_measured"] == ["item", "treasure_class"]
+    assert compare(lab, against=loot, seeds=1).to_data()["kinds_not_measured"] == []
+    for mods in ([loot], [loot, items]):
+        shown = cli("balance", "compare", *mods, "--seeds", "1", "--workers", "1").output
+        assert ("`item`, `treasure_class`" in shown, "No item or talent" in shown) == (True, False)
+
+
+@pytest.mark.parametrize("argument", ["ids", "taking", "metrics"])
+def test_one_string_is_not_taken_for_a_list_of_names(argument):
+    with pytest.raises(TypeError, match="a list of names"):
+        compare(Lab(workers=1), seeds=1, **{argument: "sky_eye"})
+
+
 def test_a_mod_compared_with_itself_differs_by_exactly_zero(tmp_path, monkeypatch):
     monkeypatch.setattr(Delve, "isolated", False)
     # The copy's name differs, so its fingerprint does, and both sides are really played.

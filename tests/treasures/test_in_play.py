@@ -10,7 +10,7 @@ import modwright
 from delve_kit import next_battle, pinned, play, start, win_battle
 from kit import REPOSITORY, item, plugin, rule, rules, with_plugins
 from modwright import Command, EffectKind, Refusal
-from modwright_delve import Adventure
+from modwright_delve import Adventure, on_trial
 from modwright_treasures import Kit
 
 
@@ -260,6 +260,8 @@ def test_a_tile_may_be_a_list_but_must_be_two_ints():
 def test_a_loadout_is_not_one_string():
     with pytest.raises(TypeError, match=re.escape("['base:sky_eye']")):
         Kit(pinned(), "base:sky_eye", start())
+    with pytest.raises(TypeError, match=re.escape("['sky_eye']")):
+        on_trial(pinned(), "sky_eye")
 
 
 @pytest.mark.parametrize(("fact", "value"), [("round", "2"), ("ap", None), ("is_boss", "false")])

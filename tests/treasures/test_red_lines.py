@@ -2,7 +2,20 @@
 
 import pytest
 
-from kit import codes, diagnostics, item, marked, only, patch, plugin, rule, rules, with_plugins, write_mod
+from kit import (
+    cli,
+    codes,
+    diagnostics,
+    item,
+    marked,
+    only,
+    patch,
+    plugin,
+    rule,
+    rules,
+    with_plugins,
+    write_mod,
+)
 from modwright import Category, EffectKind, Resource
 
 ONCE = 'charges = { count = 1, per = "battle" }\n'
@@ -296,3 +309,8 @@ def test_an_item_that_does_nothing_covers_no_direction(tmp_path, filler):
         write_mod(tmp_path, "m", item("x", filler) + "".join(patch(n, "disable = true") for n in names))
     )
     assert found in (["no-effect", "coverage-gap"], ["never-true", "coverage-gap"])
+
+
+def test_a_tiers_chinese_label_is_answered_with_its_word(tmp_path):
+    mod = write_mod(tmp_path, "pack", item("bell", PLAIN).replace('"common"', '"优秀"'))
+    assert 'write `tier = "fine"`' in cli("check", mod, status=1).output

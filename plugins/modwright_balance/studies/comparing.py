@@ -15,7 +15,7 @@ from ..protocol import Option
 from ..reports.charts import Changes
 from ..reports.figures import between, change_interval, columns, margin_text, percent, points, thousandths
 from ..reports.report import Part, Report, Section, gathered, report
-from ..wording import messages, require_known
+from ..wording import messages, require_known, require_list
 
 TRUSTED_MEAN_SEEDS = 64
 
@@ -53,6 +53,7 @@ def compare(
     changed or not, and `everything` takes them all. `taking` are options that both sides have. `margin`
     is per mille. `metrics` are fields to compare besides the win rate.
     """
+    require_list(ids)
     require_known("choice", [aggregate], AGGREGATORS)
     require_known("choice", [normalise], NORMALISERS)
     bench = Bench.of(lab, seeds, pool, bot, taking)
@@ -71,8 +72,16 @@ def compare(
         {name: _metric(bench, name, measured, aggregate, normalise) for name in metrics}
     )
     data = {"against": list(old.variant.content.mods), "margin": margin, "comparisons": found}
-    data |= {"removed": removed, "metrics": tables}
-    return report("compare", bench, data, [_summary(found, removed, margin), *sections])
+    unread = _unread_changes(bench, old)
+    data |= {"removed": removed, "kinds_not_measured": unread, "metrics": tables}
+    return report("compare", bench, data, [_summary(found, removed, unread, margin), *sections])
+
+
+def _unread_changes(new: Bench, old: Bench) -> list[str]:
+    """The kinds that differ between the sides, and that the game never reads."""
+    after, before = new.variant.content, old.variant.content
+    unread = (kind for kind in after.kinds if kind not in (new.game.kinds or after.kinds))
+    return [kind for kind in unread if after.all(kind) != before.all(kind)]
 
 
 def _pairs(new: Bench, old: Bench, chosen: Sequence[Option], everything: bool) -> Iterator[_Pair]:
@@ -116,7 +125,7 @@ def _finding(pair: _Pair, sides: Sequence[Sample], margin: int) -> dict[str, Any
     return found | rates | {"verdict": judged, "saturated": flat, "identical": identical, "words": words}
 
 
-def _summary(found: Sequence[dict[str, Any]], removed: list[str], margin: int) -> Section:
+def _summary(found: Sequence[dict[str, Any]], removed: list[str], unread: list[str], margin: int) -> Section:
     rows = []
     for one in found:
         figures: list[object] = ["-"] * 4
@@ -129,10 +138,12 @@ def _summary(found: Sequence[dict[str, Any]], removed: list[str], margin: int) -
         notes.append(messages.text("saturated"))
     elif any(one["verdict"] == "undecided" and not one["identical"] for one in found):
         notes.append(messages.text("more_seeds"))
-    if [one["status"] for one in found] == ["game"]:
+    if [one["status"] for one in found] == ["game"] and not (removed or unread):
         notes.append(messages.text("nothing_differs"))
     if removed:
         notes.append(messages.text("removed", names=removed))
+    if unread:
+        notes.append(messages.text("kinds_not_measured", names=unread))
     drawn = [(one["name"], one["change"]) for one in found if one["verdict"] != "not-measured"]
     charts = [Changes(messages.text("chart.changes"), drawn, margin)] if drawn else []
     header = columns("subject", "without", "with", "change", "interval", "verdict")

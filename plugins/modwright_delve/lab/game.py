@@ -36,6 +36,7 @@ class Delve(Game):
     bots = (EXACT, SUBSET, SINGLE)
     skills = SKILLS
     actions = ACTIONS
+    kinds = ("delve", "fork_group", "talent", "treasure")
     isolated = True
     difficulty = replace(_number("enemy_hp_percent"), low=20, high=180)
     watches = (
