@@ -33,16 +33,22 @@ def test_a_dependency_only_loads(here):
 def test_an_error_in_a_dependency_still_fails(here):
     write_mod(here, "dep", TOO_WIDE)
     write_mod(here, "mine", manifest='[depends]\ndep = "*"')
-    assert found("mine", "--mods", "dep", status=1) == [("vision-too-wide", "dep")]
+    assert found("mine", "--mods", "dep", status=1) == [
+        ("vision-too-wide", "dep"),
+        ("dependency-skipped", "mine"),
+    ]
 
 
 def test_the_mod_under_test_replaces_its_installed_copy(here):
-    write_mod(here / "installed", "a", TOO_WIDE, version="2.0")
+    write_mod(here / "installed", "a", TOO_WIDE, version="0.9")
     write_mod(here / "installed", "dep")
     write_mod(here / "work", "a", LAMP, manifest='[depends]\ndep = "*"')
     report = cli_json("check", "work/a", "--mods", "installed")
     assert (report["diagnostics"], report["mods"][0]["replaces"]) == ([], "installed/a")
-    assert "takes the place of installed/a" in cli("check", "work/a", "--mods", "installed").stdout
+    assert (
+        "`a` 1.0.0 takes the place of installed/a (0.9)"
+        in cli("check", "work/a", "--mods", "installed").stdout
+    )
     assert ("duplicate-mod", "a") in found("work/a", "installed", status=1)
 
 

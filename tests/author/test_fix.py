@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from author_kit import LAMP, TOO_WIDE
-from kit import cli, cli_json, tidy, write_mod
+from kit import cli, cli_json, patch, tidy, write_mod
 
 FAULTY = tidy("""
     # 我的宝物
@@ -55,11 +55,11 @@ def test_only_the_faults_change(here, encoding, ending):
 
 
 def test_a_patch_is_mended_in_the_patch(here):
-    patch = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\n'
-    patch += 'set = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
-    mod = write_mod(here, "a", patch.format("Per", '"9"'))
+    text = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\n'
+    text += 'set = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
+    mod = write_mod(here, "a", text.format("Per", '"9"'))
     cli("check", "a", "--fix")
-    assert (mod / "items.toml").read_text("utf-8") == patch.format("per", 9)
+    assert (mod / "items.toml").read_text("utf-8") == text.format("per", 9)
 
 
 @pytest.mark.parametrize(
@@ -123,3 +123,24 @@ def test_a_lone_value_becomes_a_list(here):
     cli("check", "a", "--fix")
     assert (mod / "items.toml").read_text("utf-8") == MENDED
     assert (mod / "mod.toml").read_text("utf-8").endswith("authors = ['小林']  # me")
+
+
+@pytest.mark.parametrize(
+    ("faulty", "mended"),
+    [
+        ('"unlock.keystones" = "１０"', '"unlock.keystones" = 10'),
+        ('"unlcok.keystones" = 10', '"unlock.keystones" = 10'),
+        ('"parms.rap_transfer_mult" = 130', '"params.rap_transfer_mult" = 130'),
+    ],
+)
+def test_what_is_offered_is_mended(here, faulty, mended):
+    mod = write_mod(here, "a", patch("reserve_jar", f"set = {{ {faulty} }}"))
+    assert "--fix can mend: 1." in cli("check", "a", status=1).stdout
+    cli("check", "a", "--fix")
+    assert (mod / "items.toml").read_text("utf-8") == patch("reserve_jar", f"set = {{ {mended} }}")
+
+
+def test_what_would_be_left_is_not_offered(here):
+    write_mod(here, "dep", FAULTY)
+    write_mod(here, "a", patch("reserve_jar", 'set = { "unlcok.keystones" = 5, "unlock.keystones" = 6 }'))
+    assert "--fix" not in cli("check", "a", "--mods", "dep", status=1).stdout

@@ -82,6 +82,7 @@ def test_names_that_some_system_cannot_unpack(here, names):
 def test_a_base_installed_inside_the_project_is_not_one_of_its_mods(here, folder):
     base = shutil.copytree(modwright.bundled_mods() / "base", here / folder / "base")
     write_mod(here, "a", LAMP)
+    (here / folder.partition("/")[0] / "pyvenv.cfg").touch()
     assert cli_json("pack", ".", "--base", base)["mod"] == "a"
 
 

@@ -15,7 +15,7 @@ from .._findings import Diagnostic, Finding, LoadError, diagnose
 from .._messages import messages
 from .._plugins import Plugins
 from .assemble import assemble
-from .discover import StrPath, bundled_mods, discover
+from .discover import Candidate, StrPath, bundled_mods, discover
 from .manifest import BASE
 from .memory import OVERLAY, overlay_mod, unsaved
 from .order import choose
@@ -46,6 +46,21 @@ def load(
     For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
     content files, by name, of one more mod that loads last and may patch every other.
     """
+    found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
+    return load_found(found, on_error, base, plugins, lang, options, overrides, overlay)
+
+
+def load_found(
+    found: Iterable[Candidate],
+    on_error: Literal["raise", "skip"],
+    base: StrPath | bool | None,
+    plugins: Iterable[object] | Plugins | None,
+    lang: str,
+    options: Mapping[str, Any] | None = None,
+    overrides: Mapping[Any, str] | None = None,
+    overlay: Mapping[str, str] | None = None,
+) -> Content:
+    """`load`, for a caller that picks among the mods at its paths."""
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
     plugin_set = plugins if isinstance(plugins, Plugins) else Plugins(plugins)
@@ -55,7 +70,6 @@ def load(
     attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
     with _collector_paused():
         past: list[Finding] = []
-        found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
         parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
         mods = choose(parsed, _base(base, overrides or {}, lang), past)
         if overlay is not None:

@@ -11,9 +11,10 @@ import click
 from .._findings import Refusal
 from .._messages import messages
 from ._options import LoadRequest, format_option, language, load_options
-from ._output import say
+from ._output import inert, say
 from ._report import print_diagnostics
 from ._subject import Report, Subject, mod_root
+from ._updates import version_of
 from ._wording import wording
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def check_command(
             from ._fix import fix_mods
 
             report, mends = fix_mods(subject, report, dry_run)
+        report = subject.with_knock_ons(report)
         if ignore_allow:
             report = replace(report, diagnostics=report.diagnostics + report.allowed, allowed=[])
         if output_format == "json":
@@ -81,7 +83,7 @@ def check_command(
         # Stdout holds nothing but the result in the formats that programs read.
         aside = output_format != "text"
         for mend in mends:
-            say(wording.text("would_mend" if dry_run else "mended", **asdict(mend)), err=aside)
+            say(inert(wording.text("would_mend" if dry_run else "mended", **asdict(mend))), err=aside)
         ok = print_diagnostics(report.diagnostics, output_format, strict=strict)
         _summarise(subject, report, ok, offer_fix=not fix, err=aside)
         return ok
@@ -107,18 +109,23 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
     diagnostics = report.diagnostics
     errors = [found for found in diagnostics if found.severity == "error"]
     warnings = len(diagnostics) - len(errors)
-    for name, path in subject.replaced.items():
-        say(wording.text("replaced", name=name, path=path), err=err)
+    for mod in subject.listed if subject.replaced else ():
+        if old := subject.replaced.get(mod.id):
+            versions = {"new": version_of(mod), "old": version_of(old)}
+            say(inert(wording.text("replaced", name=mod.id, path=old.path, **versions)), err=err)
     counts = {
         "allowed": len(report.allowed),
         "hidden": report.hidden,
-        "mendable": offer_fix and sum(bool(d._fix and d.place and d.place.file.disk) for d in diagnostics),
     }
+    if offer_fix and any(found._fix for found in diagnostics):
+        from ._fix import count_mendable
+
+        counts["mendable"] = count_mendable(subject, report)
     for key, count in counts.items():
         if count:
             say(wording.text(key, count=count), err=err)
     if len(faulty := sorted({found.mod for found in errors if found.mod})) > 1:
-        say(wording.text("faulty", mods=faulty), err=err)
+        say(inert(wording.text("faulty", mods=faulty)), err=err)
     if ok and (content := report.content):
         entries = sum(len(content.entries(kind)) for kind in content.kinds)
         verdict = messages.text("check_passed", mods=len(content.mods), entries=entries, warnings=warnings)

@@ -24,7 +24,7 @@ from .._text import as_toml
 from .._toml import parse
 from .._toml_spans import KeyPath, Range, _Scanner
 from ._options import language
-from ._subject import Report, Subject, within
+from ._subject import Report, Subject
 
 _MOST_PASSES = 10
 
@@ -105,30 +105,36 @@ def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, l
     return replace(report, diagnostics=report.diagnostics + refusals), mends
 
 
+def count_mendable(subject: Subject, report: Report) -> int:
+    """How many of the reported faults `fix_mods` would mend."""
+    drafts: dict[Path, _Draft] = {}
+    _mend_once(subject, report, drafts)
+    return sum(len(draft.mends) for draft in drafts.values())
+
+
 def _drafts(subject: Subject, report: Report) -> dict[Path, _Draft]:
     """Mend in memory until nothing certain is left, since one mend often uncovers the next."""
-    is_own = within(subject.paths or subject.sources)
-    is_bundled = within([] if isinstance(subject.request.base, str) else [str(bundled_mods() / "base")])
     drafts: dict[Path, _Draft] = {}
     for _ in range(_MOST_PASSES):
-        by_file: dict[SourceFile, list[Diagnostic]] = {}
-        for found in report.diagnostics:
-            if (
-                found._fix
-                and found.place
-                and found.file
-                and is_own(found.file)
-                and not is_bundled(found.file)
-            ):
-                by_file.setdefault(found.place.file, []).append(found)
-        progress = False
-        for file, faults in by_file.items():
-            if file.disk and (draft := drafts.get(file.disk) or _Draft(file.disk)).mend(file, faults):
-                drafts[file.disk], progress = draft, True
-        if not progress:
+        if not _mend_once(subject, report, drafts):
             break
         report = subject.check(unsaved={path: draft.text for path, draft in drafts.items()})
     return drafts
+
+
+def _mend_once(subject: Subject, report: Report, drafts: dict[Path, _Draft]) -> bool:
+    by_file: dict[SourceFile, list[Diagnostic]] = {}
+    for found in report.diagnostics:
+        if found._fix and found.place and found.file and subject.owns(found.file):
+            by_file.setdefault(found.place.file, []).append(found)
+    bundled = None if isinstance(subject.request.base, str) else (bundled_mods() / "base").resolve()
+    progress = False
+    for file, faults in by_file.items():
+        if not file.disk or bundled in file.disk.resolve().parents:
+            continue
+        if (draft := drafts.get(file.disk) or _Draft(file.disk)).mend(file, faults):
+            drafts[file.disk], progress = draft, True
+    return progress
 
 
 def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterator[tuple[Mend, list[Range]]]:
@@ -142,10 +148,8 @@ def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterato
             continue
         seen.add((path, on_key))
         if on_key:
-            # In a patch, the key is a dotted path that ends in the misspelled word.
-            head, dot, word = str(path[-1]).rpartition(".")
-            renamed = f"{head}{dot}{new}"
-            if not _stands_for(word, new) or (*path[:-1], renamed) in taken:
+            renamed = _respelled(str(path[-1]), new)
+            if not renamed or (*path[:-1], renamed) in taken:
                 continue
             taken.add((*path[:-1], renamed))
             ranges, spelled = scan.uses[path], tomlkit.key(renamed).as_string()
@@ -161,12 +165,20 @@ def _plan(file: SourceFile, scan: _KeyUses, faults: list[Diagnostic]) -> Iterato
         yield Mend(fault.code, file.path, fault.line, old, spelled), ranges
 
 
+def _respelled(key: str, new: object) -> str | None:
+    """In a patch the key is a path, any step of which may be the misspelled word."""
+    steps = re.finditer(r"\[.*?]|[^.\[]+", key)
+    slips = [step for step in steps if not step[0].startswith("[") and _stands_for(step[0], new)]
+    return f"{key[: slips[0].start()]}{new}{key[slips[0].end() :]}" if len(slips) == 1 else None
+
+
 def _stands_for(old: object, new: object) -> bool:
     """A patch's place may hold an operand, or a table, rather than the value at fault."""
     if isinstance(new, str):
         return isinstance(old, str) and old != new and certain(old, [new]) == new
     if isinstance(old, str):
-        return old.strip().lower().lstrip("0") == as_toml(new).lstrip("0")
+        text = old.strip().lower()
+        return (str(int(text)) if re.fullmatch(r"-?\d{1,18}", text) else text) == as_toml(new)
     return isinstance(old, float) and old == new
 
 

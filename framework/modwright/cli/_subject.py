@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
 from .._content import Content, Mod
 from .._findings import Diagnostic, LoadError, diagnose
-from .._load.discover import MANIFEST, discover
-from .._load.files import is_clutter
-from .._load.parse import parse_mod
-from .._load.pipeline import load
+from .._load.discover import MANIFEST, Candidate, bundled_mods, discover
+from .._load.manifest import BASE
+from .._load.parse import ParsedMod, parse_mod
+from .._load.pipeline import load_found
 from ._options import LoadRequest, language
+from ._updates import age, downgrades, on_their_causes
 from ._wording import wording
 
 
@@ -37,12 +38,17 @@ def check_mods(
     strict: bool = False,
     lock: Path | None = None,
     on_error: Literal["raise", "skip"] = "raise",
+    without: Collection[str] = (),
 ) -> Checked:
     """Load the mods at `paths` as `modwright check` does, and raise LoadError if that would fail.
 
     With no paths it is the working folder if that is a mod, and otherwise every mod is under test.
+    `without` holds the ids of mods to leave out of the request's.
     """
-    report = Subject(request, paths).check(lock=lock, on_error=on_error)
+    subject = Subject(request, paths)
+    if without:
+        subject.others = [found for found in subject.others if parse_mod(found).id not in without]
+    report = subject.check(lock=lock, on_error=on_error)
     if not report.content or report.unlocked or (strict and report.diagnostics):
         raise LoadError(report.diagnostics)
     return Checked(report.content, report.mods, tuple(report.diagnostics))
@@ -68,15 +74,50 @@ class Subject:
     def __init__(self, request: LoadRequest, paths: Sequence[str]) -> None:
         self.request = request
         self.paths = paths or (["."] if Path(MANIFEST).is_file() else [])
-        self.owns = within(self.paths) if self.paths else lambda file: True
-        self.replaced: dict[str, str] = {}
-        """The path of each copy that was left out, by id."""
+        self.replaced: dict[str, ParsedMod] = {}
+        """The copy that was left out, by id."""
+        self._is_own = cache(self._lies_in_own)
 
     @property
     def sources(self) -> list[str]:
         """Every path that the user named."""
         base = [self.request.base] if isinstance(self.request.base, str) else []
         return [*self.paths, *self.request.mods, *base]
+
+    @cached_property
+    def own(self) -> list[Candidate]:
+        return discover(self.paths or self.request.mods)
+
+    @cached_property
+    def others(self) -> list[Candidate]:
+        """The mods that only load. A folder with none is no fault here: a set of accepted mods starts so."""
+        own = {os.path.realpath(found.path) for found in self.own}
+        return [
+            found
+            for found in discover(self.request.mods if self.paths else ())
+            if os.path.realpath(found.path) not in own
+            and not any(finding.variant == "no-mod-found" for finding in found.findings)
+        ]
+
+    @cached_property
+    def listed(self) -> list[ParsedMod]:
+        """The mods under test, as they are written."""
+        return list(map(parse_mod, self.own))
+
+    def owns(self, file: str) -> bool:
+        """Whether the nearest mod around a file is under test."""
+        return not self.paths or self._is_own(Path(file))
+
+    def _lies_in_own(self, path: Path) -> bool:
+        known = self._roots.get(os.path.realpath(path))
+        return path != path.parent and self._is_own(path.parent) if known is None else known
+
+    @cached_property
+    def _roots(self) -> dict[str, bool]:
+        base = self.request.base
+        beside = [mod_root(base) if isinstance(base, str) else bundled_mods() / BASE]
+        roots = {os.path.realpath(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
+        return roots | {os.path.realpath(found.path): True for found in self.own}
 
     def check(
         self,
@@ -85,14 +126,22 @@ class Subject:
         on_error: Literal["raise", "skip"] = "raise",
         unsaved: Mapping[Path, str] | None = None,
     ) -> Report:
-        outcome = self._load(on_error, unsaved)
+        def load(mods: list[Candidate]) -> Content | LoadError:
+            base, plugins = self.request.base, self.request.plugins()
+            try:
+                return load_found(mods, on_error, base, plugins, language(), overrides=unsaved)
+            except LoadError as error:
+                return error
+
+        outcome = load(self.others + self.own)
         if any(found.code == "duplicate-mod" for found in outcome.diagnostics) and self._drop_copies():
-            outcome = self._load(on_error, unsaved)
+            outcome = load(self.others + self.own)
         content = outcome if isinstance(outcome, Content) else None
         mods = {mod.id: mod for mod in content.mods.values() if self.owns(str(mod.root))} if content else {}
         shown, allowed = [], list(filter(self._concerns, outcome.allowed))
         relevant = list(filter(self._concerns, outcome.diagnostics))
-        for found in map(self._on_own_side, relevant):
+        faults = on_their_causes(self, list(map(self._on_own_side, relevant)), load)
+        for found in faults + diagnose(downgrades(self), language()):
             mod = mods.get(found.mod or "") if found.severity == "warning" else None
             if mod and (reason := mod.manifest.allow.get(found.code, "").strip()):
                 allowed.append(replace(found, allowed=reason))
@@ -106,13 +155,32 @@ class Subject:
         hidden = len(outcome.diagnostics) - len(relevant)
         return Report(content, tuple(mods.values()), shown + drift, allowed, hidden, bool(drift))
 
+    def with_knock_ons(self, report: Report) -> Report:
+        """Add why a mod that has no error in the report still fails once the broken ones are set aside."""
+        if report.content or len(self.own + self.others) < 2:
+            return report
+        named = {found.mod for found in report.diagnostics if found.severity == "error"}
+
+        def new(diagnostics: list[Diagnostic]) -> list[Diagnostic]:
+            reasons = (d for d in diagnostics if d.severity == "error" or d.code == "dependency-skipped")
+            return [found for found in reasons if found.mod not in named]
+
+        rest = self._without_broken
+        return replace(
+            report,
+            diagnostics=report.diagnostics + new(rest.diagnostics),
+            allowed=report.allowed + new(rest.allowed),
+        )
+
+    @cached_property
+    def _without_broken(self) -> Report:
+        return self.check(on_error="skip")
+
     def verdicts(self, report: Report, strict: bool) -> list[dict[str, object]]:
         """Each mod under test, and whether it passes once the broken ones among them are set aside."""
-        listed = list(map(parse_mod, discover(self.paths or self.request.mods)))
-        faults = report.diagnostics
+        listed, faults = self.listed, report.diagnostics
         if not (content := report.content):
-            without_broken = self.check(on_error="skip")
-            content, faults = without_broken.content, faults + without_broken.diagnostics
+            content, faults = self._without_broken.content, faults + self._without_broken.diagnostics
         # If a mod that only loads beside them breaks, any of them may be the cause.
         sound = content.mods.keys() if content and {*content.skipped} <= {m.id for m in listed} else set()
         passed = sound - {found.mod for found in faults if strict or found.severity == "error"}
@@ -122,38 +190,18 @@ class Subject:
                 "version": getattr(mod.manifest, "version", None),
                 "path": mod.path,
                 "ok": bool(mod.manifest) and mod.id in passed,
-                "replaces": self.replaced.get(mod.id),
+                "replaces": self.replaced[mod.id].path if mod.id in self.replaced else None,
             }
             for mod in listed
         ]
 
-    def _load(
-        self, on_error: Literal["raise", "skip"], unsaved: Mapping[Path, str] | None
-    ) -> Content | LoadError:
-        request = self.request
-        try:
-            return load(
-                [*request.mods, *self.paths],
-                on_error=on_error,
-                base=request.base,
-                plugins=request.plugins(),
-                lang=language(),
-                overrides=unsaved,
-            )
-        except LoadError as error:
-            return error
-
     def _drop_copies(self) -> bool:
-        own = {parse_mod(found).id for found in discover(self.paths)}
-        kept = []
-        for found in discover(self.request.mods) if own else ():
-            if (name := parse_mod(found).id) not in own:
-                kept.append(str(found.root.archive) if found.root and found.root.archive else found.path)
-            elif not self.owns(found.path):
-                self.replaced[name] = found.path
-        if self.replaced:
-            self.request = replace(self.request, mods=tuple(kept))
-        return bool(self.replaced)
+        own = {mod.id for mod in self.listed} if self.others else set()
+        copies = [mod for mod in map(parse_mod, self.others) if mod.id in own]
+        self.replaced |= {mod.id: mod for mod in sorted(copies, key=age)}
+        gone = {mod.path for mod in copies}
+        self.others = [found for found in self.others if found.path not in gone]
+        return bool(copies)
 
     def _concerns(self, found: Diagnostic) -> bool:
         files = [part.file for part in (found, *found.notes) if part.file]
@@ -173,21 +221,3 @@ class Subject:
 def mod_root(path: str) -> Path:
     """A manifest stands for its folder."""
     return Path(path).parent if Path(path).name.lower() == MANIFEST else Path(path)
-
-
-def within(paths: Sequence[str]) -> Callable[[str], bool]:
-    """A test of whether a file lies under one of the paths, by either spelling of a link."""
-    roots = [
-        (spell, {Path(spell(mod_root(p))) for p in paths}) for spell in (os.path.abspath, os.path.realpath)
-    ]
-    return cache(lambda file: any(_is_found_from(folders, Path(spell(file))) for spell, folders in roots))
-
-
-def _is_found_from(roots: set[Path], file: Path) -> bool:
-    for step in (file, *file.parents):
-        if step in roots:
-            return True
-        # A project often holds its virtual environment, and with it the bundled base.
-        if is_clutter(step.name) or step.name == "site-packages":
-            break
-    return False

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
+from modwright.cli import LoadRequest, check_mods, format_option, inert, load_options, print_diagnostics, say
 from modwright.files import replace_files
 
 from ..bundle import bundle, json_text, lock_text
@@ -52,4 +52,5 @@ def build_command(
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)
     if output_format == "text":
-        say(messages.text("built_locked" if locked else "built", mods=list(content.mods), **written))
+        shown = {key: inert(value) for key, value in written.items()}
+        say(messages.text("built_locked" if locked else "built", mods=list(content.mods), **shown))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 import click
 
-from modwright import Content, LoadError, render
+from modwright import Diagnostic, LoadError, render
 from modwright.cli import (
+    Checked,
     LoadRequest,
     check_mods,
     format_option,
@@ -43,33 +45,52 @@ def diff_command(old: str, new: str, strict: bool, output_format: str, request: 
 
     Each is a mod folder, a zip, or a folder of those. Give their dependencies with --mods.
     """
-    comparison = Comparison(_release(request, old), _release(request, new))
+    before, after = _releases(request, old, new)
+    comparison = Comparison(before.content, after.content)
     differences = comparison.differences
-    breaking = sum(difference.breaking for difference in differences)
+    # A dependent mod can break on a change that harms no save.
+    breaking = sum(difference.breaking for difference in differences) or int(bool(_errors(after)))
     if output_format == "text":
         for difference in differences:
             _print(difference)
     extra = {"breaking": bool(breaking), "changes": list(map(_as_json, differences))}
-    ok = print_diagnostics(
-        diagnose(comparison.findings, language()), output_format, strict=strict, extra=extra
-    )
+    faults = diagnose(comparison.findings, language()) + _errors(after)
+    ok = print_diagnostics(faults, output_format, strict=strict, extra=extra)
     if output_format == "text":
         verdict = "diff_breaks" if breaking else "diff_safe" if differences else "diff_same"
         say(messages.text(verdict, count=len(differences), breaking=breaking), fg="green" if ok else "red")
     raise click.exceptions.Exit(0 if ok else 1)
 
 
-def _release(request: LoadRequest, path: str) -> Content:
-    try:
-        return check_mods(request, [path]).content
-    except LoadError as error:
-        # Two releases of a game's own content are compared as its base.
-        if not any(d.code == "duplicate-mod" and d.mod == "base" for d in error.diagnostics):
-            raise
+def _releases(request: LoadRequest, old: str, new: str) -> tuple[Checked, Checked]:
+    """Both releases, without those of `--mods` that the new one breaks."""
+    before = _release(request, old)
+    if _errors(before):
+        raise LoadError(before.diagnostics)
+    after = _release(request, new)
+    if not _errors(after):
+        return before, after
+    beside = before.content.mods.keys() - {mod.id for mod in before.mods}
+    broken = set(after.content.skipped)
+    if not (after.mods and broken and broken <= beside):
+        raise LoadError(after.diagnostics)
+    return _release(request, old, broken), after
+
+
+def _release(request: LoadRequest, path: str, without: Collection[str] = ()) -> Checked:
+    checked = check_mods(request, [path], on_error="skip", without=without)
+    # Two releases of a game's own content are compared as its base.
+    if any(d.code == "duplicate-mod" and d.mod == "base" for d in checked.diagnostics):
         try:
-            return replace(request, base=path).load()
+            return check_mods(replace(request, base=path), [path], on_error="skip", without=without)
         except LoadError as as_base:
-            raise error if as_base.diagnostics[0].code == "no-mod-found" else as_base from None
+            if as_base.diagnostics[0].code != "no-mod-found":
+                raise
+    return checked
+
+
+def _errors(release: Checked) -> list[Diagnostic]:
+    return [found for found in release.diagnostics if found.severity == "error"]
 
 
 def _print(difference: Difference) -> None:

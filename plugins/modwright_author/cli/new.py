@@ -9,7 +9,7 @@ import click
 
 import modwright
 from modwright import Refusal
-from modwright.cli import format_option, language, print_diagnostics, say
+from modwright.cli import format_option, inert, language, print_diagnostics, say
 from modwright.files import as_toml
 
 from .. import scaffold
@@ -61,6 +61,7 @@ def new_command(
         result = {"id": new_id, "path": path, "files": written, "kept": kept, "action": action}
         print_diagnostics([], "json", extra=dict(result))
         return
+    path = inert(path)
     say(messages.text("new_made", id=new_id, path=path), bold=True)
     for name in written:
         say(f"  {name}")

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from modwright import Refusal
-from modwright.cli import LoadRequest, check_mods, format_option, load_options, print_diagnostics, say
+from modwright.cli import LoadRequest, check_mods, format_option, inert, load_options, print_diagnostics, say
 from modwright.files import write_atomic
 
 from ..archive import shipped_files, write_zip
@@ -65,6 +65,6 @@ def pack_command(
     result = {"path": output.as_posix(), "mod": mod.id, "version": mod.version, "sha256": digest}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra={**result, "files": list(files)})
     if output_format == "text":
-        say(messages.text("packed", count=len(files), **result))
+        say(inert(messages.text("packed", count=len(files), **result)))
         if any(scenario_files(mod)):
             say(messages.text("pack_untested"), err=True)

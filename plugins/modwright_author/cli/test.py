@@ -72,7 +72,7 @@ def test_command(
     if output_format != "json":
         aside = output_format != "text"
         if skipped:
-            say(messages.text("test_skipped", mods=skipped), err=aside, fg="red")
+            say(messages.text("test_skipped", mods=list(map(inert, skipped))), err=aside, fg="red")
         if outcomes:
             say(messages.text("test_summary", **counts), err=aside, fg="red" if failed else "green")
         elif not errors:
