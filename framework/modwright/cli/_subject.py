@@ -91,11 +91,11 @@ class Subject:
     @cached_property
     def others(self) -> list[Candidate]:
         """The mods that only load. A folder with none is no fault here: a set of accepted mods starts so."""
-        own = {os.path.realpath(found.path) for found in self.own}
+        own = {_real(found.path) for found in self.own}
         return [
             found
             for found in discover(self.request.mods if self.paths else ())
-            if os.path.realpath(found.path) not in own
+            if _real(found.path) not in own
             and not any(finding.variant == "no-mod-found" for finding in found.findings)
         ]
 
@@ -109,15 +109,15 @@ class Subject:
         return not self.paths or self._is_own(Path(file))
 
     def _lies_in_own(self, path: Path) -> bool:
-        known = self._roots.get(os.path.realpath(path))
+        known = self._roots.get(_real(path))
         return path != path.parent and self._is_own(path.parent) if known is None else known
 
     @cached_property
     def _roots(self) -> dict[str, bool]:
         base = self.request.base
         beside = [mod_root(base) if isinstance(base, str) else bundled_mods() / BASE]
-        roots = {os.path.realpath(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
-        return roots | {os.path.realpath(found.path): True for found in self.own}
+        roots = {_real(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
+        return roots | {_real(found.path): True for found in self.own}
 
     def check(
         self,
@@ -221,3 +221,11 @@ class Subject:
 def mod_root(path: str) -> Path:
     """A manifest stands for its folder."""
     return Path(path).parent if Path(path).name.lower() == MANIFEST else Path(path)
+
+
+def _real(path: str | Path) -> str:
+    """One spelling for a path. Inside a zip, it may hold names that the system could not even look up."""
+    path = Path(path)
+    # `Path.exists` would raise for a name that is too long.
+    on_disk = next(filter(os.path.exists, (path, *path.parents)), None)
+    return str(Path(os.path.realpath(on_disk), path.relative_to(on_disk)) if on_disk else path)
