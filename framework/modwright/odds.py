@@ -155,13 +155,17 @@ def print_odds(
     about: Mapping[str, object] | None = None,
     top: int | None = None,
     headings: Mapping[str, Text] | None = None,
+    nothing: Text | None = None,
 ) -> None:
     """Print the rows that have a chance as `text`, `json` or `csv`: all, or the likeliest `top`.
 
     `about` adds keys to the JSON, and `headings` words the text's columns for the keys of `extra`.
+    With no rows the text says that nothing drops; for filtered rows, give what is true as `nothing`.
     """
     every = ranked(rows)
-    if output_format == "text":
+    if output_format == "text" and not every:
+        _say_nothing(nothing)
+    elif output_format == "text":
         _print_exact(every[:top], headings or {})
     else:
         _print_data(every[:top], _BLANK, output_format, {**(about or {}), "total": len(every)})
@@ -174,10 +178,13 @@ def print_observed(
     *,
     about: Mapping[str, object] | None = None,
     top: int | None = None,
+    nothing: Text | None = None,
 ) -> None:
     """Print sampled odds beside exact ones. The arguments are those of `print_odds`."""
     every = list(rows)
-    if output_format == "text":
+    if output_format == "text" and not every:
+        _say_nothing(nothing)
+    elif output_format == "text":
         _print_compared(every[:top])
     else:
         blank = ObservedRow(_BLANK, 1, 0, 0)
@@ -186,6 +193,12 @@ def print_observed(
 
 
 # The printers import the command line when called, so that a game which only computes odds never loads it.
+
+
+def _say_nothing(nothing: Text | None) -> None:
+    from .cli import say
+
+    say(nothing or messages.text("odds_nothing"))
 
 
 def _note_cut(top: int | None, total: int) -> None:
@@ -254,11 +267,8 @@ def _print_text(
     figures: Sequence[Sequence[object]],
     worded: Mapping[str, Text],
 ) -> None:
-    from .cli import print_table, say
+    from .cli import print_table
 
-    if not rows:
-        say(messages.text("odds_nothing"))
-        return
     headings: list[object] = [_heading("item")]
     labels: list[list[object]] = [[row.item for row in rows]]
     if any(row.name and row.name != str(row.item) for row in rows):

@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import chain, groupby, islice, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -146,22 +147,39 @@ class Diff:
             sources = [source for old, new in group if (source := new or old)]
             self._moves.append(_Moves(sources, moved, figures[:, :, moved]))
 
-    def rows(self) -> Iterator[dict[str, Any]]:
-        """The largest change first, by the factor between old and new and then by the difference."""
-        if not self._moves:
-            return
+    @cached_property
+    def _ranked(self) -> tuple[Numbers, Numbers, Floats]:
+        """Each move's owner, item and figures, by the factor between old and new and then the difference."""
         owners = np.repeat(np.arange(len(self._moves)), [len(moves.items) for moves in self._moves])
         items = np.concatenate([moves.items for moves in self._moves])
         figures = np.concatenate([moves.figures for moves in self._moves], axis=2)
         low, high = figures[:, 0].min(axis=0), figures[:, 0].max(axis=0)
         # Rounding lets equal changes tie.
-        for at in np.lexsort((items, (low - high).astype(np.float32), (low / high).round(9))):
+        order = np.lexsort((items, (low - high).astype(np.float32), (low / high).round(9)))
+        return owners[order], items[order], figures[:, :, order]
+
+    def rows(self, item: int | None = None) -> Iterator[dict[str, Any]]:
+        """The largest change first; of one item, if its number is given."""
+        if not self._moves:
+            return
+        owners, items, figures = self._ranked
+        for at in np.arange(len(items)) if item is None else np.flatnonzero(items == item):
             quality, row = self._items.rows[items[at]]
             (old_chance, old_mean), (chance, mean) = figures[:, :, at].tolist()
             change = {"quality": quality, **row.as_dict(), "chance": chance, "expected": mean}
             change |= {"old_chance": old_chance, "old_expected": old_mean}
             change["ratio"] = chance / old_chance if old_chance else None
             yield from (source.as_dict() | change for source in self._moves[owners[at]].sources)
+
+    def lines(self, top: int) -> list[tuple[dict[str, Any], int]]:
+        """Every item's largest change, then every item's next, each with how many other sources share it."""
+
+        def lines_of(item: int) -> Iterator[tuple[dict[str, Any], int]]:
+            alike = groupby(self.rows(item), lambda row: (f"{row['old_chance']:.6g}", f"{row['chance']:.6g}"))
+            return ((next(rows), sum(1 for _ in rows)) for _, rows in alike)
+
+        items = islice(dict.fromkeys(self._ranked[1].tolist()), top)
+        return list(islice(filter(None, chain.from_iterable(zip_longest(*map(lines_of, items)))), top))
 
     def as_dict(self, top: int | None) -> dict[str, Any]:
         if min(top or self.total, self.total) > MOST_ROWS:

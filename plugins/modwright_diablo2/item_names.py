@@ -52,9 +52,7 @@ def find_item(world: World, name: str) -> list[Result]:
     if _of_type(world, name):
         raise Refusal(messages.text("is_a_type", name=name))
     near = [text for each in _everything(world) for text in (each.key, world.name_of(each))]
-    raise Refusal(
-        messages.finding("d2-no-such-name.item", None, name=name, near=[*near, *rune_letters(world)])
-    )
+    raise world.strings.unknown("item", name, [*near, *rune_letters(world)])
 
 
 def _everything(world: World) -> list[Result]:

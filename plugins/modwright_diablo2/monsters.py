@@ -1,6 +1,6 @@
 """Who can be killed where, and which class and level that kill rolls with."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from modwright_loot import ClassNode
 from .classes import Classes
 from .columns import DIFFICULTY_SUFFIXES
 from .homes import HOMES, UNUSED
+from .strings import Strings
 from .table import Row
 from .tables import Tables
 from .wording import messages
@@ -113,14 +114,13 @@ class Monsters:
     `homes` maps superuniques and bosses to areas, over those known from the unmodified game.
     """
 
-    def __init__(
-        self, tables: Tables, classes: Classes, display: Callable[[str], str], homes: Mapping[str, str]
-    ) -> None:
+    def __init__(self, tables: Tables, classes: Classes, strings: Strings, homes: Mapping[str, str]) -> None:
         self._stats = tables["MonStats"]
         self._superuniques = tables.optional("SuperUniques")
         self._levels = tables.optional("Levels")
         self._classes = classes
-        self._display = cache(display)
+        self._strings = strings
+        self._display = cache(strings.name)
         self._homes = {
             self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()
         }
@@ -168,7 +168,7 @@ class Monsters:
             raise Refusal(messages.text("part_of_names", name=name, names=names[:_MOST_LISTED]))
         if not found:
             near = [text for each in pool for text in (each.key, self.name_of(each))]
-            raise Refusal(messages.finding("d2-no-such-name.monster", None, name=name, near=near))
+            raise self._strings.unknown("monster", name, near)
         return found
 
     def areas(self, name: str) -> list[Row]:
@@ -176,10 +176,11 @@ class Monsters:
         if row := self._levels.find("Name", name.strip()):
             return [row]
         wanted = name.strip().casefold()
-        if rows := [row for row in self._levels if wanted and self._is_called(row.text("LevelName"), wanted)]:
-            return rows
+        for called in (wanted, f"the {wanted}") if wanted else ():
+            if rows := [row for row in self._levels if self._is_called(row.text("LevelName"), called)]:
+                return rows
         near = [text for row in self._levels for text in (row.text("Name"), self._area_name(row))]
-        raise Refusal(messages.finding("d2-no-such-name.area", None, name=name, near=near))
+        raise self._strings.unknown("area", name, near)
 
     def source(self, name: str, kind: str | None, difficulty: str, area: str | None = None) -> Source:
         """The one kill that these words describe. Raises Refusal if there is none, or if several differ."""

@@ -125,6 +125,13 @@ class Strings:
     def __bool__(self) -> bool:
         return bool(self._tbl_files or self._json_files)
 
+    def unknown(self, kind: str, name: str, near: Iterable[str]) -> Refusal:
+        """For a name that a user typed, which may be a display name that was never loaded."""
+        hint = "" if self else messages.text("no_names_loaded")
+        return Refusal(
+            messages.finding(f"d2-no-such-name.{kind}", None, name=name, near=list(near), hint=hint)
+        )
+
     def get(self, key: str) -> str | None:
         """The text as it is read: top line first, without colour codes or gender tags."""
         if key not in self._texts:

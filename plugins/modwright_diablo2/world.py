@@ -78,7 +78,7 @@ class World:
     @cached_property
     def monsters(self) -> Monsters:
         self.tables.require(*KILL_TABLES)
-        return Monsters(self.tables, self.classes, self.strings.name, self.homes or {})
+        return Monsters(self.tables, self.classes, self.strings, self.homes or {})
 
     @cached_property
     def strings(self) -> Strings:

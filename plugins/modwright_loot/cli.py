@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from modwright import Content, Refusal
+from modwright import Content, Refusal, Text
 from modwright.cli import LoadRequest, format_option, inert, load_options, print_json, progress, say
 from modwright.odds import print_observed, print_odds
 
@@ -83,6 +83,10 @@ def _about(table: LootTable, output_format: str) -> dict[str, object]:
     return about
 
 
+def _never(items: Sequence[str]) -> Text | None:
+    return messages.text("never_drops", items=list(items)) if items else None
+
+
 @click.group()
 def loot() -> None:
     """Roll treasure classes, and compute their exact odds.
@@ -99,7 +103,7 @@ def loot() -> None:
 def odds(table: LootTable, items: Sequence[str], top: int | None, output_format: str) -> None:
     """Compute each item's odds in one kill."""
     rows = (row for row in table.odds() if not items or row.item in items)
-    print_odds(rows, output_format, about=_about(table, output_format), top=top)
+    print_odds(rows, output_format, about=_about(table, output_format), top=top, nothing=_never(items))
 
 
 @loot.command("where")
@@ -112,7 +116,9 @@ def sources(content: Content, item: str, kill: dict[str, Any], top: int | None, 
     rows = where(content, item, **kill)
     _heading(content.find("item", item).id, kill, output_format)
     headings = {"treasure_class": messages.text("column_class")}
-    print_odds(rows, output_format, about=kill, top=top, headings=headings)
+    print_odds(
+        rows, output_format, about=kill, top=top, headings=headings, nothing=messages.text("no_source")
+    )
 
 
 @loot.command()
@@ -164,7 +170,7 @@ def simulate(
         rows = table.simulate(kills, seed=seed, advance=advance)
     rows = [row for row in rows if not items or row.exact.item in items]
     about = {**_about(table, output_format), "kills": kills, "seed": seed}
-    print_observed(rows, output_format, about=about, top=top)
+    print_observed(rows, output_format, about=about, top=top, nothing=_never(items))
 
 
 @loot.command()

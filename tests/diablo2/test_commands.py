@@ -267,3 +267,25 @@ def test_simulate_and_monsters_as_text():
     assert "r03" in shown and "Kills simulated: 50." in shown
     row = cli("d2", "monsters", "Tollkeeper", "--sample", "--difficulty", "normal").stdout.splitlines()[1]
     assert " ".join(row.split()) == "Tollkeeper The Tollkeeper superunique normal [Tollkeeper] 15 Tollkeeper"
+
+
+def test_diff_shows_every_item_before_any_twice(tmp_path):
+    flags = ("d2", "diff", SAMPLE, edit(tmp_path, "TreasureClassEx", "Supplies", NoDrop=9))
+    rows = cli_json(*flags)["rows"]
+    names = list(dict.fromkeys(row["name"] for row in rows))
+    shown = cli(*flags, "--top", len(names))
+    lines = shown.stdout.splitlines()[2:]
+    assert len(names) > 1
+    assert all(name in line for name, line in zip(names, lines, strict=True))
+    assert f"Lines shown: {len(names)}," in shown.stderr and f"of the {len(rows)} odds" in shown.stderr
+
+
+@pytest.mark.parametrize("command", ["odds", "simulate"])
+def test_a_filter_that_leaves_no_row_does_not_say_that_nothing_drops(command):
+    flags = ("d2", command, "--sample", "--monster", "Mud Crab", "--item", "r03")
+    assert cli(*flags).stdout.endswith("This kill never drops `r03`.\n")
+    assert cli(*flags, "--quality", "set").stdout.endswith("`r03` in the quality `set`.\n")
+
+
+def test_an_area_needs_no_article(real):
+    assert real.kill("hellbovine", area="Secret Cow Level").about()["area"] == "Act 1 - Moo Moo Farm"

@@ -236,3 +236,41 @@ def test_a_cycle_of_toml_classes_below_a_patch_is_one_fault(mods):
     own = '[treasure_class.a]\nentries = [{ class = "b" }]\n[treasure_class.b]\nentries = [{ class = "a" }]'
     patch(mods, "Supplies", 'append = { entries = [{ class = "a" }] }', own)
     assert [fault.code for fault in diagnostics(mods)] == ["cycle"]
+
+
+def moved(*arguments):
+    rows = cli_json("d2", "diff", *arguments)["rows"]
+    return {(row["monster"], row["difficulty"], row["item"]): round(row["ratio"], 9) for row in rows}
+
+
+def test_diff_lays_folders_over_mods(mods, tmp_path):
+    coast, tweak = mods / "coast", patch(mods, "Tollkeeper Runes", "set = { no_drop = 0 }")
+    only, whole = tmp_path / "only", shutil.copytree(SAMPLE, tmp_path / "whole")
+    only.mkdir()
+    for folder in (only, whole):
+        edit(folder, "TreasureClassEx", "Tollkeeper Runes", NoDrop=0)
+    assert (plain := moved(SAMPLE, whole))
+    assert moved(coast, only) == plain
+    assert moved(SAMPLE, whole, "--mods", coast) == plain
+    assert moved(coast, only, "--mods", coast) == plain
+    assert moved(whole, tweak, "--mods", coast) == moved(mods, only) == {}
+    assert "--mods patch" in cli("d2", "diff", SAMPLE, whole, "--mods", mods, status=1).stderr
+
+
+def test_diff_refuses_a_mod_that_cannot_lie_on_top(mods, tmp_path):
+    def partial(name, manifest=""):
+        folder = write_mod(tmp_path, name, manifest=IMPORT + manifest)
+        (folder / "excel").mkdir()
+        edit(folder / "excel", "TreasureClassEx", "Tollkeeper Runes", NoDrop=0)
+        return folder
+
+    early, late = partial("a"), partial("b", '[depends]\ncoast = "*"')
+    assert "Add `coast` to its [depends]" in cli("d2", "diff", mods / "coast", early, status=1).stderr
+    assert moved(mods / "coast", late) == moved(SAMPLE, early) != {}
+    assert "cannot lie between" in cli("d2", "diff", SAMPLE, partial("c"), "--mods", early, status=1).stderr
+
+
+def test_an_unknown_name_says_when_no_names_are_loaded(mods):
+    for flags in (["nobody"], ["queen", "--area", "nowhere"], ["queen", "--item", "nil"]):
+        assert "--strings" in cli("d2", "odds", "--mods", mods, "--monster", *flags, status=1).stderr
+        assert "--strings" not in cli("d2", "odds", "--sample", "--monster", *flags, status=1).stderr

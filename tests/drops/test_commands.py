@@ -273,3 +273,9 @@ def test_copying_a_boss_doubles_its_mean_drops(export):
     run("copy", export, "--monster 103")
     assert doubled
     assert means() == pytest.approx(doubled)
+
+
+def test_an_item_that_never_drops_is_not_told_as_no_drops(export):
+    for command in ("odds", "simulate"):
+        assert run(command, export, "--monster 101 --item 9").stdout.endswith("This kill never drops `9`.\n")
+    assert run("where", export, "9").stdout.endswith("No source drops this item.\n")

@@ -233,3 +233,11 @@ def test_roll_as_text_names_what_its_json_holds():
     flags = ("loot", "roll", "gems", "--mods", BARROW, "--kills", 3)
     lines = [f"Kill {drop['kill']}: {drop['name']}" for drop in cli_json(*flags)["drops"]]
     assert cli(*flags).stdout.splitlines()[1:] == lines != []
+
+
+def test_an_item_that_never_drops_is_not_told_as_no_drops(tmp_path):
+    mod = write_mod(tmp_path, "pack", f"[item.ruby]\n[item.opal]\n{chain(1)}")
+    for command in ("odds", "simulate"):
+        said = cli("loot", command, "c1", "--item", "opal", "--mods", mod).stdout
+        assert said.endswith("This kill never drops `pack:opal`.\n")
+    assert cli("loot", "where", "opal", "--mods", mod).stdout.endswith("No class drops this item.\n")

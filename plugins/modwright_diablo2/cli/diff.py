@@ -1,21 +1,15 @@
 """`d2 diff`."""
 
-from dataclasses import replace
-from itertools import groupby, islice
-from pathlib import Path
 from typing import Any
 
 import click
 
-from modwright import LoadError, Refusal
 from modwright.cli import format_option, print_table, progress, say
 
 from ..diff import Diff, Scope
 from ..game import DIFF_QUALITIES
 from ..monsters import SOURCE_KEYS
-from ..tables import Tables
 from ..wording import messages
-from ..world import World
 from .options import (
     QUALITY,
     GameRequest,
@@ -27,6 +21,7 @@ from .options import (
     request_options,
     top_option,
 )
+from .sides import open_sides
 from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, warn_of_faults, who
 
 _FEW_MONSTERS = 8
@@ -68,59 +63,32 @@ def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format
     """Show whose odds a change of tables moved, largest change first.
 
     OLD and NEW are folders of tables, or mods. Each lies over --tables and --mods. If NEW holds only
-    the tables that it changed and there are no --tables, or is a mod that needs OLD, it lies over OLD.
+    the tables that it changed and there are no --tables or --mods, or is a mod that needs OLD, it lies
+    over OLD.
     """
-    below = _adding(wanted, old)
-    before = below.open()._world
-    after = _by_itself(_adding(wanted, new)) or _adding(below, new).open()._world
+    before, after = open_sides(wanted, old, new)
     warn_of_faults(after)
     with progress(messages.text("comparing"), 1000) as advance:
         found = Diff(before, after, Scope(**scope), advance)
     if output_format == "text":
-        shown = _print_diff(found, top or TEXT_ROWS)
+        _print_diff(found, top or TEXT_ROWS)
     else:
         about = vars(scope["killer"]) | found.as_dict(top)
         print_records(about["rows"], output_format, about, _KEYS)
-        shown = len(about["rows"])
-    note_shown(shown, found.total)
+        note_shown(len(about["rows"]), found.total)
 
 
-def _by_itself(wanted: GameRequest) -> World | None:
-    """None if it lacks tables or a mod."""
-    try:
-        world = wanted.open()._world
-    except LoadError as error:
-        if any(each.code == "missing-dependency" for each in error.diagnostics):
-            return None
-        raise
-    return world if world.is_whole else None
-
-
-def _adding(wanted: GameRequest, path: str) -> GameRequest:
-    place = Path(path)
-    if place.suffix.lower() == ".zip" or any([*place.glob("mod.toml"), *place.glob("*/mod.toml")]):
-        return replace(wanted, mods=replace(wanted.mods, mods=(*wanted.mods.mods, path)))
-    # With nothing to compare, "no odds moved" would mislead.
-    if not (tables := Tables.of_folder(place)).paths:
-        raise Refusal(*(replace(finding, severity="error") for finding in tables.findings))
-    return replace(wanted, tables=(*wanted.tables, path))
-
-
-def _print_diff(found: Diff, top: int) -> int:
-    """Sources with the very same change share a line. Gives the number of changes shown."""
+def _print_diff(found: Diff, top: int) -> None:
     if not found.total:
         say(messages.text("no_change"))
-        return 0
+        return
     names = list(dict.fromkeys(source.name for source in found.sources))
     moved = names if len(names) <= _FEW_MONSTERS else messages.text("monster_count", count=len(names))
     say(
         messages.text("diff_heading", total=found.total, sources=len(found.sources), monsters=moved),
         bold=True,
     )
-    alike = groupby(
-        found.rows(), lambda row: (row["item"], f"{row['old_chance']:.6g}", f"{row['chance']:.6g}")
-    )
-    lines = [(next(rows), sum(1 for _ in rows)) for _, rows in islice(alike, top)]
+    lines = found.lines(top)
     table = (
         [
             *source,
@@ -134,7 +102,8 @@ def _print_diff(found: Diff, top: int) -> int:
     )
     right = range(len(WHO) + 2, len(WHO) + 5)
     print_table(columns(*WHO, "others", "item", "old", "new", "change"), table, right=right)
-    return sum(1 + others for _, others in lines)
+    if (shown := sum(1 + others for _, others in lines)) < found.total:
+        say(messages.text("lines_shown", lines=len(lines), shown=shown, total=found.total), err=True)
 
 
 def _size(ratio: float | None) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import click
 
+from modwright import Text
 from modwright.cli import format_option, print_json, progress, say
 from modwright.odds import OddsRow, print_observed, print_odds
 from modwright_loot import print_tree
@@ -21,6 +22,15 @@ _WORTH_TELLING = 0.01
 def _for_reading(row: OddsRow) -> OddsRow:
     """A base is its own item, so its `base` column would only repeat the first."""
     return row if "row" in row.extra else replace(row, extra={})
+
+
+def _never(items: Sequence[str], quality: str) -> Text | None:
+    """What to say if the flags leave no row, though other things may drop."""
+    if quality == "any":
+        return messages.text("never_drops", items=list(items)) if items else None
+    return messages.text(
+        "never_drops_as" if items else "never_drops_quality", items=list(items), quality=quality
+    )
 
 
 @click.command()
@@ -44,7 +54,7 @@ def odds(
         say(heading(kill), bold=True)
         rows = [_for_reading(row) for row in rows]
     about = kill.about() | {"quality": quality, "before_fallback": before_fallback}
-    print_odds(rows, output_format, about=about, top=top)
+    print_odds(rows, output_format, about=about, top=top, nothing=_never(items, quality))
     if output_format == "text" and (lost := kill._held_back()) >= _WORTH_TELLING:
         say(messages.text("cap_bites", count=f"{lost:,.2f}"), err=True)
 
@@ -88,7 +98,7 @@ def simulate(
         say(heading(kill), bold=True)
         rows = [replace(row, exact=_for_reading(row.exact)) for row in rows]
     counted = {"quality": quality, "before_fallback": before_fallback, "kills": kills, "seed": seed}
-    print_observed(rows, output_format, about=kill.about() | counted, top=top)
+    print_observed(rows, output_format, about=kill.about() | counted, top=top, nothing=_never(items, quality))
 
 
 @click.command()

@@ -156,7 +156,7 @@ class Items:
         for known, row in names:
             if known and folded(known) == folded(name):
                 return row
-        raise Refusal(messages.finding("d2-no-such-name.runeword", None, name=name, near=dict(names)))
+        raise self._world.strings.unknown("runeword", name, dict(names))
 
 
 def _order(found: Sequence[Result], level: int, starts: tuple[int, int]) -> Drop:

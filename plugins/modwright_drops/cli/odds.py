@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from modwright import Refusal
+from modwright import Refusal, Text
 from modwright.cli import format_option, print_csv, print_json, print_table, progress, say
 from modwright.odds import Tally, compare, print_observed, print_odds
 
@@ -177,6 +177,10 @@ _top_option = click.option("--top", type=click.IntRange(1), metavar="N", help="L
 _item_option = click.option("--item", "only", multiple=True, metavar="ID", help="Only this item. Repeatable.")
 
 
+def _never(items: Sequence[str]) -> Text | None:
+    return messages.text("never_drops", items=list(items)) if items else None
+
+
 @subcommand("odds")
 @_item_option
 @_top_option
@@ -185,7 +189,9 @@ def odds_command(question: _Question, only: Sequence[str], top: int | None, outp
     """Compute what one kill drops."""
     odds, wanted = question.odds(), question.items(only)
     rows = [row for row in odds.rows if not only or row.item in wanted]
-    print_odds(rows, output_format, about=question.introduce(odds, output_format), top=top)
+    print_odds(
+        rows, output_format, about=question.introduce(odds, output_format), top=top, nothing=_never(only)
+    )
 
 
 @subcommand("simulate")
@@ -204,9 +210,8 @@ def simulate_command(
             question.table.simulate(question.kill, batch, dice, multiplier=question.multiplier, tally=tally)
             advance(batch)
     rows = [row for row in compare(odds.rows, tally) if not only or row.exact.item in wanted]
-    print_observed(
-        rows, output_format, about=question.introduce(odds, output_format, kills=kills, seed=seed), top=top
-    )
+    about = question.introduce(odds, output_format, kills=kills, seed=seed)
+    print_observed(rows, output_format, about=about, top=top, nothing=_never(only))
 
 
 @subcommand("roll")
@@ -244,7 +249,8 @@ def where_command(question: _Question, item: str, top: int | None, output_format
         label = item_label(chosen, table.name)
         say(messages.text("where_title", item=label, difficulty=kill.difficulty, party=kill.party), bold=True)
     worded = {key: messages.text(f"column.{key}") for key in ("source_type", "source_id", "source_name")}
-    print_odds(odds.rows, output_format, about=question.assumptions(odds), top=top, headings=worded)
+    about, nothing = question.assumptions(odds), messages.text("no_source")
+    print_odds(odds.rows, output_format, about=about, top=top, headings=worded, nothing=nothing)
 
 
 COMMANDS = [odds_command, simulate_command, roll_command, where_command]
