@@ -1,5 +1,6 @@
 import csv
 import shlex
+import shutil
 import tomllib
 
 import pytest
@@ -279,3 +280,41 @@ def test_an_item_that_never_drops_is_not_told_as_no_drops(export):
     for command in ("odds", "simulate"):
         assert run(command, export, "--monster 101 --item 9").stdout.endswith("This kill never drops `9`.\n")
     assert run("where", export, "9").stdout.endswith("No source drops this item.\n")
+
+
+def test_the_advice_after_an_update_works_as_worded(export, archive, tmp_path):
+    pack, server = tmp_path / "pack", tmp_path / "pack" / "server"
+    cli("drops", "export", export, "-o", server)
+    run("set", export, "--index 0 --rate 1=7")
+    cli("drops", "export", export, "--against", server, "-o", pack / "mine")
+    run("set", archive, "--index 0 --rate 1=9")
+    assert "delete MOD's folder" in cli("drops", "apply", archive, "--mods", pack, status=1).stderr
+    [change] = cli_json("drops", "diff", server, archive)["changes"]
+    assert (change["old"][1], change["new"][1]) == (250_000, 9)
+    assert "delete it first" in cli("drops", "export", archive, "-o", server, status=1).stderr
+    shutil.rmtree(server)
+    cli("drops", "export", archive, "-o", server)
+    cli("drops", "apply", archive, "--mods", pack)
+    assert data("list", archive, "--index 0")["records"][0]["rates"][1] == 7
+
+
+def test_diff_tells_renumbering_in_one_note(export, tmp_path):
+    run("copy", export, "--index 0 --cap 4")
+    cli("drops", "remove", export, "--index", 0, "-o", tmp_path / "new")
+    *rows, total, note = cli("drops", "diff", export, tmp_path / "new").stdout.splitlines()[1:]
+    assert [row.split()[:2] for row in rows] == [["monster-101-5001", "removed"]]
+    assert total == "Entries changed: 0, added: 0, removed: 1."
+    assert note.endswith("(1): monster-101-5001#2 -> monster-101-5001.")
+
+
+def test_a_second_output_backs_up_only_what_differs(export, tmp_path):
+    flags = ("drops", "set", export, "--index", 0, "-o", tmp_path / "out", "--cap")
+    cli(*flags, 3)
+    assert "already holds" in cli(*flags, 3).stdout
+    cli(*flags, 4)
+    assert [path.name for path in (tmp_path / "out").rglob("*.bak*")] == ["independent_drop.etc.bak"]
+
+
+def test_full_width_signs_and_digits(export):
+    run("set", export, "--index 0 --rate 50％ --rate ４＝７")
+    assert data("list", export, "--index 0")["records"][0]["rates"] == [500_000] * 4 + [7]

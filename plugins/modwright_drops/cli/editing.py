@@ -39,10 +39,10 @@ def _rate(difficulty: str | None, number: str | None, percent: str | None) -> tu
 
 
 _RATE = Pattern(
-    "[D=]N", rf"(?:([0-4])=)?(?:({WHOLE})|([0-9]{{1,9}}(?:\.[0-9]{{1,4}})?)%)", _rate, "250000, 25% or 4=0"
+    "[D=]N", rf"(?:([0-4])=)?(?:({WHOLE})|([0-9]{{1,9}}(?:\.[0-9]{{1,4}})?)%)", _rate, "250000 | 25% | 4=0"
 )
-_ATTEMPTS = Pattern("[P=]N", rf"(?:([0-4])=)?({WHOLE})", wholes, "2 or 4=8")
-_LEVELS = Pattern("A-B", r"([0-9]{1,18})-([0-9]{1,18})", wholes, "20-40, or 0-0 for no gate")
+_ATTEMPTS = Pattern("[P=]N", rf"(?:([0-4])=)?({WHOLE})", wholes, "2 | 4=8")
+_LEVELS = Pattern("A-B", r"([0-9]{1,18})-([0-9]{1,18})", wholes, "20-40")
 
 
 def _with_change(command: Command) -> Command:

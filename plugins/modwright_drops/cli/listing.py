@@ -1,15 +1,29 @@
 """`drops list`, `show`, `check` and `diff`."""
 
+from collections import Counter
+from pathlib import Path
+
 import click
 
 from modwright import LoadError
-from modwright.cli import format_option, language, print_csv, print_diagnostics, print_json, print_table, say
+from modwright.cli import (
+    LoadRequest,
+    format_option,
+    language,
+    print_csv,
+    print_diagnostics,
+    print_json,
+    print_table,
+    say,
+)
 from modwright.files import diagnose
 from modwright.odds import print_odds
 
 from ..changes import Filter, has_names, nothing_matches
 from ..comparison import Difference, differences
+from ..content import only_import
 from ..dnf.checks import fold_missing_lists
+from ..dnf.files import DropFiles
 from ..dnf.opening import read_files
 from ..editor import Editor
 from ..modes import gather_modes
@@ -131,19 +145,37 @@ def check_command(subject: Subject, strict: bool, output_format: str) -> None:
 @format_option("text", "json", "csv")
 def diff_command(old: str, new: str, encoding: str | None, output_format: str) -> None:
     """List the records, shared lists and balance entries in which two sources differ."""
-    changes = list(differences(read_files(old, encoding), read_files(new, encoding)))
+    changes = list(differences(_files_of(old, encoding), _files_of(new, encoding)))
     if output_format == "json":
         print_json({"changes": [change._asdict() for change in changes]})
     elif output_format == "csv":
         print_csv(Difference._fields, (list(map(cell, change)) for change in changes))
-    elif changes:
+    else:
+        _print_changes(changes)
+
+
+def _files_of(source: str, encoding: str | None) -> DropFiles:
+    """A mod stands for the table that it imports, before any patch."""
+    if not Path(source, "mod.toml").is_file():
+        return read_files(source, encoding)
+    content = LoadRequest(mods=(source,)).load(options={"drops_encoding": encoding})
+    files: DropFiles = only_import(content).data.files
+    return files
+
+
+def _print_changes(changes: list[Difference]) -> None:
+    if real := [one for one in changes if one.field != "id"]:
         rows = (
             [one.id, messages.text(f"change_{one.change}"), one.field, cell(one.old), cell(one.new)]
-            for one in changes
+            for one in real
         )
         print_table(headings("id", "change", "field", "old", "new"), rows)
+        counts = Counter(change for change, _ in {(one.change, one.id) for one in real})
+        say(messages.text("diff_total", **{key: counts[key] for key in ("changed", "added", "removed")}))
     else:
         say(messages.text("no_difference"))
+    if moved := [f"{one.old} -> {one.new}" for one in changes if one.field == "id"]:
+        say(messages.text("renumbered", count=len(moved), ids=", ".join(moved)))
 
 
 COMMANDS = [list_command, show_command, check_command, diff_command]

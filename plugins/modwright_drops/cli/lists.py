@@ -97,7 +97,7 @@ def _row_and(name: str, example: str) -> Pattern:
 @repeated("--add", "additions", ENTRY, "Add an entry at the end.")
 @repeated("--weight", "weights", _row_and("WEIGHT", "3037=50"), "Change a weight.")
 @repeated("--swap", "swaps", _row_and("ITEM", "3037=3038"), "Change an item.")
-@repeated("--remove", "removals", Pattern("ROW", _ROW, str, "3037 or @0"), "Remove a row.")
+@repeated("--remove", "removals", Pattern("ROW", _ROW, str, "3037 | @0"), "Remove a row.")
 @saves
 def set_list_command(editor: Editor, where: Filter, list_id: int | None, **edits: Any) -> Done:
     """Edit one shared list, or the inline lists of the chosen records.

@@ -21,6 +21,8 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 WHOLE = r"-?[0-9]{1,18}"
 
+# A Chinese keyboard types full-width digits and signs.
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _FILTER_PARTS = ("monsters", "apcs", "items", "modes", "indexes")
 _HELP_SECTIONS = {
     "Options": (),
@@ -68,7 +70,8 @@ class Pattern(click.ParamType[Any]):
         return self.name
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        match = re.fullmatch(self._pattern, str(value).strip())
+        text = str(value).strip()
+        match = re.fullmatch(self._pattern, text) or re.fullmatch(self._pattern, text.translate(_NARROW))
         if not match:
             self.fail(f"{value!r} is not {self.name}, as in {self._example}.", param, ctx)
         return self._build(*match.groups())

@@ -60,6 +60,8 @@ def saves(command: Command) -> Command:
         say(done.summary)
         if dry_run or not changed:
             say(messages.text("dry_run" if changed else "unchanged"))
+        elif not saved.files:
+            say(messages.text("up_to_date", path=output))
         for key, paths in (("saved", saved.files), ("backup", saved.backups)):
             for path in paths:
                 say(messages.text(key, path=path))

@@ -30,7 +30,15 @@ def reading(label: object) -> Iterator[None]:
 
 
 def save_files(files: Mapping[Path, bytes | Callable[[BinaryIO], object]]) -> Saved:
-    return Saved(files=tuple(files), backups=tuple(replace_files(files)))
+    """A file that already holds its bytes is left alone, and so gets no backup."""
+    fresh = {path: data for path, data in files.items() if not _holds(path, data)}
+    return Saved(files=tuple(fresh), backups=tuple(replace_files(fresh)))
+
+
+def _holds(path: Path, data: object) -> bool:
+    with reading(path):
+        is_alike = isinstance(data, bytes) and path.is_file() and path.stat().st_size == len(data)
+        return is_alike and path.read_bytes() == data
 
 
 def fill_folder(folder: Path, files: Mapping[str, bytes]) -> Saved:
