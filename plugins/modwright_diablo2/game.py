@@ -9,13 +9,11 @@ from modwright import Content, Finding
 from modwright.odds import OddsRow
 
 from .appraisal import Result
-from .checks.everything import check_world
 from .diff import Diff, Scope
 from .export import export
 from .items.api import Items
 from .kill import Kill, Killer
 from .monsters import DIFFICULTIES
-from .patches import patched_tables
 from .tables import Tables
 from .where import where
 from .world import Folder, World
@@ -68,6 +66,8 @@ class Game:
 
         To lay them over the game's own, load with `options={"d2-tables": [folder]}`.
         """
+        from .patches import patched_tables
+
         patched = patched_tables(content)
         return cls(World(patched.tables, tuple(strings), content.lang, homes, ladder, patched.upgrades))
 
@@ -78,6 +78,8 @@ class Game:
 
     def check(self) -> list[Finding]:
         """All the faults of the tables."""
+        from .checks.everything import check_world
+
         return check_world(self._world)
 
     def kill(

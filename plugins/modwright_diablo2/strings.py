@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources.abc import Traversable
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 
@@ -64,7 +65,7 @@ class TblFile:
         if version > 1 or slots > _MOST_SLOTS or not end <= size <= len(data):
             raise Refusal(messages.finding("d2-unreadable-strings", SourceFile(str(self._file)).whole()))
         # From the highest entry down, so that the lowest of a repeated key stays.
-        ordered = sorted(_SLOT.iter_unpack(data[start:end]), reverse=True)
+        ordered = sorted(_SLOT.iter_unpack(data[start:end]), key=itemgetter(1), reverse=True)
         return data, {
             data[key_at : key_at + _LONGEST_KEY].partition(b"\0")[0]: (entry, text_at)
             for used, entry, _, key_at, text_at, _ in ordered

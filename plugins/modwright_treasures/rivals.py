@@ -6,7 +6,7 @@ Every test here is one that a better item must pass, so none is lost; `dominance
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 
 from modwright import Vocabulary
@@ -17,6 +17,7 @@ from .comparing import Budget
 from .indexes import Coverage, Ladder, grouped
 
 _FEW_RIVALS = 4
+_MOST_ANSWERS = 256
 _PRIME = 2**61 - 1
 _Position = tuple[dict[str, Coverage], Ladder, dict[int, int]]
 
@@ -31,6 +32,8 @@ class ChannelIndex:
         self.paces = Ladder((m, min(p.every for p in own)) for m, own in payouts.items())
         self.facts = self._coverage(self.hulls)
         self._simple = all(len(own) == 1 for own in payouts.values())
+        # Most items' first and last moments are the same few.
+        self._answers: dict[tuple[int, ...], int] = {}
 
     def narrow(self, member: int, rivals: int) -> int:
         """The rivals that fire as widely, as often and for as much, taking each respect alone."""
@@ -54,7 +57,12 @@ class ChannelIndex:
             rivals &= by_total.at_least(total + 1) | by_signature[signature]
         for moment, pace in self._corners(own):
             due = (p.amount for p in own if p.every <= pace and _fires(p.region, moment))
-            rivals &= self._paying(moment, pace, sum(due) if additive else 1, budget)
+            needed = sum(due) if additive else 1
+            if (question := (*moment.values(), pace, needed)) not in self._answers:
+                if len(self._answers) == _MOST_ANSWERS:
+                    self._answers.clear()
+                self._answers[question] = self._paying(moment, pace, needed, budget)
+            rivals &= self._answers[question]
         return rivals
 
     def _hull(self, own: list[Payout]) -> Region:
@@ -134,4 +142,9 @@ def _fires(region: Region, moment: dict[str, int]) -> bool:
 
 def _weight(base: int, spans: Spans) -> int:
     """A multiple of the sum of `base ** value` over the values, however they are cut into spans."""
-    return sum(pow(base, high + 1, _PRIME) - pow(base, low, _PRIME) for low, high in spans)
+    return sum(_power(base, high + 1) - _power(base, low) for low, high in spans)
+
+
+@lru_cache(_MOST_ANSWERS)
+def _power(base: int, exponent: int) -> int:
+    return pow(base, exponent, _PRIME)

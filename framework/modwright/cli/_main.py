@@ -136,3 +136,8 @@ def main(args: Sequence[str] | None = None) -> None:
         root(args, prog_name="modwright")
     finally:
         gc.freeze()
+
+
+# CPython maps and unmaps memory at every call that crosses the end of a 16 kB stack chunk, which can cost a
+# command a tenth of its time. One large frame gets a chunk with room for all the calls above it.
+main.__code__ = main.__code__.replace(co_stacksize=2**15)
