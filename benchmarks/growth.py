@@ -10,7 +10,8 @@ from math import isqrt
 from pathlib import Path
 
 import modwright
-from harness import Result, timings
+from check import varied, write_set
+from harness import MODWRIGHT, Result, processes, timings
 
 Mods = dict[str, tuple[str, str]]
 """By id: the rest of the manifest, and the content."""
@@ -95,6 +96,21 @@ def peak(call: Callable[[], object]) -> int:
 
 
 def run() -> Iterator[Result]:
+    yield from many_items()
+    yield from awkward_shapes()
+
+
+def many_items() -> Iterator[Result]:
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = (write_set(Path(scratch, str(mods)), varied, mods) for mods in (200, 2000))
+        few, many = processes(*([*MODWRIGHT, "check", path] for path in sets), repeat=2)
+    yield Result("check of 100,000 / 10,000 varied items: time", many.seconds / few.seconds, at_most=IN_STEP)
+    yield Result(
+        "check of 100,000 / 10,000 varied items: memory", many.megabytes / few.megabytes, at_most=IN_STEP
+    )
+
+
+def awkward_shapes() -> Iterator[Result]:
     load = partial(modwright.load, on_error="skip", plugins=modwright.Plugins())
     for shape in SHAPES:
         with tempfile.TemporaryDirectory() as scratch:
