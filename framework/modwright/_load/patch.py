@@ -210,10 +210,9 @@ class Patcher:
 
 
 def _breadth(data: Any, history: History) -> int:
+    parts = max(len(data) if isinstance(data, dict | list) else 1, len(history.parts))
     # Writes are only pointed to, which costs little.
-    return (
-        (len(data) if isinstance(data, dict | list) else 1) + len(history.parts) + len(history.writes) // 10
-    )
+    return parts + len(history.writes) // 10
 
 
 def _reshaping(history: History) -> Iterator[Write]:
