@@ -8,7 +8,7 @@ from typing import Any
 from ._conditions import Region, region
 from ._content import Content, Entry
 from ._findings import Finding
-from ._load.validate import needs_table, unknown_key, unknown_word, wrong_type
+from ._load.validate import needs_keys, unknown_key, unknown_word, wrong_type
 from ._messages import messages
 from ._rules import Condition, Effect, Rule
 from ._source import Place
@@ -109,7 +109,7 @@ class TermChecker:
             else:
                 keys = self.content.choices.get(name) or ("key",)
                 sound = self._report(
-                    needs_table(entry.place(*at), name, value, f"{{ {keys[0]} = 150 }}", keys)
+                    needs_keys(entry.place(*at), name, "table", value, f"{{ {keys[0]} = 150 }}", keys)
                 )
         return sound
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,10 +16,8 @@ from .._registry import Imported
 from .._source import Place
 from .._suggest import certain
 from .budget import Budget
-from .manifest import BASE, ID_PATTERN
+from .manifest import BASE, ID
 from .order import Ordered
-
-_ID = re.compile(ID_PATTERN)
 
 
 @dataclass(slots=True)
@@ -60,7 +57,7 @@ class Declarations:
         owner, colon, _ = text.partition(":")
         if not ref.required and text not in entries and text not in renames:
             return text
-        if not colon or not _ID.fullmatch(owner):
+        if not colon or not ID.fullmatch(owner):
             return f"{writer.id}:{text}"
         declared = owner == writer.id or owner in writer.declares or writer.id in self._lenient
         if owner in self.mods and not declared:

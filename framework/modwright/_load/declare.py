@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,11 +12,9 @@ from .._plugins import Plugins
 from .._source import Place, SourceFile
 from .declarations import Declarations, Declared, add_entry, unknown_kind
 from .imports import declare_import
-from .manifest import BASE, ID_PATTERN, MAX_ID_LENGTH
+from .manifest import BASE, ID, MAX_ID_LENGTH
 from .order import Ordered
 from .validate import invalid_id, wrong_type
-
-_ID = re.compile(ID_PATTERN)
 
 
 def declare(
@@ -64,7 +61,7 @@ def _declare_table(
             continue
         place = Place(file, (kind, name))
         full_id = f"{mod.id}:{name}"
-        if not _ID.fullmatch(name) or len(name) > MAX_ID_LENGTH:
+        if not ID.fullmatch(name) or len(name) > MAX_ID_LENGTH:
             key = "invalid-id.foreign" if ":" in name else "invalid-id"
             findings.append(messages.finding(key, place.key(), name=name, kind=kind))
             if ":" in name:
@@ -90,7 +87,7 @@ def _declare_renames(declarations: Declarations, kind: str, entries: dict[str, D
             old_id = f"{entry.mod.id}:{name}"
             if ":" in name:
                 findings.append(messages.finding("invalid-rename.foreign", at, name=old))
-            elif not _ID.fullmatch(name):
+            elif not ID.fullmatch(name):
                 findings.append(invalid_id(at, old))
             elif old_id in entries:
                 findings.append(messages.finding("invalid-rename", at, name=old))

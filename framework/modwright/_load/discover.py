@@ -46,14 +46,19 @@ def is_content_name(name: str) -> bool:
 
 def discover(paths: Iterable[StrPath]) -> list[Candidate]:
     """Every mod under the paths, once each, in an order that does not depend on theirs."""
-    found: dict[object, Candidate] = {}
+    found: dict[str, Candidate] = {}
     for path in sorted(map(Path, paths)):
         for candidate in _given(path):
-            root = candidate.root
-            # Names inside a zip are not asked of the disk, whose encoding may lack them.
-            on_disk, inside = (root.archive, root.parts) if root and root.archive else (candidate.path, ())
-            found.setdefault((os.path.realpath(on_disk), inside), candidate)
+            found.setdefault(real_path(candidate.path), candidate)
     return list(found.values())
+
+
+def real_path(path: str | Path) -> str:
+    """One spelling for a path. Inside a zip, it may hold names that the system could not even look up."""
+    path = Path(path)
+    # `Path.exists` would raise for a name that is too long.
+    on_disk = next(filter(os.path.exists, (path, *path.parents)), None)
+    return str(Path(os.path.realpath(on_disk), path.relative_to(on_disk)) if on_disk else path)
 
 
 def _given(path: Path) -> list[Candidate]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from .._model import Many, Model, Table, empty_table
 
 FORMAT = 1
 ID_PATTERN = r"[a-z][a-z0-9_]*"
+ID = re.compile(ID_PATTERN)
 MAX_ID_LENGTH = 100
 BASE = "base"
 

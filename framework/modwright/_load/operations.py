@@ -14,7 +14,7 @@ from .._model import Ref
 from .._source import Place
 from .declarations import Declarations, unknown_kind
 from .manifest import Patch
-from .paths import Steps, parse_path, show_path
+from .paths import Steps, as_index, parse_path, show_path
 from .validate import wrong_type
 
 _ORDER = ("unset", "remove", "set", "append", "add", "multiply", "disable")
@@ -105,10 +105,8 @@ def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -
 
 def _turn(path: Steps) -> tuple[int, int, int]:
     """Deepest first, then from a list's end, so that no removal shifts an index that is still to come."""
-    last = path[-1]
-    if isinstance(last, str) and last.isascii() and last.isdecimal() and len(last) < 10:
-        return -len(path), 0, -int(last)
-    return -len(path), 1, 0
+    index = as_index(path[-1])
+    return (-len(path), 1, 0) if index is None else (-len(path), 0, -index)
 
 
 def _flatten(

@@ -33,7 +33,7 @@ def choose(
     chosen = {BASE: base} if base else {}
     named = sorted((mod for mod in mods if mod.place), key=lambda mod: mod.path)
     if len({mod.id for mod in named}) < len(named):
-        named.sort(key=_age, reverse=True)
+        named.sort(key=age, reverse=True)
     for mod in named:
         assert mod.place
         if mod.id == BASE:
@@ -56,7 +56,7 @@ def choose(
     return chosen
 
 
-def _age(mod: ParsedMod) -> tuple[Version, ...]:
+def age(mod: ParsedMod) -> tuple[Version, ...]:
     version = parse_version(mod.manifest.version) if mod.manifest else None
     return (version,) if version else ()
 

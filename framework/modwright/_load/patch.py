@@ -13,7 +13,7 @@ from .._text import as_toml
 from .declarations import Declarations
 from .history import History, Write, child_value
 from .operations import Operation
-from .paths import Selector, Steps, show_path
+from .paths import Selector, Steps, as_index, show_path
 from .shape import Shape
 
 _LARGEST_RESULT = 2**63 - 1
@@ -92,18 +92,18 @@ class Patcher:
                     valid=near[:12] or "-",
                 )
             return shown.index(wanted)
-        if not (step.isascii() and step.isdecimal() and len(step) < 10):
+        if (index := as_index(step)) is None:
             raise self._refusal("list", step=step)
         if mover := next((write for write in _reshaping(history) if self._unrelated(write)), None):
             note = Note(messages.text("list_changed_here"), mover.place)
             raise self._refusal("moved", other=mover.mod, notes=[note])
-        if int(step) >= len(data):
+        if index >= len(data):
             raise self._refusal("index", index=step, count=len(data))
-        origin = history.child(int(step)).writes[:1]
+        origin = history.child(index).writes[:1]
         if origin and origin[0].operation == "set" and self._unrelated(origin[0]):
             note = Note(messages.text("list_changed_here"), origin[0].place)
             raise self._refusal("moved", other=origin[0].mod, notes=[note])
-        return int(step)
+        return index
 
     def _write(self, value: Any, operation: str | None = None) -> Write:
         return Write(operation or self.operation.name, self.operation.place, value, self.order)
@@ -134,11 +134,12 @@ class Patcher:
         old = self._list([] if old is None else old)
         patterns, defaults = self._qualified(shape), shape.child(0).defaults
         # If another mod took it out first, the author got what they asked for.
-        versions = [old, *(write.value for write in history.writes if isinstance(write.value, list))]
+        earlier = [write.value for write in history.writes if isinstance(write.value, list)]
         for pattern in patterns:
-            if not any(_matches(pattern, item, defaults) for item in old):
-                self._spend(sum(map(len, versions)))
-            if not any(_matches(pattern, item, defaults) for version in versions for item in version):
+            if any(_matches(pattern, item, defaults) for item in old):
+                continue
+            self._spend(len(old) + sum(map(len, earlier)))
+            if not any(_matches(pattern, item, defaults) for version in earlier for item in version):
                 self._warn("patch-no-effect", value=as_toml(pattern))
         kept = [i for i, item in enumerate(old) if not any(_matches(p, item, defaults) for p in patterns)]
         return (old, history) if len(kept) == len(old) else self._keep(old, history, kept)

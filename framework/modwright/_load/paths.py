@@ -33,6 +33,11 @@ def parse_path(text: str) -> Steps | None:
     return tuple(steps) if steps and end == len(text) else None
 
 
+def as_index(step: str | Selector) -> int | None:
+    is_index = isinstance(step, str) and step.isascii() and step.isdecimal() and len(step) < 10
+    return int(str(step)) if is_index else None
+
+
 def show_path(steps: tuple[str | int | Selector, ...]) -> str:
     shown = (f"[{s.key}={s.value}]" if isinstance(s, Selector) else f".{s}" for s in steps)
     return "".join(shown).removeprefix(".")

@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from .._content import Content
+from .._content import Content, Mod
 from .._findings import Diagnostic, Finding, LoadError, diagnose
 from .._messages import messages
 from .._plugins import Plugins
@@ -93,7 +93,7 @@ def load_found(
             # Only what this pass made, so that many passes do not each search the whole heap.
             del content
             gc.collect(0)
-        diagnostics, allowed = _sort_out(diagnose([*past, *findings], lang), everyone)
+        diagnostics, allowed = sort_out(diagnose([*past, *findings], lang), everyone)
     if errors or (on_error == "raise" and past):
         raise LoadError(diagnostics, allowed)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
@@ -125,8 +125,8 @@ def _base(base: StrPath | bool | None, overrides: Mapping[Any, str], lang: str) 
     raise LoadError(diagnose(faults or [messages.finding("no-mod-found.base", place, name=str(base))], lang))
 
 
-def _sort_out(
-    diagnostics: list[Diagnostic], mods: Mapping[str, ParsedMod]
+def sort_out(
+    diagnostics: list[Diagnostic], mods: Mapping[str, ParsedMod | Mod]
 ) -> tuple[list[Diagnostic], list[Diagnostic]]:
     """Separate the warnings that their mod allows."""
     kept, allowed = [], []

@@ -141,7 +141,7 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: 
         keys = list((shape.element or shape).fields) if wanted == ["array"] else list(shape.fields)
         if keys and not isinstance(value, dict | list):
             example = "[{ key = value }]" if wanted == ["array"] else "{ key = value }"
-            return needs_table(place, name, value, example, keys)
+            return needs_keys(place, name, "array" if wanted == ["array"] else "table", value, example, keys)
         return wrong_type(place, name, wanted, value)
     if kind in _BOUNDS:
         variant, bound, offset = _BOUNDS[kind]
@@ -184,9 +184,10 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
     return _mistyped("wrong-type", place, name, wanted, value, example=messages.text(f"examples.{wanted[0]}"))
 
 
-def needs_table(place: Place, name: str, value: object, example: str, keys: Sequence[str]) -> Finding:
-    wanted = ["array" if example.startswith("[") else "table"]
-    return _mistyped("wrong-type.keys", place, name, wanted, value, example=example, valid=keys)
+def needs_keys(
+    place: Place, name: str, wanted: str, value: object, example: str, keys: Sequence[str]
+) -> Finding:
+    return _mistyped("wrong-type.keys", place, name, [wanted], value, example=example, valid=keys)
 
 
 def needs_double_brackets(place: Place, name: str) -> Finding:

@@ -22,7 +22,7 @@ from ._help import Formatter
 from ._options import installed_plugins, lang_option, language, shared_state
 from ._output import say
 from ._report import print_diagnostics
-from ._usage import print_usage_error
+from ._usage import exit_for_usage
 
 _OWN = {
     name: Subcommand(name, f"modwright.cli.{module}:{name}_command", messages.text(f"commands.{name}"))
@@ -52,8 +52,7 @@ class _Root(click.Group):
         try:
             return super().parse_args(ctx, args)
         except click.UsageError as error:
-            print_usage_error(error)
-            raise click.exceptions.Exit(2) from None
+            exit_for_usage(error)
 
     def _subcommands(self) -> dict[str, Subcommand]:
         state = shared_state()
@@ -96,8 +95,7 @@ class _Root(click.Group):
         except Refusal as refusal:
             diagnostics = refusal.diagnostics(language())
         except click.UsageError as error:
-            print_usage_error(error)
-            raise click.exceptions.Exit(2) from None
+            exit_for_usage(error)
         except KeyboardInterrupt:
             say(messages.text("stopped"), err=True)
             raise click.exceptions.Exit(130) from None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -11,12 +10,13 @@ from typing import Literal
 
 from .._content import Content, Mod
 from .._findings import Diagnostic, LoadError, diagnose
-from .._load.discover import MANIFEST, Candidate, bundled_mods, discover
+from .._load.discover import MANIFEST, Candidate, bundled_mods, discover, real_path
 from .._load.manifest import BASE
+from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
-from .._load.pipeline import load_found
+from .._load.pipeline import load_found, sort_out
 from ._options import LoadRequest, language
-from ._updates import age, downgrades, on_their_causes
+from ._updates import downgrades, on_their_causes
 from ._wording import wording
 
 
@@ -91,11 +91,11 @@ class Subject:
     @cached_property
     def others(self) -> list[Candidate]:
         """The mods that only load. A folder with none is no fault here: a set of accepted mods starts so."""
-        own = {_real(found.path) for found in self.own}
+        own = {real_path(found.path) for found in self.own}
         return [
             found
             for found in discover(self.request.mods if self.paths else ())
-            if _real(found.path) not in own
+            if real_path(found.path) not in own
             and not any(finding.variant == "no-mod-found" for finding in found.findings)
         ]
 
@@ -109,15 +109,15 @@ class Subject:
         return not self.paths or self._is_own(Path(file))
 
     def _lies_in_own(self, path: Path) -> bool:
-        known = self._roots.get(_real(path))
+        known = self._roots.get(real_path(path))
         return path != path.parent and self._is_own(path.parent) if known is None else known
 
     @cached_property
     def _roots(self) -> dict[str, bool]:
         base = self.request.base
         beside = [mod_root(base) if isinstance(base, str) else bundled_mods() / BASE]
-        roots = {_real(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
-        return roots | {_real(found.path): True for found in self.own}
+        roots = {real_path(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
+        return roots | {real_path(found.path): True for found in self.own}
 
     def check(
         self,
@@ -138,15 +138,10 @@ class Subject:
             outcome = load(self.others + self.own)
         content = outcome if isinstance(outcome, Content) else None
         mods = {mod.id: mod for mod in content.mods.values() if self.owns(str(mod.root))} if content else {}
-        shown, allowed = [], list(filter(self._concerns, outcome.allowed))
         relevant = list(filter(self._concerns, outcome.diagnostics))
         faults = on_their_causes(self, list(map(self._on_own_side, relevant)), load)
-        for found in faults + diagnose(downgrades(self), language()):
-            mod = mods.get(found.mod or "") if found.severity == "warning" else None
-            if mod and (reason := mod.manifest.allow.get(found.code, "").strip()):
-                allowed.append(replace(found, allowed=reason))
-            else:
-                shown.append(found)
+        shown, accepted = sort_out(faults + diagnose(downgrades(self), language()), mods)
+        allowed = [*filter(self._concerns, outcome.allowed), *accepted]
         drift = []
         if lock and content:
             from ._lock import verify_lock
@@ -221,11 +216,3 @@ class Subject:
 def mod_root(path: str) -> Path:
     """A manifest stands for its folder."""
     return Path(path).parent if Path(path).name.lower() == MANIFEST else Path(path)
-
-
-def _real(path: str | Path) -> str:
-    """One spelling for a path. Inside a zip, it may hold names that the system could not even look up."""
-    path = Path(path)
-    # `Path.exists` would raise for a name that is too long.
-    on_disk = next(filter(os.path.exists, (path, *path.parents)), None)
-    return str(Path(os.path.realpath(on_disk), path.relative_to(on_disk)) if on_disk else path)

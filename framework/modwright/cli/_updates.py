@@ -9,13 +9,11 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from packaging.version import Version
-
 from .._content import Content
 from .._findings import Diagnostic, Finding, LoadError, Note, diagnose
 from .._load.discover import Candidate
+from .._load.order import age
 from .._load.parse import ParsedMod
-from .._load.requirements import parse_version
 from .._messages import messages
 from ._options import language
 from ._wording import wording
@@ -85,8 +83,3 @@ def _broken_by(cause: ParsedMod, found: Diagnostic) -> Diagnostic:
 
 def version_of(mod: ParsedMod) -> str:
     return (mod.manifest and mod.manifest.version) or "?"
-
-
-def age(mod: ParsedMod) -> tuple[Version, ...]:
-    version = parse_version(version_of(mod))
-    return (version,) if version else ()

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+
 import click
 
 from .._suggest import nearest
@@ -9,16 +11,16 @@ from ._help import Translator
 from ._output import say
 
 
-def print_usage_error(error: click.UsageError) -> None:
-    translate, context = Translator(), error.ctx
+def exit_for_usage(error: click.UsageError) -> NoReturn:
+    translate = Translator()
     if isinstance(error, click.exceptions.NoArgsIsHelpError):
-        return error.show()
-    if context:
-        say(
-            f"{context.get_usage()}\n" + translate(f"Try '{context.command_path} --help' for help.") + "\n",
-            err=True,
-        )
-    return say(translate(f"Error: {_with_advice(error).format_message()}"), err=True)
+        error.show()
+    else:
+        if context := error.ctx:
+            hint = translate(f"Try '{context.command_path} --help' for help.")
+            say(f"{context.get_usage()}\n{hint}\n", err=True)
+        say(translate(f"Error: {_with_advice(error).format_message()}"), err=True)
+    raise click.exceptions.Exit(2)
 
 
 def _with_advice(error: click.UsageError) -> click.UsageError:
