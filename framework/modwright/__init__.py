@@ -5,38 +5,56 @@ A game needs `load`, `Content` and `Engine`. The rest is for plugins, as are the
 
 from typing import TYPE_CHECKING
 
-from ._content import Content, Entry, Mod
-from ._findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal
-from ._host import Board, Command, Facts, Firing, Host, Tile
+from ._content.content import Content, Entry, Mod
+from ._content.model import Definition, Many, Model, Ref, Table, empty_table
+from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal
+from ._diagnostics.messages import Messages
+from ._diagnostics.source import Place, SourceFile
+from ._diagnostics.text import Text, render, system_language
 from ._load.discover import bundled_mods
 from ._load.files import ModPath
 from ._load.history import Write
 from ._load.pipeline import load
-from ._messages import Messages
-from ._model import Definition, Many, Model, Ref, Table, empty_table
-from ._plugins import Plugins
-from ._registry import ContentKind, Imported, ImportedEntry, ImportRequest, Loader, Subcommand, lazy_exports
-from ._source import Place, SourceFile
-from ._text import Text, render, system_language
-from ._vocabulary import Category, EffectKind, Event, Fact, Operator, Resource, Term, Trigger, Vocabulary
+from ._plugins.manager import Plugins
+from ._plugins.registry import (
+    ContentKind,
+    Imported,
+    ImportedEntry,
+    ImportRequest,
+    Loader,
+    Subcommand,
+    lazy_exports,
+)
+from ._vocabulary.terms import (
+    Category,
+    EffectKind,
+    Event,
+    Fact,
+    Operator,
+    Resource,
+    Term,
+    Trigger,
+    Vocabulary,
+)
 from .hookspecs import hookimpl, hookspec
+from .rules._host import Board, Command, Facts, Firing, Host, Tile
 
 if TYPE_CHECKING:
-    from ._compile import RuleSet
-    from ._engine import Engine, EngineState
-    from ._handlers import EffectError
-    from ._params import Params
-    from ._schema import model_schema, schemas
-    from ._trace import TraceLine
+    from ._content.schema import model_schema, schemas
+    from .rules._compile import RuleSet
+    from .rules._engine import Engine, EngineState
+    from .rules._handlers import EffectError
+    from .rules._params import Params
+    from .rules._trace import TraceLine
 
 # Checking mods needs none of these.
 _HOMES = {
-    "._compile": ("RuleSet",),
-    "._engine": ("Engine", "EngineState"),
-    "._handlers": ("EffectError",),
-    "._params": ("Params",),
-    "._schema": ("model_schema", "schemas"),
-    "._trace": ("TraceLine",),
+    ".rules._compile": ("RuleSet",),
+    ".rules._engine": ("Engine", "EngineState"),
+    ".rules._handlers": ("EffectError",),
+    ".rules._params": ("Params",),
+    "._content.schema": ("model_schema", "schemas"),
+    ".rules._trace": ("TraceLine",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 

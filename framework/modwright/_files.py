@@ -11,8 +11,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
-from ._findings import Refusal
-from ._messages import messages
+from ._diagnostics.findings import Refusal
+from ._diagnostics.messages import messages
 
 Data = bytes | str | Callable[[BinaryIO], object]
 _ABANDONED_SECONDS = 600

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from ._messages import messages
-from ._text import Text
+from ._diagnostics.messages import messages
+from ._diagnostics.text import Text
 
 __all__ = ["ObservedRow", "OddsRow", "Tally", "compare", "print_observed", "print_odds", "ranked"]
 

@@ -57,7 +57,7 @@ def test_the_mods_of_one_zip_share_the_limit(tmp_path):
 
 
 def test_a_flood_of_faults_is_cut_for_that_mod_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr("modwright._findings.MAX_FINDINGS", 3)
+    monkeypatch.setattr("modwright._diagnostics.findings.MAX_FINDINGS", 3)
     write_mod(tmp_path, "flood", "".join(f"[item.i{n}]\nkey = 1\n" for n in range(9)))
     write_mod(tmp_path, "other", "[item.a]\nkey = 1")
     assert codes(tmp_path, **OPTIONS) == ["unknown-key"] * 3 + ["limit-exceeded", "unknown-key"]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from kit import diagnostics, only, write_mod
 from modwright import Refusal
-from modwright._toml_spans import scan
+from modwright._toml.spans import scan
 from modwright.files import read_toml
 
 

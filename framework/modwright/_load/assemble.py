@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .._content import Content, Entry
-from .._findings import Finding
-from .._plugins import Plugins, failure
+from .._content.content import Content, Entry
+from .._diagnostics.findings import Finding
+from .._plugins.manager import Plugins, failure
 from .culprit import to_their_culprits
 from .declare import declare
 from .link import link

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from .._content import Mod
-from .._findings import Finding
-from .._messages import messages
-from .._source import Place
+from .._content.content import Mod
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 
 MAX_COPIED_VALUES = 500_000
 _CHARACTERS_PER_VALUE = 100

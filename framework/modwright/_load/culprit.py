@@ -11,10 +11,10 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from .._content import Content, Entry
-from .._findings import Finding, Note
-from .._messages import messages
-from .._source import Place
+from .._content.content import Content, Entry
+from .._diagnostics.findings import Finding, Note
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 from .history import Write
 
 _MOST_NOTES = 3

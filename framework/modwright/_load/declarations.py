@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .._content import Mod
-from .._findings import Finding, Fix, Note
-from .._messages import messages
-from .._model import Ref
-from .._plugins import Plugins
-from .._registry import Imported
-from .._source import Place
-from .._suggest import certain
+from .._content.content import Mod
+from .._content.model import Ref
+from .._diagnostics.findings import Finding, Fix, Note
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._diagnostics.suggest import certain
+from .._plugins.manager import Plugins
+from .._plugins.registry import Imported
 from .budget import Budget
 from .manifest import BASE, ID
 from .order import Ordered

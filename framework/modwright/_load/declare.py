@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .._content import Mod
-from .._findings import Finding
-from .._messages import messages
-from .._plugins import Plugins
-from .._source import Place, SourceFile
+from .._content.content import Mod
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place, SourceFile
+from .._plugins.manager import Plugins
 from .declarations import Declarations, Declared, add_entry, unknown_kind
 from .imports import declare_import
 from .manifest import BASE, ID, MAX_ID_LENGTH

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import importlib_resources
 
-from .._findings import Finding, Refusal
-from .._messages import messages
-from .._source import SourceFile
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import SourceFile
 from .files import MAX_FOLDER_DEPTH, ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
 
 MANIFEST = "mod.toml"

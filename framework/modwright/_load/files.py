@@ -12,10 +12,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from .._findings import Finding, Refusal
-from .._messages import messages
-from .._source import SourceFile
-from .._toml import MAX_FILE_BYTES
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import SourceFile
+from .._toml.reading import MAX_FILE_BYTES
 
 if TYPE_CHECKING:
     from zipfile import ZipFile, ZipInfo

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._source import Place
-from .._toml_spans import KeyPath
+from .._diagnostics.source import Place
+from .._toml.spans import KeyPath
 
 # Each heir holds its own list of these, so a long chain would cost the square of its length.
 MAX_OVERWRITTEN = 100

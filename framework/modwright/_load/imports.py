@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from .._content import Mod
-from .._findings import Finding, Refusal
-from .._messages import messages
-from .._plugins import failure
-from .._registry import Imported, ImportRequest, resolve
-from .._source import Place, SourceFile
+from .._content.content import Mod
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place, SourceFile
+from .._plugins.manager import failure
+from .._plugins.registry import Imported, ImportRequest, resolve
 from .declarations import Declarations, Declared, add_entry, unknown_kind
 from .files import leaves_root
 

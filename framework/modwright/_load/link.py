@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._content import Entry
-from .._findings import Note
-from .._messages import messages
+from .._content.content import Entry
+from .._diagnostics.findings import Note
+from .._diagnostics.messages import messages
 from .declarations import Declarations
 from .shape import Shape
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from .._model import Many, Model, Table, empty_table
+from .._content.model import Many, Model, Table, empty_table
 
 FORMAT = 1
 ID_PATTERN = r"[a-z][a-z0-9_]*"

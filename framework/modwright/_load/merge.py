@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-from .._findings import Note, Refusal
-from .._messages import messages
-from .._model import Definition, Ref
-from .._source import Place
+from .._content.model import Definition, Ref
+from .._diagnostics.findings import Note, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 from .budget import size
 from .declarations import Declarations, Declared
 from .history import History, Write

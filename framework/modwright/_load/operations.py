@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .._content import Mod
-from .._findings import Finding, Note
-from .._messages import messages
-from .._model import Ref
-from .._source import Place
+from .._content.content import Mod
+from .._content.model import Ref
+from .._diagnostics.findings import Finding, Note
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 from .declarations import Declarations, unknown_kind
 from .manifest import Patch
 from .paths import Steps, as_index, parse_path, show_path

@@ -8,11 +8,11 @@ from typing import Any
 
 from packaging.version import Version
 
-from .._content import Mod
-from .._findings import Finding, Note
-from .._messages import messages
-from .._plugins import Plugins
-from .._source import Place
+from .._content.content import Mod
+from .._diagnostics.findings import Finding, Note
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._plugins.manager import Plugins
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
 from .requirements import check_manifest, check_plugins, parse_version

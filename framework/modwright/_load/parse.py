@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from .._findings import Finding, Refusal
-from .._messages import messages
-from .._source import Place, SourceFile
-from .._toml import MAX_FILE_BYTES, decode, parse, too_large
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place, SourceFile
+from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
 from .files import ModPath
 from .manifest import FORMAT, ID_PATTERN, Manifest, Patch

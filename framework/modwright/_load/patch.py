@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from .._findings import Note, Refusal
-from .._messages import messages
-from .._model import freeze
-from .._text import as_toml
+from .._content.model import freeze
+from .._diagnostics.findings import Note, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.text import as_toml
 from .declarations import Declarations
 from .history import History, Write, child_value
 from .operations import Operation

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .._toml import MAX_NESTING
+from .._toml.reading import MAX_NESTING
 
 _STEP = r"""(?:^|(?<=.)\.)([^.\[\]]+)|(?<=.)\[\s*(\d+)\s*\]|(?<=.)\[([^=\]]+)=([^\]]*)\]"""
 

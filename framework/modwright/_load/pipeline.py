@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
-from .._content import Content, Mod
-from .._findings import Diagnostic, Finding, LoadError, diagnose
-from .._messages import messages
-from .._plugins import Plugins
+from .._content.content import Content, Mod
+from .._diagnostics.findings import Diagnostic, Finding, LoadError, diagnose
+from .._diagnostics.messages import messages
+from .._plugins.manager import Plugins
 from .assemble import assemble
 from .discover import Candidate, StrPath, bundled_mods, discover
 from .manifest import BASE

@@ -7,10 +7,10 @@ from typing import Any
 
 from packaging.version import InvalidVersion, Version
 
-from .._findings import Finding
-from .._messages import messages
-from .._plugins import Plugins
-from .._source import Place
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._plugins.manager import Plugins
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
 

@@ -10,9 +10,9 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from .._model import Ref
-from .._source import Place
-from .._toml_spans import KeyPath
+from .._content.model import Ref
+from .._diagnostics.source import Place
+from .._toml.spans import KeyPath
 
 Resolver = Callable[[Ref, str, Place], str]
 

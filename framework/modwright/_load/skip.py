@@ -5,9 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
 
-from .._content import Content
-from .._findings import Finding
-from .._messages import messages
+from .._content.content import Content
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
 from .manifest import BASE
 from .parse import ParsedMod
 

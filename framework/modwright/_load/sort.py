@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
-from .._findings import Finding
-from .._messages import messages
-from .._source import Place
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 
 Graph = dict[str, dict[str, Place | None]]
 """For each mod, those that it loads after, and where it says so."""

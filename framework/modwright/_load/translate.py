@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .._content import Entry, Mod
-from .._messages import messages
-from .._model import Ref
-from .._source import Place
+from .._content.content import Entry, Mod
+from .._content.model import Ref
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 from .declarations import Declarations, unknown_kind
 from .manifest import BASE
 from .shape import Shape, shape_of

@@ -11,13 +11,13 @@ from typing import Annotated, Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from .._findings import MAX_FINDINGS, Finding, Fix
-from .._messages import messages
-from .._model import Definition, Model
-from .._source import Place
-from .._suggest import certain, nearest
-from .._text import Text, as_toml
-from .._toml_spans import KeyPath
+from .._content.model import Definition, Model
+from .._diagnostics.findings import MAX_FINDINGS, Finding, Fix
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._diagnostics.suggest import certain, nearest
+from .._diagnostics.text import Text, as_toml
+from .._toml.spans import KeyPath
 from .shape import Shape, shape_of
 
 M = TypeVar("M", bound=Model)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from .._findings import Refusal
-from .._messages import messages
+from .._diagnostics.findings import Refusal
+from .._diagnostics.messages import messages
 from ._options import LoadRequest, format_option, language, load_options
 from ._output import inert, say
 from ._report import print_diagnostics

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from .._findings import Diagnostic
+from .._diagnostics.findings import Diagnostic
 
 
 class Located(NamedTuple):

@@ -15,14 +15,14 @@ from typing import Any
 
 import tomlkit
 
+from .._diagnostics.findings import Diagnostic, Refusal
+from .._diagnostics.source import SourceFile
+from .._diagnostics.suggest import certain
+from .._diagnostics.text import as_toml
 from .._files import write_atomic
-from .._findings import Diagnostic, Refusal
 from .._load.discover import bundled_mods
-from .._source import SourceFile
-from .._suggest import certain
-from .._text import as_toml
-from .._toml import parse
-from .._toml_spans import KeyPath, Range, _Scanner
+from .._toml.reading import parse
+from .._toml.spans import KeyPath, Range, _Scanner
 from ._options import language
 from ._subject import Report, Subject
 

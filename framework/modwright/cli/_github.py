@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import click
 
-from .._findings import Diagnostic
-from .._messages import messages
+from .._diagnostics.findings import Diagnostic
+from .._diagnostics.messages import messages
 from ._ci_paths import Workspace
 from ._output import inert
 

@@ -12,7 +12,7 @@ from functools import cached_property
 
 import click
 
-from .._text import message_language
+from .._diagnostics.text import message_language
 from ._options import installed_plugins, language
 from ._output import width
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from .._content import Content
-from .._findings import Refusal
+from .._content.content import Content
+from .._diagnostics.findings import Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.text import as_toml
 from .._load.history import Write
-from .._messages import messages
-from .._text import as_toml
 from ._options import LoadRequest, format_option, load_options
 from ._output import print_json, print_table, say
 

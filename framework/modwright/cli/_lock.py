@@ -7,12 +7,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from .._content import Content
-from .._findings import Finding, Note, Refusal
+from .._content.content import Content
+from .._content.model import Many, Model
+from .._diagnostics.findings import Finding, Note, Refusal
+from .._diagnostics.source import SourceFile
 from .._load.validate import read_model
-from .._model import Many, Model
-from .._source import SourceFile
-from .._toml import MAX_FILE_BYTES, read_toml
+from .._toml.reading import MAX_FILE_BYTES, read_toml
 from ._wording import wording
 
 FORMAT = 1

@@ -12,12 +12,12 @@ from typing import Any
 
 import click
 
-from .._findings import Diagnostic, LoadError, Refusal, diagnose
-from .._messages import messages
-from .._plugins import failure
-from .._registry import Subcommand, resolve
-from .._suggest import nearest
-from .._text import render
+from .._diagnostics.findings import Diagnostic, LoadError, Refusal, diagnose
+from .._diagnostics.messages import messages
+from .._diagnostics.suggest import nearest
+from .._diagnostics.text import render
+from .._plugins.manager import failure
+from .._plugins.registry import Subcommand, resolve
 from ._help import Formatter
 from ._options import installed_plugins, lang_option, language, shared_state
 from ._output import say

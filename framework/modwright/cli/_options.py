@@ -10,12 +10,12 @@ from typing import Any, Literal, TypeVar
 
 import click
 
-from .._content import Content
+from .._content.content import Content
+from .._diagnostics.messages import messages
+from .._diagnostics.text import system_language
 from .._load.discover import StrPath
 from .._load.pipeline import load
-from .._messages import messages
-from .._plugins import Plugins
-from .._text import system_language
+from .._plugins.manager import Plugins
 
 F = TypeVar("F", bound=Callable[..., Any])
 

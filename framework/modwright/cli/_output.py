@@ -13,7 +13,7 @@ from typing import Any
 import click
 
 from .._csv import Row, csv_text, tabulated
-from .._text import Text, render
+from .._diagnostics.text import Text, render
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"

@@ -9,13 +9,13 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from .._content import Content
+from .._content.content import Content
+from .._diagnostics.findings import Refusal, diagnose
+from .._diagnostics.messages import messages
+from .._diagnostics.text import render
 from .._files import write_atomic
-from .._findings import Refusal, diagnose
-from .._messages import messages
-from .._terms import UNLOCK_COUNTERS
-from .._text import render
-from .._vocabulary import EffectKind, Fact
+from .._vocabulary.terms import EffectKind, Fact
+from ..rules._terms import UNLOCK_COUNTERS
 from ._inspect import headings
 from ._options import LoadRequest, format_option, language, load_options
 from ._output import print_json, print_table, say
@@ -168,7 +168,7 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
 @load_options
 def schema_command(name: str | None, output: Path | None, output_format: str, request: LoadRequest) -> None:
     """Print a JSON Schema (content, mod, locale…), or write them all to a folder for your editor."""
-    from .._schema import schemas
+    from .._content.schema import schemas
 
     content = request.load()
     made = schemas(content)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from .._findings import Diagnostic
-from .._messages import messages
+from .._diagnostics.findings import Diagnostic
+from .._diagnostics.messages import messages
 from ._output import echo, inert, print_json, styled, width
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}

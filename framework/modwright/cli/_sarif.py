@@ -8,7 +8,7 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from .._findings import Diagnostic
+from .._diagnostics.findings import Diagnostic
 from ._ci_paths import Workspace
 from ._options import installed_plugins, language
 from ._output import inert

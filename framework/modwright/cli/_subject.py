@@ -8,8 +8,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
-from .._content import Content, Mod
-from .._findings import Diagnostic, LoadError, diagnose
+from .._content.content import Content, Mod
+from .._diagnostics.findings import Diagnostic, LoadError, diagnose
 from .._load.discover import MANIFEST, Candidate, bundled_mods, discover, real_path
 from .._load.manifest import BASE
 from .._load.order import age

@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from .._content import Content
-from .._findings import Diagnostic, Finding, LoadError, Note, diagnose
+from .._content.content import Content
+from .._diagnostics.findings import Diagnostic, Finding, LoadError, Note, diagnose
+from .._diagnostics.messages import messages
 from .._load.discover import Candidate
 from .._load.order import age
 from .._load.parse import ParsedMod
-from .._messages import messages
 from ._options import language
 from ._wording import wording
 

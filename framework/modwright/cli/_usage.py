@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from .._suggest import nearest
+from .._diagnostics.suggest import nearest
 from ._help import Translator
 from ._output import say
 

@@ -1,5 +1,5 @@
 """The catalogue of `check` and of the lock file."""
 
-from .._messages import Messages
+from .._diagnostics.messages import Messages
 
 wording = Messages(__package__)

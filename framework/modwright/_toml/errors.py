@@ -6,10 +6,10 @@ import re
 import unicodedata
 from itertools import islice
 
-from ._findings import Finding
-from ._messages import messages
-from ._source import SourceFile
-from ._toml_spans import STRINGS_AND_COMMENTS
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import SourceFile
+from .spans import STRINGS_AND_COMMENTS
 
 _MOST_LINES = 20
 _BARE_VALUES = ("true", "false", "inf", "nan")

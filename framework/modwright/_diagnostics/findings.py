@@ -8,9 +8,9 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
-from ._source import Place
-from ._suggest import nearest
-from ._text import Text, render
+from .source import Place
+from .suggest import nearest
+from .text import Text, render
 
 Severity = Literal["error", "warning"]
 MAX_FINDINGS = 10_000
@@ -133,7 +133,7 @@ class Refusal(Exception):
 
 def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     """Put findings into words and lines, one for each root cause, in file order."""
-    from ._messages import messages
+    from .messages import messages
 
     causes: dict[object, Finding] = {}
     kept: Counter[tuple[str | None, Severity]] = Counter()

@@ -7,9 +7,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypeVar
 
+from .._diagnostics.messages import messages
+from .._vocabulary.terms import (
+    LARGEST_NUMBER,
+    Category,
+    EffectKind,
+    Event,
+    Fact,
+    Operator,
+    Resource,
+    Term,
+    Trigger,
+)
 from ._host import Command, Firing
-from ._messages import messages
-from ._vocabulary import LARGEST_NUMBER, Category, EffectKind, Event, Fact, Operator, Resource, Term, Trigger
 
 T = TypeVar("T", Event, Fact, Operator, EffectKind, Resource)
 

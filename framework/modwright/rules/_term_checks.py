@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from .._content.content import Content, Entry
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._diagnostics.suggest import certain, nearest
+from .._diagnostics.text import as_toml
+from .._load.validate import needs_keys, unknown_key, unknown_word, wrong_type
+from .._toml.spans import KeyPath
+from .._vocabulary.terms import LARGEST_NUMBER, Category, EffectKind, Event, Fact, Use
 from ._conditions import Region, region
-from ._content import Content, Entry
-from ._findings import Finding
-from ._load.validate import needs_keys, unknown_key, unknown_word, wrong_type
-from ._messages import messages
 from ._rules import Condition, Effect, Rule
-from ._source import Place
-from ._suggest import certain, nearest
 from ._suspects import suspected
-from ._text import as_toml
-from ._toml_spans import KeyPath
-from ._vocabulary import LARGEST_NUMBER, Category, EffectKind, Event, Fact, Use
 
 Judge = Callable[[str, frozenset[Category]], Callable[[Place], Finding] | None]
 """A content kind's red lines. It gets a word and the categories that it writes, or seems meant to, and

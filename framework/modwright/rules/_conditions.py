@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from .._vocabulary.terms import Fact, Vocabulary
 from ._rules import Condition
-from ._vocabulary import Fact, Vocabulary
 
 Spans = tuple[tuple[int, int], ...]
 """Sorted, separate, inclusive ranges. False and True are 0 and 1; a word is its index."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from .._vocabulary.terms import EffectKind, Period, Vocabulary
 from ._host import Command
 from ._rules import Charges, Rule
-from ._vocabulary import EffectKind, Period, Vocabulary
 
 
 @dataclass(frozen=True)

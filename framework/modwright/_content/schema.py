@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
-from ._load.manifest import ID_PATTERN, Manifest, Patch
-from ._load.shape import Shape, shape_of
-from ._terms import UNLOCK_COUNTERS
-from ._text import render
-from ._vocabulary import EffectKind
+from .._diagnostics.text import render
+from .._load.manifest import ID_PATTERN, Manifest, Patch
+from .._load.shape import Shape, shape_of
+from .._vocabulary.terms import EffectKind
+from ..rules._terms import UNLOCK_COUNTERS
 
 if TYPE_CHECKING:
-    from ._content import Content
+    from .content import Content
 
 # The newest draft that taplo, and so Even Better TOML, understands.
 _DRAFT = "http://json-schema.org/draft-07/schema#"

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from .._content.content import Content
+from .._vocabulary.terms import LARGEST_NUMBER
 from ._compile import Compiled, RuleSet, compile_rules
-from ._content import Content
 from ._handlers import call_handler
 from ._host import Board, Command, Facts, Host, Tile
 from ._params import Params
 from ._trace import TraceLine
-from ._vocabulary import LARGEST_NUMBER
 
 MAX_CASCADE_DEPTH = 16
 MAX_CASCADE_EVENTS = 2000

@@ -9,21 +9,21 @@ from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from ._findings import Diagnostic, Finding, Refusal
-from ._messages import messages
-from ._source import Place
-from ._toml_spans import KeyPath
-from ._vocabulary import LARGEST_NUMBER, Vocabulary
+from .._diagnostics.findings import Diagnostic, Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
+from .._toml.spans import KeyPath
+from .._vocabulary.terms import LARGEST_NUMBER, Vocabulary
 
 if TYPE_CHECKING:
-    from ._load.declarations import Declarations
-    from ._load.files import ModPath
-    from ._load.history import Write
-    from ._load.manifest import Manifest
-    from ._load.merge import Merged
-    from ._load.translate import Translations
-    from ._plugins import Plugins
-    from ._registry import Imported
+    from .._load.declarations import Declarations
+    from .._load.files import ModPath
+    from .._load.history import Write
+    from .._load.manifest import Manifest
+    from .._load.merge import Merged
+    from .._load.translate import Translations
+    from .._plugins.manager import Plugins
+    from .._plugins.registry import Imported
 
 T_co = TypeVar("T_co", covariant=True)
 
@@ -47,7 +47,7 @@ class Mod:
     @cached_property
     def sha256(self) -> str:
         """A hash of its TOML and imported tables, which zipping or other line endings leave alone."""
-        from ._digest import mod_digest
+        from .digest import mod_digest
 
         return mod_digest(self.root, (each.path for each in self.manifest.imports))
 
@@ -278,7 +278,7 @@ class Content:
         return _field(entry.value, field) or entry.id.partition(":")[2]
 
     def _languages(self, lang: str) -> list[Mapping[tuple[str, str, str], str]]:
-        from ._load.translate import language_tag
+        from .._load.translate import language_tag
 
         tag = language_tag(lang)
         family = sorted(t for t in self._translations if t.partition("-")[0] == tag.partition("-")[0])

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from ._model import Many, Model, freeze
-from ._vocabulary import Period
+from .._content.model import Many, Model, freeze
+from .._vocabulary.terms import Period
 
 MAX_RULE_PARTS = 32
 

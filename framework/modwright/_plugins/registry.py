@@ -11,17 +11,17 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from ._findings import Finding
-from ._model import Definition
-from ._source import Place
-from ._text import Text
-from ._toml_spans import KeyPath
+from .._content.model import Definition
+from .._diagnostics.findings import Finding
+from .._diagnostics.source import Place
+from .._diagnostics.text import Text
+from .._toml.spans import KeyPath
 
 if TYPE_CHECKING:
     import click
 
-    from ._load.files import ModPath
-    from ._plugins import Plugins
+    from .._load.files import ModPath
+    from .manager import Plugins
 
 T = TypeVar("T")
 

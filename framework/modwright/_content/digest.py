@@ -7,7 +7,7 @@ import hashlib
 import unicodedata
 from collections.abc import Iterable
 
-from ._load.files import ModPath, is_toml
+from .._load.files import ModPath, is_toml
 
 
 def mod_digest(root: ModPath, imports: Iterable[str]) -> str:

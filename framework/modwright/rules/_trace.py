@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any, Literal, NamedTuple
 
+from .._diagnostics.messages import messages
+from .._diagnostics.text import Text, as_toml
 from ._host import Command
-from ._messages import messages
-from ._text import Text, as_toml
 
 
 class TraceLine(NamedTuple):

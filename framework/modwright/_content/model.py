@@ -7,9 +7,9 @@ from typing import Annotated, Any, ClassVar, NoReturn, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Strict
 
-from ._findings import Finding
-from ._source import Place
-from ._toml_spans import KeyPath
+from .._diagnostics.findings import Finding
+from .._diagnostics.source import Place
+from .._toml.spans import KeyPath
 
 T = TypeVar("T")
 
@@ -70,7 +70,7 @@ class Model(BaseModel):
 
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
-        from ._schema import describe_fields
+        from .schema import describe_fields
 
         schema = handler(core_schema)
         describe_fields(cls, handler.resolve_ref_schema(schema))

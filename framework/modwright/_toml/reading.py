@@ -7,11 +7,11 @@ from typing import Any
 
 import toml_rs
 
-from ._findings import Finding, Refusal
-from ._messages import messages
-from ._source import SourceFile
-from ._toml_errors import syntax_errors
-from ._toml_spans import STRINGS_AND_COMMENTS
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import messages
+from .._diagnostics.source import SourceFile
+from .errors import syntax_errors
+from .spans import STRINGS_AND_COMMENTS
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_NESTING = 32

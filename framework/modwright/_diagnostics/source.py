@@ -10,7 +10,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ._toml_spans import KeyPath, Span, scan
+from .._toml.spans import KeyPath, Span, scan
 
 
 class Position(NamedTuple):

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from ._vocabulary import Category
+from .._vocabulary.terms import Category
 
 _CHANGE = "add|remove|move|clear|destroy|delete|place|spawn|swap|shift|set|change|reduce|exclude|ban|convert"
 _PATTERNS = {

@@ -12,12 +12,12 @@ from typing import Any
 
 import pluggy
 
-from . import hookspecs
-from ._findings import Finding, Refusal
-from ._messages import Messages, messages
-from ._model import Definition
-from ._registry import ContentKind, Loader, resolve
-from ._vocabulary import Vocabulary, seal
+from .. import hookspecs
+from .._content.model import Definition
+from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.messages import Messages, messages
+from .._vocabulary.terms import Vocabulary, seal
+from .registry import ContentKind, Loader, resolve
 
 KERNEL = "modwright"
 

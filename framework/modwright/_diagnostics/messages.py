@@ -10,9 +10,9 @@ from typing import Any
 import importlib_resources
 import toml_rs
 
-from ._findings import Finding, Fix, Note
-from ._source import Place
-from ._text import Text
+from .findings import Finding, Fix, Note
+from .source import Place
+from .text import Text
 
 
 class Messages:
@@ -117,4 +117,4 @@ class Messages:
         return self._tables.get(lang, {})
 
 
-messages = Messages(__package__)
+messages = Messages("modwright")

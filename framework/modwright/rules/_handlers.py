@@ -6,10 +6,10 @@ from collections.abc import Callable
 from types import MappingProxyType
 from typing import NamedTuple
 
+from .._diagnostics.findings import Refusal
+from .._diagnostics.messages import messages
 from ._compile import Step
-from ._findings import Refusal
 from ._host import Board, Command, Facts, Firing, Tile
-from ._messages import messages
 
 
 class EffectError(Refusal):

@@ -10,12 +10,12 @@ from enum import StrEnum
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._findings import Finding
-from ._messages import messages
-from ._text import Text
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.text import Text
 
 if TYPE_CHECKING:
-    from ._host import Command, Firing
+    from ..rules._host import Command, Firing
 
 LARGEST_NUMBER = 1_000_000
 """The range of a number for which neither the game nor its term gives one."""
@@ -151,7 +151,7 @@ _NAMESPACED = r"[a-z][a-z0-9_]*:[a-z][a-z0-9_]*"
 
 def seal(offered: Iterable[tuple[str, Any]], findings: list[Finding]) -> Vocabulary:
     """Join the built-in terms with those that plugins offer, leaving out and reporting bad ones."""
-    from ._terms import BUILT_IN
+    from ..rules._terms import BUILT_IN
 
     tables: dict[type, dict[str, Any]] = {
         kind: {term.name: term for term in BUILT_IN if isinstance(term, kind)} for kind in _TERM_TYPES

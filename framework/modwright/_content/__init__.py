@@ -1,0 +1,1 @@
+"""Content models, and the loaded content that a game reads."""

@@ -1,0 +1,1 @@
+"""Findings, their places in files, and their wording in each language."""

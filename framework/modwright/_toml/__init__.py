@@ -1,0 +1,1 @@
+"""Reading TOML: values, syntax errors and the positions of keys."""

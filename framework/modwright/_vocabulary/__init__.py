@@ -1,0 +1,1 @@
+"""The closed vocabularies: what a term is, and sealing."""
