@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from modwright import Refusal
-from modwright.files import replace_files
+from modwright.files import recover_saves, replace_files
 
 from .tables import Tables
 from .wording import messages
@@ -14,6 +14,7 @@ def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Pat
         raise Refusal(messages.text("export_needs_folder", path=str(folder)))
     every = [tables[name] for name in tables]
     chosen = [table for table in every if everything or table.mod or table.origins] or every
+    recover_saves(folder)
     try:
         # On a disk that heeds letter case, another spelling would leave the game two files for one table.
         present = {file.name.lower(): file for file in folder.iterdir()} if folder.is_dir() else {}

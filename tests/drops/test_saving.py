@@ -76,7 +76,7 @@ def test_a_failed_export_leaves_no_folder_and_a_killed_one_is_finished(archive, 
         at_call(patch, "fsync", 6, full_disk)
         assert "No space" in export("full/mod", status=1).stderr
     assert not (tmp_path / "full").exists()
-    at_call(monkeypatch, "replace", 6, lambda: shutil.copytree(tmp_path / "whole", tmp_path / "killed"))
+    at_call(monkeypatch, "replace", 14, lambda: shutil.copytree(tmp_path / "whole", tmp_path / "killed"))
     export("whole")
     assert not (tmp_path / "killed/mod.toml").exists()
     export("killed")

@@ -1,7 +1,7 @@
 """The command line, and what plugins need to add commands that behave like the rest."""
 
 from ._main import main
-from ._options import LoadRequest, format_option, language, load_options
+from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
 from ._output import inert, print_csv, print_json, print_table, progress, say
 from ._report import print_diagnostics
 from ._subject import Checked, check_mods
@@ -10,8 +10,10 @@ __all__ = [
     "Checked",
     "LoadRequest",
     "check_mods",
+    "force_option",
     "format_option",
     "inert",
+    "is_default",
     "language",
     "load_options",
     "main",

@@ -19,10 +19,10 @@ from .._diagnostics.findings import Diagnostic, Refusal
 from .._diagnostics.source import SourceFile
 from .._diagnostics.suggest import certain
 from .._diagnostics.text import as_toml
-from .._files import write_atomic
 from .._load.discover import bundled_mods
 from .._toml.reading import parse
 from .._toml.spans import KeyPath, Range, _Scanner
+from ..files import write_atomic
 from ._options import language
 from ._subject import Report, Subject
 

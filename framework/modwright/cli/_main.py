@@ -20,7 +20,7 @@ from .._plugins.manager import failure
 from .._plugins.registry import Subcommand, resolve
 from ._help import Formatter
 from ._options import installed_plugins, lang_option, language, shared_state
-from ._output import say
+from ._output import say, saying_notices
 from ._report import print_diagnostics
 from ._usage import exit_for_usage
 
@@ -89,7 +89,8 @@ class _Root(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         diagnostics: Sequence[Diagnostic]
         try:
-            return super().invoke(ctx)
+            with saying_notices():
+                return super().invoke(ctx)
         except LoadError as error:
             diagnostics = error.diagnostics
         except Refusal as refusal:

@@ -16,6 +16,7 @@ from .._diagnostics.text import system_language
 from .._load.discover import StrPath
 from .._load.pipeline import load
 from .._plugins.manager import Plugins
+from ..files import recover_saves
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -72,6 +73,18 @@ def format_option(*formats: str) -> Callable[[F], F]:
     return lambda command: option(lang_option(command))
 
 
+def force_option(command: F) -> F:
+    """Add `--force`, passed as `force`, for `modwright.files.guard_output`."""
+    summary = "Replace the output even if this command did not write it."
+    return click.option("--force", is_flag=True, help=summary)(command)
+
+
+def is_default(name: str) -> bool:
+    """Whether the user left out the running command's parameter of this name."""
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.DEFAULT
+
+
 @dataclass(frozen=True)
 class LoadRequest:
     """What the user asked to load. It can be sent to another process."""
@@ -101,9 +114,13 @@ class LoadRequest:
         ):
             shared_state()["hinted"] = True
             click.echo(messages.text("mod_here_not_loaded").render(language()), err=True)
+        self._recover_saves(paths)
         return load(
             paths, on_error=on_error, base=self.base, plugins=self.plugins(), lang=language(), options=options
         )
+
+    def _recover_saves(self, paths: Iterable[StrPath]) -> None:
+        recover_saves(*paths, *([self.base] if isinstance(self.base, str) else []))
 
 
 def load_options(command: Callable[..., Any]) -> Callable[..., Any]:

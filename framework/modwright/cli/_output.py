@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 import re
 import sys
@@ -12,8 +13,8 @@ from typing import Any
 
 import click
 
-from .._csv import Row, csv_text, tabulated
 from .._diagnostics.text import Text, render
+from ..files._csv import Row, csv_text, tabulated
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
@@ -50,6 +51,22 @@ def styled(text: str, **style: Any) -> str:
 def say(text: object = "", *, err: bool = False, **style: Any) -> None:
     """Print a Text or a string, of one line or several. `style` is as for `click.style`."""
     echo(styled("\n".join(map(inert, render(text, language()).split("\n"))), **style), err=err)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.msg, err=True)
+
+
+@contextmanager
+def saying_notices() -> Iterator[None]:
+    """Print what `modwright.files` logs, in the user's language."""
+    logger, handler = logging.getLogger("modwright.files"), _Notices()
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
 
 
 def print_json(data: object) -> None:

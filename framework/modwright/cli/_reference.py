@@ -13,8 +13,8 @@ from .._content.content import Content
 from .._diagnostics.findings import Refusal, diagnose
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
-from .._files import write_atomic
 from .._vocabulary.terms import EffectKind, Fact
+from ..files import write_atomic
 from ..rules._terms import UNLOCK_COUNTERS
 from ._inspect import headings
 from ._options import LoadRequest, format_option, language, load_options

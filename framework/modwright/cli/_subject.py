@@ -74,6 +74,7 @@ class Subject:
     def __init__(self, request: LoadRequest, paths: Sequence[str]) -> None:
         self.request = request
         self.paths = paths or (["."] if Path(MANIFEST).is_file() else [])
+        request._recover_saves([*self.paths, *request.mods])
         self.replaced: dict[str, ParsedMod] = {}
         """The copy that was left out, by id."""
         self._is_own = cache(self._lies_in_own)

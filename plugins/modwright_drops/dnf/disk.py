@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from modwright import Refusal
-from modwright.files import replace_files
+from modwright.files import recover_saves, replace_files
 
 from ..wording import messages
 
@@ -43,6 +43,7 @@ def _holds(path: Path, data: object) -> bool:
 
 def fill_folder(folder: Path, files: Mapping[str, bytes]) -> Saved:
     """Write files into a folder that holds nothing else. What an interrupted run left of them may stay."""
+    recover_saves(folder)
     missing = {folder / name: data for name, data in files.items()}
     with reading(folder):
         for path in [folder] if folder.is_file() else folder.rglob("*"):

@@ -12,13 +12,13 @@ def csv_text(header: Sequence[object], rows: Iterable[Row]) -> str:
     """CSV in which no text can become a formula. Rows that are mappings bring their own header."""
     import csv
 
-    def inert(cell: object) -> object:
+    def as_text(cell: object) -> object:
         risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
         return f"'{cell}" if risky else cell
 
     header, cells = tabulated(header, rows)
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerows(map(inert, row) for row in (header, *cells))
+    csv.writer(out, lineterminator="\n").writerows(map(as_text, row) for row in (header, *cells))
     return out.getvalue()
 
 

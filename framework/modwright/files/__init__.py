@@ -1,0 +1,29 @@
+"""For a plugin that reads or writes files of its own, with the kernel's limits, messages and safety."""
+
+from .._diagnostics.findings import diagnose
+from .._diagnostics.text import as_toml
+from .._load.validate import read_model, unknown_word, wrong_type
+from .._toml.reading import read_toml
+from ._csv import csv_text
+from ._disk import backup_path
+from ._guard import guard_inside, guard_output
+from ._journal import recover_saves
+from ._lock import edit_lock
+from ._write import replace_files, write_atomic
+
+__all__ = [
+    "as_toml",
+    "backup_path",
+    "csv_text",
+    "diagnose",
+    "edit_lock",
+    "guard_inside",
+    "guard_output",
+    "read_model",
+    "read_toml",
+    "recover_saves",
+    "replace_files",
+    "unknown_word",
+    "write_atomic",
+    "wrong_type",
+]
