@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from modwright import Refusal
+from modwright.files import recover_saves
 
 from ..modes import gather_modes
 from ..wording import messages
@@ -16,6 +17,8 @@ _ARCHIVE_STARTS = (*CLASSIC_STARTS, *OTHER_CONTAINERS)
 
 def open_store(source: Location, encoding: str | None = None) -> WritableStore:
     """The store behind a path. An archive is known by its first bytes too, since backups are renamed."""
+    if isinstance(source, Path):
+        recover_saves(source)
     with reading(source):
         if source.is_dir():
             return FolderStore(_root_above(source), encoding)
