@@ -37,8 +37,9 @@ class Running:
             return tuple(map(str, paths if isinstance(paths, list | tuple) else [paths]))
 
         request = LoadRequest(texts(mods), base if isinstance(base, bool) else str(base))
-        sources = (texts(tables), texts(strings), drops and str(drops), texts(names), encoding)
-        self.studio = Workspace(Plugins(plugins), request, *sources).opened()
+        given = {"tables": tables, "strings": strings, "drops": drops, "names": names, "encoding": encoding}
+        inputs = {name: texts(value) for name, value in given.items() if value}
+        self.studio = Workspace(Plugins(plugins), request, inputs).opened()
         self.server = Server(self.studio, port)
         self.origin, self.token = self.server.origin, self.server.guard.token
         self._thread = threading.Thread(target=self.server.run, daemon=True)

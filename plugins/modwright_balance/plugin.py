@@ -1,5 +1,6 @@
 """What the balance plugin registers."""
 
+from collections.abc import Iterable
 from types import ModuleType
 
 from modwright import Messages, Subcommand, hookimpl
@@ -21,3 +22,10 @@ def register_messages() -> Messages:
 @hookimpl
 def register_commands() -> list[Subcommand]:
     return [Subcommand("balance", "modwright_balance.cli.commands:balance", messages.text("summary"))]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_pages() -> Iterable[object]:
+    from modwright_studio import Page
+
+    return [Page("balance", "modwright_balance.studio", api="modwright_balance.studio.api:api", order=60)]

@@ -42,3 +42,13 @@ def register_balance_games(content: Content) -> "Game | None":
     from .lab.game import Delve
 
     return Delve(content)
+
+
+@hookimpl(optionalhook=True)
+def register_studio_parts() -> Iterable[object]:
+    from modwright_studio import Part
+
+    return [
+        Part("treasures", "trial", "modwright_delve.studio.trial:replay"),
+        Part("talents", "projection", "modwright_delve.studio.camp:projection"),
+    ]

@@ -29,3 +29,21 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .patches import apply_patches
 
     return apply_patches(content).findings
+
+
+@hookimpl(optionalhook=True)
+def register_studio_parts() -> Iterable[object]:
+    from modwright_studio import Part
+
+    return [Part("loot", "d2", "modwright_diablo2.studio.loot:DiabloLoot", order=10)]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_inputs() -> Iterable[object]:
+    from modwright_studio import Input
+
+    tables = "A folder of Diablo II tables. Repeatable."
+    return [
+        Input("tables", "DIR", tables, repeatable=True, opens="loot", loader="d2-tables"),
+        Input("strings", "DIR", "A folder of Diablo II names. Repeatable.", repeatable=True),
+    ]

@@ -58,3 +58,24 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .checks import check_drops
 
     return check_drops(content)
+
+
+@hookimpl(optionalhook=True)
+def register_studio_pages() -> Iterable[object]:
+    from modwright_studio import Page
+
+    return [Page("drops", "modwright_drops.studio", api="modwright_drops.studio.api:api", order=50)]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_parts() -> Iterable[object]:
+    from modwright_studio import Part
+
+    return [Part("loot", "rules", "modwright_drops.studio.loot:RuleLoot", order=30)]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_inputs() -> Iterable[object]:
+    from .studio.inputs import INPUTS
+
+    return INPUTS

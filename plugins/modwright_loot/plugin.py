@@ -32,3 +32,17 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .checks import check_classes
 
     return check_classes(content)
+
+
+@hookimpl(optionalhook=True)
+def register_studio_pages() -> Iterable[object]:
+    from modwright_studio import Page
+
+    return [Page("loot", "modwright_loot.studio", api="modwright_loot.studio.api:api", order=40)]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_parts() -> Iterable[object]:
+    from modwright_studio import Part
+
+    return [Part("loot", "toml", "modwright_loot.studio.classes:ClassLoot", order=20)]

@@ -6,8 +6,18 @@ from modwright import lazy_exports
 
 if TYPE_CHECKING:
     from .api import Api, Download, Studio
-    from .page import Page
+    from .history import patches_to
+    from .jobs import Job
+    from .page import Input, Page, Part
+    from .workspace import paths_of
 
-__getattr__ = lazy_exports(__name__, {".api": ("Api", "Download", "Studio"), ".page": ("Page",)})
+_HOMES = {
+    ".api": ("Api", "Download", "Studio"),
+    ".history": ("patches_to",),
+    ".jobs": ("Job",),
+    ".page": ("Input", "Page", "Part"),
+    ".workspace": ("paths_of",),
+}
+__getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = ["Api", "Download", "Page", "Studio"]
+__all__ = ["Api", "Download", "Input", "Job", "Page", "Part", "Studio", "patches_to", "paths_of"]

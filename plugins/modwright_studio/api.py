@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -12,11 +12,14 @@ from typing import Any, Protocol, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from modwright import Content, Refusal, Text
+from modwright import Content, Plugins, Refusal, Text
+from modwright.cli import LoadRequest
 
+from .jobs import Jobs
 from .wording import messages
 
 F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T")
 
 
 class Studio(Protocol):
@@ -25,8 +28,35 @@ class Studio(Protocol):
     lang: str
     """The reader's language: `en` or `zh-CN`."""
 
+    plugins: Plugins
+    request: LoadRequest
+    """The mods, base and plugins that the command line asked for."""
+    samples: bool
+    """Whether no path was given, so that the studio shows the bundled mods."""
+    jobs: Jobs
+    memory: dict[str, Any]
+    """By a page's name: what it keeps until the studio stops."""
+
     def content(self) -> Content:
-        """The mods as they are now, with broken ones set aside. Raises LoadError if base is broken."""
+        """The mods as they are now, with broken ones skipped. Raises LoadError if base is broken."""
+
+    def load(self, paths: Iterable[str | os.PathLike[str]], **options: Any) -> Content:
+        """`modwright.load`, with the base, plugins, inputs and language of the studio."""
+
+    def given(self, name: str) -> tuple[str, ...]:
+        """The values that the command line gave for an `Input`."""
+
+    def parts(self, page: str) -> dict[str, Any]:
+        """What each `Part` of a page offers, by name, in their order."""
+
+    def revision(self) -> str:
+        """A mark that changes whenever a file under the opened paths does."""
+
+    def cached(self, name: str, make: Callable[[], T], *question: object) -> T:
+        """What `make` gives, kept under a name until a file changes or the question does."""
+
+    def can_write(self, path: str | os.PathLike[str] | None) -> bool:
+        """Whether `writable` would accept the path."""
 
     def writable(self, path: str | os.PathLike[str]) -> Path:
         """The path, if it lies in what the studio was opened on and is no sample. Else raises Refusal."""

@@ -64,8 +64,8 @@ def create_app(studio: Workspace, guard: Guard) -> Flask:
 
     @app.get("/")
     def home() -> AnyResponse:
-        asked = {"drops": studio.drops, "loot": studio.tables} if not studio.request.mods else {}
-        first = next((name for name, given in asked.items() if given and name in pages), next(iter(pages)))
+        asked = [flag.opens for flag in studio.flags() if flag.opens in pages and not studio.request.mods]
+        first = asked[-1] if asked else next(iter(pages))
         return redirect(url_for("page", name=first, lang=request.args.get("lang")))
 
     @app.get("/<name>")

@@ -19,6 +19,8 @@ class _Cancelled(BaseException):
 
 
 class Job:
+    """Long work in a thread of its own, which `studio.jobs.start` hands to the function that does it."""
+
     def __init__(self, page: str, work: Callable[[Job], object]) -> None:
         self.id, self.page = secrets.token_hex(6), page
         self.state = "running"

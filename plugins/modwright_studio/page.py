@@ -1,9 +1,9 @@
-"""A page of the studio, as a plugin describes it."""
+"""What a plugin adds to the studio: pages, parts of pages, and inputs."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,6 +40,37 @@ class Page:
         for needed in ("static/page.js", "messages/en.toml"):
             if not (folder_of(self.package) / needed).is_file():
                 raise ValueError(f"the page {self.name} has no {needed} in {self.package}")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something that a plugin adds to another plugin's page, which says what it must be."""
+
+    page: str
+    name: str
+    value: str
+    """Where it is, as `"package.module:name"`. It is imported when the page asks for it."""
+    _: KW_ONLY
+    order: int = 100
+
+
+@dataclass(frozen=True)
+class Input:
+    """A flag `--NAME` of `modwright studio`, whose values a page gets from `studio.given(NAME)`."""
+
+    name: str
+    metavar: str
+    help: str
+    _: KW_ONLY
+    repeatable: bool = False
+    is_path: bool = True
+    """A path must exist, is watched for changes, and may be written to."""
+    opens: str | None = None
+    """The page that the studio starts on when this is given and no mods are."""
+    loader: str | None = None
+    """The table loader that gets the values as its option in every load."""
+    watched: Callable[[Path], list[Path]] | None = None
+    """Narrows a large folder to the parts worth watching."""
 
 
 def folder_of(package: str) -> Path:

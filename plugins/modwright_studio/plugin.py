@@ -33,15 +33,4 @@ def register_commands() -> list[Subcommand]:
 def register_studio_pages() -> list[Page]:
     from .page import Page
 
-    def built_in(name: str, order: int, *needs: str) -> Page:
-        package = f"modwright_studio.pages.{name}"
-        return Page(name, package, api=f"{package}.api:api", order=order, needs=needs)
-
-    return [
-        built_in("mods", 10),
-        built_in("treasures", 20, "treasures"),
-        built_in("talents", 30, "talents"),
-        built_in("loot", 40, "loot"),
-        built_in("drops", 50, "drops"),
-        built_in("balance", 60, "balance"),
-    ]
+    return [Page("mods", "modwright_studio.mods", api="modwright_studio.mods.api:api", order=10)]

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import hashlib
 import os
+import pkgutil
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.metadata import entry_points
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -20,6 +22,7 @@ from modwright.cli import LoadRequest
 
 from .api import Studio
 from .jobs import Jobs
+from .page import Input
 from .wording import messages
 
 T = TypeVar("T")
@@ -37,21 +40,16 @@ class _Slot:
 
 @dataclass(frozen=True, eq=False)
 class Workspace(Studio):
-    """The `Studio` that pages get. What it adds is for the built-in ones, and is promised to no other."""
+    """The `Studio` that pages get."""
 
     plugins: Plugins
     request: LoadRequest
-    tables: tuple[str, ...] = ()
-    strings: tuple[str, ...] = ()
-    drops: str | None = None
-    names: tuple[str, ...] = ()
-    encoding: str | None = None
+    inputs: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The values of the plugins' flags, by name."""
     lang: str = "en"
     samples: bool = False
-    """Whether no path was given, so that `request` names the bundled mods."""
     jobs: Jobs = field(default_factory=Jobs)
     memory: dict[str, Any] = field(default_factory=dict)
-    """By a page's name: what it keeps until the studio stops."""
     _slots: dict[tuple[str, str], _Slot] = field(default_factory=dict)
 
     def opened(self) -> Workspace:
@@ -64,25 +62,37 @@ class Workspace(Studio):
 
     @property
     def paths(self) -> list[str]:
-        singles = (path for path in (self.request.base, self.drops) if isinstance(path, str))
-        return [*self.request.mods, *self.tables, *self.strings, *self.names, *singles]
+        paths = list(self.request.mods)
+        for flag in self.flags():
+            paths += self.given(flag.name) if flag.is_path else ()
+        return [*paths, self.request.base] if isinstance(self.request.base, str) else paths
+
+    def flags(self) -> list[Input]:
+        """The inputs that were given."""
+        return [flag for flag in self.plugins.gather("register_studio_inputs") if self.given(flag.name)]
+
+    def given(self, name: str) -> tuple[str, ...]:
+        return self.inputs.get(name, ())
+
+    def parts(self, page: str) -> dict[str, Any]:
+        parts = [part for part in self.plugins.gather("register_studio_parts") if part.page == page]
+        parts.sort(key=lambda part: (part.order, part.name))
+        return {part.name: pkgutil.resolve_name(part.value) for part in parts}
 
     def content(self) -> Content:
         return self.cached("content", lambda: self.load(self.request.mods, on_error="skip"))
 
     def load(self, paths: Iterable[StrPath], **options: Any) -> Content:
-        """`modwright.load`, with the base, plugins, tables and language of the studio."""
         return modwright.load(
             paths,
             base=self.request.base,
             plugins=self.request.plugin_names,
             lang=self.lang,
-            options={"d2-tables": self.tables},
+            options={flag.loader: self.given(flag.name) for flag in self.flags() if flag.loader},
             **options,
         )
 
     def cached(self, name: str, make: Callable[[], T], *question: object) -> T:
-        """What `make` gives, kept under a name until a file changes or the question does."""
         slot = self._slots.setdefault((name, self.lang), _Slot())
         with slot.lock:
             if slot.made_for != (now := (self.revision(), question)):
@@ -90,9 +100,11 @@ class Workspace(Studio):
             return cast(T, slot.value)
 
     def revision(self) -> str:
-        """A mark that changes whenever a file under the opened paths does."""
-        watched = (part for path in self.paths for part in _watched(Path(path), path == self.drops))
-        stamps = sorted(stamp for part in watched for stamp in _stamps(part))
+        watched = {path: [_whole_mod(Path(path))] for path in self.paths}
+        for flag in self.flags():
+            if flag.watched:
+                watched |= {path: flag.watched(Path(path)) for path in self.given(flag.name)}
+        stamps = sorted(stamp for part in chain(*watched.values()) for stamp in _stamps(part))
         return hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
 
     def writable(self, path: StrPath) -> Path:
@@ -127,15 +139,6 @@ def _installed() -> list[Path]:
 def _whole_mod(path: Path) -> Path:
     """A manifest stands for its mod."""
     return path.parent if path.name.lower() == "mod.toml" else path
-
-
-def _watched(path: Path, is_export: bool) -> list[Path]:
-    """A game's export can hold a million files, of which drops need two folders."""
-    with suppress(OSError):
-        parts = [part for part in path.iterdir() if part.name.lower() in ("etc", "list")] if is_export else []
-        if any(part.name.lower() == "etc" for part in parts):
-            return parts
-    return [_whole_mod(path)]
 
 
 def _stamps(opened: Path) -> Iterator[tuple[str, int, int, int]]:

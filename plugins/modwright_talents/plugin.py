@@ -28,3 +28,10 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .tree_checks import check_tree
 
     return [*check_nodes(content), *check_tree(content)]
+
+
+@hookimpl(optionalhook=True)
+def register_studio_pages() -> Iterable[object]:
+    from modwright_studio import Page
+
+    return [Page("talents", "modwright_talents.studio", api="modwright_talents.studio.api:api", order=30)]

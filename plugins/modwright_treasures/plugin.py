@@ -24,3 +24,12 @@ def check_content(content: Content) -> Iterable[Finding]:
     from .checks import check_treasures
 
     return check_treasures(content)
+
+
+@hookimpl(optionalhook=True)
+def register_studio_pages() -> Iterable[object]:
+    from modwright_studio import Page
+
+    return [
+        Page("treasures", "modwright_treasures.studio", api="modwright_treasures.studio.api:api", order=20)
+    ]

@@ -26,7 +26,7 @@ def test_the_studio_serves_what_the_manual_offers():
     assert (page[0], script[0], own[0]) == (200, 200, 200)
 
     exports = re.findall(r"\w+", " ".join(re.findall(r"export \{([^}]*)\}", script[2].decode())))
-    assert [name for name in exports if not re.search(rf"(?m)^\| `{name}[(`]", MANUAL)] == []
+    assert [name for name in exports if not re.search(rf"(?m)^\| [^|]*`{name}[(`]", MANUAL)] == []
     looks = [*named_in_row("classes"), *named_in_row("colours")]
     assert [name for name in looks if not re.search(rf"{re.escape(name)}(,| \{{|:)", style)] == []
     pin("studio_pages", [*(f"studio.js: {name}" for name in exports), *(f"css: {name}" for name in looks)])

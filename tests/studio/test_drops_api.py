@@ -4,7 +4,7 @@ import pytest
 
 from drops_support import pack_folder, tree
 from modwright_drops import Editor, copy_sample
-from modwright_studio.pages.drops.line_ends import with_line_ends
+from modwright_drops.studio.line_ends import with_line_ends
 
 TABLE = "etc/independent_drop.etc"
 SCRAPS = "etc/independentdrop/1_scraps.etc"

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import modwright
 from kit import cli, cli_json, tidy, write_mod
-from modwright_studio.pages.treasures.toml_edit import TomlFile
+from modwright_treasures.studio.toml_edit import TomlFile
 
 FLASK = tidy("""
     # My items. 我的道具

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import modwright
 from kit import cli, write_mod
 from modwright_delve import Adventure, on_trial, tile_name
-from modwright_studio.pages.treasures.catalogue import form_terms
+from modwright_treasures.studio.catalogue import form_terms
 from studio_kit import expect
 
 

@@ -1,8 +1,23 @@
-// What the studio offers to the pages of other plugins, for good. Every other module is its own.
+// What the studio offers to pages, its own and those of other plugins. Every other module is private.
 
-export { lang, t } from "./context.js";
-export { button } from "./controls.js";
-export { h } from "./dom.js";
-export { show } from "./feedback.js";
-export { table } from "./lists.js";
-export { call, download, onFilesChanged } from "./server.js";
+export { figure, lang, named, number, percent, rich, t } from "./context.js";
+export {
+  badge,
+  button,
+  checkbox,
+  downloadButton,
+  field,
+  fieldGroup,
+  progressBar,
+  searchBox,
+  segmented,
+  select,
+  tabs,
+} from "./controls.js";
+export { debounce, fill, h, icon, svg } from "./dom.js";
+export { actions, confirm, dialog, empty, failure, notice, setAside, show, toast } from "./feedback.js";
+export { arrowKeys, shortcut } from "./keys.js";
+export { facts, inSteps, listbox, table, twoLines } from "./lists.js";
+export { call, cancel, download, latest, onFilesChanged, StudioError, watch } from "./server.js";
+export { diagnosticList, diffView, isError, sourceView } from "./source.js";
+export { address, draft } from "./state.js";

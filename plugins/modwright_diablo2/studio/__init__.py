@@ -1,0 +1,1 @@
+"""What Diablo II adds to the studio: its tables on the Loot page."""

@@ -1,0 +1,126 @@
+// The kill that the address describes, and the controls that change it.
+
+import { address, checkbox, field, h, named, select, t } from "/static/studio.js";
+
+const PLAYERS = ["1", "2", "3", "4", "5", "6", "7", "8"];
+const NAMES = {
+  d2: ["monster", "kind", "difficulty", "area", "players", "party", "mf", "quality", "before_fallback"],
+  toml: ["treasure_class", "players", "party", "cap", "level"],
+  rules: ["source", "rank", "party", "level", "party_level"],
+};
+
+export function killInAddress(game) {
+  const given = NAMES[game].filter((name) => address.get(name));
+  return { game, ...Object.fromEntries(given.map((name) => [name, address.get(name)])) };
+}
+
+/** The controls are kept while their options stand, so that typing in one is never interrupted. */
+export function conditionsBar(redraw) {
+  const element = h(".panel.padded.toolbar.conditions");
+  const made = new Map();
+
+  function change(name, value) {
+    const [players, party] = ["players", "party"].map(
+      (each) => Number(each === name ? value : address.get(each)) || 1,
+    );
+    // The party is among the players, so the one that was not touched gives way.
+    const other =
+      party > players && (name === "party" ? { players: party } : name === "players" && { party: players });
+    address.set({ [name]: value, ...other });
+    redraw();
+  }
+
+  function kept(name, shape, make, update) {
+    const look = JSON.stringify(shape);
+    if (made.get(name)?.look !== look) made.set(name, { look, node: make() });
+    const { node } = made.get(name);
+    update(node.querySelector("[name]"));
+    return node;
+  }
+
+  const label = (name) => t(`condition.${name}`);
+  const choice = (name, options, value) => {
+    const make = () =>
+      field(
+        label(name),
+        select(options, value, (chosen) => change(name, chosen), { name, disabled: options.length < 2 }),
+      );
+    return options.length > 0 && kept(name, options, make, (control) => (control.value = value));
+  };
+  const typed = (name, more) => {
+    const oninput = ({ target }) => target.validity.badInput || change(name, target.value);
+    const make = () => field(label(name), h("input", { type: "number", name, oninput, ...more }));
+    return kept(
+      name,
+      more,
+      make,
+      (input) =>
+        input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)),
+    );
+  };
+  const tick = (name) => {
+    const make = () =>
+      checkbox(label(name), false, (on) => change(name, on ? "1" : null), {
+        name,
+        title: t(`condition.${name}_hint`),
+      });
+    return kept(name, null, make, (input) => (input.checked = Boolean(address.get(name))));
+  };
+
+  function diablo({ kill, tab, catalogue, choices, item }) {
+    const counts = tab !== "tree";
+    const anyOf = (name, names) =>
+      choice(name, [["", t("every")], ...named(name.replace("only_", ""), names)], address.get(name));
+    const areas = choices?.areas.map(([id, name]) => [
+      id,
+      choices.areas.filter(([, other]) => other === name).length > 1 ? `${name} (${id})` : name,
+    ]);
+    return [
+      tab === "where"
+        ? [
+            anyOf("only_difficulty", catalogue.difficulties),
+            anyOf(
+              "only_kind",
+              catalogue.kinds.filter((kind) => kind !== "berserker"),
+            ),
+          ]
+        : [
+            choice("difficulty", named("difficulty", catalogue.difficulties), kill.difficulty),
+            choice("kind", named("kind", choices.kinds), kill.kind),
+            choice("area", choices.is_placed ? areas : [["", t("choose_area")], ...areas], kill.area),
+          ],
+      choice("players", PLAYERS, kill.players ?? "1"),
+      choice("party", PLAYERS, kill.party ?? "1"),
+      counts && typed("mf", { placeholder: "0", step: 1 }),
+      counts &&
+        choice(
+          "quality",
+          named("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities),
+          kill.quality ?? "any",
+        ),
+      counts && (kill.quality ?? "any") !== "any" && tick("before_fallback"),
+    ];
+  }
+
+  const classes = ({ tab }) => [
+    typed("players", { min: 1, placeholder: "1" }),
+    typed("party", { min: 1, placeholder: "1" }),
+    typed("cap", { min: 1, placeholder: t("none") }),
+    tab !== "where" && typed("level", { min: 0, placeholder: t("none") }),
+  ];
+
+  const rules = ({ kill }) => [
+    choice("rank", ["0", "1", "2", "3", "4"], kill.rank ?? "0"),
+    choice("party", PLAYERS.slice(0, 4), kill.party ?? "1"),
+    ["level", "party_level"].map((name) => typed(name, { min: 0, placeholder: t("none") })),
+  ];
+
+  element.update = (view) => {
+    const wanted = { d2: diablo, toml: classes, rules }[view.kill.game](view).flat().filter(Boolean);
+    for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
+    wanted.forEach(
+      (node, at) => element.children[at] === node || element.insertBefore(node, element.children[at] ?? null),
+    );
+  };
+  return element;
+}

@@ -1,0 +1,154 @@
+"""What the Mods page asks of the server."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write
+from modwright.files import as_toml
+from modwright_studio import Api, Studio, patches_to
+
+api = Api()
+messages = Messages(__package__)
+
+_LARGEST_MIB = 16
+_TEXT_SUFFIXES = (".toml", ".txt", ".md", ".csv", ".json")
+
+
+@api.read
+def overview(studio: Studio) -> dict[str, Any]:
+    content, diagnostics = _content(studio), _diagnostics(studio)
+    loaded = content.mods if content else {}
+    blamed = dict.fromkeys((*(content.skipped if content else ()), *(d.mod for d in diagnostics if d.mod)))
+    # That a dependent was set aside is said only by the load that skipped it.
+    knock_on = [d for d in content.diagnostics if d.code == "dependency-skipped"] if content else []
+    return {
+        "mods": [_described(mod, content) for mod in loaded.values() if content],
+        "set_aside": [name for name in blamed if name not in loaded],
+        "diagnostics": diagnostics,
+        "knock_on": knock_on,
+        "allowed": content.allowed if content else (),
+        "changes": list(_changes(content)) if content else [],
+        "files": [{"file": file, "mod": mod} for file, (mod, _) in _files(studio).items()],
+    }
+
+
+@api.read
+def entries(studio: Studio) -> list[dict[str, Any]]:
+    content = studio.content()
+    return [
+        {
+            "kind": kind,
+            "id": entry.id,
+            "mod": entry.mod.id,
+            "name": content.text(kind, entry.id),
+            "patched": entry.patched,
+        }
+        for kind in content.kinds
+        for entry in content.entries(kind).values()
+    ]
+
+
+@api.read
+def history(studio: Studio, kind: str, id: str) -> dict[str, Any]:
+    content = studio.content()
+    entry = content.find(kind, id)
+    return {
+        "name": content.text(kind, entry.id),
+        "id": entry.id,
+        "parent": entry.parent,
+        "fields": [
+            {"path": path, "writes": list(map(_step, writes))} for path, writes in entry.history().items()
+        ],
+    }
+
+
+@api.read
+def source(studio: Studio, file: str) -> str:
+    """The text of a file that `overview` lists. The name is looked up, never opened."""
+    if file not in (files := _files(studio)):
+        raise Refusal(messages.text("no_file", file=file))
+    found = files[file][1]
+    if isinstance(found, str):
+        return found
+    if found.size > _LARGEST_MIB * 2**20:
+        raise Refusal(messages.text("too_long", file=file, limit=_LARGEST_MIB))
+    return found.read_bytes().decode("utf-8-sig", "replace")
+
+
+def _content(studio: Studio) -> Content | None:
+    try:
+        return studio.content()
+    except LoadError:
+        return None
+
+
+def _diagnostics(studio: Studio) -> tuple[Diagnostic, ...]:
+    """What `modwright check` would report now."""
+
+    def check() -> tuple[Diagnostic, ...]:
+        try:
+            content = studio.content()
+            return (studio.load(studio.request.mods) if content.skipped else content).diagnostics
+        except LoadError as error:
+            return error.diagnostics
+
+    return studio.cached("mods.diagnostics", check)
+
+
+def _described(mod: Mod, content: Content) -> dict[str, Any]:
+    manifest = mod.manifest
+    return {
+        "id": mod.id,
+        "version": mod.version,
+        "name": manifest.name or mod.id,
+        "description": manifest.description,
+        "authors": manifest.authors,
+        "path": str(mod.root),
+        "depends": manifest.depends,
+        "optional": manifest.optional,
+        "conflicts": manifest.conflicts,
+        "after": [name for name in content.mods if name in mod.declares and name != mod.id],
+        "entries": sum(e.mod is mod for kind in content.kinds for e in content.entries(kind).values()),
+    }
+
+
+def _changes(content: Content) -> Iterator[dict[str, Any]]:
+    """Each field that a mod changed in another's entry, and each entry that was disabled."""
+    for kind in content.kinds:
+        for entry in content.entries(kind).values():
+            changed = {path for path, write in patches_to(content, entry) if write.mod != entry.mod.id}
+            for path, writes in entry.history().items() if changed else ():
+                if path in changed:
+                    name, steps = content.text(kind, entry.id), list(map(_step, writes))
+                    yield {"kind": kind, "id": entry.id, "name": name, "path": path, "writes": steps}
+        for entry in content.disabled(kind).values():
+            if entry.disabled_at:
+                step = _step(Write("disable", entry.disabled_at, None, (0, 0)))
+                yield {"kind": kind, "id": entry.id, "name": entry.id, "path": None, "writes": [step]}
+
+
+def _step(write: Write) -> dict[str, Any]:
+    position = write.place.locate()
+    return {
+        "operation": write.operation,
+        "value": None if write.value is None else as_toml(write.value),
+        "mod": write.mod,
+        "file": write.place.file.path,
+        "line": position and position.line,
+    }
+
+
+def _files(studio: Studio) -> Mapping[str, tuple[str | None, ModPath | str]]:
+    """By name: the loaded mods' text files, and every file that a diagnostic points into."""
+    content = _content(studio)
+    files: dict[str, tuple[str | None, ModPath | str]] = {}
+    for mod in content.mods.values() if content else ():
+        texts = (path for path in mod.root.walk() if path.name.lower().endswith(_TEXT_SUFFIXES))
+        files |= {str(path): (mod.id, path) for path in texts}
+    found: list[Diagnostic] = [*_diagnostics(studio), *(content.diagnostics if content else ())]
+    for part in (part for diagnostic in found for part in (diagnostic, *diagnostic.notes)):
+        if part.place and part.place.file.text:
+            files[part.place.file.path] = part.mod, part.place.file.text
+    return files

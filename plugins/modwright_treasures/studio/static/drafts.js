@@ -1,0 +1,40 @@
+// Unsaved items, by full id or NEW.
+
+import { address, confirm, draft, t } from "/static/studio.js";
+
+export const NEW = "new";
+const store = draft("items");
+
+/** The mod that the user last chose to save into. */
+export const home = draft("home");
+
+export const itemLink = (key) => `${location.pathname}?item=${key}`;
+
+export const drafts = {
+  get: (key) => store.load()?.[key],
+  set: (key, value) => store.save({ ...store.load(), [key]: value }),
+  drop: (key) => drafts.set(key, undefined),
+  keys: () => Object.keys(store.load() ?? {}),
+
+  /** Call `listener(key)` for each draft that another window has changed. */
+  onChange: (listener) =>
+    store.onChange((now, before) => {
+      for (const key in { ...now, ...before }) if (!same(now?.[key], before?.[key])) listener(key);
+    }),
+};
+
+/** Open the new item's form on these values. Gives false if the user would rather keep what is in it. */
+export async function continueAsNew(id, { into, value }) {
+  const agreed =
+    !drafts.get(NEW) || (await confirm(t("replace_draft"), t("replace_draft_hint"), t("replace"), "danger"));
+  if (!agreed) return false;
+  drafts.set(NEW, { item: null, new_id: id, into, opened: {}, value });
+  address.open(itemLink(NEW));
+  return true;
+}
+
+/** Equal as data, whatever the order of keys. */
+export function same(a, b) {
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return a === b;
+  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
