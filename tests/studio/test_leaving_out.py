@@ -27,7 +27,7 @@ gone = sys.argv[1].split()
 sys.modules.update({f"modwright_{name}": None for name in gone})
 import modwright
 from importlib.metadata import entry_points
-plugins = modwright.Plugins([point.name for point in entry_points(group="modwright") if point.name not in gone])
+plugins = modwright.Plugins(entry_points(group="modwright").names - set(gone))
 """
 
 
