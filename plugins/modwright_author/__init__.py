@@ -1,5 +1,25 @@
-"""The author's loop: `new`, `test`, `pack`, `build` and `diff`, and a pytest plugin."""
+"""The author's loop: `new`, `test`, `pack`, `build`, `diff` and `docs`, and a pytest plugin."""
 
-from .change import Change
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-__all__ = ["Change"]
+if TYPE_CHECKING:
+    from .change import Change, from_to
+    from .scenarios.keys import ScenarioKeys
+    from .scenarios.playthrough import Check, Playthrough
+    from .template import Template
+
+_HOMES = {
+    ".change": ("Change", "from_to"),
+    ".scenarios.keys": ("ScenarioKeys",),
+    ".scenarios.playthrough": ("Check", "Playthrough"),
+    ".template": ("Template",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    # pytest imports this package in every project, so even the kernel waits until a name is used.
+    return import_module("modwright").lazy_exports(__name__, _HOMES)(name)
+
+
+__all__ = ["Change", "Check", "Playthrough", "ScenarioKeys", "Template", "from_to"]

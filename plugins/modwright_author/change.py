@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
+from .wording import messages
+
 if TYPE_CHECKING:
     from modwright import Text
 
@@ -19,3 +21,9 @@ class Change:
     _: KW_ONLY
     breaks: Text | str = ""
     """What goes wrong in an existing save, if anything does."""
+
+
+def from_to(label: object, old: object, new: object) -> Text:
+    """The text `label: old → new`. None is a value that is absent, which reads as added or removed."""
+    key = "gained" if old is None else "lost" if new is None else "from_to"
+    return messages.text(f"changes.{key}", label=label, old=old, new=new)

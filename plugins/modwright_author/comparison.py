@@ -13,7 +13,7 @@ from packaging.version import Version
 from modwright import Content, Entry, Finding, Mod, Note, Text
 from modwright.files import as_toml
 
-from .change import Change
+from .change import Change, from_to
 from .wording import messages
 
 _MANIFEST_TABLES = ("depends", "optional", "conflicts", "plugins", "ranges", "limits", "choices")
@@ -40,6 +40,7 @@ class Comparison:
         self.findings: list[Finding] = []
         self._before, self._after = old.to_data(), new.to_data()
         self._moved = {was: now for kind in new.kinds for was, now in new.renames(kind).items()}
+        self._text_fields = _text_fields(old, new)
         for name in {**old.mods, **new.mods}:
             self._compare_mod(old.mods.get(name), new.mods.get(name))
         for kind in new.kinds:
@@ -76,12 +77,8 @@ class Comparison:
             for name in sorted({*tables[0], *tables[1]})
             if tables[0].get(name) != tables[1].get(name)
         )
-        findings = []
-        if new.manifest.limits.get("tree_structure", 0) > old.manifest.limits.get("tree_structure", 0):
-            findings.append(
-                messages.finding("breaking-change.tree", new.place.inside("limits", "tree_structure"))
-            )
-        if details:
+        findings = self.new.plugins.gather("check_release", old=old, new=new)
+        if details or findings:
             self._record(
                 Difference("mod", new.id, new.manifest.name or new.id, "changed", details), *findings
             )
@@ -137,7 +134,7 @@ class Comparison:
         details = [Change("id", messages.text("changes.id", old=old.id))] if old.id != new.id else []
         for key in changed:
             own = [change for change in described if change.field == key]
-            details += own or [Change(key, text) for text in _by_path(key, before.get(key), after.get(key))]
+            details += own or [Change(key, text) for text in _plainly(key, before.get(key), after.get(key))]
         details += self._translated(old, new)
         findings = [
             messages.finding(
@@ -159,9 +156,30 @@ class Comparison:
     def _translated(self, old: Entry[Any], new: Entry[Any]) -> Iterator[Change]:
         for lang in sorted({*self.old.translations, *self.new.translations}):
             before, after = self.old.translations.get(lang, {}), self.new.translations.get(lang, {})
-            for key in ("name", "desc", "a.name", "a.desc", "b.name", "b.desc"):
+            for key in self._text_fields.get(new.kind, ()):
                 texts = before.get((old.kind, old.id, key)), after.get((new.kind, new.id, key))
                 yield from (Change("locale", text) for text in _by_path(f"{key} ({lang})", *texts))
+
+
+def _text_fields(*releases: Content) -> dict[str, list[str]]:
+    """By kind, the fields that some translation gives: `name` first, nested ones last."""
+    fields: dict[str, set[str]] = {}
+    for content in releases:
+        for texts in content.translations.values():
+            for kind, _, key in texts:
+                fields.setdefault(kind, set()).add(key)
+    return {
+        kind: sorted(keys, key=lambda key: (key.rpartition(".")[0], not key.endswith("name")))
+        for kind, keys in fields.items()
+    }
+
+
+def _plainly(key: str, old: Any, new: Any) -> Iterator[Text]:
+    """A field that no plugin describes."""
+    if key in ("name", "desc"):
+        yield from_to(messages.text(f"labels.{key}"), old and as_toml(old), new and as_toml(new))
+    else:
+        yield from _by_path(key, old, new)
 
 
 def _tables(mod: Mod) -> dict[str, int]:
@@ -212,9 +230,3 @@ def _rows(path: str, old: list[Any], new: list[Any]) -> Iterator[Text]:
     before, after = ({json.dumps(row, sort_keys=True): row for row in rows} for rows in (old, new))
     yield from (from_to(path, as_toml(row), None) for key, row in before.items() if key not in after)
     yield from (from_to(path, None, as_toml(row)) for key, row in after.items() if key not in before)
-
-
-def from_to(label: object, old: object, new: object) -> Text:
-    """`label: old → new`, where None is a value that is absent."""
-    key = "gained" if old is None else "lost" if new is None else "from_to"
-    return messages.text(f"changes.{key}", label=label, old=old, new=new)

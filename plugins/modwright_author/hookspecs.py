@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from modwright import Entry, hookspec
+from modwright import Content, Entry, Finding, Mod, hookspec
 
-from .change import Change
+if TYPE_CHECKING:
+    from . import Change, Playthrough, Template
 
 
 @hookspec
@@ -17,3 +18,21 @@ def describe_changes(old: Entry[Any], new: Entry[Any]) -> Iterable[Change] | Non
     Called for every entry that differs between two releases. A field that no plugin describes is shown
     by its path and values. What you say of a field that did not change is dropped.
     """
+
+
+@hookspec
+def check_release(old: Mod, new: Mod) -> Iterable[Finding] | None:
+    """Tell `modwright diff` what a mod's new manifest breaks. Called for every mod in both releases."""
+
+
+@hookspec
+def register_scenario_player(content: Content) -> type[Playthrough] | None:
+    """Return the class that plays your game's scenarios, or None if the content is not for your game.
+
+    It adds keys of its own, such as actions and expectations.
+    """
+
+
+@hookspec
+def register_templates(content: Content) -> Iterable[Template] | None:
+    """Return the example that `modwright new` writes for this game, or None if it is not yours."""

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from types import ModuleType
 from typing import Any
 
-from modwright import Content, Entry, Messages, Subcommand, hookimpl
+from modwright import Content, Messages, Subcommand, hookimpl
 
 from . import hookspecs
-from .change import Change
 from .wording import messages
 
 
@@ -34,13 +32,6 @@ def register_commands() -> list[Subcommand]:
 @hookimpl
 def register_schemas(content: Content) -> dict[str, dict[str, Any]]:
     from .bundle_schema import bundle_schema
-    from .scenario import scenario_schema
+    from .scenarios.schema import scenario_schema
 
     return {"bundle": bundle_schema(content), "scenario": scenario_schema(content)}
-
-
-@hookimpl
-def describe_changes(old: Entry[Any], new: Entry[Any]) -> Iterable[Change]:
-    from .player_terms import describe
-
-    return describe(old, new)

@@ -31,7 +31,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     if file_path.suffix.lower() != ".toml" or "tests" not in map(str.lower, file_path.parts):
         return None
     from .pytest_scenarios import ScenarioFile
-    from .scenario import mod_holding
+    from .scenarios.reading import mod_holding
 
     folder = mod_holding(file_path)
     return ScenarioFile.from_parent(parent, path=file_path, mod_folder=folder) if folder else None
@@ -90,7 +90,7 @@ def check_mod(load_mod: Callable[..., Content]) -> Callable[..., list[Diagnostic
 def play_mod(load_mod: Callable[..., Content]) -> Callable[..., None]:
     """`play_mod(content, scenarios, ...)` loads a mod, and fails the test unless the scenarios pass."""
     from .pytest_scenarios import fail_on
-    from .runner import Runner
+    from .scenarios.runner import Runner
 
     def play(content: str, scenarios: str, *, files: Mapping[str, str] = {}, **options: Any) -> None:
         loaded = load_mod(content, files={**files, "tests/play.toml": scenarios}, **options)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,15 @@ from modwright import Diagnostic, Finding, LoadError, Refusal, Text, system_lang
 from modwright.cli import LoadRequest, check_mods, inert
 from modwright.files import diagnose
 
-from .runner import Runner
-from .scenario import Scenario, read_scenarios
+from .scenarios.reading import ParsedFile, Scenario, parse_file
+from .scenarios.runner import Runner
 
 _RUNNERS = pytest.StashKey[dict[Path, Runner]]()
 
 
 class ScenarioFile(pytest.File):
+    parsed: ParsedFile
+
     def __init__(self, *, mod_folder: Path, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.mod_folder = mod_folder
@@ -26,28 +29,30 @@ class ScenarioFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         try:
             with self.path.open("rb") as stream:
-                scenarios = read_scenarios(stream, str(self.path), None)
+                self.parsed = parse_file(stream, str(self.path), None)
+            names = self.parsed.names()
         except Refusal as refusal:
             raise self.CollectError(_report(refusal.diagnostics(system_language()))) from None
-        for scenario in scenarios:
-            yield ScenarioItem.from_parent(
-                self, name=scenario.name, scenario=scenario, mod_folder=self.mod_folder
-            )
+        for name in names:
+            yield ScenarioItem.from_parent(self, name=name, file=self)
 
+    @cached_property
+    def scenarios(self) -> dict[str, Scenario]:
+        """Read when the first one runs, since it takes the game to know their keys."""
+        try:
+            return {scenario.name: scenario for scenario in self.runner.read(self.parsed)}
+        except Refusal as refusal:
+            report = _report(refusal.diagnostics(system_language()))
+            raise pytest.fail.Exception(report, pytrace=False) from None
 
-class ScenarioItem(pytest.Item):
-    def __init__(self, *, scenario: Scenario, mod_folder: Path, **arguments: Any) -> None:
-        super().__init__(**arguments)
-        self.scenario, self.mod_folder = scenario, mod_folder
-
-    def runtest(self) -> None:
+    @property
+    def runner(self) -> Runner:
         runners = self.config.stash.setdefault(_RUNNERS, {})
         if self.mod_folder not in runners:
-            runners[self.mod_folder] = self._runner()
-        outcome = runners[self.mod_folder].run(self.scenario)
-        fail_on(outcome.findings, outcome.trace)
+            runners[self.mod_folder] = self._load()
+        return runners[self.mod_folder]
 
-    def _runner(self) -> Runner:
+    def _load(self) -> Runner:
         mods = (*self.config.getini("modwright_mods"), *self.config.getoption("modwright_mods"))
         request = LoadRequest(
             mods=tuple(map(str, mods)), base=self.config.getoption("modwright_base") or True
@@ -59,8 +64,18 @@ class ScenarioItem(pytest.Item):
         # A copy of base is not loaded twice.
         return Runner(checked.content, checked.mods[0] if checked.mods else checked.content.mods["base"])
 
+
+class ScenarioItem(pytest.Item):
+    def __init__(self, *, file: ScenarioFile, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._file = file
+
+    def runtest(self) -> None:
+        outcome = self._file.runner.run(self._file.scenarios[self.name])
+        fail_on(outcome.findings, outcome.trace)
+
     def reportinfo(self) -> tuple[Path, int | None, str]:
-        position = self.scenario.place().locate()
+        position = self._file.parsed.file.toml("scenario", self.name).locate()
         return self.path, position.line - 1 if position else None, self.name
 
 

@@ -1,8 +1,4 @@
-"""The files of a new mod or plugin, from `templates/`.
-
-In a template, `<<name>>` is a value and `#<<key>>` a comment from the catalogue. In its path, `dot-` is
-a dot and `NAME` the id.
-"""
+"""The files of a new mod or plugin, from templates."""
 
 from __future__ import annotations
 
@@ -18,6 +14,7 @@ import importlib_resources
 from modwright import Content, Refusal, schemas
 from modwright.files import replace_files
 
+from .template import Template
 from .wording import messages
 
 # No public account on GitHub may have an underscore in its name, so this can run nobody's code.
@@ -44,17 +41,17 @@ def installed_action() -> str | None:
     return f"{found[1]}@{commit}" if found and commit else None
 
 
-def render_template(template: str, values: Mapping[str, str], lang: str) -> dict[str, str]:
+def render_template(template: Template, values: Mapping[str, str], lang: str) -> dict[str, str]:
     """A template's files, by their path in the new folder."""
 
     def fill(match: re.Match[str]) -> str:
         indent, comment, name = match.groups()
         if name:
             return values[name]
-        lines = messages.text(f"template.{comment}", **values).render(lang).strip().split("\n")
+        lines = template.messages.text(f"template.{comment}", **values).render(lang).strip().split("\n")
         return "\n".join(f"{indent}# {line}".rstrip() for line in lines)
 
-    root = importlib_resources.files(__package__) / "templates" / template
+    root = importlib_resources.files(template.package) / "templates" / template.name
     return {
         path.removesuffix(".in").replace("dot-", ".").replace("NAME", values["id"]): re.sub(
             r"(?m)^( *)#<<(\w+)>>|<<(\w+)>>", fill, text

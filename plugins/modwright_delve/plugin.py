@@ -8,6 +8,7 @@ from modwright import Content, ContentKind, Finding, Messages, Subcommand, hooki
 from .wording import messages
 
 if TYPE_CHECKING:
+    from modwright_author import Playthrough, Template
     from modwright_balance import Game
 
 
@@ -52,3 +53,23 @@ def register_studio_parts() -> Iterable[object]:
         Part("treasures", "trial", "modwright_delve.studio.trial:replay"),
         Part("talents", "projection", "modwright_delve.studio.camp:projection"),
     ]
+
+
+@hookimpl(optionalhook=True)
+def register_scenario_player(content: Content) -> "type[Playthrough] | None":
+    if "base:rules" not in content.entries("delve"):
+        return None
+    from .author.playthrough import DelvePlaythrough
+
+    return DelvePlaythrough
+
+
+@hookimpl(optionalhook=True)
+def register_templates(content: Content) -> "list[Template]":
+    if "base:rules" not in content.entries("delve"):
+        return []
+    from modwright_author import Template
+
+    from .author.wording import messages as comments
+
+    return [Template(name, "modwright_delve.author", comments) for name in ("mod", "plugin")]

@@ -1,10 +1,14 @@
 """What this plugin registers with the kernel."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from modwright import Content, ContentKind, Finding, Messages, hookimpl
+from modwright import Content, ContentKind, Entry, Finding, Messages, Mod, hookimpl
 
 from .wording import messages
+
+if TYPE_CHECKING:
+    from modwright_author import Change
 
 
 @hookimpl
@@ -35,3 +39,21 @@ def register_studio_pages() -> Iterable[object]:
     from modwright_studio import Page
 
     return [Page("talents", "modwright_talents.studio", api="modwright_talents.studio.api:api", order=30)]
+
+
+@hookimpl(optionalhook=True)
+def describe_changes(old: Entry[Any], new: Entry[Any]) -> "Iterable[Change]":
+    from .author.changes import describe
+    from .model import Talent
+
+    # Another game may have a kind of the same name.
+    if not (isinstance(old.value, Talent) and isinstance(new.value, Talent)):
+        return ()
+    return describe(old.value, new.value)
+
+
+@hookimpl(optionalhook=True)
+def check_release(old: Mod, new: Mod) -> Iterable[Finding]:
+    from .author.changes import check_structure
+
+    return check_structure(old, new)

@@ -5,15 +5,27 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
+    from .author.changes import describe_effects
     from .categories import red_line
     from .kit import Kit, Overlay
     from .model import SLOT_TIERS, TIERS, Treasure, directions, tier_name
 
 _HOMES = {
+    ".author.changes": ("describe_effects",),
     ".categories": ("red_line",),
     ".kit": ("Kit", "Overlay"),
     ".model": ("SLOT_TIERS", "TIERS", "Treasure", "directions", "tier_name"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = ["SLOT_TIERS", "TIERS", "Kit", "Overlay", "Treasure", "directions", "red_line", "tier_name"]
+__all__ = [
+    "SLOT_TIERS",
+    "TIERS",
+    "Kit",
+    "Overlay",
+    "Treasure",
+    "describe_effects",
+    "directions",
+    "red_line",
+    "tier_name",
+]

@@ -1,10 +1,14 @@
 """What this plugin registers with the kernel."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from modwright import Content, ContentKind, Finding, Messages, hookimpl
+from modwright import Content, ContentKind, Entry, Finding, Messages, hookimpl
 
 from .wording import messages
+
+if TYPE_CHECKING:
+    from modwright_author import Change, Template
 
 
 @hookimpl
@@ -33,3 +37,26 @@ def register_studio_pages() -> Iterable[object]:
     return [
         Page("treasures", "modwright_treasures.studio", api="modwright_treasures.studio.api:api", order=20)
     ]
+
+
+@hookimpl(optionalhook=True)
+def describe_changes(old: Entry[Any], new: Entry[Any]) -> "Iterable[Change]":
+    from .author.changes import describe
+    from .model import Treasure
+
+    # Another game may have a kind of the same name.
+    if not (isinstance(old.value, Treasure) and isinstance(new.value, Treasure)):
+        return ()
+    return describe(old.value, new.value)
+
+
+@hookimpl(optionalhook=True)
+def register_templates(content: Content) -> "list[Template]":
+    from modwright_author import Template
+
+    from .author.wording import messages as comments
+    from .model import Treasure
+
+    if "treasure" not in content.kinds or content.plugins.model("treasure") is not Treasure:
+        return []
+    return [Template("mod", "modwright_treasures.author", comments)]

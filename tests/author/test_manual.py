@@ -12,7 +12,7 @@ import modwright
 from kit import REPOSITORY, cli, write_mod
 from manual import blocks, run_examples
 from modwright.rules import UNLOCK_COUNTERS
-from modwright_author import scenario
+from scenario_kit import scenario_keys
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}
 
@@ -39,8 +39,9 @@ def test_every_code_is_in_the_manual():
 
 
 def test_every_key_of_a_scenario_and_input_of_the_action_is_in_the_manual():
-    models = (scenario.Script, scenario.Step, scenario.Situation, scenario.Expected)
-    assert absent({key for model in models for key in model.model_fields}, PAGES["scenarios.md"]) == []
+    keys = scenario_keys(modwright.load())
+    tables = ("Script", "Step", "Situation", "Expected")
+    assert absent({key for table in tables for key in keys[table]}, PAGES["scenarios.md"]) == []
     assert absent(yaml.safe_load((REPOSITORY / "action.yml").read_bytes())["inputs"], PAGES["ci.md"]) == []
 
 

@@ -60,12 +60,12 @@ def test_a_failure_points_at_the_value_and_shows_why(played):
 
 
 def test_each_key_of_expect_can_fail(played):
-    from modwright_author.scenario import Expected
+    from modwright_delve.author.keys import DelveExpected
 
     tiles = dict.fromkeys(("opened", "shown_hazards", "shown_safe", "shown_rewards", "glimmers"), ("c1",))
     words = {"phase": "won", "hero": "c1", "offers": ["gold"], "prices": [1]}
     wrong = (
-        dict.fromkeys(Expected.model_fields, 777)
+        dict.fromkeys(DelveExpected.model_fields, 777)
         | tiles
         | words
         | {k: {"lamp": 7} for k in ("charges", "fired")}

@@ -11,8 +11,9 @@ import yaml
 import modwright
 from author_kit import LAMP, STALE_LOCALE
 from kit import REPOSITORY, cli_json, write_mod
-from modwright_author import pytest_plugin, scenario
+from modwright_author import pytest_plugin
 from promises.pins import pin, pin_json
+from scenario_kit import scenario_keys
 
 KEEPSAKE = REPOSITORY / "tests" / "author" / "formats" / "1" / "keepsake"
 
@@ -60,9 +61,10 @@ def test_diff(here):
 
 
 def test_the_keys_of_a_scenario():
-    models = (scenario.ScenarioFile, scenario.Script, scenario.Step, scenario.Situation, scenario.Expected)
+    models = ("ScenarioFile", "Script", "Step", "Situation", "Expected")
+    keys = scenario_keys(modwright.load())
     tables = zip(("", "scenario.*.", "steps[].", "set.", "expect."), models, strict=True)
-    pin("scenario_keys", (prefix + key for prefix, model in tables for key in model.model_fields))
+    pin("scenario_keys", (prefix + key for prefix, model in tables for key in keys[model]))
 
 
 def test_the_action_and_the_hooks():

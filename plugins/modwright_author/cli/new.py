@@ -13,6 +13,7 @@ from modwright.cli import format_option, inert, language, print_diagnostics, say
 from modwright.files import as_toml
 
 from .. import scaffold
+from ..template import Template
 from ..wording import messages
 
 
@@ -54,7 +55,12 @@ def new_command(
         "title": as_toml(title.replace("_", " ").title() if title == new_id else title),
         "action": action or scaffold.UNKNOWN_ACTION,
     }
-    files = scaffold.render_template(template, values, language())
+    example: dict[str, str] = {}
+    for offered in content.plugins.gather("register_templates", content=content):
+        if offered.name == template:
+            example |= scaffold.render_template(offered, values, language())
+    frame = Template(template, "modwright_author", messages)
+    files = scaffold.render_template(frame, values, language()) | example
     written, kept = scaffold.create(folder, files if plugin else files | scaffold.editor_schemas(content))
     path = folder.as_posix()
     if output_format == "json":
@@ -71,4 +77,8 @@ def new_command(
         say(messages.text("new_fallback_id", id=new_id), fg="yellow")
     if not action:
         say(messages.text("new_action"), fg="yellow")
-    say(messages.text(f"new_next_{template}", path=f'"{path}"' if " " in path else path))
+    say(
+        messages.text(
+            f"new_next_{template}", file="treasures.toml", path=f'"{path}"' if " " in path else path
+        )
+    )

@@ -15,7 +15,7 @@ from modwright.cli import LoadRequest, check_mods, format_option, inert, load_op
 from modwright.files import write_atomic
 
 from ..archive import shipped_files, write_zip
-from ..scenario import scenario_files
+from ..scenarios.reading import scenario_files
 from ..wording import messages
 from .common import require_suffix, strict_option
 

@@ -20,8 +20,8 @@ from modwright.cli import (
 )
 from modwright.files import diagnose
 
-from ..runner import Outcome, Runner
-from ..scenario import mod_holding
+from ..scenarios.reading import mod_holding
+from ..scenarios.runner import Outcome, Runner
 from ..wording import messages
 
 

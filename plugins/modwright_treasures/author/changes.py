@@ -1,4 +1,4 @@
-"""Changes to treasures and talents, as a player would put them."""
+"""Changes to treasures, as a player would put them."""
 
 from __future__ import annotations
 
@@ -6,59 +6,26 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any
 
-from modwright import Entry, Text
+from modwright import Text
 from modwright.files import as_toml
 from modwright.rules import Rule
-from modwright_treasures import TIERS, tier_name
+from modwright_author import Change, from_to
 
-from .change import Change
-from .comparison import from_to
+from ..model import TIERS, tier_name
 from .wording import messages
 
 
-def describe(old: Entry[Any], new: Entry[Any]) -> Iterator[Change]:
-    if new.kind in ("treasure", "talent"):
-        for key in ("name", "desc"):
-            yield _change(key, old.value, new.value, as_toml)
-        yield from (_treasure if new.kind == "treasure" else _talent)(old.value, new.value)
-
-
-def _treasure(old: Any, new: Any) -> Iterator[Change]:
+def describe(old: Any, new: Any) -> Iterator[Change]:
     raised = TIERS.index(new.tier) > TIERS.index(old.tier)
     yield _change("tier", old, new, tier_name, "tier" if raised else "")
     yield _change("unlock", old, new, _unlock)
     yield _change("charges", old, new, lambda c: messages.text(f"charges.{c.per}", count=c.count))
     yield _change("target", old, new, lambda target: f"{target.width}×{target.height}")
-    yield from _effects("params", old.params, new.params)
+    yield from describe_effects("params", old.params, new.params)
     lost = [rule for rule in old.rules if rule not in new.rules]
     gained = [rule for rule in new.rules if rule not in old.rules]
     for pair in zip_longest(lost, gained):
         yield Change("rules", from_to(_label("rules"), *(rule and _rule(rule) for rule in pair)))
-
-
-def _talent(old: Any, new: Any) -> Iterator[Change]:
-    before, after = len(old.cost) or 1, len(new.cost) or 1
-    if before != after:
-        harm = messages.text("harm.cap", cap=after) if after < before else ""
-        yield Change("cost", from_to(_label("cap"), before, after), breaks=harm)
-    if old.cost[:after] != new.cost[:before] or after > before:
-        yield _change("cost", old, new, lambda cost: " / ".join(map(str, cost)))
-    lowered = old.tier and (not new.tier or TIERS.index(new.tier) < TIERS.index(old.tier))
-    yield _change("tier", old, new, tier_name, "socket" if lowered else "")
-    yield _change("kind", old, new, str, "fork" if "fork" in (old.kind, new.kind) else "")
-    yield _change("fork_group", old, new, str, "side" if old.fork_group and new.fork_group else "")
-    yield _change("requires", old, new, list)
-    yield from _effects("effects", old.effects, new.effects)
-    for side in ("a", "b"):
-        if (was := getattr(old, side)) and (now := getattr(new, side)):
-            label = messages.text("labels.side", name=now.name or side)
-            texts = [
-                _change(key, was, now, as_toml)
-                for key in ("name", "desc")
-                if getattr(was, key) != getattr(now, key)
-            ]
-            for change in (*texts, *_effects(side, was.effects, now.effects)):
-                yield Change(side, messages.text("changes.within", label=label, change=change.text))
 
 
 def _change(key: str, old: Any, new: Any, word: Callable[[Any], object], harm: str = "") -> Change:
@@ -67,7 +34,8 @@ def _change(key: str, old: Any, new: Any, word: Callable[[Any], object], harm: s
     return Change(key, text, breaks=messages.text(f"harm.{harm}") if harm else "")
 
 
-def _effects(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+def describe_effects(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    """For `modwright diff`: the changes to a table of effect keys, such as a treasure's `params`."""
     for name in {**old, **new}:
         if old.get(name) != new.get(name):
             values = (_amount(name, table[name]) if name in table else None for table in (old, new))

@@ -7,14 +7,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import modwright
-from modwright import Content, Finding, LoadError, Mod, Refusal, Text
-from modwright.files import as_toml, read_model
-from modwright_delve import Settings, settings_of
+from modwright import Content, Finding, Mod, Refusal, Text
 
-from .plan import Plan
-from .play import Playthrough
-from .scenario import Scenario, read_scenarios, scenario_files
-from .wording import messages
+from ..wording import messages
+from .playthrough import Playthrough
+from .reading import ParsedFile, Scenario, parse_file, scenario_files
 
 _MOST_SCENARIOS = 1000
 _TRACE_TAIL = 40
@@ -31,6 +28,12 @@ class Outcome:
     trace: Sequence[Text] = ()
 
 
+def player_of(content: Content) -> type[Playthrough]:
+    """The class that plays this game's scenarios. Raises Refusal if a plugin fails."""
+    offered: list[type[Playthrough]] = content.plugins.gather("register_scenario_player", content=content)
+    return offered[0] if offered else Playthrough
+
+
 class Runner:
     """Runs one mod's scenarios. Mods in `apart` are left out, unless it or another builds on them.
 
@@ -41,14 +44,19 @@ class Runner:
         self, content: Content, mod: Mod, *, apart: Collection[Mod] = (), whole_trace: bool = False
     ) -> None:
         self._mod, self._loaded, self._apart, self._whole_trace = mod, content, apart, whole_trace
-        self._pinned = lru_cache(maxsize=4)(self._load)
+        self._patched = lru_cache(maxsize=4)(self._load)
+        self._player = player_of(content)
+
+    def read(self, parsed: ParsedFile) -> list[Scenario]:
+        """Raises Refusal with every fault in the file."""
+        return parsed.scenarios(self._player.keys)
 
     def run_all(self, chosen: Callable[[str, str], bool] = lambda file, name: True) -> Iterator[Outcome]:
         seen = 0
         for file in scenario_files(self._mod):
             try:
                 with file.open("rb") as stream:
-                    scenarios = read_scenarios(stream, str(file), self._mod.id)
+                    scenarios = self.read(parse_file(stream, str(file), self._mod.id))
             except Refusal as refusal:
                 yield Outcome(self._mod.id, str(file), "", refusal.findings)
                 continue
@@ -61,31 +69,14 @@ class Runner:
     def run(self, scenario: Scenario) -> Outcome:
         where = self._mod.id, scenario.file.path, scenario.name
         try:
-            content = self._content(scenario)
-            played = Playthrough(scenario, Plan(scenario, content, self._mod.id), content)
+            played = self._player(scenario, self._mod.id, self._patched)
+            played.play()
         except Refusal as refusal:
             return Outcome(*where, [replace(f, place=f.place or scenario.place()) for f in refusal.findings])
-        trace = played.trace if self._whole_trace or played.findings else []
+        trace = played.trace if self._whole_trace or played.failures else []
         if not self._whole_trace and (cut := len(trace) - _TRACE_TAIL) > 0:
             trace = [messages.text("trace.cut", count=cut), *trace[cut:]]
-        return Outcome(*where, played.findings, trace)
-
-    def _content(self, scenario: Scenario) -> Content:
-        """The content with the scenario's pinned numbers, which go through the same checks as a patch."""
-        findings: list[Finding] = []
-        pins = scenario.script.game
-        numbers = settings_of(self._loaded).model_dump() | pins
-        read_model(Settings, numbers, lambda *path: scenario.place("game", *path), findings)
-        if findings:
-            raise Refusal(*findings)
-        try:
-            return self._pinned(
-                f'[[patch]]\nkind = "delve"\nid = "base:rules"\nset = {as_toml(pins)}' if pins else ""
-            )
-        except LoadError as error:
-            causes = (found.message for found in error.diagnostics if found.severity == "error")
-            place = scenario.place("game")
-            raise Refusal(*(messages.finding("bad-scenario", place, cause=c) for c in causes)) from None
+        return Outcome(*where, played.failures, trace)
 
     def _load(self, patch: str) -> Content:
         loaded = self._loaded
@@ -100,5 +91,5 @@ class Runner:
             base=base == str(modwright.bundled_mods() / "base") or base,
             plugins=loaded.plugins,
             lang=loaded.lang,
-            overlay={"game.toml": patch} if patch else None,
+            overlay={"scenario.toml": patch} if patch else None,
         )

@@ -1,0 +1,1 @@
+"""Scenarios: reading them, playing one, and running all of a mod's."""

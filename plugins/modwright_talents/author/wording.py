@@ -1,0 +1,5 @@
+"""This package's catalogue."""
+
+from modwright import Messages
+
+messages = Messages(__package__)
