@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -68,13 +69,22 @@ def write_set(folder: Path, make: Callable[[int], str], mods: int, each: int = 5
     return folder
 
 
+def open_ended_base(folder: Path) -> Path:
+    """The bundled base without Delve's own numbers, whose two levels leave no room for 10,000 conditions."""
+    return shutil.copytree(
+        modwright.bundled_mods() / "base", folder, ignore=shutil.ignore_patterns("delve.toml")
+    )
+
+
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
+        base = open_ended_base(Path(scratch, "base"))
         for make in (varied, alike, layered):
             name = make.__name__
             small, large = (write_set(Path(scratch, f"{name}{mods}"), make, mods) for mods in (20, 200))
             ours, parsing = processes(
-                [*MODWRIGHT, "check", "--strict", large], [sys.executable, "-c", PARSE_ONLY, large]
+                [*MODWRIGHT, "check", "--strict", "--base", base, large],
+                [sys.executable, "-c", PARSE_ONLY, large],
             )
             yield Result(
                 f"200 mods, 10,000 {name} items: check / tomllib alone",
@@ -82,7 +92,9 @@ def run() -> Iterator[Result]:
                 at_most=2,
             )
             yield Result(f"200 mods, 10,000 {name} items: peak memory", ours.megabytes, "MB", at_most=300)
-            few, many = timings(*(lambda path=path: modwright.load([path]) for path in (small, large)))
+            few, many = timings(
+                *(lambda path=path: modwright.load([path], base=base) for path in (small, large))
+            )
             yield Result(f"10,000 / 1,000 {name} items: load time", many / few, at_most=12)
     lantern = modwright.bundled_mods() / "lantern_pack"
     ours, yardstick = processes([*MODWRIGHT, "check", lantern], [sys.executable, "-c", ONE_MODEL], repeat=15)

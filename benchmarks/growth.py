@@ -10,7 +10,7 @@ from math import isqrt
 from pathlib import Path
 
 import modwright
-from check import varied, write_set
+from check import open_ended_base, varied, write_set
 from harness import MODWRIGHT, Result, processes, timings
 
 Mods = dict[str, tuple[str, str]]
@@ -103,7 +103,8 @@ def run() -> Iterator[Result]:
 def many_items() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
         sets = (write_set(Path(scratch, str(mods)), varied, mods) for mods in (200, 2000))
-        few, many = processes(*([*MODWRIGHT, "check", path] for path in sets), repeat=2)
+        base = open_ended_base(Path(scratch, "base"))
+        few, many = processes(*([*MODWRIGHT, "check", "--base", base, path] for path in sets), repeat=2)
     yield Result("check of 100,000 / 10,000 varied items: time", many.seconds / few.seconds, at_most=IN_STEP)
     yield Result(
         "check of 100,000 / 10,000 varied items: memory", many.megabytes / few.megabytes, at_most=IN_STEP

@@ -17,6 +17,7 @@ from ._load.history import Write
 from ._load.pipeline import load
 from ._plugins.manager import Plugins
 from ._plugins.registry import (
+    BaseKeys,
     ContentKind,
     Imported,
     ImportedEntry,
@@ -59,6 +60,7 @@ _HOMES = {
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
+    "BaseKeys",
     "Board",
     "Category",
     "Command",

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pluggy
 
 if TYPE_CHECKING:
-    from . import Content, ContentKind, Finding, Loader, Messages, Subcommand, Term
+    from . import BaseKeys, Content, ContentKind, Finding, Loader, Messages, Subcommand, Term, Vocabulary
 
 hookspec = pluggy.HookspecMarker("modwright")
 """Marks a hook that a plugin offers to others."""
@@ -48,6 +48,15 @@ def register_content_kinds() -> Iterable[ContentKind] | None:
     """Return the top-level tables that mods may write.
 
     Each gains `extends`, patches, translations, history and a JSON Schema from the kernel.
+    """
+
+
+@hookspec
+def register_base_keys(vocabulary: Vocabulary) -> BaseKeys | None:
+    """Return the keys that you read from base's `[limits]`, `[ranges]` and `[choices]`. Others are errors.
+
+    The ranges and choices of your effect kinds need no mention. If you read none, return `BaseKeys()`:
+    while a plugin says nothing, an unknown key might be its own, and is only a warning.
     """
 
 

@@ -31,9 +31,19 @@ def register_commands() -> list[Subcommand]:
 def check_content(content: Content) -> Iterable[Finding]:
     if not content.has("delve"):
         return ()
+    from .changes import check_changes
     from .settings import check_settings
 
-    return check_settings(content)
+    return list(check_settings(content)) or check_changes(content)
+
+
+@hookimpl(optionalhook=True)
+def fact_ranges(content: Content) -> dict[str, dict[str, tuple[int, int]]] | None:
+    if "base:rules" not in content.entries("delve"):
+        return None
+    from .fact_ranges import fact_ranges
+
+    return fact_ranges(content)
 
 
 @hookimpl(optionalhook=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
-from modwright import Content, Definition, Finding, Many, Model, Refusal
+from modwright import Content, Definition, Entry, Finding, Many, Model, Refusal
 
 from .wording import messages
 
@@ -56,7 +56,7 @@ class Settings(Definition):
     """In reserve AP."""
     width: Side
     height: Side
-    hazards: Amount
+    hazards: Positive
     """The fewest on a first-level board."""
     hazards_spread: Amount
     """A board has up to this many more, and does not say how many."""
@@ -96,6 +96,24 @@ def settings_of(content: Content) -> Settings:
     if found is None:
         raise Refusal(messages.finding("no-game", None))
     return found
+
+
+def base_settings(content: Content, entry: Entry[Settings]) -> Settings:
+    """The numbers as base wrote them, before any other mod's patch."""
+    own = {}
+    for name in Settings.model_fields.keys() - Definition.model_fields.keys():
+        if entry.authors(name) == {"base"}:
+            continue
+        source: Entry[Settings] | None = entry
+        while source and name not in source.declared:
+            source = content.entries("delve").get(source.parent or "")
+        if source:
+            own[name] = source.declared[name]
+    try:
+        return Settings.model_validate(entry.as_written() | own) if own else entry.value
+    except ValidationError:
+        # A patch fixed a value that base has wrong; a load of base alone reports it.
+        return entry.value
 
 
 def check_settings(content: Content) -> Iterator[Finding]:

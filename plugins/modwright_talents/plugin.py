@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from modwright import Content, ContentKind, Entry, Finding, Messages, Mod, hookimpl
+from modwright import BaseKeys, Content, ContentKind, Entry, Finding, Messages, Mod, Vocabulary, hookimpl
 
 from .wording import messages
 
@@ -22,6 +22,12 @@ def register_content_kinds() -> list[ContentKind]:
         ContentKind("talent", "modwright_talents.model:Talent"),
         ContentKind("fork_group", "modwright_talents.model:ForkGroup"),
     ]
+
+
+@hookimpl
+def register_base_keys(vocabulary: Vocabulary) -> BaseKeys:
+    stats = [name for kind in vocabulary.effects.values() if "stat" in kind.used_in for name in kind.writes]
+    return BaseKeys(limits=["tree_structure"], ranges=["cost", *stats])
 
 
 @hookimpl

@@ -56,7 +56,7 @@ def project(
 
     `layers` are added to the stats: the hero's base, the forge's bonuses, and any others of the host's.
     """
-    tree: Counter[str] = Counter()
+    bought: Counter[str] = Counter()
     talents: dict[str, dict[str, Any]] = {}
     for name in sorted(levels):
         node: Talent | None = content.get("talent", name)
@@ -67,8 +67,11 @@ def project(
             effects = (side or node).effects.items()
             talents[name] = {key: _at_level(content, key, value, level) for key, value in effects}
         else:
-            for key, value in node.effects.items():
-                tree.update(dict.fromkeys(content.vocabulary.effects[key].writes, value * level))
+            bought.update({key: value * level for key, value in node.effects.items()})
+    tree: Counter[str] = Counter()
+    for key, total in bought.items():
+        kind = content.vocabulary.effects[key]
+        tree.update(dict.fromkeys(kind.writes, min(total, content.range(key, kind.range)[1])))
     stats = {name: min(total, content.range(name)[1]) for name, total in tree.items()}
     recorded = {"hit": stats.pop("hit")} if "hit" in stats else {}
     for layer in layers:

@@ -14,6 +14,7 @@ from .coverage import check_coverage
 from .dominance import check_dominance
 from .loops import check_ap_loop, check_endless_refreshes
 from .model import SLOT_TIERS, Treasure
+from .real_ranges import RealRanges
 from .vision import check_vision
 from .wording import messages
 
@@ -25,11 +26,12 @@ def check_treasures(content: Content) -> list[Finding]:
     vision = {name for name, written in content.vocabulary.categories.items() if Category.VISION in written}
     legal: list[tuple[Entry[Treasure], list[Payout]]] = []
     complete = content.is_complete("treasure")
+    real_ranges = RealRanges(content)
     for entry in (*content.entries("treasure").values(), *content.damaged("treasure").values()):
         known = len(findings)
         payouts = _check_item(entry, checker, vision)
         if not entry.faults and all(finding.severity != "error" for finding in findings[known:]):
-            legal.append((entry, payouts))
+            legal.append((entry, real_ranges.narrow(entry, payouts, findings)))
         else:
             complete = False
     # An item that is refused already takes no part in judging the set, or one fault would give two messages.

@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
+from typing import Any
 
 from modwright import Content, Entry, Finding, Mod, Note
 
 from .behaviour import Payout
 from .comparing import Budget, Channel, Item, TooMuch, describe, no_worse, ranges
 from .indexes import Ladder, grouped, members
-from .model import Treasure
+from .model import SLOT_TIERS, Treasure
 from .rivals import ChannelIndex
 from .wording import messages
 
@@ -33,13 +35,33 @@ def check_dominance(
         item = describe(entry, payouts, content.vocabulary)
         if item.channels or item.numbers:
             tiers[entry.value.tier].append(item)
+    # One index of every tier also compares across tiers. Past its limits, each tier is judged alone.
+    if len(tiers) > 1:
+        with suppress(TooMuch):
+            yield from _judge([item for items in tiers.values() for item in items], content)
+            return
     for tier, items in tiers.items():
         try:
-            _check_size(items)
-            yield from _Tier(items, content).findings()
+            yield from _judge(items, content)
         except TooMuch as excess:
             ((mod, _),) = excess.shares.most_common(1)
             yield messages.finding("limit-exceeded.comparing", content.mods[mod].place, tier=tier)
+
+
+def _judge(items: list[Item], content: Content) -> list[Finding]:
+    _check_size(items)
+    found = list(_Field(items, content).findings())
+    # An item that an error names must change anyway, so what else it beats would be a second message.
+    named: set[object] = set()
+    for finding in found:
+        if finding.severity == "error":
+            named.update(_pair(finding))
+    return [f for f in found if f.code != "dominated-by-lower-tier" or named.isdisjoint(_pair(f))]
+
+
+def _pair(finding: Finding) -> tuple[object, object]:
+    values = finding.message.values or {}
+    return values["weak"], values["strong"]
 
 
 def _check_size(items: list[Item]) -> None:
@@ -51,7 +73,9 @@ def _check_size(items: list[Item]) -> None:
         raise TooMuch(shares)
 
 
-class _Tier:
+class _Field:
+    """Items that compete for slots."""
+
     def __init__(self, items: list[Item], content: Content) -> None:
         self.items, self.content = items, content
         self._budget = Budget(MAX_STEPS + MAX_STEPS_AN_ITEM * len(items))
@@ -66,7 +90,11 @@ class _Tier:
         self.channels = {channel: ChannelIndex(own, content.vocabulary) for channel, own in payouts.items()}
         self.numbers = {name: Ladder(values) for name, values in numbers.items()}
         self.drawbacks = {name: ladder for name, ladder in self.numbers.items() if ladder.values[0] < 0}
-        self.everyone = (1 << len(items)) - 1
+        self.tiers = grouped((member, item.entry.value.tier) for member, item in enumerate(items))
+        self.up_to = dict(self.tiers)
+        """For each tier, its items and those of lower ones. A legendary has no slot to compete for."""
+        for index, tier in enumerate(SLOT_TIERS):
+            self.up_to[tier] = sum(self.tiers.get(each, 0) for each in SLOT_TIERS[: index + 1])
         self._authors = cache(self._authors_of)
         self._prices = cache(self._price_ladders)
         self._by_last_author = cache(self._group_by_last_author)
@@ -75,7 +103,8 @@ class _Tier:
 
     def findings(self) -> Iterator[Finding]:
         for member, item in enumerate(self.items):
-            rivals, self._budget.payer = self.everyone, item.entry.mod.id
+            tier = item.entry.value.tier
+            rivals, self._budget.payer = self.up_to[tier], item.entry.mod.id
             for channel in item.channels:
                 rivals = self.channels[channel].narrow(member, rivals)
             for name, value in item.numbers.items():
@@ -85,8 +114,19 @@ class _Tier:
                 rivals &= ~ladder.below(min(item.numbers.get(name, 0), 0))
             for channel in item.channels:
                 rivals = self.channels[channel].narrow_further(member, rivals, self._budget)
-            if (rivals := rivals ^ 1 << member) and (finding := self._judge(member, rivals)):
+            rivals ^= 1 << member
+            if not rivals:
+                continue
+            peers = rivals & self.tiers[tier]
+            finding = self._judge(member, peers) or self._judge_by_lower_tiers(member, rivals ^ peers)
+            if finding:
                 yield finding
+
+    def _judge_by_lower_tiers(self, member: int, rivals: int) -> Finding | None:
+        for rival in members(rivals):
+            if self._no_worse(self.items[rival], self.items[member]):
+                return self._report("dominated-by-lower-tier", member, rival)
+        return None
 
     def _judge(self, member: int, rivals: int) -> Finding | None:
         """The gravest verdict on one item."""
@@ -115,7 +155,7 @@ class _Tier:
 
     def _errors_by_item(self, mod: str) -> dict[object, Finding]:
         errors = (error for error in self.content.errors_alone(mod) if error.code == "dominated")
-        return {(error.message.values or {})["weak"]: error for error in errors}
+        return {_pair(error)[0]: error for error in errors}
 
     def _beats(self, rival: int, member: int) -> bool:
         a, b = self.items[rival], self.items[member]
@@ -169,6 +209,5 @@ class _Tier:
         clone = self._no_worse(self.items[member], self.items[rival])
         note = Note(messages.text("compared_with", other=theirs.id), theirs.place())
         variant = ".clone" if clone else "" if mine is weak else ".stronger"
-        return messages.finding(
-            key + variant, place, notes=[note], weak=weak.id, strong=strong.id, tier=weak.value.tier
-        )
+        tiers: dict[str, Any] = {"tier": weak.value.tier, "lower": strong.value.tier}
+        return messages.finding(key + variant, place, notes=[note], weak=weak.id, strong=strong.id, **tiers)

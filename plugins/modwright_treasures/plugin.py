@@ -1,14 +1,21 @@
 """What this plugin registers with the kernel."""
 
 from collections.abc import Iterable
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from modwright import Content, ContentKind, Entry, Finding, Messages, hookimpl
+from modwright import BaseKeys, Content, ContentKind, Entry, Finding, Messages, Vocabulary, hookimpl
 
+from . import hookspecs
 from .wording import messages
 
 if TYPE_CHECKING:
     from modwright_author import Change, Template
+
+
+@hookimpl
+def register_hookspecs() -> ModuleType:
+    return hookspecs
 
 
 @hookimpl
@@ -19,6 +26,15 @@ def register_messages() -> Messages:
 @hookimpl
 def register_content_kinds() -> list[ContentKind]:
     return [ContentKind("treasure", "modwright_treasures.model:Treasure")]
+
+
+@hookimpl
+def register_base_keys(vocabulary: Vocabulary) -> BaseKeys:
+    limits = ["vision_tiles_per_battle", "granted_ap_per_round", "refresh_price", "refresh_price_percent"]
+    limits += [f"per_battle.{name}" for name, event in vocabulary.events.items() if event.in_battle]
+    ranges = ["charges.count", "target.width", "target.height", "unlock.keystones", "unlock.requires"]
+    ranges += [name for name, fact in vocabulary.facts.items() if fact.type is int]
+    return BaseKeys(limits=limits, ranges=ranges)
 
 
 @hookimpl

@@ -102,7 +102,7 @@ def test_each_proficiency_changes_play(game, dimension):
     "numbers",
     [
         "width = 4, height = 4, hazards = 4, hazards_spread = 4, hazards_per_level = 0",
-        "hazards = 0, hazards_spread = 0, picks = [], goods = [], finds = [], ap = 1",
+        "hazards = 1, hazards_spread = 0, picks = [], goods = [], finds = [], ap = 1",
         "width = 16, height = 5, hazard_damage = 0, wrong_flag_damage = 0, flag_percent = 0, reserve_cap = 0",
         "levels = 1, battles = 1, enemy_hp = 900, max_hp = 900, fresh_board_cost = 1, finds_percent = 100",
     ],

@@ -8,7 +8,7 @@ import pytest
 import modwright
 from kit import codes, diagnostics, item, only, write_mod
 
-ITEM = item("lamp", 'name = "灯"\nparams = { dig_range_bonus = 1 }')
+ITEM = item("lamp", 'name = "灯"\nparams = { dig_range_bonus = 2 }', "rare")
 MANIFEST = 'id = "pack"\nversion = "1.0.0"\n'
 
 

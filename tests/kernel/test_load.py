@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import modwright
 from kit import diagnostics, item, patch, plugin, rule, rules, with_plugins, write_mod
 
-LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
+LAMP = item("lamp", "params = { dig_range_bonus = 2 }", "rare")
 SWORD = item("sword", "params = { atk = 2 }")
 
 
@@ -37,7 +37,7 @@ def test_skipping_blames_the_patch_and_not_its_victim(tmp_path):
     content = modwright.load([tmp_path], on_error="skip")
     assert (content.skipped, content.get("treasure", "good:lamp").params) == (
         ("meddler",),
-        {"dig_range_bonus": 1},
+        {"dig_range_bonus": 2},
     )
 
 
@@ -93,7 +93,7 @@ PIECES = {
         patch("base:morning_order", 'multiply = { "unlock.keystones" = 155 }'),
     ],
     "b": [
-        item("glow", "params = { dig_range_bonus = 1 }"),
+        item("glow", "params = { dig_range_bonus = 2 }", "rare"),
         patch("base:trial_pick", f"append = {{ {rules(rule('round_end', 'grant_ap 1')).strip()} }}"),
         patch("base:morning_order", 'add = { "unlock.keystones" = 3 }'),
         patch("base:sky_eye", 'set = { name = "B" }'),

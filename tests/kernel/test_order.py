@@ -10,7 +10,7 @@ from kit import codes, diagnostics, item, marked, only, patch, write_mod
 from modwright import SourceFile
 from modwright._load.sort import in_load_order
 
-LAMP = item("lamp", "params = { dig_range_bonus = 1 }")
+LAMP = item("lamp", "params = { dig_range_bonus = 2 }", "rare")
 
 
 def test_dependencies_load_first_and_ties_go_by_id(tmp_path):

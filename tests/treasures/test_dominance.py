@@ -63,7 +63,8 @@ def judge(folder, first, second, **options):
 def test_an_item_that_is_never_better_is_refused(tmp_path, better, worse):
     assert "`m:b` is never better than `m:a`" in only(judge(tmp_path, better, worse)).message
     assert "`m:a` is never better than `m:b`" in only(judge(tmp_path, worse, better)).message
-    assert not judge(tmp_path, better, worse, tier="fine")
+    assert only(judge(tmp_path, better, worse, tier="fine")).code == "dominated-by-lower-tier"
+    assert not judge(tmp_path, worse, better, tier="fine")
 
 
 @pytest.mark.parametrize(("first", "second"), TRADE_OFFS)
@@ -110,8 +111,8 @@ def test_against_base_the_mod_is_the_one_told_to_change(tmp_path, content, line)
 
 
 def test_between_strangers_it_is_only_a_warning(tmp_path):
-    write_mod(tmp_path, "a", item("x", "params = { dig_range_bonus = 2 }"))
-    write_mod(tmp_path, "b", item("y", "params = { dig_range_bonus = 1 }"))
+    write_mod(tmp_path, "a", item("x", "params = { dig_range_bonus = 3 }", "rare"))
+    write_mod(tmp_path, "b", item("y", "params = { dig_range_bonus = 2 }", "rare"))
     assert codes(tmp_path) == ["dominated-across-mods"]
     write_mod(tmp_path, "b", manifest='[depends]\na = "*"')
     assert codes(tmp_path) == ["dominated"]
@@ -120,7 +121,7 @@ def test_between_strangers_it_is_only_a_warning(tmp_path):
 def test_a_strangers_patch_is_a_warning_but_cannot_excuse_an_error(tmp_path):
     write_mod(tmp_path, "a", item("x", rules(ap("round == 2"))))
     write_mod(tmp_path, "b", patch("morning_order", 'set = { "rules.0.when.0.op" = ">=" }'))
-    assert codes(tmp_path) == ["dominated-across-mods"]
+    assert codes(tmp_path) == ["dominated-across-mods", "dominated-by-lower-tier"]
     write_mod(tmp_path, "a", item("x", rules(ap("round == 1", "level == 2"))))
     write_mod(tmp_path, "b", patch("morning_order", 'set = { name = "Dawn" }'))
     assert [(d.code, d.mod) for d in diagnostics(tmp_path)] == [("dominated", "a")]

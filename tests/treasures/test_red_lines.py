@@ -187,7 +187,7 @@ def test_two_harmless_mods_cannot_add_up_to_wide_vision(tmp_path):
 
 
 def test_unlock_is_replaced_whole_by_extends(tmp_path):
-    child = '[treasure.x]\nextends = "sky_eye"\ntier = "fine"\nunlock = { keystones = 5 }'
+    child = '[treasure.x]\nextends = "sky_eye"\ntier = "fine"\nunlock = { keystones = 5 }\ntarget.width = 2'
     assert codes(write_mod(tmp_path, "m", child)) == []
 
 
@@ -260,7 +260,7 @@ def test_coverage_blames_the_change_that_took_the_last_item(tmp_path):
     write_mod(tmp_path, "a", "".join(patch(name, "disable = true") for name in INFORMATION[1:]))
     write_mod(tmp_path, "z", patch("morning_order", "disable = true"))
     assert codes(tmp_path) == []
-    for change in ("disable = true", "set = { params = { dig_range_bonus = 1 } }"):
+    for change in ("disable = true", "set = { params = { shop_refresh_bonus = 1 } }"):
         write_mod(tmp_path, "b", patch("wide_scout_band", change))
         found = only(diagnostics(tmp_path))
         assert (found.code, found.mod, found.line) == ("coverage-gap", "b", 4)

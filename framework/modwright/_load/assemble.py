@@ -8,6 +8,7 @@ from typing import Any
 from .._content.content import Content, Entry
 from .._diagnostics.findings import Finding
 from .._plugins.manager import Plugins, failure
+from .base_keys import check_base_keys
 from .culprit import to_their_culprits
 from .declare import declare
 from .link import link
@@ -66,6 +67,8 @@ def assemble(
     translations = read_translations(declarations, entries, quiet_base)
     content = Content(declarations, entries, damaged, disabled, translations, errors_of)
     known = len(plugins._findings)
+    if "base" in content.mods and not quiet_base:
+        findings += check_base_keys(content.mods["base"], plugins)
     for plugin, finding in plugins._call("check_content", content=content):
         wrong = TypeError(f"{finding!r} is not a Finding")
         findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))

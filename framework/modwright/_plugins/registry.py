@@ -56,6 +56,15 @@ class ContentKind:
 
 
 @dataclass(frozen=True)
+class BaseKeys:
+    """The keys that a plugin reads from base's `[limits]`, `[ranges]` and `[choices]`."""
+
+    limits: Sequence[str] = ()
+    ranges: Sequence[str] = ()
+    choices: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
 class Subcommand:
     """A command of `modwright`: a click command or group."""
 

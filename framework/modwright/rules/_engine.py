@@ -12,6 +12,7 @@ from ._compile import Compiled, RuleSet, compile_rules
 from ._handlers import call_handler
 from ._host import Board, Command, Facts, Host, Tile
 from ._params import Params
+from ._stacking import stack_rule_keys
 from ._trace import TraceLine
 
 MAX_CASCADE_DEPTH = 16
@@ -58,7 +59,7 @@ class Engine:
         state: EngineState | None = None,
         trace: bool = False,
     ) -> None:
-        rule_sets = list(rule_sets)
+        rule_sets, self._holders = stack_rule_keys(content, rule_sets)
         self.params = Params(content, (rule_set.keyed for rule_set in rule_sets))
         self.trace: list[TraceLine] | None = [] if trace else None
         """What each rule did, if tracing is on. Clear it when you like."""
@@ -178,7 +179,9 @@ class Engine:
 
     def charges(self, source: str, rule_key: str | None = None) -> int | None:
         """The charges left to an item, or to a fork side's rule key; None if it has no limit."""
-        ledger = self._ledgers.get(f"{source}/{rule_key}" if rule_key else source)
+        ledger = self._ledgers.get(
+            f"{self._holders.get(rule_key, source)}/{rule_key}" if rule_key else source
+        )
         return ledger.left if ledger else None
 
     def state(self) -> EngineState:

@@ -1,0 +1,53 @@
+"""The keys of base's `[limits]`, `[ranges]` and `[choices]`: a misspelt one would turn its check off."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .._content.content import Mod
+from .._diagnostics.findings import Finding
+from .._diagnostics.messages import messages
+from .._diagnostics.suggest import certain
+from .._plugins.manager import KERNEL, Plugins
+from .._plugins.registry import BaseKeys
+from .._vocabulary.terms import Vocabulary
+from .validate import unknown_key
+
+TABLES = ("limits", "ranges", "choices")
+
+
+def check_base_keys(base: Mod, plugins: Plugins) -> Iterator[Finding]:
+    declared = dict(plugins._call("register_base_keys", vocabulary=plugins.vocabulary))
+    sources = [_keys_of_terms(plugins.vocabulary), *declared.values()]
+    # Declaring is optional for an outside plugin, and one that was left out cannot be asked.
+    silent = [
+        name for name, info in plugins.loaded.items() if info.package != KERNEL and name not in declared
+    ]
+    silent += sorted(plugins._installed - plugins.loaded.keys())
+    for table in TABLES:
+        valid = sorted({key for source in sources for key in getattr(source, table)})
+        for key in getattr(base.manifest, table):
+            if key in valid:
+                continue
+            place = base.place.inside(table, key).key()
+            if silent and not certain(key, valid):
+                yield messages.finding(
+                    "undeclared-key", place, name=key, table=table, plugins=silent, near=valid
+                )
+            elif valid:
+                yield unknown_key(place, key, valid)
+            else:
+                yield messages.finding("unknown-key.unread", place, name=key, table=table)
+
+
+def _keys_of_terms(vocabulary: Vocabulary) -> BaseKeys:
+    """What the rule checker reads: the range of each number of an effect, and the keys of its table."""
+    ranges = ["every", "value"]
+    choices = []
+    for name, effect in vocabulary.effects.items():
+        if "amount" in effect.args or effect.used_in != ("do",):
+            ranges.append(name)
+        ranges += [f"{name}.{argument}" for argument in effect.args if argument != "amount"]
+        if effect.value == "percent_table":
+            choices.append(name)
+    return BaseKeys(ranges=ranges, choices=choices)
