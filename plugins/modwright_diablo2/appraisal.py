@@ -91,12 +91,6 @@ class Appraisal:
             return [(Result(entry.base, quality, row), weight) for row, weight in rows]
         return [(result, 1) for result in self.ends(entry.base, quality)]
 
-    def can_be(self, base: Base) -> bool:
-        """False if no drop of this base can end in the quality that is counted."""
-        if self.quality not in NAMED or base.row.flag("unique"):
-            return True
-        return bool(self.outcomes.candidates(base, self.level, self.quality, self.monster))
-
     def rungs(self, entry: ItemEntry, factors: Factors) -> tuple[tuple[Quality, int], ...]:
         """The ladder's tries. An entry that names a unique or a set item has only the one, which is sure."""
         if entry.requested:
@@ -116,10 +110,7 @@ class Appraisal:
         """The unique or set rows that the item's own stream chooses among."""
         if verdict not in NAMED:
             return []
-        rows = self.outcomes.candidates(entry.base, self.level, verdict, self.monster)
-        if entry.requested and any(row is entry.requested for row, _ in rows):
-            return [(entry.requested, 1)]
-        return rows
+        return self.outcomes.candidates(entry.base, self.level, verdict, self.monster, entry.requested)
 
     def ends(self, base: Base, verdict: Quality) -> list[Result | None]:
         """What an item that gets no row ends as; two results if a coin decides, tails first."""

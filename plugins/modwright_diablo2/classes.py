@@ -1,6 +1,7 @@
 """The game's treasure classes: those that it generates from item types, and those of TreasureClassEx."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -85,6 +86,14 @@ class Classes:
     @property
     def names(self) -> list[str]:
         return [node.name for node in self]
+
+    @cached_property
+    def requested(self) -> list[Row]:
+        """The UniqueItems and SetItems rows that some class names."""
+        entries = (
+            target for node in self.rows for target, _ in node.entries if isinstance(target, ItemEntry)
+        )
+        return list(dict.fromkeys(entry.requested for entry in entries if entry.requested))
 
     def place(self, node: ClassNode, part: int | str = "") -> Place:
         """The cell of a class's entry, by its position in `entries`, or of a field, by its TOML name."""

@@ -192,7 +192,7 @@ def _pairs(old: World, new: World, scope: Scope) -> list[Pair]:
     before, after = (
         {
             (each.monster, each.kind, each.difficulty, each.area): each
-            for each in world.monsters.sources(scope.difficulties)
+            for each in world.monsters.sources(scope.difficulties, uncertain=True)
         }
         for world in (old, new)
     )

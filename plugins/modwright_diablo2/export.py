@@ -1,15 +1,20 @@
 """Writing tables back out, for the game."""
 
+import hashlib
+import json
 from pathlib import Path
 
 from modwright import Refusal
-from modwright.files import recover_saves, replace_files
+from modwright.files import guard_inside, guard_output, recover_saves, replace_files, write_atomic
 
 from .tables import Tables
 from .wording import messages
 
+# A table has no room for a mark, so this file beside the tables says which of them an export wrote.
+_RECORD = ".modwright-export.json"
 
-def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Path]]:
+
+def export(tables: Tables, folder: Path, everything: bool, force: bool) -> dict[str, list[Path]]:
     if folder.suffix.lower() == ".txt" and not folder.is_dir():
         raise Refusal(messages.text("export_needs_folder", path=str(folder)))
     every = [tables[name] for name in tables]
@@ -25,6 +30,11 @@ def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Pat
             if any(Path(each).exists() and path.samefile(each) for each in tables.paths):
                 raise Refusal(messages.text("overwrites_input", path=str(path)))
         changed = {path: data for path, data in files.items() if old.get(path) != data}
+        record = _read_record(folder)
+        guard_inside(folder / _RECORD, folder)
+        for path in changed:
+            guard_inside(path, folder)
+            guard_output(path, lambda file: record.get(file.name) == _digest(file.read_bytes()), force=force)
         # With backups: the folder may be the game's own, with tables edited by hand.
         backups = replace_files(changed)
     except Refusal as refusal:
@@ -32,5 +42,21 @@ def export(tables: Tables, folder: Path, everything: bool) -> dict[str, list[Pat
     except OSError as error:
         path = error.filename or folder
         raise Refusal(messages.text("cannot_export", path=str(path), cause=error.strerror)) from None
+    digests = record | {path.name: _digest(data) for path, data in files.items()}
+    if digests != record:
+        write_atomic(folder / _RECORD, json.dumps(digests, indent=1).encode())
     up_to_date = [path for path in files if path not in changed]
     return {"files": list(files), "up_to_date": up_to_date, "backups": backups}
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    """Without a readable record, no file counts as an earlier export's."""
+    try:
+        record = json.loads((folder / _RECORD).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return record if isinstance(record, dict) else {}

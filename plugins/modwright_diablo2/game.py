@@ -15,7 +15,7 @@ from .items.api import Items
 from .kill import Kill, Killer
 from .monsters import DIFFICULTIES
 from .tables import Tables
-from .where import where
+from .where import Search, where
 from .world import Folder, World
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -109,8 +109,9 @@ class Game:
         return [source.as_dict() for source in self._world.monsters.sources(difficulties, kinds)]
 
     def left_out(self, *, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()) -> list[str]:
-        """The superuniques that `sources`, `where` and `diff` leave out, for want of an area."""
-        return self._world.monsters.homeless(difficulties) if not kinds or "superunique" in kinds else []
+        """The monsters that `sources` and `where` leave out for want of an area. `diff` counts them."""
+        sources = self._world.monsters.sources(difficulties, kinds, uncertain=True)
+        return list(dict.fromkeys(source.monster for source in sources if source.uncertain))
 
     def findable(self) -> list[dict[str, Any]]:
         """The `item`, `name` and `quality` of all that `where` can look for."""
@@ -133,11 +134,8 @@ class Game:
         before_fallback: bool = False,
     ) -> list[OddsRow]:
         """Every source of an item, best first. The item goes by code, `index` or display name."""
-        sources = self._world.monsters.sources(difficulties, kinds)
-        if monster:
-            keys = {each.key for each in self._world.monsters.find(monster)}
-            sources = [source for source in sources if source.monster in keys]
-        return where(self._world, item, quality, sources, killer or Killer(), before_fallback)
+        search = Search(item, quality, killer or Killer(), difficulties, kinds, monster, before_fallback)
+        return where(self._world, search).rows
 
     def diff(
         self,
@@ -158,10 +156,13 @@ class Game:
         scope = Scope(killer or Killer(), qualities, difficulties, monster, items)
         return Diff(self._world, new._world, scope, advance).as_dict(top)
 
-    def export(self, folder: Folder, *, everything: bool = False) -> dict[str, list[Path]]:
+    def export(
+        self, folder: Folder, *, everything: bool = False, force: bool = False
+    ) -> dict[str, list[Path]]:
         """Write the tables that mods brought or patched; with no mods or with `everything`, all of them.
 
         Gives the `files` of the export, those of them that were `up_to_date`, and the `backups` of what it
-        replaced. If it raises Refusal, it has changed nothing.
+        replaced. Without `force` it replaces only what an earlier export wrote. If it raises Refusal, it has
+        changed nothing.
         """
-        return export(self._world.tables, Path(folder), everything)
+        return export(self._world.tables, Path(folder), everything, force)

@@ -45,6 +45,7 @@ _RESIDENTS = {
     "Act 5 - Ice Cave 1A": ("Frozenstein",),
     "Act 5 - Ice Cave 2": ("Bonesaw Breaker",),
     "Act 5 - Ice Cave 3A": ("Snapchip Shatter",),
+    "Act 5 - Mountain Top": tuple(f"Ancient Barbarian {number}" for number in (1, 2, 3)),
     "Act 5 - Temple Entrance": ("Pindleskin",),
     "Act 5 - Temple Boss": ("Nihlathak Boss", "nihlathakboss"),
     "Act 5 - Throne Room": tuple(f"Baal Subject {wave}" for wave in range(1, 6)),

@@ -10,6 +10,7 @@ from typing import Any
 from modwright import Imported, ImportedEntry, ImportRequest, Place
 from modwright_loot import ClassNode
 
+from .checks.causes import by_cause
 from .checks.cells import cell_faults, unmodelled_columns
 from .checks.drops import class_table_faults
 from .classes import FACTOR_COLUMNS, FIELD_COLUMNS, Classes, ItemEntry, Slot
@@ -74,9 +75,7 @@ def load(request: ImportRequest) -> Imported:
         if missing:
             names = [f"{name}.txt" for name in missing]
             findings.append(messages.finding("d2-missing-table.partial", request.place, names=names))
-    elif not imported.classes:
-        findings += own.findings
-    return Imported([*entries.values(), *classes], findings, imported)
+    return Imported([*entries.values(), *classes], [*own.findings, *by_cause(findings)], imported)
 
 
 def _blank(name: str) -> Table:

@@ -48,7 +48,7 @@ class Inquiry:
     def ask_all(self, appraisal: Appraisal, bases: Iterable[Base]) -> list[Result]:
         """Ask about every result of these bases in the appraisal's quality, and give them in order."""
         asked = []
-        for base in filter(appraisal.can_be, bases):
+        for base in bases:
             columns = self._columns_of(appraisal, [base])
             results = dict.fromkeys(columns)
             if any(map(appraisal.is_limited, columns)) and (repeat := appraisal.repeat(base)):

@@ -1,7 +1,7 @@
 """Who can be killed where, and which class and level that kill rolls with."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from modwright import Refusal
@@ -9,7 +9,7 @@ from modwright_loot import ClassNode
 
 from .classes import Classes
 from .columns import DIFFICULTY_SUFFIXES
-from .homes import HOMES, UNUSED
+from .spawns import Monster, Spawns
 from .strings import Strings
 from .table import Row
 from .tables import Tables
@@ -41,7 +41,6 @@ SOURCE_KEYS = (
     "treasure_class",
 )
 _AREA_LEVELS = {"nightmare": "MonLvl2Ex", "hell": "MonLvl3Ex"}
-_LIST_COLUMNS = 25
 _MOST_LISTED = 10
 
 
@@ -60,35 +59,19 @@ class Source(NamedTuple):
     treasure_class: ClassNode
     """After the group upgrade."""
     stats_row: int
+    uncertain: bool = False
+    """Whether no table says that it appears like this. Its level is then that of its own row."""
 
     def as_dict(self) -> dict[str, Any]:
         who = (self.monster, self.name, self.kind, self.difficulty, self.area, self.area_name, self.level)
         return dict(zip(SOURCE_KEYS, (*who, self.treasure_class.name), strict=True))
 
 
-class Monster(NamedTuple):
-    """A row of MonStats, or a superunique with the row that it is built on."""
-
-    stats: Row
-    superunique: Row | None = None
-
-    @property
-    def key(self) -> str:
-        return self.superunique.text("Superunique") if self.superunique else self.stats.text("Id")
-
-    @property
-    def name_key(self) -> str:
-        return (self.superunique.text("Name") if self.superunique else self.stats.text("NameStr")) or self.key
-
-    def class_cell(self, kind: str, difficulty: str) -> tuple[Row, str]:
-        suffix = DIFFICULTY_SUFFIXES[difficulty]
-        if self.superunique:
-            return self.superunique, f"TC{suffix}"
-        return self.stats, f"TreasureClass{_KIND_RULES[kind][0]}{suffix}"
-
-    def scales(self, difficulty: str) -> bool:
-        """Whether the area, and not its own row, gives its level."""
-        return difficulty in _AREA_LEVELS and not self.stats.flag("boss") and not self.stats.flag("noRatio")
+def class_cell(monster: Monster, kind: str, difficulty: str) -> tuple[Row, str]:
+    suffix = DIFFICULTY_SUFFIXES[difficulty]
+    if monster.superunique:
+        return monster.superunique, f"TC{suffix}"
+    return monster.stats, f"TreasureClass{_KIND_RULES[kind][0]}{suffix}"
 
 
 def require_among(name: str, names: Sequence[str]) -> None:
@@ -101,13 +84,6 @@ def _as_kind(word: str) -> str:
     return "regular" if word == "boss" else word
 
 
-def listed(area: Row, prefix: str) -> Iterator[tuple[str, str]]:
-    """The column and the id of each monster in one of an area's lists."""
-    for number in range(1, _LIST_COLUMNS + 1):
-        if name := area.text(column := f"{prefix}{number}"):
-            yield column, name
-
-
 class Monsters:
     """MonStats, SuperUniques and Levels, read together.
 
@@ -115,27 +91,21 @@ class Monsters:
     """
 
     def __init__(self, tables: Tables, classes: Classes, strings: Strings, homes: Mapping[str, str]) -> None:
-        self._stats = tables["MonStats"]
-        self._superuniques = tables.optional("SuperUniques")
+        self._spawns = Spawns(tables)
         self._levels = tables.optional("Levels")
         self._classes = classes
         self._strings = strings
         self._display = cache(strings.name)
-        self._homes = {
-            self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()
-        }
-
-    @cached_property
-    def superuniques(self) -> list[Monster]:
-        pairs = ((self._stats.find("Id", row.text("Class")), row) for row in self._superuniques)
-        return [Monster(stats, row) for stats, row in pairs if stats]
+        self._spawns.set_homes(
+            {self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()}
+        )
 
     def name_of(self, monster: Monster) -> str:
         return self._display(monster.name_key)
 
     def find(self, name: str, kind: str | None = None) -> list[Monster]:
         """The monster with this id or key; else all with this display name, or with one that holds it."""
-        everyone = [*self.superuniques, *(Monster(row) for row in self._stats if row.text("Id"))]
+        everyone = self._spawns.everyone
 
         def of_kind(monsters: list[Monster]) -> list[Monster]:
             return [
@@ -206,31 +176,22 @@ class Monsters:
         choices = [f"{each.area} ({each.area_name}, {each.level})" for each in sources]
         raise Refusal(messages.text("which_area", name=name, areas=choices))
 
-    def sources(self, difficulties: Sequence[str], kinds: Sequence[str] = ()) -> list[Source]:
-        """Every kill that has a class and whose level is known."""
+    def sources(
+        self, difficulties: Sequence[str], kinds: Sequence[str] = (), *, uncertain: bool = False
+    ) -> list[Source]:
+        """Every kill that has a class; with `uncertain`, also those that no table places."""
         for difficulty in difficulties:
             require_among(difficulty, DIFFICULTIES)
         wanted = [*map(_as_kind, kinds)] or KINDS
-        return [
-            self._source(monster, kind, difficulty, area, root)
-            for difficulty in dict.fromkeys(difficulties)
-            for monster, kind, area in self._spawns(difficulty)
-            if kind in wanted and (area or not monster.scales(difficulty))
-            if (root := self._root(monster, kind, difficulty))
-        ]
-
-    def homeless(self, difficulties: Sequence[str]) -> list[str]:
-        """The superuniques that `sources` leaves out, for want of an area."""
-        return [
-            each.key
-            for each in self.superuniques
-            if not self._home(each)
-            and any(
-                (each.scales(difficulty) or each.key in UNUSED)
-                and self._root(each, "superunique", difficulty)
-                for difficulty in difficulties
-            )
-        ]
+        sources = []
+        for difficulty in dict.fromkeys(difficulties):
+            for spawn in self._spawns.every(difficulty):
+                if spawn.kind not in wanted or (spawn.uncertain and not uncertain):
+                    continue
+                if root := self._root(spawn.monster, spawn.kind, difficulty):
+                    source = self._source(spawn.monster, spawn.kind, difficulty, spawn.area, root)
+                    sources.append(source._replace(uncertain=True) if spawn.uncertain else source)
+        return sources
 
     def _is_called(self, key: str, wanted: str) -> bool:
         return wanted in (key.strip().casefold(), self._display(key).strip().casefold())
@@ -238,12 +199,8 @@ class Monsters:
     def _area_name(self, area: Row) -> str:
         return self._display(area.text("LevelName")).strip() or area.text("Name")
 
-    def _home(self, monster: Monster) -> Row | None:
-        key = monster.key.lower()
-        return self._homes.get(key) or self._levels.find("Name", HOMES.get(key, ""))
-
     def _root(self, monster: Monster, kind: str, difficulty: str) -> ClassNode | None:
-        row, column = monster.class_cell(kind, difficulty)
+        row, column = class_cell(monster, kind, difficulty)
         if kind == "quest" and not row.flag("TCQuestId"):
             return None
         return self._classes.get(row.text(column))
@@ -251,7 +208,7 @@ class Monsters:
     def _require_class(self, monster: Monster, kind: str, difficulty: str) -> ClassNode:
         if root := self._root(monster, kind, difficulty):
             return root
-        row, column = monster.class_cell(kind, difficulty)
+        row, column = class_cell(monster, kind, difficulty)
         name = row.text(column)
         if name and not self._classes.get(name):
             variant = "unknown_class"
@@ -262,16 +219,17 @@ class Monsters:
 
     def _narrow(self, found: list[Monster], kind: str, difficulty: str, given: list[Row]) -> list[Monster]:
         """Of several monsters with one name, those that live in the given area, or else anywhere."""
-        spawns = self._spawns(difficulty)
-        living = {monster for monster, _, area in spawns if area and (not given or area in given)}
+        spawns = self._spawns.every(difficulty)
+        living = {monster for monster, _, area, _ in spawns if area and (not given or area in given)}
         return [each for each in found if each in living] or found
 
     def _places(self, monster: Monster, kind: str, difficulty: str, given: list[Row]) -> list[Row | None]:
         if len(given) == 1:
             return [*given]
-        if not given and ((home := self._home(monster)) or not monster.scales(difficulty)):
+        if not given and ((home := self._spawns.home(monster)) or not monster.scales(difficulty)):
             return [home]
-        haunts = dict.fromkeys(area for each, _, area in self._spawns(difficulty) if each == monster and area)
+        spawns = self._spawns.placed(difficulty)
+        haunts = dict.fromkeys(spawn.area for spawn in spawns if spawn.monster == monster and spawn.area)
         if places := [area for area in haunts if not given or area in given] or given:
             return [*places]
         raise Refusal(messages.text("needs_area", name=monster.key))
@@ -294,34 +252,3 @@ class Monsters:
         return Source(
             monster.key, name, kind, difficulty, key, shown, max(1, level), root, monster.stats.index
         )
-
-    def _spawns(self, difficulty: str) -> list[tuple[Monster, str, Row | None]]:
-        spawns: list[tuple[Monster, str, Row | None]] = []
-        packs, leaders = ("mon", "umon") if difficulty == "normal" else ("nmon", "nmon")
-        for area in self._levels:
-            for monster in self._listed(area, packs):
-                spawns += [(each, "regular", area) for each in (monster, *self._followers(monster))]
-            for monster in self._listed(area, leaders):
-                spawns += [(monster, "champion", area), (monster, "unique", area)]
-                spawns += [(each, "minion", area) for each in self._followers(monster) or [monster]]
-        placed = {monster.stats for monster, _, _ in spawns}
-        for monster in self.superuniques:
-            placed.add(monster.stats)
-            home = self._home(monster)
-            if home or monster.key not in UNUSED:
-                spawns.append((monster, "superunique", home))
-            if home and monster.superunique and monster.superunique.flag("MaxGrp"):
-                followers = self._followers(monster) or [Monster(monster.stats)]
-                spawns += [(each, "minion", home) for each in followers]
-        for row in self._stats:
-            monster = Monster(row)
-            if row not in placed and (row.flag("boss") or (self._homes and self._home(monster))):
-                spawns += [(monster, kind, self._home(monster)) for kind in ("regular", "quest")]
-        return list(dict.fromkeys(spawns))
-
-    def _listed(self, area: Row, prefix: str) -> list[Monster]:
-        return [Monster(row) for _, name in listed(area, prefix) if (row := self._stats.find("Id", name))]
-
-    def _followers(self, monster: Monster) -> list[Monster]:
-        rows = (self._stats.find("Id", monster.stats.text(column)) for column in ("minion1", "minion2"))
-        return [Monster(row) for row in rows if row]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from modwright import Refusal, SourceFile
 
+from .folders import is_mpq
 from .table import ENCODING
 from .tables import read_limited
 from .wording import messages
@@ -38,6 +39,7 @@ _LONGEST_KEY = 1024
 _COLOUR = re.compile("[ÿ\ufffd]c.")
 # Tools that go through a spreadsheet write an id as "7" or as 7.0.
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,10})(?:\.0)?")
+_LANGUAGE_FIELD = re.compile(r"[a-z]{2}[A-Z]{2}")
 _GENDER = re.compile(r"\[(?:[mfn][spl]|pl)\]")
 
 
@@ -81,17 +83,22 @@ class JsonFile:
 
     def find(self, key: str, fields: tuple[str, ...]) -> tuple[int | None, str] | None:
         entry = self._entries.get(key, {})
-        for field in fields:
-            if (text := entry.get(field)) and isinstance(text, str):
-                number = _WHOLE_NUMBER.fullmatch(str(entry.get("id")))
-                return (int(number[1]) if number else None), text
-        return None
+        texts = [text for text in map(entry.get, fields) if isinstance(text, str)]
+        if not texts:
+            return None
+        number = _WHOLE_NUMBER.fullmatch(str(entry.get("id")))
+        return (int(number[1]) if number else None), next(filter(None, texts), "")
+
+    @property
+    def has_texts(self) -> bool:
+        return bool(self._entries)
 
     @cached_property
     def _entries(self) -> dict[str, dict[str, object]]:
         path, data = str(self._file), _read(self._file)
         # Other JSON lies about in a mod's folders, and its faults are not ours to report.
-        if b'"Key"' not in data.replace(b"\0", b""):
+        narrow = data.replace(b"\0", b"")
+        if b'"Key"' not in narrow or narrow.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
             return {}
         try:
             listed = json.loads(data, strict=False)
@@ -109,8 +116,14 @@ class JsonFile:
             # Tables are read a byte to a character, so their keys are too.
             entry["Key"].encode("utf-8", "replace").decode(ENCODING): entry
             for entry in reversed(listed if isinstance(listed, list) else [])
-            if isinstance(entry, dict) and isinstance(entry.get("Key"), str)
+            if _is_text(entry)
         }
+
+
+def _is_text(entry: object) -> bool:
+    if not isinstance(entry, dict) or not isinstance(entry.get("Key"), str):
+        return False
+    return "enUS" in entry or any(map(_LANGUAGE_FIELD.fullmatch, entry))
 
 
 class Strings:
@@ -124,7 +137,7 @@ class Strings:
         self._texts: dict[str, str | None] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._tbl_files or self._json_files)
+        return bool(self._tbl_files) or any(file.has_texts for file in self._json_files)
 
     def unknown(self, kind: str, name: str, near: Iterable[str]) -> Refusal:
         """For a name that a user typed, which may be a display name that was never loaded."""
@@ -134,15 +147,25 @@ class Strings:
         )
 
     def get(self, key: str) -> str | None:
-        """The text as it is read: top line first, without colour codes or gender tags."""
+        """The text as it is read: top line first, without colour codes or gender tags.
+
+        It may be blank, which is how mods hide a name or a line. None if no file has the key.
+        """
         if key not in self._texts:
-            found = self._find(key, self._language) or self._find(key, _LANGUAGES["en"])
+            found = self._find(key, self._language)
+            if not found or not found[1]:
+                found = self._find(key, _LANGUAGES["en"]) or found
             self._texts[key] = _as_read(found[1]) if found else None
         return self._texts[key]
 
+    def has(self, key: str) -> bool:
+        return self.get(key) is not None
+
     def name(self, key: str) -> str:
         """The text on one line, or the key itself if it has none."""
-        text = self.get(key) or key.encode(ENCODING, "replace").decode("utf-8", "replace")
+        text = self.get(key)
+        if text is None:
+            text = key.encode(ENCODING, "replace").decode("utf-8", "replace")
         return " ".join(text.split())
 
     def id(self, key: str) -> int | None:
@@ -205,11 +228,11 @@ def _read(file: Traversable) -> bytes:
         return read_limited(file)
 
 
-def _walk(folder: Traversable, language: str, depth: int = 4) -> Iterator[tuple[str, Traversable]]:
+def _walk(folder: Traversable, language: str, depth: int = 5) -> Iterator[tuple[str, Traversable]]:
     """The string files in and below a folder; or the file itself, if that is what was given."""
     for child in sorted(folder.iterdir(), key=lambda child: child.name) if folder.is_dir() else [folder]:
         name = child.name.lower()
-        if name in _FOLDERS_ON_THE_WAY and depth and child.is_dir():
+        if (name in _FOLDERS_ON_THE_WAY or is_mpq(child)) and depth and child.is_dir():
             yield from _walk(child, name if name in _LANGUAGE_FOLDERS else language, depth - 1)
         elif name.endswith((".tbl", ".json")) and not child.is_dir():
             yield language, child
@@ -220,6 +243,8 @@ def _beside_excel(folder: Traversable) -> list[Path]:
     if not isinstance(folder, Path):
         return []
     excel = folder.absolute()
+    if excel.name.lower() == "base":
+        excel = excel.parent
     if (excel.parent.name.lower(), excel.name.lower()) != ("global", "excel"):
         return []
     return [child for child in excel.parent.parent.iterdir() if child.name.lower() == "local"]

@@ -3,33 +3,19 @@
 import codecs
 import errno
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Any, Literal, Protocol
 
 from modwright import Finding, Refusal, SourceFile
 
 from .columns import NEEDED_COLUMNS
+from .folders import Location, find_tables
 from .table import Table
 from .wording import messages
 
-_NAMES = {f"{name.lower()}.txt": name for name in NEEDED_COLUMNS}
-_MISNAMED = re.compile(r"(\w+)(\.txt)?\.(txt|csv|tsv|xlsx?|ods)")
 _MOST_BYTES = 32 << 20
 _MOST_LINES = 100_000
-_WAY_TO_TABLES = ("data", "global", "excel")
-
-
-class Location(Protocol):
-    """A file or folder, on disk or inside a mod's zip."""
-
-    @property
-    def name(self) -> str: ...
-    def is_dir(self) -> bool: ...
-    def iterdir(self) -> Iterable[Any]: ...
-    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
 
 
 @dataclass(frozen=True)
@@ -66,28 +52,14 @@ class Tables:
 
     @classmethod
     def of_folder(cls, folder: Location, mod: str | None = None) -> "Tables":
-        """The tables in a folder, or in the `data/global/excel` below it; or one table's file."""
-        whole = SourceFile(str(folder), mod=mod).whole()
+        """The tables in a folder, or in the game's place below it; or one table's file."""
         try:
-            children = _table_folder(folder)
+            found, warnings = find_tables(folder, mod)
         except OSError as error:
+            whole = SourceFile(str(folder), mod=mod).whole()
             raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
-        found = [child for child in children if child.name.lower() in _NAMES]
-        files: dict[str, _File | Table] = {}
-        for file in found:
-            name = _NAMES[file.name.lower()]
-            if name in files:
-                twins = [each.name for each in found if each.name.lower() == file.name.lower()]
-                raise Refusal(messages.finding("d2-unreadable-table.twins", whole, names=twins))
-            files[name] = _File(file, mod)
-        findings = [
-            messages.finding("d2-missing-table.misnamed", SourceFile(str(child), mod=mod).whole(), name=meant)
-            for child in children
-            if (meant := _meant(child)) and meant not in files
-        ]
-        if not files and not findings:
-            findings.append(messages.finding("d2-missing-table.none", whole))
-        return cls(files, [folder], findings, map(str, found))
+        files = {name: _File(file, mod) for name, file in found.items()}
+        return cls(files, [folder], warnings, map(str, found.values()))
 
     def under(self, upper: "Tables") -> "Tables":
         """These tables, with `upper`'s laid over them."""
@@ -120,25 +92,6 @@ class Tables:
         if missing := [f"{name}.txt" for name in names if name not in self]:
             place = SourceFile(str(self.folders[-1])).whole() if self.folders else None
             raise Refusal(messages.finding("d2-missing-table", place, names=missing))
-
-
-def _meant(file: Location) -> str | None:
-    """The table that a file is, or was before a spreadsheet or Windows gave it another ending."""
-    match = _MISNAMED.fullmatch(file.name.lower())
-    return _NAMES.get(f"{match[1]}.txt") if match else None
-
-
-def _table_folder(folder: Location) -> list[Location]:
-    """What lies in the first folder on the way down that has tables; else in one with misnamed tables."""
-    if not folder.is_dir() and folder.name.lower() in _NAMES:
-        return [folder]
-    children = sorted(folder.iterdir(), key=lambda child: child.name)
-    if any(child.name.lower() in _NAMES for child in children):
-        return children
-    own = _WAY_TO_TABLES.index(folder.name.lower()) if folder.name.lower() in _WAY_TO_TABLES else -1
-    deeper = (child for child in children if child.name.lower() in _WAY_TO_TABLES[own + 1 :])
-    below = next((files for child in deeper if child.is_dir() and (files := _table_folder(child))), [])
-    return below or list(filter(_meant, children))
 
 
 def read_limited(file: Location) -> bytes:

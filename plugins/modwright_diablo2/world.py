@@ -117,7 +117,7 @@ class World:
 
     def base_name(self, base: Base) -> str:
         key = base.row.text("namestr") or base.code
-        return self.strings.name(key if self.strings.get(key) else base.row.text("name") or key)
+        return self.strings.name(key if self.strings.has(key) else base.row.text("name") or key)
 
     def name_of(self, result: Result) -> str:
         return self.strings.name(result.key) if result.row else self.base_name(result.base)

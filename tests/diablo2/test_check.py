@@ -181,7 +181,6 @@ def test_a_file_that_is_no_table_names_the_cause(tmp_path, save, cause):
 
 
 def test_missing_tables_and_wrong_folders(tmp_path):
-    assert [fault.code for fault in faults(tmp_path)] == ["d2-missing-table"]
     shutil.copy(SAMPLE / "TreasureClassEx.txt", tmp_path)
     assert "MonStats.txt" in cli("d2", "check", "--tables", tmp_path, status=1).stdout
     assert "Weapons.txt" in cli("d2", "odds", "--tables", tmp_path, "--monster", "queen", status=1).stderr
@@ -223,9 +222,10 @@ def test_odds_name_a_column_that_they_cannot_model(tmp_path):
 @pytest.mark.parametrize("name", ["TreasureClassEx.csv", "treasureclassex.txt.txt"])
 def test_a_table_under_another_ending_is_named(tmp_path, name):
     shutil.copy(SAMPLE / "TreasureClassEx.txt", tmp_path / name)
+    assert name in cli("d2", "diff", SAMPLE, tmp_path, status=1).stderr
+    shutil.copy(SAMPLE / "Misc.txt", tmp_path)
     [fault] = faults(tmp_path)
     assert fault.file.endswith(name) and "TreasureClassEx.txt" in fault.message
-    assert name in cli("d2", "diff", SAMPLE, tmp_path, status=1).stderr
 
 
 def test_sorted_rows_are_told_as_one_cause(tmp_path):

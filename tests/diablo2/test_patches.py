@@ -42,7 +42,7 @@ def chances(report):
 
 def test_without_patches_every_byte_comes_back(mods):
     out = exported(mods)
-    assert {file.name: file.read_bytes() for file in out.iterdir()} == {
+    assert {file.name: file.read_bytes() for file in out.glob("*.txt")} == {
         file.name: file.read_bytes() for file in SAMPLE.iterdir()
     }
 
@@ -54,7 +54,7 @@ def test_a_patch_changes_its_cell_and_no_other_byte(tmp_path, real_tables):
     mods = tmp_path / "mods"
     write_mod(mods, "lod", manifest=IMPORT, files={"excel/treasureclassex.TXT": data})
     patch(mods, "Countess Item (H)", 'set = { no_drop = 7, "entries.1.weight" = 20 }', owner="lod")
-    [file] = exported(mods, "--tables", real_tables).iterdir()
+    [file] = exported(mods, "--tables", real_tables).glob("[!.]*")
     old = b'Countess Item (H)\t\t\t5\t\t\t\t\t19\t"gld,mul=2048"\t11\tAct 1 (H) Equip C\t19\t'
     new = b'Countess Item (H)\t\t\t5\t\t\t\t\t7\t"gld,mul=2048"\t11\tAct 1 (H) Equip C\t20\t'
     assert old in data
@@ -209,7 +209,7 @@ def test_export_keeps_a_different_file_that_it_replaces(mods):
     out = exported(mods)
     for text in (b"by hand", b"again"):
         (out / CLASSES).write_bytes(text)
-        [backup] = cli_json("d2", "export", "--mods", mods, "-o", out)["backups"]
+        [backup] = cli_json("d2", "export", "--mods", mods, "-o", out, "--force")["backups"]
         assert Path(backup).read_bytes() == text
     assert sorted(file.name for file in out.glob("*.bak*")) == [f"{CLASSES}.bak", f"{CLASSES}.bak.2"]
 

@@ -1,5 +1,6 @@
 """Faults of the treasure classes."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,6 @@ from modwright_loot import ClassNode, class_faults
 
 from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes, Slot
 from ..item_names import folded, rune_letters
-from ..monsters import DIFFICULTIES, KINDS, Monster
 from ..table import Row, is_number
 from ..wording import messages
 from ..world import World
@@ -16,6 +16,10 @@ from ..world import World
 # So many forward references have one cause, and the first few show it.
 _SORTED_FROM = 100
 _FEW = 5
+_CLASS_COLUMN = re.compile(
+    r"TreasureClass([1-4]|Quest|Herald|(Desecrated)?(Champ|Unique)?)(\([NH]\))?|TC(\([NH]\))?( Desecrated)?",
+    re.IGNORECASE,
+)
 
 
 def class_table_faults(world: World) -> Iterator[Finding]:
@@ -113,13 +117,7 @@ def reach_faults(world: World) -> Iterator[Finding]:
 
 def class_cells(world: World) -> Iterator[tuple[Row, str]]:
     """Each cell of MonStats and SuperUniques that names a class."""
-    kinds = [kind for kind in KINDS if kind not in ("superunique", "minion", "berserker")]
-    cells = [
-        Monster(row).class_cell(kind, difficulty)
-        for row in world.tables["MonStats"]
-        for difficulty in DIFFICULTIES
-        for kind in kinds
-    ]
-    for row in world.tables.optional("SuperUniques"):
-        cells += [Monster(row, row).class_cell("superunique", difficulty) for difficulty in DIFFICULTIES]
-    return ((row, column) for row, column in cells if row.text(column))
+    for table in (world.tables["MonStats"], world.tables.optional("SuperUniques")):
+        columns = [column for column in dict.fromkeys(table.header) if _CLASS_COLUMN.fullmatch(column)]
+        for row in table:
+            yield from ((row, column) for column in columns if row.text(column))

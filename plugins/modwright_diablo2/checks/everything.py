@@ -6,6 +6,7 @@ from modwright import Finding, Refusal
 
 from ..items.checks import check_items, check_names
 from ..world import KILL_TABLES, World
+from .causes import by_cause
 from .cells import cell_faults, unmodelled_columns
 from .drops import class_table_faults, reach_faults
 from .names import duplicate_names, unknown_names
@@ -32,10 +33,10 @@ def check_world(world: World) -> list[Finding]:
     try:
         tables.require(*KILL_TABLES)
     except Refusal as refusal:
-        return findings + refusal.findings
+        return by_cause(findings + refusal.findings)
     for check in (class_table_faults, reach_faults, duplicate_names, unknown_names, check_items, check_names):
         run(check, world)
-    return findings
+    return by_cause(findings)
 
 
 def _same(first: Finding, second: Finding) -> bool:

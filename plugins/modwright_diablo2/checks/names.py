@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from modwright import Finding, Note
 
 from ..bases import BASE_TABLES
-from ..classes import NAME_COLUMN, ItemEntry
-from ..monsters import listed
+from ..classes import NAME_COLUMN
+from ..spawns import listed
 from ..table import Row
 from ..wording import messages
 from ..world import World
@@ -30,11 +30,9 @@ def duplicate_names(world: World) -> Iterator[Finding]:
         elif node.name in world.bases:
             yield messages.finding("d2-duplicate-name.item", row.place(), name=node.name)
     # Uniques may share a name, as the facets do. That bites only when a class asks for one by it.
-    entries = (target for node in classes.rows for target, _ in node.entries)
-    for asked in dict.fromkeys(each.requested for each in entries if isinstance(each, ItemEntry)):
-        if asked:
-            rows = (row for row in asked.table if row.text("index").lower() == asked.text("index").lower())
-            yield from _repeats(((row, "index") for row in rows), "index")
+    for asked in classes.requested:
+        rows = (row for row in asked.table if row.text("index").lower() == asked.text("index").lower())
+        yield from _repeats(((row, "index") for row in rows), "index")
 
 
 def _repeats(keyed: Iterable[tuple[Row, str]], column: str) -> Iterator[Finding]:
@@ -59,7 +57,7 @@ def unknown_names(world: World) -> Iterator[Finding]:
     base_cells += cells(["Weapons", "Armor"], "normcode", "ubercode", "ultracode")
     yield from _unknown("base", base_cells, [base.code for base in world.bases], codes=True)
     yield from _unknown("class", class_cells(world), world.classes.names)
-    monster_cells = cells(["SuperUniques"], "Class") + cells(["MonStats"], "minion1", "minion2")
+    monster_cells = cells(["SuperUniques"], "Class") + cells(["MonStats"], "minion1", "minion2", "spawn")
     for area in tables.optional("Levels"):
         monster_cells += [
             (area, column) for each in ("mon", "nmon", "umon") for column, _ in listed(area, each)

@@ -22,7 +22,7 @@ from .options import (
     top_option,
 )
 from .sides import open_sides
-from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, warn_of_faults, who
+from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, some_of, warn_of_faults, who
 
 _FEW_MONSTERS = 8
 _KEYS = (
@@ -76,6 +76,8 @@ def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format
         about = vars(scope["killer"]) | found.as_dict(top)
         print_records(about["rows"], output_format, about, _KEYS)
         note_shown(len(about["rows"]), found.total)
+    if unplaced := list(dict.fromkeys(source.monster for source in found.sources if source.uncertain)):
+        say(messages.text("counted_without_area", names=some_of(unplaced)), err=True)
 
 
 def _print_diff(found: Diff, top: int) -> None:

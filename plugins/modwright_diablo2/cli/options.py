@@ -14,6 +14,7 @@ from modwright.cli import LoadRequest, language, load_options, say
 from ..game import SAMPLES, Game
 from ..kill import MAX_PLAYERS, QUALITIES, Killer
 from ..monsters import DIFFICULTIES, KINDS
+from ..strings import Strings
 from ..wording import messages
 from .views import warn_of_faults
 
@@ -77,6 +78,8 @@ def request_options(command: Command) -> Command:
         for folder in strings:
             if not Path(folder).is_dir():
                 raise Refusal(messages.text("no_strings", path=folder))
+            if not Strings([folder], language()):
+                raise Refusal(messages.text("empty_strings", path=folder))
         folders = (str(SAMPLES), *tables) if sample else tables
         command(wanted=GameRequest(folders, strings, request, others.pop("homes", {})), **others)
 

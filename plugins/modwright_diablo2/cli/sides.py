@@ -17,7 +17,7 @@ _CLASSES = "TreasureClassEx"
 
 
 def open_sides(wanted: GameRequest, old: str, new: str) -> tuple[World, World]:
-    folders = {path: _folder(path) for path in (old, new) if not _is_mod(path)}
+    folders = {path: Tables.of_folder(Path(path)) for path in (old, new) if not _is_mod(path)}
     common = _common(wanted, folders) if folders else None
 
     def alone(path: str) -> World:
@@ -44,13 +44,6 @@ def open_sides(wanted: GameRequest, old: str, new: str) -> tuple[World, World]:
 def _is_mod(path: str) -> bool:
     place = Path(path)
     return place.suffix.lower() == ".zip" or any([*place.glob("mod.toml"), *place.glob("*/mod.toml")])
-
-
-def _folder(path: str) -> Tables:
-    # With nothing to compare, "no odds moved" would mislead.
-    if not (tables := Tables.of_folder(Path(path))).paths:
-        raise Refusal(*(replace(finding, severity="error") for finding in tables.findings))
-    return tables
 
 
 def _common(wanted: GameRequest, folders: dict[str, Tables]) -> World:

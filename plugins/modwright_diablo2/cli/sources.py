@@ -1,16 +1,19 @@
 """The commands that range over every monster."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import click
 
 from modwright.cli import format_option, print_table, say
+from modwright.odds import OddsRow
 
 from ..game import Game
 from ..homes import UNUSED
 from ..item_names import find_item
 from ..kill import Killer
 from ..monsters import DIFFICULTIES, SOURCE_KEYS
+from ..where import Search
+from ..where import where as search_sources
 from ..wording import messages
 from .options import (
     KIND,
@@ -22,15 +25,22 @@ from .options import (
     quality_options,
     top_option,
 )
-from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, warn_of_faults, who
+from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, some_of, warn_of_faults, who
 
 _WHERE_KEYS = ("item", "name", "base", *SOURCE_KEYS, "chance", "expected")
 _kind_option = click.option("--kind", "kinds", type=KIND, multiple=True, help="Only this kind. Repeatable.")
 
 
-def _note_homeless(homeless: Sequence[str]) -> None:
-    if names := [key for key in homeless if key not in UNUSED]:
-        say(messages.text("homeless", names=names), err=True)
+def _note_left_out(names: Sequence[str]) -> None:
+    if names:
+        say(messages.text("homeless", names=some_of(names)), err=True)
+
+
+def _worth_naming(left_out: Mapping[str, float], rows: Sequence[OddsRow], shown: int) -> list[str]:
+    """Those that might have been among the rows shown; of the game's unused ones, any that would lead."""
+    best = rows[0].chance if rows else 0
+    last = rows[shown - 1].chance if shown < len(rows) else 0
+    return [key for key, chance in left_out.items() if chance > (best if key in UNUSED else last)]
 
 
 @click.command()
@@ -62,21 +72,14 @@ def where(
     """
     world = game._world
     warn_of_faults(world)
-    rows = game.where(
-        item,
-        killer=killer,
-        quality=quality,
-        difficulties=difficulties,
-        kinds=kinds,
-        monster=monster,
-        before_fallback=before_fallback,
+    found = search_sources(
+        world, Search(item, quality, killer, difficulties, kinds, monster, before_fallback)
     )
+    rows = found.rows
     shown = rows[: top or (TEXT_ROWS if output_format == "text" else None)]
-    homeless = game.left_out(difficulties=difficulties, kinds=kinds)
-    homeless = [key for key in homeless if not monster or key == game.monster(monster)["monster"]]
     if output_format != "text":
         counted = {"quality": quality, "before_fallback": before_fallback}
-        about = {**vars(killer), **counted, "total": len(rows), "left_out": homeless}
+        about = {**vars(killer), **counted, "total": len(rows), "left_out": list(found.left_out)}
         print_records([row.as_dict() for row in shown], output_format, about, _WHERE_KEYS)
     elif not rows:
         is_narrowed = monster or kinds or set(difficulties) != set(DIFFICULTIES)
@@ -96,7 +99,7 @@ def where(
         if any(row.extra["kind"] == "quest" for row in shown):
             say(messages.text("quest_kills"), err=True)
     note_shown(len(shown), len(rows))
-    _note_homeless(homeless)
+    _note_left_out(_worth_naming(found.left_out, rows, len(shown)))
 
 
 @click.command()
@@ -125,4 +128,4 @@ def monsters(
         print_table(columns("id", *WHO, "class"), table)
     else:
         print_records(found, output_format, {"left_out": homeless}, SOURCE_KEYS)
-    _note_homeless(homeless)
+    _note_left_out([key for key in homeless if key not in UNUSED])

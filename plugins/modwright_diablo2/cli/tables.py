@@ -3,7 +3,7 @@
 import click
 
 from modwright import Content, Diagnostic, LoadError, Refusal
-from modwright.cli import format_option, language, print_diagnostics, print_json, say
+from modwright.cli import force_option, format_option, language, print_diagnostics, print_json, say
 from modwright.files import diagnose
 
 from ..game import Game
@@ -60,14 +60,15 @@ def _is_allowed(diagnostic: Diagnostic, content: Content) -> bool:
 @game_options
 @click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write into.")
 @click.option("--all", "everything", is_flag=True, help="Write the unchanged --tables too.")
+@force_option
 @format_option("text", "json")
-def export(game: Game, output: str, everything: bool, output_format: str) -> None:
+def export(game: Game, output: str, everything: bool, force: bool, output_format: str) -> None:
     """Write the mods' tables for the game, with the patches in them.
 
     Every cell that no patch changed keeps its bytes. With no --mods, all the tables are written.
     """
     world = game._world
-    paths = game.export(output, everything=everything)
+    paths = game.export(output, everything=everything, force=force)
     if world.is_whole:
         warn_of_faults(world)
     if world.upgrades:

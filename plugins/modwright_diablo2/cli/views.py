@@ -8,6 +8,7 @@ from modwright import Text
 from modwright.cli import language, print_csv, print_json, say
 from modwright.files import diagnose
 
+from ..checks.causes import by_cause
 from ..checks.cells import cell_faults, unmodelled_columns
 from ..checks.drops import class_table_faults
 from ..kill import Kill
@@ -19,6 +20,7 @@ WHO = ("monster", "kind", "difficulty", "area", "level")
 """The columns that `who` fills."""
 
 _MOST_WARNINGS = 3
+_MOST_NAMES = 5
 
 
 def word(kind_or_difficulty: object) -> Text:
@@ -57,6 +59,13 @@ def who(sources: Sequence[Mapping[str, Any]]) -> list[list[object]]:
     ]
 
 
+def some_of(names: Sequence[str]) -> object:
+    """The first few names and a count of the rest, as a message's value."""
+    if len(names) <= _MOST_NAMES:
+        return list(names)
+    return messages.text("names_and_more", names=list(names[:_MOST_NAMES]), count=len(names) - _MOST_NAMES)
+
+
 def note_shown(shown: int, total: int) -> None:
     if shown < total:
         say(messages.text("shown", shown=shown, total=total), err=True)
@@ -83,7 +92,9 @@ def print_records(
 def warn_of_faults(world: World) -> None:
     """Say on stderr where the odds are not what the tables seem to promise. `d2 check` says the rest."""
     tables = world.tables
-    findings = [*tables.findings, *class_table_faults(world), *cell_faults(tables["TreasureClassEx"])]
+    findings = by_cause(
+        [*tables.findings, *class_table_faults(world), *cell_faults(tables["TreasureClassEx"])]
+    )
     for diagnostic in diagnose(findings[:_MOST_WARNINGS], language()):
         say(str(diagnostic), err=True, fg="yellow")
     if len(findings) > _MOST_WARNINGS:

@@ -19,6 +19,9 @@ from .sockets import runes_of
 from .traits import socket_limit
 
 _HIGHEST_LEVEL = 99
+# So many missing strings have one cause: a whole file of them is not among the folders.
+_FILES_MISSING_FROM = 20
+_FEW = 5
 _SKILL_FUNCTIONS = (11, 19, 22)
 # A table, its column of string keys, and the column that puts a row in play.
 _NAMED_ROWS = (
@@ -35,26 +38,46 @@ def check_items(world: World) -> Iterator[Finding]:
     tables, bases = world.tables, world.bases
     if "Properties" in tables and "ItemStatCost" in tables and len(bases):
         check = _ModCheck(world)
-        for row, columns, saved in _mod_lists(tables):
+        for row, columns, saved in _mod_lists(world):
             yield from check.of_list(row, columns, saved=saved)
     yield from _runeword_faults(tables, bases)
 
 
 def check_names(world: World) -> Iterator[Finding]:
     """Names that the string tables lack. With no string tables at all there is nothing to say."""
+    missing: list[tuple[Row, str]] = []
     for table, column, switch in _NAMED_ROWS if world.strings else ():
         for row in world.tables.optional(table):
             key = row.text(column)
-            if key and (switch is None or row.flag(switch)) and world.strings.get(key) is None:
-                yield messages.finding("d2-missing-string", row.place(column), name=key)
+            if key and _is_in_play(world, row, switch) and not world.strings.has(key):
+                missing.append((row, column))
+    keys = list(dict.fromkeys(row.text(column) for row, column in missing))
+    if len(keys) >= _FILES_MISSING_FROM:
+        row, column = missing[0]
+        yield messages.finding(
+            "d2-missing-string.many", row.place(column), count=len(keys), names=keys[:_FEW]
+        )
+        return
+    for row, column in missing:
+        yield messages.finding("d2-missing-string", row.place(column), name=row.text(column))
 
 
-def _mod_lists(tables: Tables) -> Iterator[tuple[Row, ModColumns, bool]]:
+def _is_in_play(world: World, row: Row, switch: str | None) -> bool:
+    if row.flag("disabled"):
+        return False
+    return (
+        switch is None or row.flag(switch) or (row.table.has("spawnable") and row in world.classes.requested)
+    )
+
+
+def _mod_lists(world: World) -> Iterator[tuple[Row, ModColumns, bool]]:
     """Every list of mods that can reach an item, and whether its stats go into a save."""
+    tables = world.tables
     for name in ("MagicPrefix", "MagicSuffix", "AutoMagic"):
         yield from ((row, mods.AFFIX, True) for row in tables.optional(name) if row.flag("frequency"))
     yield from ((row, mods.AFFIX, True) for row in tables.optional("QualityItems"))
-    yield from ((row, mods.UNIQUE, True) for row in tables.optional("UniqueItems") if row.flag("enabled"))
+    uniques = (row for row in tables.optional("UniqueItems") if _is_in_play(world, row, "enabled"))
+    yield from ((row, mods.UNIQUE, True) for row in uniques)
     yield from ((row, mods.RUNEWORD, True) for row in tables.optional("Runes") if row.flag("complete"))
     for name, lists, saved in (
         ("SetItems", (mods.SET_ITEM, *mods.SET_ITEM_BONUSES.values()), True),

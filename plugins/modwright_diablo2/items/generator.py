@@ -86,7 +86,9 @@ class Generator:
         return True
 
     def _choose_row(self, draft: Draft, drop: Drop) -> Row | None:
-        candidates = self._outcomes.candidates(draft.base, draft.level, draft.quality, drop.monster)
+        candidates = self._outcomes.candidates(
+            draft.base, draft.level, draft.quality, drop.monster, drop.requested
+        )
         if drop.insist or any(row is drop.requested for row, _ in candidates):
             return drop.requested
         if not candidates:

@@ -45,6 +45,8 @@ class _Candidate(NamedTuple):
     weight: int
     level: int
     cows_only: bool
+    spawnable: bool
+    """Whether it is drawn at random. If not, a class can still name it."""
 
 
 class Outcomes:
@@ -57,15 +59,26 @@ class Outcomes:
         self._nameable: dict[frozenset[str], bool] = {}
 
     def candidates(
-        self, base: Base, ilvl: int, quality: Quality, monster: int | None = None
+        self,
+        base: Base,
+        ilvl: int,
+        quality: Quality,
+        monster: int | None = None,
+        requested: Row | None = None,
     ) -> list[tuple[Row, int]]:
-        """The UniqueItems or SetItems rows that a drop of MonStats row `monster` may be, with weights."""
-        rows = (self._uniques if quality is Quality.UNIQUE else self._set_items).get(base.code, ())
-        return [
-            (row, weight)
-            for row, weight, level, cows_only in rows
-            if level <= ilvl and (monster == COW or not cows_only)
-        ]
+        """The UniqueItems or SetItems rows that a drop of MonStats row `monster` may be, with weights.
+
+        A `requested` row that can drop is the only one.
+        """
+        drawn = []
+        for each in (self._uniques if quality is Quality.UNIQUE else self._set_items).get(base.code, ()):
+            if each.level > ilvl or (each.cows_only and monster != COW):
+                continue
+            if each.row is requested:
+                return [(each.row, 1)]
+            if each.spawnable:
+                drawn.append((each.row, each.weight))
+        return drawn
 
     def once_a_game(self, base: Base, unique: Row) -> bool:
         return not unique.flag("nolimit") and not base.row.flag("quest")
@@ -141,21 +154,24 @@ class Outcomes:
 
     @cached_property
     def _uniques(self) -> dict[str, list[_Candidate]]:
-        return self._by_base("UniqueItems", "code", "enabled")
+        return self._by_base("UniqueItems", "code")
 
     @cached_property
     def _set_items(self) -> dict[str, list[_Candidate]]:
-        has_switch = self._tables.optional("SetItems").has("spawnable")
-        return self._by_base("SetItems", "item", "spawnable" if has_switch else None)
+        return self._by_base("SetItems", "item")
 
-    def _by_base(self, table: str, column: str, switch: str | None) -> dict[str, list[_Candidate]]:
+    def _by_base(self, name: str, column: str) -> dict[str, list[_Candidate]]:
+        table = self._tables.optional(name)
+        # Resurrected split `enabled` into `spawnable` and `disabled`.
+        has_spawnable = table.has("spawnable")
+        needs_enabled = name == "UniqueItems" and not has_spawnable
         grouped: dict[str, list[_Candidate]] = {}
-        for row in self._tables.optional(table):
-            is_on = (not switch or row.flag(switch)) and not row.flag("disabled")
-            if is_on and (self._ladder or not is_ladder_only(row, "ladder")):
-                candidate = _Candidate(
-                    row, max(row.number("rarity"), 1), row.number("lvl"), self._is_cow_set(row)
-                )
+        for row in table:
+            if row.flag("disabled") or (needs_enabled and not row.flag("enabled")):
+                continue
+            if self._ladder or not is_ladder_only(row, "ladder"):
+                weight, spawnable = max(row.number("rarity"), 1), not has_spawnable or row.flag("spawnable")
+                candidate = _Candidate(row, weight, row.number("lvl"), self._is_cow_set(row), spawnable)
                 grouped.setdefault(row.code(column), []).append(candidate)
         return grouped
 

@@ -40,7 +40,8 @@ class Phrases:
 
     def game(self, key: str) -> str:
         """One of the texts that the game itself asks for by key."""
-        return self._strings.get(key) or self.own(f"game.{key}")
+        text = self._strings.get(key)
+        return self.own(f"game.{key}") if text is None else text
 
     def own(self, key: str, **values: object) -> str:
         return messages.text(key, **values).render(self._strings.lang)

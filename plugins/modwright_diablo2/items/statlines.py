@@ -46,7 +46,7 @@ class StatLines:
             if self._world.stats[stat].number("descfunc"):
                 lines.append((stat, self._line(stat, param, value)))
         lines.sort(key=lambda line: -self._world.stats[line[0]].number("descpriority"))
-        return [text for _, text in lines]
+        return [text for _, text in lines if text]
 
     def class_only(self, code: str) -> str:
         return self._phrases.game(f"{code.capitalize()}Only") if code in CLASSES else ""
@@ -84,16 +84,21 @@ class StatLines:
             members = [row for row in table if row.number("dgrp") == group]
             values = {left.get((row.index, 0)) for row in members}
             value = values.pop()
-            if value and not values and (text := self._plain(members[0], "dgrp", 0, value)):
+            text = self._plain(members[0], "dgrp", 0, value) if value and not values else None
+            if text is not None:
                 for row in members:
                     del left[row.index, 0]
                 yield max(members, key=lambda row: row.number("descpriority")).index, text
 
     def _line(self, stat: int, param: int, value: int) -> str:
         row = self._world.stats[stat]
-        text = self._special(row, param, value) or self._plain(row, "desc", param, value)
-        # With no string for it, the stat's own name still tells a modder what is there.
-        return text or words(signed(value), self._world.stats.name(stat), f"({param})" if param else "")
+        text = self._special(row, param, value)
+        if text is None:
+            text = self._plain(row, "desc", param, value)
+        if text is None:
+            # With no string for it, the stat's own name still tells a modder what is there.
+            text = words(signed(value), self._world.stats.name(stat), f"({param})" if param else "")
+        return text
 
     def _special(self, row: Row, param: int, value: int) -> str | None:
         text = self._strings.get(row.text("descstrpos")) or ""
@@ -128,7 +133,7 @@ class StatLines:
         if function == 13 and 0 <= param < len(CLASSES):
             key = _CLASS_KEYS[param]
         text = self._strings.get(key or row.text(f"{columns}strpos"))
-        if not text or function == 14:
+        if text is None or function == 14:
             return None
         number, after = self._number(row, function, param, value)
         if after is None:
@@ -168,6 +173,6 @@ class StatLines:
         for each in chain([row], twins):
             # The game numbers these strings by the skills' rows, from 1 for the Expansion's.
             for key in (f"skillname{each.index}", f"skillsname{each.index}", f"Skillname{each.index + 1}"):
-                if self._strings.get(key):
+                if self._strings.has(key):
                     return self._strings.name(key)
         return self._strings.name(row.text("skill"))

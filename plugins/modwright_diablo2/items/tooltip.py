@@ -66,9 +66,10 @@ class Tooltip:
         self._stat_lines = StatLines(world, wearer.level)
 
     def lines(self) -> list[Line]:
-        lines = [*self.heading(), *self._figures(), *self._stats(), *self._as_filler(), *self._set()]
+        name, *lines = [*self.heading(), *self._figures(), *self._stats(), *self._as_filler(), *self._set()]
         # A mod's texts may hold anything, and a line must stay one line.
-        return [Line(words(text), role) for text, role in lines if text]
+        lines = [Line(words(text), role) for text, role in lines]
+        return [Line(words(name.text), name.role), *(line for line in lines if line.text)]
 
     def heading(self) -> list[Line]:
         """The item's name; then its base's, where the name does not include it."""
@@ -78,11 +79,11 @@ class Tooltip:
         word = sockets.spelled(self._world, item) if item.runeword_stats is not None else None
         if word:
             key = word.text("Name")
-            title = self._name(key if self._world.strings.get(key) else word.text("Rune Name") or key)
+            title = self._name(key if self._world.strings.has(key) else word.text("Rune Name") or key)
             letters = "".join(self._letter(filler.code) for filler in item.socketed)
             lines = [Line(title, Role.UNIQUE), Line(base_name, Role.DULL), Line(f"'{letters}'", Role.UNIQUE)]
-        elif title := self._title():
-            lines = [Line(title, role), Line(base_name, role)]
+        elif (own_name := self._title()) is not None:
+            lines = [Line(own_name, role), Line(base_name, role)]
         else:
             lines = [Line(self._described(base_name), role)]
         if owner := item.ear.name if item.ear else item.owner:
@@ -107,14 +108,14 @@ class Tooltip:
         row = self._world.row(table, index)
         return self._name(row.text(column)) if row else ""
 
-    def _title(self) -> str:
+    def _title(self) -> str | None:
         item = self._item
         if item.quality in (Quality.SET, Quality.UNIQUE) and (row := self._world.quality_row(item)):
             return self._name(row.text("index"))
         if item.quality in (Quality.RARE, Quality.CRAFTED):
             parts = self._cell("RarePrefix", item.rare_prefix), self._cell("RareSuffix", item.rare_suffix)
             return fill(self._phrases.game("RareFormat"), *parts)
-        return ""
+        return None
 
     def _described(self, name: str) -> str:
         item, game = self._item, self._phrases.game
