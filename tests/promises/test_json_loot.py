@@ -46,7 +46,7 @@ def test_the_keys_of_a_diff(tmp_path):
 def test_the_keys_of_an_export(tmp_path):
     cli("d2", "export", "--sample", "-o", tmp_path)
     edit(tmp_path, "TreasureClassEx", "Supplies", NoDrop=9)
-    pin_json("d2 export", cli_json("d2", "export", "--sample", "-o", tmp_path))
+    pin_json("d2 export", cli_json("d2", "export", "--sample", "-o", tmp_path, "--force"))
 
 
 def test_the_keys_of_a_record():
