@@ -16,8 +16,11 @@ inputs:
   strict:
     description: Fail on warnings too.
     default: "false"
+  trust-allow:
+    description: Honour the warnings that mods accept under [allow]. For your own mods only.
+    default: "false"
   ignore-allow:
-    description: Report the warnings that mods accept under [allow].
+    description: Report every warning under [allow], base's too.
     default: "false"
   lock:
     description: A lock file that the mods must match.
@@ -35,8 +38,8 @@ inputs:
     description: The language of the annotations, en or zh-CN.
     default: en
   python-version:
-    description: The Python to run on, 3.11 or newer.
-    default: "3.12"
+    description: The Python to run on.
+    default: "3.11"
 outputs:
   python:
     description: The Python of the environment that holds Modwright.
@@ -45,7 +48,7 @@ runs:
   using: composite
   steps:
     - id: setup
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -74,6 +77,7 @@ runs:
         MODS: ${{ inputs.mods }}
         BASE: ${{ inputs.base }}
         STRICT: ${{ inputs.strict }}
+        TRUST_ALLOW: ${{ inputs.trust-allow }}
         IGNORE_ALLOW: ${{ inputs.ignore-allow }}
         LOCK: ${{ inputs.lock }}
         TEST: ${{ inputs.test }}
@@ -88,6 +92,7 @@ runs:
         while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("$line"); done <<< "${PATHS:-.}"
         check=(check)
         case "$STRICT" in true | True | TRUE) check+=(--strict) ;; esac
+        case "$TRUST_ALLOW" in true | True | TRUE) check+=(--trust-allow) ;; *) check+=(--no-trust-allow) ;; esac
         case "$IGNORE_ALLOW" in true | True | TRUE) check+=(--ignore-allow) ;; esac
         [ -z "$LOCK" ] || check+=("--lock=$LOCK")
         if [ -n "$SARIF" ]; then

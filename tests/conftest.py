@@ -11,6 +11,8 @@ settings.load_profile("seeded")
 
 # Messages follow the system's language; the tests read the English ones unless they ask.
 os.environ["MODWRIGHT_LANG"] = "en"
+# On GitHub, the tests' faulty mods must not reach the job's own summary.
+os.environ.pop("GITHUB_STEP_SUMMARY", None)
 
 
 @pytest.fixture(scope="session")

@@ -8,13 +8,14 @@ import stat
 import unicodedata
 import zipfile
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import BinaryIO
 
 from modwright import Finding, Mod, ModPath, Refusal, SourceFile
+from modwright.files import read_toml
 
 from .wording import messages
 
-_PRODUCTS = (".zip", ".lock", ".bak", ".orig", ".swp", ".tmp", "~")
 _NOT_ON_WINDOWS = re.compile(
     r'[<>:"\\|?*\x00-\x1f\ud800-\udfff]|[ .]$|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE
 )
@@ -22,18 +23,13 @@ _EARLIEST_DATE = (1980, 1, 1, 0, 0, 0)
 _UNIX = 3
 
 
-def shipped_files(mod: Mod) -> dict[str, ModPath]:
-    """The files of a release, by their name in the zip. Raises Refusal if some system cannot unpack them."""
-    imports = [(mod.root / each.path).parts for each in mod.manifest.imports]
+def zip_members(packed: Mapping[str, ModPath], mod: Mod) -> dict[str, ModPath]:
+    """The files by their name in the zip. Raises Refusal if some system cannot unpack them."""
     files = []
-    for file in mod.root.walk():
+    for path, file in packed.items():
         # In an ASCII locale, Python holds a UTF-8 name as escaped bytes.
-        raw = "/".join(file.parts[len(mod.root.parts) :]).encode(errors="surrogateescape")
-        name = unicodedata.normalize("NFC", raw.decode(errors="surrogateescape"))
-        plain = name.lower()
-        is_loaded = plain.endswith(".toml") or any(file.parts[: len(parts)] == parts for parts in imports)
-        if is_loaded or not (plain.startswith("dist/") or plain.endswith(_PRODUCTS)):
-            files.append((name, file))
+        name = path.encode(errors="surrogateescape").decode(errors="surrogateescape")
+        files.append((unicodedata.normalize("NFC", name), file))
     if findings := list(_unportable(files, mod)):
         raise Refusal(*findings)
     return dict(sorted(files, key=lambda pair: pair[0]))
@@ -60,3 +56,20 @@ def write_zip(files: Mapping[str, ModPath], stream: BinaryIO) -> None:
             member.file_size = file.size
             with file.open("rb") as source, archive.open(member, "w") as target:
                 shutil.copyfileobj(source, target)
+
+
+def is_packed(mod_id: str, path: Path) -> bool:
+    """Whether `write_zip` made this file, from some version of this mod."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            marks = {(member.date_time, member.compress_type) for member in archive.infolist()}
+            if marks != {(_EARLIEST_DATE, zipfile.ZIP_STORED)}:
+                return False
+            _, manifest = read_toml(archive.read(_manifest_name(archive)), "mod.toml")
+    except (zipfile.BadZipFile, KeyError, RuntimeError):
+        return False
+    return manifest.get("id") == mod_id
+
+
+def _manifest_name(archive: zipfile.ZipFile) -> str:
+    return {name.lower(): name for name in archive.namelist()}["mod.toml"]

@@ -5,11 +5,14 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from modwright import Content, EffectKind
+from modwright.files import read_toml
 
 FORMAT = 1
+_LOCK_HEADER = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
 _NO_LANGUAGE = "zxx"
 
 
@@ -42,8 +45,18 @@ def lock_text(content: Content) -> str:
     import tomlkit
 
     mods = [{"id": mod.id, "version": mod.version, "sha256": mod.sha256} for mod in content.mods.values()]
-    header = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
-    return header + tomlkit.dumps({"format": 1, "mod": mods})
+    return _LOCK_HEADER + tomlkit.dumps({"format": 1, "mod": mods})
+
+
+def is_bundle(path: Path) -> bool:
+    data = json.loads(path.read_bytes())
+    return isinstance(data, dict) and data.keys() >= {"format", "fingerprint", "mods", "content", "order"}
+
+
+def is_lock(path: Path) -> bool:
+    # One with git's conflict marks in it is ours too: building again is how they are resolved.
+    text = path.read_text("utf-8-sig")
+    return text.startswith(_LOCK_HEADER) or read_toml(text.encode(), str(path))[1].keys() == {"format", "mod"}
 
 
 def json_text(data: object) -> str:

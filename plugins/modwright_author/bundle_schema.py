@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Any
 
 from modwright import Content, model_schema
@@ -10,6 +11,7 @@ from modwright import Content, model_schema
 from .bundle import FORMAT
 
 Schema = dict[str, Any]
+_TITLE = "Modwright bundle"
 _STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
 _SHA256 = {"$ref": "#/definitions/sha256"}
 
@@ -24,8 +26,13 @@ def bundle_schema(content: Content) -> Schema:
             entry = json.loads(text.replace('"#/definitions/', f'"#/definitions/{kind}.'))
             definitions |= {f"{kind}.{name}": part for name, part in entry["definitions"].items()}
             kinds[kind] = _table({"$ref": f"#/definitions/{kind}.{entry['title']}"})
-    heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "Modwright bundle"}
+    heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": _TITLE}
     return heading | _envelope(kinds) | {"definitions": definitions}
+
+
+def is_bundle_schema(path: Path) -> bool:
+    data = json.loads(path.read_bytes())
+    return isinstance(data, dict) and data.get("title") == _TITLE
 
 
 def _envelope(kinds: Schema) -> Schema:

@@ -12,7 +12,7 @@ from typing import Any
 import importlib_resources
 
 from modwright import Content, Refusal, schemas
-from modwright.files import replace_files
+from modwright.files import guard_inside, recover_saves, replace_files
 
 from .template import Template
 from .wording import messages
@@ -83,12 +83,15 @@ def create(folder: Path, files: Mapping[str, str]) -> tuple[list[str], list[str]
     """
     if folder.exists() and not folder.is_dir():
         raise Refusal(messages.text("new_exists", path=folder.as_posix()))
+    recover_saves(folder)
     present = [name for name in files if _is_taken(folder, name)]
     kept = [name for name in present if name in _MANIFESTS or not _holds(folder / name, files[name])]
     # A fresh clone often has dot-files already.
     if needed := [name for name in kept if not name.startswith(".")]:
         raise Refusal(*(messages.text("new_exists", path=(folder / name).as_posix()) for name in needed))
     new = sorted(files.keys() - present, key=lambda name: (name in _MANIFESTS, name))
+    for name in new:
+        guard_inside(folder / name, folder)
     replace_files({folder / name: files[name] for name in new})
     return [name for name in files if name not in kept], kept
 

@@ -14,7 +14,15 @@ import click
 from rich.text import Text
 
 from modwright import Content, Refusal
-from modwright.cli import LoadRequest, format_option, load_options, print_diagnostics, print_json, say
+from modwright.cli import (
+    LoadRequest,
+    force_option,
+    format_option,
+    load_options,
+    print_diagnostics,
+    print_json,
+    say,
+)
 from modwright_talents import Camp, ProfileFile, Projection, open_profile
 
 from .adventure import Adventure
@@ -40,6 +48,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--profile", type=_FILE, help="Where progress is kept.  [default: your user folder]")
 @click.option("--record", type=_FILE, help="Write the run to this file, after every action.")
+@force_option
 @click.option(
     "--replay",
     "recording",
@@ -55,6 +64,7 @@ def play(
     talent: tuple[str, ...],
     profile: Path | None,
     record: Path | None,
+    force: bool,
     recording: Path | None,
     trace: bool,
     output_format: str,
@@ -72,7 +82,7 @@ def play(
         return
     path = profile or Path(click.get_app_dir("modwright")) / "delve-profile.json"
     if record:
-        refuse_to_overwrite(record, path)
+        refuse_to_overwrite(record, path, force)
     print_diagnostics(content.diagnostics, err=True)
     session = _Session(content, Terminal(), seed, record, trace)
     if equip or talent:

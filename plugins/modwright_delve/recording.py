@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from modwright import Content, Refusal, SourceFile
-from modwright.files import write_atomic
+from modwright.files import guard_output, write_atomic
 from modwright_talents import Projection
 
 from .adventure import Adventure
@@ -45,14 +45,11 @@ def digest(game: Adventure) -> str:
     return hashlib.sha256(json.dumps([hero, board, items, state.keystones]).encode()).hexdigest()
 
 
-def refuse_to_overwrite(path: Path, profile: Path) -> None:
-    """Only an earlier recording may be replaced. Raises Refusal."""
-    try:
-        is_free = not path.exists() or bool(read_recording(path))
-    except Refusal:
-        is_free = False
-    if not is_free or path.resolve() == profile.resolve():
+def refuse_to_overwrite(path: Path, profile: Path, force: bool) -> None:
+    """Only an earlier recording may be replaced, unless `force`; the profile never. Raises Refusal."""
+    if path.resolve() == profile.resolve():
         raise Refusal(messages.text("not_overwritten", path=str(path)))
+    guard_output(path, read_recording, force=force)
 
 
 def save_recording(game: Adventure, path: Path) -> None:

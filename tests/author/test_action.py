@@ -54,7 +54,18 @@ def test_inputs_reach_the_commands(here, run_action):
     assert "title=scenario-failed" in run_action(1, path="b")[0]
     assert run_action(1, path="my libs", strict="true")[0].startswith("::warning ")
     write_mod(here, "c", manifest='[allow]\nunused-translation = "soon"', files=STALE_LOCALE)
-    assert "title=unused-translation" in run_action(1, path="c", strict="true", **{"ignore-allow": "true"})[0]
+    assert "title=unused-translation" in run_action(1, path="c", strict="true")[0]
+    assert "title=unused-translation" in run_action(0, path="c")[0]
+    assert run_action(0, path="c", strict="true", **{"trust-allow": "true"}) == []
+    assert run_action(1, path="c", strict="true", **{"trust-allow": "true", "ignore-allow": "true"})
+
+
+def test_the_workflow_of_a_new_mod_trusts_its_author(here, run_action):
+    cli("new", "a")
+    write_mod(here, "a", manifest='[allow]\nunused-translation = "soon"', files=STALE_LOCALE)
+    workflow = yaml.safe_load((here / "a/.github/workflows/check.yml").read_bytes())
+    inputs = {key: str(value) for key, value in workflow["jobs"]["check"]["steps"][-1]["with"].items()}
+    assert inputs["strict"] == "True" and run_action(0, **inputs) == []
 
 
 def test_actionlint_accepts_the_action_and_its_steps(here, program):

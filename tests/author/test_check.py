@@ -52,9 +52,9 @@ def test_the_mod_under_test_replaces_its_installed_copy(here):
     assert ("duplicate-mod", "a") in found("work/a", "installed", status=1)
 
 
-def test_an_allowed_warning_passes_strict_and_keeps_its_reason(here):
+def test_an_allowed_warning_passes_strict_if_trusted_and_keeps_its_reason(here):
     write_mod(here, "a", LAMP, '[allow]\nunused-translation = "coming soon"', STALE_LOCALE)
-    report = cli_json("check", "a", "--strict")
+    report = cli_json("check", "a", "--strict", "--trust-allow")
     assert [(d["code"], d["allowed"]) for d in report["allowed"]] == [("unused-translation", "coming soon")]
 
 
@@ -101,7 +101,7 @@ def test_chinese_from_the_system_locale_on_a_legacy_console(here, encoding):
         assert done.returncode == 1 and b"Traceback" not in done.stderr
         return done.stdout
 
-    assert "危险格".encode(encoding, "backslashreplace") in run("text")
+    assert "危险格".encode("gbk" if encoding == "gbk" else "utf-8") in run("text")
     assert "危险格" in run("github").decode("utf-8")
     (diagnostic,) = json.loads(run("json"))["diagnostics"]
     assert diagnostic["code"] == "vision-too-wide" and "危险格" in diagnostic["message"]
@@ -127,7 +127,7 @@ def test_a_fault_between_two_mods_falls_on_the_one_under_test(here, mine, other)
 
 def test_the_mod_under_test_can_allow_it_unless_that_is_ignored(here):
     rivals(here, '[allow]\npatch-conflict = "known"')
-    assert found("cheap", "--mods", "dear", "--strict") == []
+    assert found("cheap", "--mods", "dear", "--strict", "--trust-allow") == []
     assert found("cheap", "--mods", "dear", "--strict", "--ignore-allow", status=1) == [
         ("patch-conflict", "cheap")
     ]

@@ -69,7 +69,9 @@ def test_a_fault_in_a_zip_is_put_on_the_zip(here):
     (only,) = annotations("check", "z.zip")
     assert only["file"] == "z.zip" and "line" not in only and "z.zip/items.toml:5:20" in only["data"]
     (result,) = sarif("check", "z.zip")["runs"][0]["results"]
-    assert result["locations"] == [{"physicalLocation": {"artifactLocation": {"uri": "z.zip"}}}]
+    assert result["locations"] == [
+        {"physicalLocation": {"artifactLocation": {"uri": "z.zip"}, "region": {"startLine": 1}}}
+    ]
 
 
 def test_sarif_places_and_explains_a_result(here):
@@ -106,3 +108,27 @@ def test_sarif_meets_the_standards_schema(here, sarif_schema, args):
     log = sarif("check", *args, status=int(len(args) > 1))
     jsonschema.validate(log, sarif_schema, format_checker=jsonschema.FormatChecker())
     assert bool(log["runs"][0]["results"]) == (len(args) > 1)
+
+
+def test_a_result_without_a_file_is_put_on_the_mod_under_test(here):
+    (result,) = sarif("check", write_mod(here, "a"), "--plugin", "absent")["runs"][0]["results"]
+    place = {"artifactLocation": {"uri": "a/mod.toml"}, "region": {"startLine": 1}}
+    assert result["locations"] == [{"physicalLocation": place}]
+
+
+def test_the_job_summary_lists_every_finding_as_text(here, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    write_mod(here, "a", LAMP + "".join(f'"{n}\\n```\\n<img>" = 1\n' for n in range(25)))
+    assert len(annotations("check", "a")) == 25
+    heading, block, after = (here / "summary.md").read_text("utf-8").split("\n```")
+    assert "Errors: 25" in heading and not after.strip()
+    assert re.findall(r"--> a/items.toml:(\d+)", block) == [str(line) for line in range(6, 31)]
+
+
+def test_the_job_summary_stays_within_what_github_takes(here, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    (here / "summary.md").write_bytes(b"\n" * 1_040_000)
+    write_mod(here, "a", LAMP + "".join(f"key{n} = 1\n" for n in range(200)))
+    annotations("check", "a")
+    text = (here / "summary.md").read_bytes()
+    assert len(text) <= 2**20 and text.endswith(b"log: %d.\n\n" % (200 - text.count(b"-->")))

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
-from kit import cli, cli_json, patch, write_mod
+from kit import REPOSITORY, cli, cli_json, patch, write_mod
 
 HEIR = '[treasure.x]\nextends = "lib:lamp"\ntier = "rare"'
 
@@ -121,3 +121,33 @@ def test_a_name_cannot_forge_a_line(here, command):
         (here / "pr" / name).write_bytes(b"x")
     output = cli(*command.split(" "), status=int(command.split()[1] == "pr")).output
     assert "\\nFORGED" in output and "\nFORGED" not in output
+
+
+@pytest.mark.parametrize("command", ["check", "pack", "build"])
+def test_a_mod_cannot_silence_strict(here, command):
+    write_mod(here / "accepted", "lib", version="2")
+    write_mod(here, "lib", manifest='[allow]\nversion-lowered = "trust me"')
+    arguments = command, "lib", "--mods", "accepted"
+    (warning,) = cli_json(*arguments, "--strict", status=1)["diagnostics"]
+    assert warning["code"] == "version-lowered" and "--trust-allow" in warning["help"]
+    assert found(*arguments, "--trust-allow", "--strict", status=0) == found(*arguments, status=0) == []
+
+
+@pytest.mark.parametrize("stranger", ["a", "z"])
+def test_nor_can_it_hide_behind_an_accepted_mods_list(here, stranger):
+    allow = '[allow]\npatch-conflict = "known"'
+    write_mod(here, "m", patch("trial_pick", 'set = { "unlock.keystones" = 5 }'), allow)
+    write_mod(here, stranger, patch("trial_pick", 'set = { "unlock.keystones" = 50 }'), allow)
+    assert found("check", stranger, "--mods", "m", "--strict") == [
+        ("patch-conflict", f"{stranger}/items.toml")
+    ]
+    assert not cli_json("check", stranger, "--mods", "m", "--strict", status=1)["mods"][0]["ok"]
+
+
+def test_the_games_own_base_stays_trusted(here):
+    base = shutil.copytree(REPOSITORY / "tests/promises/release_1/fixtures/mods/base", here / "base")
+    (base / "locale/fr.toml").write_text('[treasure.gone]\nname = "x"', "utf-8")
+    with (base / "mod.toml").open("a", encoding="utf-8") as manifest:
+        manifest.write('\n[allow]\nunused-translation = "next release"\n')
+    assert found("check", "--base", base, "--strict", status=0) == []
+    assert found("check", "--base", base, "--strict", "--ignore-allow")[0][0] == "unused-translation"

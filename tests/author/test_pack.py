@@ -12,7 +12,7 @@ from kit import cli, cli_json, write_mod
 
 
 def test_the_zip_loads_as_the_folder_does(here):
-    write_mod(here, "a", LAMP, files={"docs/说明.md": "hi"}, version="1.2.0")
+    write_mod(here, "a", LAMP, 'include = ["docs"]', files={"docs/说明.md": "hi"}, version="1.2.0")
     report = cli_json("pack", "a")
     assert report["path"] == "dist/a-1.2.0.zip"
     assert report["sha256"] == hashlib.sha256((here / report["path"]).read_bytes()).hexdigest()
@@ -21,11 +21,11 @@ def test_the_zip_loads_as_the_folder_does(here):
 
 
 def test_the_bytes_depend_on_the_files_alone(here):
-    files = {"b.toml": LAMP, "a/notes.txt": "x", "Z.txt": "y"}
+    files = {"b.toml": LAMP, "assets/a.png": "x", "README": "y"}
     write_mod(here / "one", "a", files=files)
     other = write_mod(here / "two", "a", files=dict(reversed(files.items()))).rename(here / "renamed")
     os.utime(other / "b.toml", (10**9, 10**9))
-    (other / "Z.txt").chmod(0o755)
+    (other / "README").chmod(0o755)
     digests = [
         cli_json("pack", path, "-o", f"{n}.zip")["sha256"] for n, path in enumerate(["one", other, "0.zip"])
     ]
@@ -72,7 +72,7 @@ def test_the_output_cannot_replace_a_source_file(here):
 @pytest.mark.parametrize("names", [["what?.md"], ["aux.txt"], ["Readme.md", "README.md"]])
 def test_names_that_some_system_cannot_unpack(here, names):
     with zipfile.ZipFile("a.zip", "w") as archive:
-        archive.writestr("mod.toml", 'id = "a"\nversion = "1"')
+        archive.writestr("mod.toml", 'id = "a"\nversion = "1"\ninclude = ["*"]')
         for name in names:
             archive.writestr(name, "")
     assert [d["code"] for d in cli_json("pack", "a.zip", status=1)["diagnostics"]] == ["unportable-name"]

@@ -109,11 +109,13 @@ def test_a_run_is_recorded_and_replayed(play, tmp_path):
 
 def test_a_recording_never_overwrites_anything_else(play, tmp_path):
     (tmp_path / "notes.txt").write_text("mine", "utf-8")
-    for name in ("p.json", "notes.txt"):
-        assert "not a recording" in play("gsqq", "--record", tmp_path / name, status=1)
+    assert "not a recording" in play("gsqq", "--record", tmp_path / "p.json", "--force", status=1)
+    assert "--force" in play("gsqq", "--record", tmp_path / "notes.txt", status=1)
     assert (tmp_path / "notes.txt").read_text("utf-8") == "mine"
     for _ in range(2):
         play("sq", "--equip", "sky_eye", "--record", tmp_path / "run.json")
+    play("sq", "--equip", "sky_eye", "--record", tmp_path / "notes.txt", "--force")
+    play("", "--replay", tmp_path / "notes.txt")
 
 
 def test_a_player_who_left_a_mod_out_is_told(play, tmp_path):

@@ -41,6 +41,7 @@ def bundled_mods() -> Path:
 
 
 def is_content_name(name: str) -> bool:
+    """Whether a mod's file of this name is read as content: any TOML but a tool's, such as pyproject.toml."""
     return is_toml(name) and name.lower() not in _TOOL_FILES
 
 

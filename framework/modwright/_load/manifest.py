@@ -48,6 +48,8 @@ class Manifest(Model):
     plugins: Table[str] = empty_table
     """Plugins that must be installed."""
     imports: Many[Import] = Field((), alias="import")
+    include: Many[str] = ()
+    """More files for `modwright pack` to publish: paths, folders or patterns such as "docs/*.md"."""
     allow: Table[str] = empty_table
     """Warnings to accept in this mod: the code, and your reason."""
     ranges: Table[Annotated[Many[int], Field(min_length=2, max_length=2)]] = empty_table

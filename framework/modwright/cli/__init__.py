@@ -5,6 +5,7 @@ from ._options import LoadRequest, force_option, format_option, is_default, lang
 from ._output import inert, print_csv, print_json, print_table, progress, say
 from ._report import print_diagnostics
 from ._subject import Checked, check_mods
+from ._trust import strict_options, untrusted
 
 __all__ = [
     "Checked",
@@ -23,4 +24,6 @@ __all__ = [
     "print_table",
     "progress",
     "say",
+    "strict_options",
+    "untrusted",
 ]

@@ -14,6 +14,7 @@ from ._options import LoadRequest, format_option, language, load_options
 from ._output import inert, say
 from ._report import print_diagnostics
 from ._subject import Report, Subject, mod_root
+from ._trust import strict_options
 from ._updates import version_of
 from ._wording import wording
 
@@ -23,8 +24,8 @@ if TYPE_CHECKING:
 
 @click.command("check")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--ignore-allow", is_flag=True, help="Report the warnings that mods accept under [allow].")
+@strict_options
+@click.option("--ignore-allow", is_flag=True, help="Report every warning under [allow], base's too.")
 @click.option("--fix", is_flag=True, help="Mend the faults whose mend is certain, in place.")
 @click.option("--dry-run", is_flag=True, help="With --fix: list the mends, and write nothing.")
 @click.option("--watch", is_flag=True, help="Check again after every save, until Ctrl+C.")
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
 def check_command(
     paths: tuple[str, ...],
     strict: bool,
+    trust_allow: bool,
     ignore_allow: bool,
     fix: bool,
     dry_run: bool,
@@ -63,7 +65,7 @@ def check_command(
         raise click.UsageError("--watch needs a PATH, or a mod in this folder.")
 
     def run() -> bool:
-        subject = Subject(request, paths)
+        subject = Subject(request, paths, trust_allow=trust_allow and not ignore_allow)
         report = subject.check(lock=lock)
         mends: list[Mend] = []
         if fix:

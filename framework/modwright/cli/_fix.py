@@ -22,7 +22,7 @@ from .._diagnostics.text import as_toml
 from .._load.discover import bundled_mods
 from .._toml.reading import parse
 from .._toml.spans import KeyPath, Range, _Scanner
-from ..files import write_atomic
+from ..files import edit_lock, write_atomic
 from ._options import language
 from ._subject import Report, Subject
 
@@ -47,6 +47,15 @@ class _Draft:
         self.original = path.read_bytes()
         self.text = self.original.decode("utf-8-sig", errors="replace")
         self.mends: list[Mend] = []
+
+    def save(self, path: Path) -> bool:
+        """Write the text, unless the file was saved again meanwhile."""
+        bom = codecs.BOM_UTF8 if self.original.startswith(codecs.BOM_UTF8) else b""
+        with edit_lock(path):
+            if path.read_bytes() != self.original:
+                return False
+            write_atomic(path, bom + self.text.encode())
+        return True
 
     def mend(self, file: SourceFile, faults: list[Diagnostic]) -> bool:
         """Apply the mends of the faults that were found in `file`, and return whether there were any."""
@@ -92,12 +101,8 @@ def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, l
     refusals: list[Diagnostic] = []
     for path, draft in drafts.items():
         try:
-            if not dry_run:
-                if path.read_bytes() != draft.original:
-                    continue  # Saved again meanwhile.
-                bom = codecs.BOM_UTF8 if draft.original.startswith(codecs.BOM_UTF8) else b""
-                write_atomic(path, bom + draft.text.encode())
-            mends += draft.mends
+            if dry_run or draft.save(path):
+                mends += draft.mends
         except Refusal as refusal:
             refusals += refusal.diagnostics(language())
     if mends and not dry_run:

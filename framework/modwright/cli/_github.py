@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 
 import click
 
 from .._diagnostics.findings import Diagnostic
 from .._diagnostics.messages import messages
 from ._ci_paths import Workspace
+from ._job_summary import append_summary
 from ._output import inert
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -21,6 +24,8 @@ def print_annotations(diagnostics: Sequence[Diagnostic]) -> None:
     if lines:
         # The runner reads UTF-8, whatever the console's code page.
         click.echo("\n".join(lines).encode(errors="backslashreplace"))
+        if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+            append_summary(Path(summary), diagnostics, workspace)
 
 
 def _annotation(diagnostic: Diagnostic, workspace: Workspace) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import json
 import logging
 import os
@@ -9,7 +10,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -21,6 +22,7 @@ _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 _NUMBER = r"[-+±]?[\d.,]+(e[-+]?\d+)?[%‰×]?|-"
 _LONG_LIST = 50
+_WITH_CHINESE = ("utf-8", "gbk", "gb18030")
 
 
 def inert(text: object) -> str:
@@ -41,7 +43,17 @@ def _spelled(match: re.Match[str]) -> str:
 def echo(text: str, *, err: bool = False) -> None:
     """Print text that is already inert."""
     # GitHub's runner obeys a line that starts with `::`.
-    click.echo(re.sub(r"(?m)^(\s*)::", r"\1\\::", text) if "::" in text else text, err=err)
+    text = re.sub(r"(?m)^(\s*)::", r"\1\\::", text) if "::" in text else text
+    stream = sys.stderr if err else sys.stdout
+    if stream.isatty() or _encoding(stream) in _WITH_CHINESE:
+        click.echo(text, err=err)
+    else:
+        # Windows gives a file or a pipe the system's code page, and a Western one would lose the text.
+        click.echo(click.unstyle(text).encode(errors="backslashreplace"), err=err)
+
+
+def _encoding(stream: TextIO) -> str:
+    return codecs.lookup(stream.encoding or "utf-8").name
 
 
 def styled(text: str, **style: Any) -> str:
@@ -71,7 +83,7 @@ def saying_notices() -> Iterator[None]:
 
 def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
-    utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    utf8 = _encoding(sys.stdout) == "utf-8"
     encoder = json.JSONEncoder(ensure_ascii=not utf8, default=lambda value: render(value, language()))
     text = _indented(data, encoder.encode, "\n")
     click.echo(re.sub("[\x7f-\x9f]|#(?=#(?:vso)?\\[)", lambda match: f"\\u{ord(match[0]):04x}", text))
@@ -93,7 +105,12 @@ def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:
     """Print CSV in which no cell can become a formula. Rows that are mappings bring their own header."""
     header, rows = tabulated(header, rows)
     cells = ([cell if isinstance(cell, int | float | None) else inert(cell) for cell in row] for row in rows)
-    click.echo(csv_text(list(map(inert, header)), cells), nl=False)
+    text = csv_text(list(map(inert, header)), cells)
+    if text.isascii() or sys.stdout.isatty() or _encoding(sys.stdout) == "utf-8":
+        click.echo(text, nl=False)
+    else:
+        # Where the system's code page is another, a spreadsheet knows UTF-8 only by its byte order mark.
+        click.echo(text.encode("utf-8-sig", errors="backslashreplace"), nl=False)
 
 
 def width(text: str) -> int:

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import click
-from click.core import ParameterSource
 
 from .._content.content import Content
 from .._diagnostics.findings import Refusal, diagnose
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
 from .._vocabulary.terms import EffectKind, Fact
-from ..files import write_atomic
+from ..files import guard_inside, guard_output, replace_files
 from ..rules._terms import UNLOCK_COUNTERS
 from ._inspect import headings
-from ._options import LoadRequest, format_option, language, load_options
-from ._output import print_json, print_table, say
+from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
+from ._output import inert, print_json, print_table, say
 from ._report import print_diagnostics
 
 _SECTIONS = ("events", "facts", "operators", "effects", "resources", "counters")
@@ -164,9 +164,12 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
     type=click.Path(file_okay=False, path_type=Path),
     help="Write NAME.schema.json files here.",
 )
+@force_option
 @format_option("json", "text")
 @load_options
-def schema_command(name: str | None, output: Path | None, output_format: str, request: LoadRequest) -> None:
+def schema_command(
+    name: str | None, output: Path | None, force: bool, output_format: str, request: LoadRequest
+) -> None:
     """Print a JSON Schema (content, mod, locale…), or write them all to a folder for your editor."""
     from .._content.schema import schemas
 
@@ -177,17 +180,31 @@ def schema_command(name: str | None, output: Path | None, output_format: str, re
     if name is not None and name not in made:
         raise Refusal(messages.finding("unknown-id.schema", None, name=name, valid=list(made), near=made))
     if output:
-        output.mkdir(parents=True, exist_ok=True)
-        paths = {each: (output / f"{each}.schema.json").as_posix() for each in ([name] if name else made)}
-        for each, path in paths.items():
-            write_atomic(path, json.dumps(made[each], indent=2, ensure_ascii=False) + "\n")
+        chosen = {name: made[name]} if name else made
+        paths = _write_schemas(chosen, output, force)
         # JSON is the default only because a schema is JSON.
-        asked = click.get_current_context().get_parameter_source("output_format") != ParameterSource.DEFAULT
-        if asked and output_format == "json":
-            print_json({"ok": True, "files": list(paths.values())})
+        if output_format == "json" and not is_default("output_format"):
+            print_json({"ok": True, "files": paths})
         else:
-            say("\n".join(paths.values()))
+            say("\n".join(map(inert, paths)))
     elif output_format == "text":
         print_table((), ([each, made[each].get("title", "")] for each in ([name] if name else made)))
     else:
         print_json(made[name or "content"])
+
+
+def _write_schemas(schemas: dict[str, dict[str, Any]], folder: Path, force: bool) -> list[str]:
+    texts = {}
+    for name, schema in schemas.items():
+        path = folder / f"{name}.schema.json"
+        guard_inside(path, folder)
+        guard_output(path, partial(_is_like, schema), force=force)
+        texts[path] = json.dumps(schema, indent=2, ensure_ascii=False) + "\n"
+    replace_files(texts, keep_backups=False)
+    return [path.as_posix() for path in texts]
+
+
+def _is_like(schema: dict[str, Any], path: Path) -> bool:
+    """Whether a file holds an earlier version of a schema."""
+    old = json.loads(path.read_bytes())
+    return isinstance(old, dict) and all(old.get(key) == schema.get(key) for key in ("$schema", "title"))

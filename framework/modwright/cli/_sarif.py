@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from .._diagnostics.findings import Diagnostic
+from .._load.discover import MANIFEST
 from ._ci_paths import Workspace
-from ._options import installed_plugins, language
+from ._options import installed_plugins, language, shared_state
 from ._output import inert
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -50,7 +53,7 @@ def _result(diagnostic: Diagnostic, rule_index: int, workspace: Workspace) -> di
         "ruleIndex": rule_index,
         "level": diagnostic.severity,
         "message": _message("\n".join(inert(line) for line in (*lines, diagnostic.help) if line)),
-        "locations": [_location(diagnostic, workspace)] if diagnostic.file else [],
+        "locations": [_location(_placed(diagnostic), workspace)],
         "relatedLocations": [
             {"id": number, "message": _message(inert(note.message)), **_location(note, workspace)}
             for number, note in enumerate(diagnostic.notes, 1)
@@ -61,18 +64,29 @@ def _result(diagnostic: Diagnostic, rule_index: int, workspace: Workspace) -> di
     return {key: value for key, value in result.items() if value not in ([], {})}
 
 
+def _placed(diagnostic: Diagnostic) -> Diagnostic:
+    """GitHub refuses a whole log if one result has no location, so such a one goes on the mod under test."""
+    for part in (diagnostic, *diagnostic.notes):
+        if part.file:
+            return part
+    subject = shared_state().get("subject", Path())
+    manifest = subject / MANIFEST
+    return replace(diagnostic, file=str(manifest if manifest.is_file() else subject))
+
+
 def _location(diagnostic: Diagnostic, workspace: Workspace) -> dict[str, Any]:
     path, member = workspace.locate(diagnostic.file or "")
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="surrogateescape")
-    physical: dict[str, Any] = {"artifactLocation": {"uri": uri}}
+    # GitHub needs a line, also for a whole file.
+    region = {"startLine": 1}
     if diagnostic.line and not member:
-        region = {
+        given = {
             "startLine": diagnostic.line,
             "startColumn": diagnostic.column,
             "endColumn": diagnostic.end_column,
         }
-        physical["region"] = {key: value for key, value in region.items() if value}
-    return {"physicalLocation": physical}
+        region = {key: value for key, value in given.items() if value}
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
 
 
 def _message(text: str) -> dict[str, str]:

@@ -15,7 +15,8 @@ from .._load.manifest import BASE
 from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
 from .._load.pipeline import load_found, sort_out
-from ._options import LoadRequest, language
+from ._options import LoadRequest, language, shared_state
+from ._trust import untrusted
 from ._updates import downgrades, on_their_causes
 from ._wording import wording
 
@@ -36,6 +37,7 @@ def check_mods(
     paths: Sequence[str],
     *,
     strict: bool = False,
+    trust_allow: bool | None = None,
     lock: Path | None = None,
     on_error: Literal["raise", "skip"] = "raise",
     without: Collection[str] = (),
@@ -43,9 +45,10 @@ def check_mods(
     """Load the mods at `paths` as `modwright check` does, and raise LoadError if that would fail.
 
     With no paths it is the working folder if that is a mod, and otherwise every mod is under test.
-    `without` holds the ids of mods to leave out of the request's.
+    `without` holds the ids of mods to leave out of the request's. Mods' `[allow]` lists count if
+    `trust_allow`, which by default they do unless `strict`.
     """
-    subject = Subject(request, paths)
+    subject = Subject(request, paths, trust_allow=not strict if trust_allow is None else trust_allow)
     if without:
         subject.others = [found for found in subject.others if parse_mod(found).id not in without]
     report = subject.check(lock=lock, on_error=on_error)
@@ -71,10 +74,14 @@ class Report:
 class Subject:
     """The mods under test. Each takes the place of any other copy of it among the request's mods."""
 
-    def __init__(self, request: LoadRequest, paths: Sequence[str]) -> None:
+    def __init__(self, request: LoadRequest, paths: Sequence[str], *, trust_allow: bool = True) -> None:
+        self.trust_allow = trust_allow
         self.request = request
         self.paths = paths or (["."] if Path(MANIFEST).is_file() else [])
         request._recover_saves([*self.paths, *request.mods])
+        if self.sources:
+            # Where SARIF puts a fault that has no file.
+            shared_state().setdefault("subject", mod_root(self.sources[0]))
         self.replaced: dict[str, ParsedMod] = {}
         """The copy that was left out, by id."""
         self._is_own = cache(self._lies_in_own)
@@ -143,6 +150,9 @@ class Subject:
         faults = on_their_causes(self, list(map(self._on_own_side, relevant)), load)
         shown, accepted = sort_out(faults + diagnose(downgrades(self), language()), mods)
         allowed = [*filter(self._concerns, outcome.allowed), *accepted]
+        if not self.trust_allow:
+            shown += map(self._on_own_side, untrusted(allowed))
+            allowed = [found for found in allowed if found.mod == BASE]
         drift = []
         if lock and content:
             from ._lock import verify_lock

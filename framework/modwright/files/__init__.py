@@ -2,6 +2,7 @@
 
 from .._diagnostics.findings import diagnose
 from .._diagnostics.text import as_toml
+from .._load.discover import is_content_name
 from .._load.validate import read_model, unknown_word, wrong_type
 from .._toml.reading import read_toml
 from ._csv import csv_text
@@ -19,6 +20,7 @@ __all__ = [
     "edit_lock",
     "guard_inside",
     "guard_output",
+    "is_content_name",
     "read_model",
     "read_toml",
     "recover_saves",

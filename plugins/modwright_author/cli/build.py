@@ -6,13 +6,24 @@ from pathlib import Path
 
 import click
 
-from modwright.cli import LoadRequest, check_mods, format_option, inert, load_options, print_diagnostics, say
-from modwright.files import replace_files
+from modwright.cli import (
+    LoadRequest,
+    check_mods,
+    force_option,
+    format_option,
+    inert,
+    is_default,
+    load_options,
+    print_diagnostics,
+    say,
+    strict_options,
+)
+from modwright.files import guard_inside, guard_output, replace_files
 
-from ..bundle import bundle, json_text, lock_text
-from ..bundle_schema import bundle_schema
+from ..bundle import bundle, is_bundle, is_lock, json_text, lock_text
+from ..bundle_schema import bundle_schema, is_bundle_schema
 from ..wording import messages
-from .common import require_suffix, strict_option
+from .common import require_suffix
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -24,7 +35,8 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--lock", type=_FILE, default="modwright.lock", show_default=True, help="The lock file.")
 @click.option("--locked", is_flag=True, help="Verify the lock file instead of writing it.")
-@strict_option
+@force_option
+@strict_options
 @format_option()
 @load_options
 def build_command(
@@ -32,7 +44,9 @@ def build_command(
     output: Path,
     lock: Path,
     locked: bool,
+    force: bool,
     strict: bool,
+    trust_allow: bool,
     output_format: str,
     request: LoadRequest,
 ) -> None:
@@ -43,8 +57,20 @@ def build_command(
     require_suffix(output, ".json", "--output")
     if not locked:
         require_suffix(lock, ".lock", "--lock")
-    checked = check_mods(request, paths, strict=strict, lock=lock if locked else None)
-    content, schema = checked.content, output.with_suffix(".schema.json")
+    schema = output.with_suffix(".schema.json")
+    if is_default("output"):
+        guard_inside(output)
+    guard_inside(schema, output.parent)
+    guard_output(output, is_bundle, force=force)
+    guard_output(schema, is_bundle_schema, force=force)
+    if not locked:
+        if is_default("lock"):
+            guard_inside(lock)
+        guard_output(lock, is_lock, force=force)
+    checked = check_mods(
+        request, paths, strict=strict, trust_allow=trust_allow, lock=lock if locked else None
+    )
+    content = checked.content
     # The lock comes last, so that it never vouches for a bundle that was not written.
     texts = {schema: json_text(bundle_schema(content)), output: json_text(bundle(content))}
     replace_files(texts if locked else texts | {lock: lock_text(content)}, keep_backups=False)
