@@ -51,8 +51,9 @@ def test_the_examples_print_what_the_page_shows(here, page):
 
 
 def test_the_workflow_and_the_hook_configuration_are_valid(here, program):
-    workflow, hooks = (text for language, text in blocks("ci.md") if language == "yaml")
-    subprocess.run([program("actionlint"), "-"], input=workflow, text=True, check=True)
+    checking, hooks, scanning = (text for language, text in blocks("ci.md") if language == "yaml")
+    for workflow in (checking, scanning):
+        subprocess.run([program("actionlint"), "-"], input=workflow, text=True, check=True)
     offered = {hook["id"] for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())}
     assert {hook["id"] for hook in yaml.safe_load(hooks)["repos"][0]["hooks"]} == offered
 
