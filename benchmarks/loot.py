@@ -6,9 +6,9 @@ from pathlib import Path
 
 import modwright
 from harness import MODWRIGHT, Result, processes, timings
-from modwright.odds import Tally
 from modwright_diablo2 import Game
 from modwright_loot import LootTable, Stream, kill_starts
+from modwright_odds import Tally
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 TABLES = REPOSITORY.parent / "shared" / "d2" / "1.13c"

@@ -11,7 +11,7 @@ MODULES = {
     "modwright.rules": "For a content kind that has on / when / do rules.",
     "modwright.files": "For a plugin that reads or writes files of its own.",
     "modwright.cli": "For a plugin's commands.",
-    "modwright.odds": "For commands that print drop odds.",
+    "modwright_odds": "For commands that print drop odds.",
     "modwright_treasures": "See [Treasures and talents in your game](hosting.md).",
     "modwright_talents": "See [Treasures and talents in your game](hosting.md).",
     "modwright_loot": "See [Treasure classes](loot.md).",

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from modwright import Refusal
-from modwright.odds import OddsRow
 from modwright_loot import ClassNode
+from modwright_odds import OddsRow
 
 from .appraisal import Result
 from .classes import NAMED_TABLES

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from modwright import Content, Finding
-from modwright.odds import OddsRow
+from modwright_odds import OddsRow
 
 from .appraisal import Result
 from .diff import Diff, Scope

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from modwright import Refusal
-from modwright.odds import ObservedRow, OddsRow, compare, ranked
 from modwright_loot import Either, Factors, Roller, Stream, kill_starts
+from modwright_odds import ObservedRow, OddsRow, compare, ranked
 
 from .appraisal import SUCCESS_BELOW, Appraisal, Found, Result, Verdict
 from .classes import ITEM_CAP, ItemEntry

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from modwright import Refusal
-from modwright.odds import OddsRow, ranked
+from modwright_odds import OddsRow, ranked
 
 from .appraisal import Result
 from .inquiry import Inquiry

@@ -7,8 +7,8 @@ from os import PathLike
 from typing import Any
 
 from modwright import Refusal
-from modwright.odds import OddsRow
 from modwright_loot import ClassNode, class_faults
+from modwright_odds import OddsRow
 
 from .appraisal import Result
 from .bases import BASE_TABLES, Base, Bases

@@ -12,7 +12,7 @@ from random import Random
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from modwright import Refusal, Text
-from modwright.odds import OddsRow, Tally, ranked
+from modwright_odds import OddsRow, Tally, ranked
 
 from .modes import GOLD, MAX_ATTEMPTS, MILLION, DropMode, Item, Modes, Trial
 from .wording import messages
@@ -157,7 +157,7 @@ class DropTable:
     def simulate(
         self, kill: Kill, kills: int, random: Random, *, multiplier: Factor = 1, tally: Tally | None = None
     ) -> Tally:
-        """Many kills, added to a tally that is ready for `modwright.odds.compare`."""
+        """Many kills, added to a tally that is ready for `modwright_odds.compare`."""
         trials, tally = self._plan(kill, exact_factor(multiplier)).trials, tally or Tally()
         for _ in range(kills):
             counts: dict[Item, int] = {}

@@ -8,7 +8,7 @@ import click
 
 from modwright import Content, Refusal, Text
 from modwright.cli import LoadRequest, format_option, inert, load_options, print_json, progress, say
-from modwright.odds import print_observed, print_odds
+from modwright_odds import print_observed, print_odds
 
 from .table import MAX_CAP, MAX_PLAYERS, Dropped, LootTable, where
 from .tree_view import print_tree

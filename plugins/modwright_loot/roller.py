@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from modwright.odds import Tally
+from modwright_odds import Tally
 
 from .graph import ClassNode, no_drop_for
 from .plan import Finish, Planner, Tiers, items_below, mean_rolls, roll

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from modwright import Content, Refusal
-from modwright.odds import ObservedRow, OddsRow, compare, ranked
+from modwright_odds import ObservedRow, OddsRow, compare, ranked
 
 from .graph import Factors
 from .library import Library, Picked

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from modwright.odds import Tally
+from modwright_odds import Tally
 
 from .bulk import Indexes, Simulator, Streams, Words
 

@@ -7,8 +7,8 @@ import pytest
 import modwright
 from drops_support import DIRECT, record_odds, table_text, tree
 from kit import REPOSITORY, diagnostics, marked, write_mod
-from modwright.odds import compare
 from modwright_drops import Change, DropMode, Editor, Filter, Kill, drop_table
+from modwright_odds import compare
 
 RULE = '[drop_rule.gem]\nsource = "ogre"\nrates = [500000, 0, 0, 0, 0]\n'
 IMPORT = '[[import]]\nloader = "dnf-drops"\npath = "{}"\n'

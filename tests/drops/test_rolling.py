@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from drops_support import record_odds, refusal_of, write_table
-from modwright.odds import compare
 from modwright_drops import Change, Filter, Kill, Roller
+from modwright_odds import compare
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 import json
+import math
 
 import pytest
 
-from modwright.odds import ObservedRow, OddsRow, Tally, compare, print_observed, print_odds
+from modwright_odds import ObservedRow, OddsRow, Tally, compare, print_observed, print_odds
 
 ROWS = [
     OddsRow("rare", "=Rare", 1 / 1_234_567, 1e-6),
@@ -24,7 +25,16 @@ def test_the_interval_ends_where_the_score_test_does(hits, kills):
     low, high = ObservedRow(ROWS[0], kills, hits, hits).interval
     assert 0 <= low <= hits / kills <= high <= 1 and low < high
     for bound in (low, high):
-        assert (hits / kills - bound) ** 2 == pytest.approx(1.959964**2 * bound * (1 - bound) / kills)
+        assert (hits / kills - bound) ** 2 == pytest.approx(2**2 * bound * (1 - bound) / kills)
+
+
+@pytest.mark.parametrize(
+    ("hits", "kills", "ends"),
+    [(3, 8, (134, 700)), (57, 256, (175, 279)), (0, 8, (0, 334)), (8, 8, (666, 1000))],
+)
+def test_the_interval_is_the_balance_labs(hits, kills, ends):
+    low, high = ObservedRow(ROWS[0], kills, hits, hits).interval
+    assert (math.floor(1000 * low), math.ceil(1000 * high)) == ends
 
 
 def test_a_drop_without_a_row_shows(capsys):

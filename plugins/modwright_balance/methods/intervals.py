@@ -7,6 +7,8 @@ from itertools import pairwise
 from math import isqrt
 from typing import Literal, NamedTuple
 
+import modwright_odds
+
 MARGIN = 30
 Verdict = Literal["equivalent", "easier", "harder", "undecided"]
 
@@ -37,9 +39,7 @@ def _toward_zero(numerator: int, denominator: int) -> int:
 
 def wilson(wins: int, runs: int) -> Estimate:
     """A win rate. Both ends are rounded outward, so the interval always holds the rate."""
-    centre, reach = 1000 * (wins + 2), isqrt(4_000_000 * (wins * (runs - wins) + runs) // runs) + 1
-    low, high = (centre - reach) // (runs + 4), ceil_div(centre + reach, runs + 4)
-    return Estimate(per_mille(wins, runs), max(0, low), min(1000, high))
+    return Estimate(per_mille(wins, runs), *modwright_odds.wilson(wins, runs, 1000))
 
 
 def block_range(values: Sequence[int], aggregate: Callable[[Sequence[int]], int]) -> tuple[int, int]:

@@ -7,8 +7,8 @@ import click
 
 from modwright import Text
 from modwright.cli import format_option, print_json, progress, say
-from modwright.odds import OddsRow, print_observed, print_odds
 from modwright_loot import print_tree
+from modwright_odds import OddsRow, print_observed, print_odds
 
 from ..item_names import Selection
 from ..kill import Kill

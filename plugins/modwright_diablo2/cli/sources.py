@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import click
 
 from modwright.cli import format_option, print_table, say
-from modwright.odds import OddsRow
+from modwright_odds import OddsRow
 
 from ..game import Game
 from ..homes import UNUSED

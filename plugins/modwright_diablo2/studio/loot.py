@@ -8,10 +8,10 @@ from itertools import count
 from typing import Any
 
 from modwright import Content, Finding, Refusal
-from modwright.odds import ObservedRow, OddsRow
 from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer
 from modwright_diablo2.items import Item, Quality
 from modwright_loot.studio import Loot, Question
+from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Studio
 
 Data = dict[str, Any]

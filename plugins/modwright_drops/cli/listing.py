@@ -17,7 +17,7 @@ from modwright.cli import (
     say,
 )
 from modwright.files import diagnose
-from modwright.odds import print_odds
+from modwright_odds import print_odds
 
 from ..changes import Filter, has_names, nothing_matches
 from ..comparison import Difference, differences

@@ -10,7 +10,7 @@ import click
 
 from modwright import Refusal, Text
 from modwright.cli import format_option, print_csv, print_json, print_table, progress, say
-from modwright.odds import Tally, compare, print_observed, print_odds
+from modwright_odds import Tally, compare, print_observed, print_odds
 
 from ..modes import MILLION, Item
 from ..records import SOURCE_TYPE_NUMBERS

@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from modwright import Messages, Refusal
-from modwright.odds import ObservedRow, OddsRow, Tally, compare
 from modwright_drops import Kill, drop_table
 from modwright_loot.studio import Loot, Question, own_or_sample
+from modwright_odds import ObservedRow, OddsRow, Tally, compare
 from modwright_studio import Studio
 
 Data = dict[str, Any]

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from modwright import Finding, Messages, Refusal
 from modwright.files import csv_text
-from modwright.odds import ObservedRow, OddsRow
+from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Api, Download, Job, Studio
 
 from .question import Data, Loot, Question

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from modwright import Content
-from modwright.odds import ObservedRow, OddsRow
 from modwright_loot import Dropped, LootTable, where
+from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Studio
 
 from .question import Advance, Data, Loot, Question, own_or_sample

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 import modwright
 from modwright import Content, Finding
-from modwright.odds import ObservedRow, OddsRow
+from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Studio
 
 Data = dict[str, Any]
