@@ -8,12 +8,9 @@ import shutil
 import tomllib
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import modwright
 from kit import cli, cli_json, tidy, write_mod
-from modwright_treasures.studio.toml_edit import TomlFile
 
 FLASK = tidy("""
     # My items. 我的道具
@@ -313,43 +310,87 @@ def test_trouble_with_the_last_file_of_a_save_leaves_them_all(serve, tmp_path, m
     assert modwright.load(mod).text("treasure", "mine:jar", lang="en") == "Urn"
 
 
-LAYOUTS = [
-    FLASK,
-    "[treasure]\n# one\nflask = { tier = 'a', unlock = { keystones = 1 } }  # two\njar = { tier = 'b' }\n",
-    "treasure = { flask = { tier = 'a' } }\n# two\n",
-    "treasure.flask.tier = 'a'\n# one\ntreasure.jar.tier = 'b'\n",
-    "[treasure.flask]\ndesc = '''\n[x]\n# y'''\n[treasure.flask.unlock]\non = 1\n\n# two\n[treasure.j]\n",
-    "[treasure.jar]\n[[patch]]\nid = 'a'\n# one\n[treasure.flask]\ntier = 'a'\n# two\n[[patch]]\nid = 'b'\n",
-    "[treasure.flask]\nrules = [\n  { on = 'a' },\n  { on = 'b' },\n]\n# two\n",
-]
-TABLES = st.dictionaries(
-    st.sampled_from(["keystones", "on", "every"]), st.integers(0, 2) | st.booleans(), min_size=1
+TWO_RULES = tidy("""
+    [treasure.flask]
+    extends = "jar"
+
+    # Its price.
+    [treasure.flask.unlock]
+    keystones = 10
+
+    # It starts late.
+    [[treasure.flask.rules]]
+    on = "round_start"
+    when = [{ fact = "round", op = ">=", value = 5 }]
+    do = [{ effect = "grant_ap", amount = 1 }]
+
+    # It haggles.
+    [[treasure.flask.rules]]
+    on = "shop_entered"
+    do = [{ effect = "grant_refresh", amount = 1 }]
+
+    # About the urn.
+    [treasure.urn]
+    extends = "jar"
+    tier = "legendary"
+    params = { rap_transfer_mult = 310 }
+
+    # About the jar.
+    [treasure.jar]
+    tier = "rare"
+    unlock.keystones = 99
+    params = { rap_transfer_mult = 300 }
+""")
+
+
+def without(first, last):
+    return TWO_RULES[: TWO_RULES.index(first)] + TWO_RULES[TWO_RULES.index(last) :]
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda item: item["rules"].pop(0), without("# It starts", "# It haggles")),
+        (lambda item: item["rules"].pop(1), without("# It haggles", "# About the urn")),
+        (lambda item: item.pop("unlock"), without("# Its price", "# It starts")),
+        (lambda item: item.update(name="瓶"), TWO_RULES.replace('"jar"\n', '"jar"\nname = "瓶"\n', 1)),
+        (lambda item: item["rules"][0].update(every=2), TWO_RULES.replace("1 }]\n", "1 }]\nevery = 2\n", 1)),
+    ],
+    ids=["first rule", "last rule", "sub-table", "new key", "new key in a rule"],
 )
-ITEMS = st.fixed_dictionaries(
-    {"tier": st.text(max_size=4)},
-    optional={"unlock": TABLES, "target": TABLES, "rules": st.lists(TABLES, min_size=1, max_size=3)},
-)
+def test_each_comment_stays_with_what_it_is_about(serve, tmp_path, change, expected):
+    mod = write_mod(tmp_path, "mine", TWO_RULES)
+    draft = draft_of(running := serve(mods=mod), "mine:flask", "mine", change)
+    draft["value"].setdefault("unlock", {"keystones": 99})
+    running.call("treasures/save", draft=draft)
+    assert text(mod / "items.toml") == expected
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
-@settings(max_examples=30)
-@given(item=ITEMS)
-def test_any_item_can_be_written_into_any_layout(layout, item):
-    edited = TomlFile(modwright.bundled_mods() / "none.toml", None, layout).with_value(
-        ("treasure", "flask"), item
-    )
-    expected = tomllib.loads(layout)
-    expected["treasure"]["flask"] = item
-    assert tomllib.loads(edited.text) == expected
-    for comment in ("# one", "# two", "# About the jar.\n[treasure.jar]", "# the first", "# The end."):
-        assert (comment in edited.text) >= (comment in layout)
+def test_a_deleted_item_takes_its_own_comment(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", TWO_RULES)
+    running = serve(mods=mod)
+    running.call("treasures/save", draft=deletion(running, "mine:urn"))
+    assert text(mod / "items.toml") == without("# About the urn", "# About the jar")
 
 
-@pytest.mark.parametrize("layout", LAYOUTS, ids=range(len(LAYOUTS)))
-def test_an_item_can_be_removed_from_any_layout(layout):
-    edited = TomlFile(modwright.bundled_mods() / "none.toml", None, layout).with_value(
-        ("treasure", "flask"), None
-    )
-    expected = tomllib.loads(layout)
-    del expected["treasure"]["flask"]
-    assert {"treasure": {}} | tomllib.loads(edited.text) == expected
+def test_a_new_item_with_a_base_items_id_leaves_what_the_mod_says_of_that_item(serve, tmp_path):
+    items = '[treasure.owl]\nextends = "sky_eye"\ntier = "fine"\n\n'
+    items += '[[patch]]\nkind = "treasure"\nid = "sky_eye"\nset = { "unlock.keystones" = 77 }\n'
+    chinese = '# 本体的\n[treasure.sky_eye]\nname = "鹰眼"\n'
+    mod = write_mod(tmp_path, "mine", items, files={"locale/zh-CN.toml": chinese})
+    owl = loaded(mod, "mine:owl")
+    value = {"rules": [REFRESH], "tier": "rare", "unlock": {"keystones": 5}, "name@zh-CN": "新眼"}
+    serve(mods=mod).call("treasures/save", draft={"new_id": "sky_eye", "into": "mine", "value": value})
+    content = modwright.load(mod, lang="zh-CN")
+    assert [content.text("treasure", f"{owner}:sky_eye") for owner in ("base", "mine")] == ["鹰眼", "新眼"]
+    assert loaded(mod, "base:sky_eye")["unlock"] == {"keystones": 77}
+    assert loaded(mod, "mine:sky_eye")["unlock"] == {"keystones": 5}
+    assert loaded(mod, "mine:owl") == owl
+
+
+def test_deleting_an_item_does_not_hand_its_children_to_bases_namesake(serve, tmp_path):
+    written = FLASK.replace("jar", "sky_eye") + '[treasure.urn]\nextends = "sky_eye"\ntier = "legendary"\n'
+    mod = write_mod(tmp_path, "mine", written)
+    running = serve(mods=mod)
+    assert "mine:urn" in running.refusal("treasures/save", draft=deletion(running, "mine:sky_eye"))
+    assert text(mod / "items.toml") == written

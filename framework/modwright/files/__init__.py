@@ -10,9 +10,13 @@ from ._disk import backup_path
 from ._guard import guard_inside, guard_output
 from ._journal import recover_saves
 from ._lock import edit_lock
+from ._toml_file import TomlEdits, TomlFile
+from ._toml_values import same_value
 from ._write import replace_files, write_atomic
 
 __all__ = [
+    "TomlEdits",
+    "TomlFile",
     "as_toml",
     "backup_path",
     "csv_text",
@@ -25,6 +29,7 @@ __all__ = [
     "read_toml",
     "recover_saves",
     "replace_files",
+    "same_value",
     "unknown_word",
     "write_atomic",
     "wrong_type",
