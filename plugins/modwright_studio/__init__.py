@@ -6,18 +6,20 @@ from modwright import lazy_exports
 
 if TYPE_CHECKING:
     from .api import Api, Download, Studio
-    from .history import patches_to
+    from .editing.desk import Draft
+    from .editing.editor import Editor
     from .jobs import Job
     from .page import Input, Page, Part
     from .workspace import paths_of
 
 _HOMES = {
     ".api": ("Api", "Download", "Studio"),
-    ".history": ("patches_to",),
+    ".editing.desk": ("Draft",),
+    ".editing.editor": ("Editor",),
     ".jobs": ("Job",),
     ".page": ("Input", "Page", "Part"),
     ".workspace": ("paths_of",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = ["Api", "Download", "Input", "Job", "Page", "Part", "Studio", "patches_to", "paths_of"]
+__all__ = ["Api", "Download", "Draft", "Editor", "Input", "Job", "Page", "Part", "Studio", "paths_of"]

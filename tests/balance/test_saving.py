@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import modwright
 from balance_kit import DUEL, disk_full, patch_mod
 from kit import write_mod
+from modwright.files import TomlFile
 from modwright_balance import Axis, Lab, tune
 from modwright_balance.studies.saving import _with_patch
 
@@ -70,7 +71,8 @@ def test_the_answer_is_all_that_is_ever_written(duel, tmp_path, monkeypatch, tar
 
     monkeypatch.setattr("os.fsync", lambda file: flushed.append(fsync(file)))
     tune(duel(*[mod] * (target != "new/mod"), progress=unchanged), seeds=8, output=tmp_path / target)
-    assert len(flushed) == (2 if target == "new/mod" else 1)
+    # Two files also flush their journal, before and after.
+    assert len(flushed) == (4 if target == "new/mod" else 1)
 
 
 @pytest.mark.parametrize(("target", "good_writes"), [("tweak/items.toml", 0), ("new/mod", 0), ("new/mod", 1)])
@@ -135,7 +137,7 @@ def test_any_file_gains_the_value_and_keeps_the_rest(lines, newline):
         return
     if isinstance(before.get("patch"), dict):
         return
-    saved = _with_patch(text.encode(), Path("p.toml"), Axis("charm", "base:x", "a.b"), 777)
+    saved = _with_patch(TomlFile(Path("p.toml"), None, text), Axis("charm", "base:x", "a.b"), 777).text
     after = tomllib.loads(saved)
     patches, old = after.pop("patch"), before.pop("patch", [])
     (ours,) = [patch for patch in patches if "777" in str(patch)]

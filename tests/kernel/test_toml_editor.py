@@ -142,7 +142,7 @@ LAYOUTS = [
     "[item.flask.unlock]\non = 1\n# other\n[[patch]]\nid = 'a'\n[[item.flask.rules]]\n# other\n[[patch]]\n",
     "[item.flask]\r\nrules = [ { on = 0 }\r\n , { on = 1 } # b\r\n , { on = 2 } ]\n# other\n",
     "[item.flask]\nrules = [ # other\n]\nunlock = {}\n  tier = [1,2,]\n",
-    "[[item.flask.rules]]\n[item.flask.rules.on]\na = 1\n[[item.flask.rules]]\nevery = 1\n# other\n[item.j]\n",
+    "[[item.flask.rules]]\n[item.flask.rules.on]\na = 1\n[[item.flask.rules]]\non = 1\n# other\n[item.j]\n",
 ]
 PLAIN = st.integers(0, 2) | st.booleans() | st.text(max_size=3) | st.lists(st.integers(0, 2), max_size=3)
 TABLES = st.dictionaries(st.sampled_from(["keystones", "on", "every", "a b"]), PLAIN, min_size=1)

@@ -95,7 +95,7 @@ def test_a_new_item_joins_the_file_that_has_the_others(serve, tmp_path):
     running.call("treasures/save", draft={"new_id": "coin", "into": "mine", "value": value})
     assert text(mod / "items.toml").startswith(FLASK + "\n[treasure.coin]\nname = ")
     assert loaded(mod, "mine:coin") == {**value, "desc": "coin"}
-    for name, why in [("coin", "already has"), ("Coin 2", "cannot be an id"), ("", "Give the item an id")]:
+    for name, why in [("coin", "already has"), ("Coin 2", "cannot be an id"), ("", "Give it an id")]:
         assert why in running.refusal(
             "treasures/save", draft={"new_id": name, "into": "mine", "value": value}
         )
@@ -299,7 +299,7 @@ def test_trouble_with_the_last_file_of_a_save_leaves_them_all(serve, tmp_path, m
         written.append(_)
         if len(written) == 2 and trouble == "No space left":
             raise OSError(errno.ENOSPC, "No space left on device")
-        if len(written) == 2:
+        if len(written) == 1 and trouble != "No space left":
             (mod / "locale/en.toml").write_text("# Theirs\n", encoding="utf-8")
 
     monkeypatch.setattr(os, "fsync", fsync)
@@ -312,11 +312,12 @@ def test_trouble_with_the_last_file_of_a_save_leaves_them_all(serve, tmp_path, m
 
 TWO_RULES = tidy("""
     [treasure.flask]
-    extends = "jar"
+    unlock = { keystones = 10 }
+    tier = "legendary"
 
-    # Its price.
-    [treasure.flask.unlock]
-    keystones = 10
+    # It saves.
+    [treasure.flask.params]
+    rap_transfer_mult = 150
 
     # It starts late.
     [[treasure.flask.rules]]
@@ -333,7 +334,7 @@ TWO_RULES = tidy("""
     [treasure.urn]
     extends = "jar"
     tier = "legendary"
-    params = { rap_transfer_mult = 310 }
+    params = { rap_transfer_mult = 300, dig_range_bonus = 1 }
 
     # About the jar.
     [treasure.jar]
@@ -352,8 +353,8 @@ def without(first, last):
     [
         (lambda item: item["rules"].pop(0), without("# It starts", "# It haggles")),
         (lambda item: item["rules"].pop(1), without("# It haggles", "# About the urn")),
-        (lambda item: item.pop("unlock"), without("# Its price", "# It starts")),
-        (lambda item: item.update(name="瓶"), TWO_RULES.replace('"jar"\n', '"jar"\nname = "瓶"\n', 1)),
+        (lambda item: item.pop("params"), without("# It saves", "# It starts")),
+        (lambda item: item.update(name="瓶"), TWO_RULES.replace('ary"\n', 'ary"\nname = "瓶"\n', 1)),
         (lambda item: item["rules"][0].update(every=2), TWO_RULES.replace("1 }]\n", "1 }]\nevery = 2\n", 1)),
     ],
     ids=["first rule", "last rule", "sub-table", "new key", "new key in a rule"],
@@ -361,7 +362,6 @@ def without(first, last):
 def test_each_comment_stays_with_what_it_is_about(serve, tmp_path, change, expected):
     mod = write_mod(tmp_path, "mine", TWO_RULES)
     draft = draft_of(running := serve(mods=mod), "mine:flask", "mine", change)
-    draft["value"].setdefault("unlock", {"keystones": 99})
     running.call("treasures/save", draft=draft)
     assert text(mod / "items.toml") == expected
 
@@ -375,7 +375,7 @@ def test_a_deleted_item_takes_its_own_comment(serve, tmp_path):
 
 def test_a_new_item_with_a_base_items_id_leaves_what_the_mod_says_of_that_item(serve, tmp_path):
     items = '[treasure.owl]\nextends = "sky_eye"\ntier = "fine"\n\n'
-    items += '[[patch]]\nkind = "treasure"\nid = "sky_eye"\nset = { "unlock.keystones" = 77 }\n'
+    items += '[[patch]]\nkind = "treasure"\nid = "sky_eye"\nset = { unlock = { keystones = 77 } }\n'
     chinese = '# 本体的\n[treasure.sky_eye]\nname = "鹰眼"\n'
     mod = write_mod(tmp_path, "mine", items, files={"locale/zh-CN.toml": chinese})
     owl = loaded(mod, "mine:owl")

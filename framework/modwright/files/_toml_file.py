@@ -21,7 +21,7 @@ from ._toml_edit import Editor, spliced
 from ._toml_layout import Layout
 from ._toml_values import changed, leaves, same_value, spell, spell_key, value_at
 from ._wording import wording
-from ._write import replace_files
+from ._write import replace_files, write_atomic
 
 
 @dataclass(frozen=True)
@@ -131,17 +131,25 @@ class TomlEdits(dict[Path, TomlFile]):
     def save(self) -> None:
         """Raises Refusal, and writes nothing, if a file has changed since it was opened."""
         with edit_lock(*self):
-            replace_files({path: self._writer(file) for path, file in self.items()}, keep_backups=False)
+            if len(self) == 1 and all(path.parent.is_dir() for path in self):
+                # One file needs no journal.
+                [(path, file)] = self.items()
+                write_atomic(path, file.to_bytes(), verify=lambda _: self._require_unchanged())
+            else:
+                replace_files({path: self._writer(file) for path, file in self.items()}, keep_backups=False)
 
     def _writer(self, file: TomlFile) -> Data:
         def write(stream: IO[bytes]) -> None:
             stream.write(file.to_bytes())
-            # As late as can be, since a text editor takes no lock.
-            for path, each in self.items():
-                if _read(path) != each.saved:
-                    raise Refusal(wording.text("changed_meanwhile", path=path.name))
+            self._require_unchanged()
 
         return write
+
+    def _require_unchanged(self) -> None:
+        """Asked as late as can be, since a text editor takes no lock."""
+        for path, file in self.items():
+            if _read(path) != file.saved:
+                raise Refusal(wording.text("changed_meanwhile", path=path.name))
 
 
 def _read(path: Path) -> bytes | None:

@@ -42,7 +42,7 @@ def changed(data: Any, at: KeyPath, value: Any) -> Any:
     if isinstance(step, int):
         items = data or []
         return [*items[:step], *([] if inner is None else [inner]), *items[step + 1 :]]
-    return {key: item for key, item in {**(data or {}), step: inner}.items() if item is not None}
+    return {key: item for key, item in {**dict(data or {}), step: inner}.items() if item is not None}
 
 
 def leaves(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, str]]:

@@ -7,7 +7,9 @@ from typing import Any
 
 from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write
 from modwright.files import as_toml
-from modwright_studio import Api, Studio, patches_to
+from modwright_studio import Api, Studio
+
+from ..history import patches_to
 
 api = Api()
 messages = Messages(__package__)

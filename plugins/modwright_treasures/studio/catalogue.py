@@ -1,39 +1,12 @@
-"""Items and vocabularies, as the cards and the form need them."""
+"""The vocabularies, as the form needs them."""
 
 from __future__ import annotations
 
 from typing import Any, get_args
 
-from modwright import Content, EffectKind, Entry, Fact
+from modwright import Content, EffectKind, Fact
 from modwright.rules import UNLOCK_COUNTERS, Period
-from modwright_treasures import TIERS, Treasure, directions
-
-
-def written(entry: Entry[Treasure]) -> dict[str, Any]:
-    """The item as its TOML says it, without a name or description that only fell back to the id."""
-    said = (
-        {key: writes[-1].value for key, writes in entry.history().items()}
-        if entry.patched
-        else entry.declared
-    )
-    unsaid = [key for key in ("name", "desc") if said.get(key) is None]
-    return {key: value for key, value in entry.as_written().items() if key not in unsaid}
-
-
-def card(content: Content, entry: Entry[Treasure]) -> dict[str, Any]:
-    authors = entry.authors(*Treasure.model_fields)
-    parent = content.entries("treasure").get(entry.parent or "")
-    inherited = parent.authors(*Treasure.model_fields) if parent else frozenset()
-    value, desc = written(entry), content.text("treasure", entry.id, "desc")
-    return {
-        "id": entry.id,
-        "mod": entry.mod.id,
-        "name": content.text("treasure", entry.id),
-        "desc": "" if desc == entry.id.partition(":")[2] else desc,
-        "directions": directions(entry.value, content.vocabulary),
-        "changed_by": sorted(authors - inherited - {entry.mod.id}),
-        "value": value,
-    }
+from modwright_treasures import TIERS
 
 
 def _words(fact: Fact) -> tuple[object, ...] | None:

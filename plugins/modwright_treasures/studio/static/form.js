@@ -20,7 +20,7 @@ import { rulesSection } from "./rules.js";
 const section = (title, hint, ...body) =>
   h("section.stack.tight", h("div", h("h2", title), hint && h("small", rich(hint))), body);
 
-export const whyReadOnly = ({ set_aside }) => t(set_aside.length ? "read_only_until_mended" : "read_only");
+export const whyReadOnly = ({ set_aside }) => t(set_aside.length ? "edit.read_only_until_fixed" : "read_only");
 
 export function itemForm(page, draft, saved, changed) {
   const element = h(".stack");

@@ -118,7 +118,7 @@ export function itemView(page, key) {
     const choices = h(".row", button(t("keep_mine"), settle(false)), button(t("take_files"), settle(true)));
     const fields = stale.map((field) => `\`${field}\``).join(" ");
     return [
-      stale.length > 0 && h(".stack.tight", notice("warning", t("stale", { fields })), choices),
+      stale.length > 0 && h(".stack.tight", notice("warning", t("edit.stale", { fields })), choices),
       item && card(item),
       changed_later && notice("info", t("changed_later")),
       diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("clean")),

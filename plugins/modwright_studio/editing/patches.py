@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from .toml_edit import same
+from modwright.files import same_value
 
 Data = dict[str, Any]
 
 
-def patch_between(entry_id: str, old: Data, new: Data, whole_lists: Collection[str]) -> Data | None:
+def patch_between(
+    kind: str, entry_id: str, old: Data, new: Data, whole_lists: Collection[str]
+) -> Data | None:
     """A `[[patch]]` that makes `old` into `new`. Lists under the keys `whole_lists` are never indexed."""
     changes = {
         path: value
@@ -22,11 +24,11 @@ def patch_between(entry_id: str, old: Data, new: Data, whole_lists: Collection[s
         "set": {path: value for path, value in changes.items() if value is not None},
     }
     used = {name: operand for name, operand in operations.items() if operand}
-    return {"kind": "treasure", "id": entry_id, **used} if used else None
+    return {"kind": kind, "id": entry_id, **used} if used else None
 
 
 def _changes(path: str, old: Any, new: Any, indexes: bool) -> Iterator[tuple[str, Any]]:
-    if same(old, new):
+    if same_value(old, new):
         return
     if indexes and isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         old, new = dict(enumerate(old)), dict(enumerate(new))
@@ -43,7 +45,7 @@ def own_part(written: Any, inherited: Any, wanted: Any) -> Any:
         had = written if isinstance(written, dict) else {}
         parts = {key: own_part(had.get(key), inherited.get(key), value) for key, value in wanted.items()}
         return {key: part for key, part in parts.items() if part is not None} or None
-    return None if written is None and same(inherited, wanted) else wanted
+    return None if written is None and same_value(inherited, wanted) else wanted
 
 
 def laid_over(inherited: Any, own: Any) -> Any:

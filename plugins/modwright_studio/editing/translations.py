@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 from modwright import Content, Mod
+from modwright.files import TomlEdits
 
 from .patches import Data
-from .toml_edit import Edits, TomlFile, value_at
 
 _TEXTS = ("name", "desc")
 
@@ -22,11 +22,10 @@ def untranslated(fields: Data) -> Data:
 
 
 class Translations:
-    def __init__(self, content: Content, mod: Mod, item: str) -> None:
+    def __init__(self, content: Content, mod: Mod, kind: str, item: str, edits: TomlEdits) -> None:
+        self._kind, self._edits = kind, edits
         owner, _, name = item.partition(":")
-        bare_means_it = owner == mod.id or (
-            owner == "base" and not content.get("treasure", f"{mod.id}:{name}")
-        )
+        bare_means_it = owner == mod.id or (owner == "base" and not content.get(kind, f"{mod.id}:{name}"))
         spellings = (item, name) if bare_means_it else (item,)
         self.fields: Data = {}
         self._homes: dict[str, tuple[Path, str]] = {}
@@ -35,9 +34,9 @@ class Translations:
             paths = _files(mod, tag) or [Path(str(mod.root.disk), "locale", f"{tag}.toml")]
             tables = {
                 (file.path, key): table
-                for file in map(TomlFile.open, paths)
+                for file in map(edits.file, paths)
                 for key in spellings
-                if (table := value_at(file.data, ("treasure", key))) is not None
+                if (table := file.get((kind, key))) is not None
             }
             usual = next(iter(tables), (paths[0], name if owner == mod.id else item))
             for text in _TEXTS:
@@ -46,12 +45,14 @@ class Translations:
                 if homes:
                     self.fields[field] = tables[homes[-1]][text]
 
-    def write(self, edits: Edits, wanted: Data) -> None:
+    def write(self, wanted: Data) -> None:
         for field, (path, key) in self._homes.items():
             if wanted.get(field) != self.fields.get(field):
-                table = dict(value_at(edits.file(path).data, ("treasure", key)) or {})
+                table = dict(self._edits.file(path).get((self._kind, key)) or {})
                 table[field.partition("@")[0]] = wanted.get(field)
-                edits.put(path, ("treasure", key), {k: v for k, v in table.items() if v is not None} or None)
+                self._edits.put(
+                    path, (self._kind, key), {k: v for k, v in table.items() if v is not None} or None
+                )
 
 
 def _files(mod: Mod, tag: str) -> list[Path]:

@@ -1,0 +1,1 @@
+"""Editing entries of any kind: drafts, what saving them would write, and saving."""

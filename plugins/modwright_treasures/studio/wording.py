@@ -1,5 +1,0 @@
-"""This page's catalogue."""
-
-from modwright import Messages
-
-messages = Messages(__package__)
