@@ -1,16 +1,14 @@
 """The names of items and monsters. A name that cannot be found is empty, and never an error."""
 
-import csv
-import io
-import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from modwright import Finding, Refusal, SourceFile
 
 from ..wording import messages
+from .name_sheet import read_name_sheet
 from .script import Script
-from .store import Store, read_bytes
+from .store import Store
 from .table import read_index, resolve_path
 
 _INDEXES = {"item": ("stackable", "equipment"), "monster": ("monster",), "apc": ("aicharacter",)}
@@ -21,7 +19,7 @@ class Names:
 
     def __init__(self, store: Store, sheets: Iterable[Path] = ()) -> None:
         self._store = store
-        self._names = {key: name for sheet in sheets for key, name in _read_sheet(sheet).items()}
+        self._names = {key: name for sheet in sheets for key, name in read_name_sheet(sheet).items()}
         self._indexes: dict[str, dict[int, str]] = {}
         self._texts: dict[int, dict[str, str]] = {}
         self.findings: list[Finding] = []
@@ -98,38 +96,3 @@ class Names:
             place = SourceFile(self._store.label(path)).whole()
             self.findings.append(messages.finding("undecodable-name", place, encoding=self._store.encoding))
         return ""
-
-
-def _read_sheet(path: Path) -> dict[tuple[str, int], str]:
-    """Names from a CSV or TSV file with the columns `id` and `name`, and perhaps `kind`."""
-    try:
-        text = unicodedata.normalize("NFC", read_bytes(path).decode("utf-8-sig"))
-        lines = io.StringIO(text, newline=None).readlines()
-        first, separator = next(
-            (number, separator)
-            for number, line in enumerate(lines)
-            for separator in "\t,;|"
-            if {"id", "name"} <= set(_cells(line.lower(), separator))
-        )
-        header = _cells(lines[first].lower(), separator)
-        rows = list(csv.reader(lines[first + 1 :], delimiter=separator, skipinitialspace=True))
-    except UnicodeDecodeError:
-        raise Refusal(messages.text("names_not_utf8", path=path)) from None
-    except (StopIteration, csv.Error):
-        raise Refusal(messages.text("bad_names", path=path)) from None
-    names: dict[tuple[str, int], str] = {}
-    for number, row in enumerate(rows, first + 2):
-        cells = dict(zip(header, map(str.strip, row), strict=False))
-        if not cells.get("id") or not cells.get("name") or cells["id"].lower() == "id":
-            continue
-        if not cells["id"].isdecimal() or len(cells["id"]) > 10:
-            raise Refusal(messages.text("bad_name_id", path=path, line=number, id=cells["id"]))
-        kind = cells.get("kind", "").lower()
-        names.setdefault(
-            (kind if kind in _INDEXES else "item", int(cells["id"])), " ".join(cells["name"].split())
-        )
-    return names
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    return [cell.strip(' "\n') for cell in line.split(separator)]
