@@ -4,14 +4,14 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
 
-from modwright import Finding, Plugins, Refusal
+from modwright import Finding, Plugins, Refusal, Text
 
 from .changes import Change, Filter, locked_records, nothing_matches, parts_of
 from .conversion import conversion
@@ -19,9 +19,11 @@ from .dnf import rewrite
 from .dnf.checks import check_files
 from .dnf.disk import Saved
 from .dnf.entries import entries_of
-from .dnf.files import DropFiles, find_index, no_table
+from .dnf.files import DropFiles, Layout, find_index, no_table
 from .dnf.names import Names
 from .dnf.opening import open_store
+from .dnf.table import resolve_path
+from .dnf.three_way import Conflict, ConflictKind, merge_files
 from .draft import Draft
 from .modes import MILLION, DropMode, gather_modes
 from .records import Balance, Record, SharedList
@@ -101,6 +103,11 @@ class Editor:
         """A warning, once a name was asked for that the encoding cannot decode."""
         return list(self._names.findings)
 
+    @property
+    def recovered(self) -> list[Text]:
+        """What reading the files did about a save that was cut short: finished it, or undid it."""
+        return list(self._store.recovered)
+
     def findings(self) -> list[Finding]:
         """What would break the game's loader, and warnings."""
         try:
@@ -140,7 +147,7 @@ class Editor:
         try:
             paths += [file.path for file in self._files.lists.values()]
         except Refusal:
-            # The file to mend may be a list, and the index may be past reading.
+            # The file to fix may be a list, and the index may be past reading.
             paths += self._draft.files_read()
         return [path for path in dict.fromkeys(paths) if self._draft.read(path) is not None]
 
@@ -267,7 +274,29 @@ class Editor:
     def set_balance(self, rows: Sequence[tuple[int, int, int]]) -> None:
         """Replace the balance section's triples, adding the section if there is none."""
         with self.step():
-            self._write_table(rewrite.set_balance(self._files, rows))
+            self._write_table(rewrite.set_balance(self._files.table, rows))
+
+    def merge(
+        self,
+        before: Mapping[str, str | None],
+        after: Mapping[str, str | None],
+        *,
+        wins: Collection[ConflictKind] = (),
+    ) -> list[Conflict]:
+        """Make here the edit that turned the texts `before` into `after`, record by record.
+
+        Where the draft has another change to the same thing, that stays, unless the kind of conflict is in
+        `wins`. Returns every conflict. Texts go by path, and None is a file that does not exist.
+        """
+        layout = Layout(self._store.table_path, *find_index(self._store, self._draft.read))
+        for path in after:
+            if resolve_path("", path) != path:
+                raise Refusal(messages.text("no_such_file", path=path))
+        with self.step():
+            texts, conflicts = merge_files(before, after, self._draft.read, layout, self._modes, wins)
+            for path, text in texts.items():
+                self._draft.write(path, text)
+        return conflicts
 
     def _chosen(self, where: Filter) -> list[Record]:
         records = self.records(where)
@@ -332,12 +361,25 @@ class Editor:
         """What `save` would change, as a unified diff."""
         return self._draft.diff()
 
-    def save(self, output: _StrPath | None = None, *, revision: int | None = None) -> Saved:
+    def exported(self) -> dict[str, bytes]:
+        """The draft as a text export: each file's bytes, by its path."""
+        files = self._draft.exported(self.paths())
+        return {path: data for path, data in files.items() if data is not None}
+
+    def save(
+        self,
+        output: _StrPath | None = None,
+        *,
+        revision: int | None = None,
+        guard: bool = False,
+        force: bool = False,
+    ) -> Saved:
         """Write the draft over its source, or as a copy to `output`. Every file replaced is backed up.
 
         Refused if the source changed on disk, or if the draft has an error that the saved files lack.
         A folder as `output` gets a text export of all the drop files. A new name means a folder if it ends
-        in a slash, or if it has no suffix and the source is a folder.
+        in a slash, or if it has no suffix and the source is a folder. With `guard`, as on the command line,
+        a copy replaces only an earlier copy that nobody has changed, unless `force`.
         """
         self._draft.require(revision)
         if errors := _errors(self._files):
@@ -351,7 +393,7 @@ class Editor:
             return self._draft.save()
         target, slashed = Path(output), os.fspath(output).endswith(("/", os.sep))
         as_folder = slashed or target.is_dir() or (self._source.is_dir() and not target.suffix)
-        return self._draft.save_as(self.paths(), target, as_folder=as_folder)
+        return self._draft.save_as(self.paths(), target, as_folder=as_folder, guard=guard, force=force)
 
 
 def _errors(files: DropFiles) -> list[Finding]:

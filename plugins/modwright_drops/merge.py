@@ -1,7 +1,7 @@
 """Writing what mods changed in an imported table back into a game's files.
 
 It is a three-way merge of the imported table, the patched one and the target, so the target may have moved on
-since the import, and applying the same mods twice changes nothing more.
+since the import.
 """
 
 from collections import defaultdict
@@ -13,7 +13,7 @@ from modwright import Content, Entry, Finding, Imported, Refusal
 from modwright.files import as_toml
 
 from .changes import Change, Filter, LockedRecords, locked_records
-from .content import in_play, last_write, only_import
+from .content import in_play, last_write
 from .dnf.entries import LIST_PREFIX, balance_data, list_data, rule_data
 from .editor import Editor
 from .matching import Data, Versions, match_rules
@@ -34,20 +34,9 @@ class Applied:
     lists: list[str] = field(default_factory=list)
 
 
-def write_back(content: Content, editor: Editor, *, force: bool = False) -> tuple[Applied, list[Finding]]:
-    """Make the mods' changes to their imported table in a draft, as one step of its history.
+class Merge:
+    """Run it inside a step of the editor: a refusal may come after some of the changes are made."""
 
-    The rules and balance of mods that build on the importing one are added, with the lists they use. Raises
-    Refusal, changing nothing, where the draft has its own change to a field; with `force` the mods win.
-    The findings returned are warnings.
-    """
-    with editor.step():
-        merge = _Merge(content, only_import(content), editor, force)
-        merge.run()
-    return merge.applied, merge.warnings
-
-
-class _Merge:
     def __init__(self, content: Content, imported: Imported, editor: Editor, force: bool) -> None:
         self.content, self.mod, self.editor, self.force = content, imported.mod, editor, force
         self.modes = gather_modes(content.plugins)
@@ -77,7 +66,7 @@ class _Merge:
                 if new and id not in found:
                     self._check_parent(id, rules, found)
                     if twin := others.get((new["source_type"], new["source"], new["item"])):
-                        self.warnings.append(self._finding("twin", id, record=twin))
+                        self._report_twin(id, twin)
                     added.append(self._change(new, {}))
                     self.applied.added.append(id)
             elif new is None:
@@ -93,6 +82,13 @@ class _Merge:
                 self.applied.changed.append(id)
         self._stop_at_faults()
         self._edit(changes, [indexes[matches[id]] for id in self.applied.removed], added)
+
+    def _report_twin(self, id: str, record: str) -> None:
+        """The record may be an earlier version of the rule, from a run that left no record of itself."""
+        if self.force:
+            self.warnings.append(self._finding("twin_added", id, record=record))
+        else:
+            self.faults.append(self._finding("twin", id, record=record))
 
     def _check_parent(self, id: str, rules: Mapping[str, Versions], found: Mapping[str, Data]) -> None:
         """A rule that extends an imported one copies it as it was, which the target may have outgrown."""

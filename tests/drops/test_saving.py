@@ -2,12 +2,11 @@
 
 import itertools
 import os
-import shutil
 
 import pytest
 
-from drops_support import tree, write
-from kit import cli
+from drops_support import tree, writable_copy, write
+from kit import cli, write_mod
 from modwright import Refusal
 from modwright_drops import Filter, copy_sample
 
@@ -54,32 +53,76 @@ def test_a_failed_save_puts_every_file_back(editor, export, monkeypatch, step, f
     assert len(editor.save().files) == 4
 
 
-@pytest.mark.parametrize("step", range(4))
-def test_what_a_kill_leaves_loads_and_takes_the_edit_again(
-    editor, export, tmp_path, open_editor, monkeypatch, step
-):
-    records = editor.records()
-    at_call(monkeypatch, "replace", step, lambda: shutil.copytree(export, tmp_path / "killed"))
-    three_files(editor).save()
-    killed = open_editor(tmp_path / "killed")
-    assert (killed.findings(), killed.records()) == ([], records)
-    three_files(killed).save()
-    assert killed.shared_lists()[killed.records()[3].lists[0]].entries == records[3].entries
+def killed_at(step, *arguments):
+    """Run a command that dies, with no clean-up, before one of its renames. Returns whether it died."""
+    pid = os.fork()
+    if not pid:
+        try:
+            at_call(pytest.MonkeyPatch(), "replace", step, lambda: os._exit(9))
+            cli("drops", *arguments)
+        finally:
+            os._exit(0)
+    return os.waitpid(pid, 0)[1] != 0
 
 
-def test_a_failed_export_leaves_no_folder_and_a_killed_one_is_finished(archive, tmp_path, monkeypatch):
-    def export(name, status=0):
-        return cli("drops", "export", archive, "--id", "server", "-o", tmp_path / name, status=status)
+forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+MOD = """
+[[patch]]
+kind = "drop_list"
+id = "marsh:list-1"
+append = { list = [{ item = 7 }] }
+[drop_list.mine]
+list = [{ item = 6 }]
+[drop_rule.new]
+source = 104
+mode = "shared"
+lists = ["mine"]
+rates = [1, 2, 3, 4, 5]
+"""
 
-    # The first four writes go to a scratch folder.
-    with monkeypatch.context() as patch:
-        at_call(patch, "fsync", 6, full_disk)
-        assert "No space" in export("full/mod", status=1).stderr
+
+def visible(root):
+    return {
+        name: data for name, data in tree(root).items() if name.endswith((".etc", ".lst", ".applied.json"))
+    }
+
+
+@forks
+@pytest.mark.parametrize("named", ["", "etc/independent_drop.etc"])
+def test_the_command_after_a_kill_finishes_or_undoes_the_save_and_says_so(export, tmp_path, named):
+    mods = ["--mods", export.parent, "--mods", write_mod(tmp_path, "m", MOD, '[depends]\nmarsh = "*"')]
+    old, whole = visible(export), writable_copy(export, tmp_path / "whole")
+    cli("drops", "apply", whole, *mods)
+    half_saved = 0
+    for step in itertools.count():
+        game = writable_copy(export, tmp_path / f"game{step}")
+        if not killed_at(step, "apply", game, *mods):
+            break
+        left = visible(game)
+        said = cli("drops", "list", game / named).stderr
+        assert visible(game) in (old, visible(whole))
+        if left not in (old, visible(whole)):
+            half_saved += 1
+            assert "independent_drop.etc" in said
+        cli("drops", "apply", game, *mods)
+        assert visible(game) == visible(whole)
+    assert half_saved == 4
+
+
+def test_a_failed_export_leaves_no_folder(archive, tmp_path, monkeypatch):
+    at_call(monkeypatch, "fsync", 2, full_disk)
+    assert "No space" in cli("drops", "export", archive, "-o", tmp_path / "full/mod", status=1).stderr
     assert not (tmp_path / "full").exists()
-    at_call(monkeypatch, "replace", 14, lambda: shutil.copytree(tmp_path / "whole", tmp_path / "killed"))
-    export("whole")
+
+
+@forks
+@pytest.mark.parametrize("step", [0, 2, 5, 7])
+def test_a_killed_export_is_no_mod_and_can_be_run_again(archive, tmp_path, step):
+    export = ("export", archive, "--id", "server", "-o")
+    cli("drops", *export, tmp_path / "whole")
+    assert killed_at(step, *export, tmp_path / "killed")
     assert not (tmp_path / "killed/mod.toml").exists()
-    export("killed")
+    cli("drops", *export, tmp_path / "killed")
     assert tree(tmp_path / "killed").items() >= tree(tmp_path / "whole").items()
 
 

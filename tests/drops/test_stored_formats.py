@@ -1,4 +1,4 @@
-"""The files in `fixtures/format_1` are never edited: they stand for what users have stored."""
+"""The files in `fixtures` are never edited: they stand for what users have stored."""
 
 from pathlib import Path
 
@@ -67,4 +67,12 @@ def test_an_applied_mod_changes_no_other_byte(tmp_path):
         ("etc/independentdrop/1_ore.etc", b"[/list]", b"\t44\t3\r\n[/list]"),
     ]:
         wanted[path] = wanted[path].replace(old, new)
-    assert tree(tmp_path / "live") == wanted
+    written = tree(tmp_path / "live")
+    del written[f"{TABLE}.applied.json"], written[".modwright-output"]
+    assert written == wanted
+
+
+def test_a_stored_record_of_applied_mods_takes_them_back(tmp_path):
+    game = writable_copy(STORED.with_name("applied_1"), tmp_path / "game")
+    cli("drops", "apply", game, "--mods", STORED / "mods/server", "--remove", "edits")
+    assert tree(game).items() >= tree(STORED / "mods/server/export").items()

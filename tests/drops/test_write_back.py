@@ -3,9 +3,8 @@ import pytest
 import modwright
 from drops_support import DIRECT, refusal_of, table_text, write_table
 from kit import write_mod
-from modwright.files import diagnose
 from modwright_drops import Change, Filter, Kill, drop_table
-from modwright_drops.merge import write_back
+from modwright_drops.reapply import write_back
 
 
 def patch(id, operation, kind="drop_rule"):
@@ -28,7 +27,7 @@ def test_two_authors_merge_and_only_their_tokens_change(load, editor):
         patch("monster-102-5002", "set = { cap = 4 }")
         + patch("monster-102-0", 'set = { "list[item=6002].weight" = 11 }'),
     )
-    assert write_back(content, editor)[0].changed == ["marsh:monster-102-5002", "marsh:monster-102-0"]
+    assert write_back(content, editor).applied.changed == ["marsh:monster-102-5002", "marsh:monster-102-0"]
     edits = {
         "\t125000\t187500.5": "\t250000\t187500.5",
         "\t1\t2\t3\t4\t3\t": "\t1\t2\t3\t4\t4\t",
@@ -88,7 +87,7 @@ def test_removing_one_of_two_repeats_twice_removes_one(tmp_path, export, load, o
     (export / "etc/independent_drop.etc").write_text(table_text(DIRECT, DIRECT), "ascii")
     content = load(patch("monster-1-10", "disable = true"))
     editor = open_editor(write_table(tmp_path / "target", DIRECT, DIRECT))
-    assert [len(write_back(content, editor)[0].removed) for _ in range(2)] == [1, 0]
+    assert [len(write_back(content, editor).applied.removed) for _ in range(2)] == [1, 0]
 
 
 def test_equal_balance_entries_are_each_added_once(load, editor):
@@ -156,14 +155,7 @@ def test_a_copy_of_a_record_that_the_target_has_outgrown_is_a_conflict(load, edi
     editor.remove(rat) if update == "remove" else editor.update(rat, Change(rates={0: 7}))
     [found] = refusal_of(lambda: write_back(content, editor))
     assert "copies `marsh:monster-101-5001`" in found.message
-    assert write_back(content, editor, force=True)[0].added == ["m0:again"]
-
-
-def test_applying_a_new_version_of_an_added_rule_warns_of_the_old_one(load, editor):
-    rule = "[drop_rule.x]\nsource = 101\nitem = 5001\nrates = [{}, 0, 0, 0, 0]"
-    assert write_back(load(rule.format(1)), editor)[1] == []
-    [warning] = diagnose(write_back(load(rule.format(2)), editor)[1])
-    assert (warning.severity, "`monster-101-5001#2`" in warning.message) == ("warning", True)
+    assert write_back(content, editor, force=True).applied.added == ["m0:again"]
 
 
 def test_the_rules_of_unrelated_mods_stay_out(tmp_path, export, editor, plugins):

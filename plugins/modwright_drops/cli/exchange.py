@@ -1,7 +1,7 @@
 """`drops export`, `apply` and `sample`: between a game's files and mods."""
 
+import functools
 import re
-import tempfile
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,6 +10,7 @@ import click
 from modwright import Refusal, Text
 from modwright.cli import (
     LoadRequest,
+    force_option,
     format_option,
     language,
     load_options,
@@ -25,15 +26,17 @@ from ..dnf.disk import fill_folder
 from ..dnf.loader import LOADER
 from ..dnf.opening import read_files
 from ..editor import Editor
-from ..merge import write_back
+from ..reapply import write_back
 from ..sample import sample_files
 from ..wording import brief, messages
-from .options import encoding_option, subcommand
+from .options import encoding_option, repeated, subcommand
 from .saving import Done, saves, written
 
 
-def _write_mod(folder: Path, mod_id: str, files: dict[str, bytes], summary: Text, output_format: str) -> None:
-    saved = fill_folder(folder, files)
+def _write_mod(
+    folder: Path, mod_id: str, files: dict[str, bytes], summary: Text, output_format: str, force: bool = False
+) -> None:
+    saved = fill_folder(folder, files, force=force)
     if output_format == "json":
         print_json({"ok": True, "mod": mod_id, "path": folder.as_posix(), **written(saved)})
     else:
@@ -45,6 +48,7 @@ def _write_mod(folder: Path, mod_id: str, files: dict[str, bytes], summary: Text
 @click.option("-o", "--output", required=True, metavar="DIR", help="The new mod's folder.")
 @click.option("--id", "mod_id", metavar="ID", help="The mod's id.  [default: the folder's name]")
 @click.option("--against", metavar="MOD", help="Write only what differs from this mod's table, as patches.")
+@force_option
 @encoding_option
 @format_option()
 def export_command(
@@ -52,6 +56,7 @@ def export_command(
     output: str,
     mod_id: str | None,
     against: str | None,
+    force: bool,
     encoding: str | None,
     output_format: str,
 ) -> None:
@@ -66,9 +71,7 @@ def export_command(
     manifest: dict[str, object] = {"id": mod_id, "version": "1.0.0"}
     if against is None:
         editor = Editor(source, encoding=encoding)
-        with tempfile.TemporaryDirectory() as scratch:
-            paths = editor.save(f"{scratch}/export/").files
-            files = {path.relative_to(scratch).as_posix(): path.read_bytes() for path in paths}
+        files = {f"export/{path}": data for path, data in editor.exported().items()}
         manifest["import"] = [{"loader": LOADER, "path": "export"}]
         example = next((record.id for record in editor.records()), "monster-1-1")
         summary = messages.text("exported", mod=mod_id, path=output, example=example)
@@ -81,21 +84,32 @@ def export_command(
         summary = messages.text("exported_edits", mod=mod_id, path=output)
     # The manifest comes last, so that an interrupted export is no mod.
     files["mod.toml"] = tomlkit.dumps(manifest).encode()
-    _write_mod(Path(output), mod_id, files, summary, output_format)
+    _write_mod(Path(output), mod_id, files, summary, output_format, force)
+
+
+_apply_force = click.option(
+    "--force",
+    is_flag=True,
+    help="Let the mods win where SOURCE has a change of its own. "
+    "Replace the output even if this command did not write it.",
+)
 
 
 @subcommand("apply")
-@click.option("--force", is_flag=True, help="Let the mods win where SOURCE has a change of its own.")
-@saves
+@repeated("--remove", "removed", str, "Take back what this mod wrote in an earlier run.", "MOD")
+@functools.partial(saves, force=_apply_force)
 @load_options
-def apply_command(editor: Editor, request: LoadRequest, force: bool) -> Done:
+def apply_command(editor: Editor, request: LoadRequest, removed: tuple[str, ...]) -> Done:
     """Write what mods changed in their imported table into SOURCE.
 
     One of --mods imports the table, as `drops export` sets up, and the others patch it.
     """
     given = click.get_current_context().params
     content = request.load(options={"drops_encoding": given["encoding"]})
-    applied, warnings = write_back(content, editor, force=force)
+    outcome = write_back(content, editor, force=given["force"], remove=removed)
+    applied, warnings = outcome.applied, outcome.warnings
+    if outcome.taken_back:
+        say(messages.text("taken_back", mods=outcome.taken_back), err=True)
     diagnostics = [diagnostic for diagnostic in content.diagnostics if diagnostic.code == "patch-conflict"]
     diagnostics += diagnose(warnings, language())
     print_diagnostics(diagnostics, err=True)
@@ -106,7 +120,11 @@ def apply_command(editor: Editor, request: LoadRequest, force: bool) -> Done:
     if in_place and _overlap(Path(given["source"]), imported.data.path.disk):
         say(messages.text("applied_to_import", mod=imported.mod), err=True)
     counts = {key: len(ids) for key, ids in asdict(applied).items()}
-    data = {"applied": asdict(applied), "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics]}
+    data = {
+        "applied": asdict(applied),
+        "taken_back": outcome.taken_back,
+        "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics],
+    }
     return Done(messages.text("did_apply", **counts), data)
 
 

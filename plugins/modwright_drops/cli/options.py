@@ -28,7 +28,7 @@ _HELP_SECTIONS = {
     "Options": (),
     "Records that meet all of (repeat one for any of its values)": (*_FILTER_PARTS, "search", "everything"),
     "Reading": ("encoding", "names", "mods", "base", "no_base", "plugin"),
-    "Output": ("output", "dry_run", "output_format", "lang", "help"),
+    "Output": ("output", "force", "dry_run", "output_format", "lang", "help"),
 }
 
 
@@ -113,12 +113,13 @@ _names_option = repeated(
 )
 
 
+source_options = stacked(click.argument("source"), encoding_option, _names_option)
+
+
 def with_editor(command: Command) -> Command:
     """Add SOURCE, passed as `editor`."""
 
-    @click.argument("source")
-    @encoding_option
-    @_names_option
+    @source_options
     @functools.wraps(command)
     def opened(source: str, encoding: str | None, names: Sequence[str], **arguments: Any) -> Any:
         return command(editor=Editor(source, encoding=encoding, names=names), **arguments)

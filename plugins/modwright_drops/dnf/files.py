@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from modwright import Finding, Refusal, SourceFile
 
@@ -12,11 +13,26 @@ from ..modes import MAX_JOINED_ENTRIES, Modes
 from ..records import Pair, Record, SharedList
 from ..wording import messages
 from .script import Script
-from .store import Store
+from .store import Store, Texts
 from .table import Table, list_tag, parse_table, read_index, read_pairs, resolve_path
 
 _INDEX_NAME = "independentdrop.lst"
 _MAX_CHARACTERS = 8 * 2**20
+
+
+class Layout(NamedTuple):
+    """Which file is which."""
+
+    table: str
+    list_index: str
+    list_folder: str
+
+    def same_path(self, path: str, other: "Layout") -> str:
+        """What a path of another layout is in this one. A table on its own has no `etc/` above it."""
+        if path == other.table:
+            return self.table
+        from_table = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(other.table)}")
+        return resolve_path(posixpath.dirname(self.table), from_table) or path
 
 
 @dataclass
@@ -40,7 +56,7 @@ class DropFiles:
         earlier: "DropFiles | None" = None,
     ) -> None:
         """What was parsed for `earlier` is used again where the text is the same."""
-        self._store, self._read, self.modes = store, read, modes
+        self._store, self.read, self.modes = store, read, modes
         self._scripts: dict[str, Script] = dict(earlier._scripts) if earlier else {}
         self._characters = 0
         script = self._script(store.table_path)
@@ -67,8 +83,16 @@ class DropFiles:
             place = script.file.whole()
             raise Refusal(messages.finding("out-of-range.joined", place, most=MAX_JOINED_ENTRIES))
 
+    @property
+    def layout(self) -> Layout:
+        return Layout(self._store.table_path, self.index_path, self.list_folder)
+
+    def with_texts(self, texts: Texts) -> "DropFiles":
+        """These files with some of them replaced."""
+        return DropFiles(self._store, lambda path: texts.get(path, self.read(path)), self.modes, self)
+
     def _script(self, path: str) -> Script | None:
-        text = self._read(path)
+        text = self.read(path)
         if text is None:
             return None
         self._characters += len(text)

@@ -1,13 +1,22 @@
 """A text export: a folder of scripts, or a table on its own."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from modwright import Refusal, SourceFile
+from modwright.files import recover_saves
 
 from ..wording import messages
-from .disk import Saved, reading, save_files
-from .store import COMPILED_MARK, TABLE_NAME, TABLE_PATH, Location, WritableStore, changed_on_disk, read_bytes
+from .disk import Contents, reading
+from .store import (
+    COMPILED_MARK,
+    TABLE_NAME,
+    TABLE_PATH,
+    Location,
+    Texts,
+    WritableStore,
+    changed_on_disk,
+    read_bytes,
+)
 
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -22,10 +31,11 @@ class FolderStore(WritableStore):
         self._root = root
         self._listings: dict[str, dict[str, Location]] = {}
         self._files: dict[str, Location | None] = {}
-        self._stored: dict[str, bytes] = {}
+        self._stored: dict[str, bytes | None] = {}
         self._forms: dict[str, tuple[str, str]] = {}
         """For each file read, its byte order mark and the codec that gives its bytes back."""
         if table is not None:
+            self._recover_in(table.parent)
             self.table_path = f"{'etc/' if in_etc else ''}{table.name.lower()}"
             self._files[self.table_path] = table
         elif not self._find(TABLE_PATH) and self._find(TABLE_NAME):
@@ -44,10 +54,16 @@ class FolderStore(WritableStore):
     def _listing(self, path: str) -> dict[str, Location]:
         if path not in self._listings:
             folder = self._folder(path)
+            self._recover_in(folder)
             with reading(folder):
                 children: list[Location] = list(folder.iterdir()) if folder.is_dir() else []
             self._listings[path] = {child.name.lower(): child for child in sorted(children, key=str)}
         return self._listings[path]
+
+    def _recover_in(self, folder: Location) -> None:
+        """Folder by folder, as each is first read: a whole export may hold a million files."""
+        if isinstance(folder, Path):
+            self.recovered += recover_saves(folder / TABLE_NAME)
 
     def _folder(self, path: str) -> Location:
         folder, walked = self._root, ""
@@ -101,37 +117,40 @@ class FolderStore(WritableStore):
                 messages.finding("undecodable-name.write", place, token=token, encoding=codec)
             ) from None
 
-    def save(self, changes: Mapping[str, str]) -> Saved:
-        encoded = {path: self._encode(path, text) for path, text in changes.items()}
-        targets = {path: self.location(path) for path in changes}
-        for path, target in targets.items():
+    def _encode_all(self, texts: Texts) -> dict[str, bytes | None]:
+        return {path: None if text is None else self._encode(path, text) for path, text in texts.items()}
+
+    def in_place(self, changes: Texts) -> Contents:
+        files = {}
+        for path, data in self._encode_all(changes).items():
+            target = self.location(path)
             with reading(target):
                 if (target.read_bytes() if target.exists() else None) != self._stored.get(path):
                     raise changed_on_disk(str(target))
                 if path != self.table_path and self._leaves_root(target):
                     raise Refusal(messages.finding("drop-path-escapes.link", SourceFile(str(target)).whole()))
-        saved = save_files({targets[path]: encoded[path] for path in changes})
-        self._stored |= encoded
-        self._files |= targets
-        return saved
+            files[target] = data
+        return files
+
+    def saved_in_place(self, changes: Texts) -> None:
+        self._stored |= self._encode_all(changes)
+        self._files |= {path: self.location(path) for path in changes}
 
     def location(self, path: str) -> Path:
         folder, _, name = path.rpartition("/")
         return Path(str(self._find(path) or self._folder(folder) / name))
 
-    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
+    def exported(self, texts: Texts) -> dict[str, bytes | None]:
         prefix = "" if "/" in self.table_path else "etc/"
         names = {path: TABLE_PATH if path == self.table_path else prefix + path for path in texts}
-        return save_files({folder / names[path]: self._encode(path, text) for path, text in texts.items()})
+        return {names[path]: data for path, data in self._encode_all(texts).items()}
 
-    def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
+    def as_one_file(self, changes: Texts, output: Path) -> tuple[str, bytes]:
         if output.suffix.lower() == ".pvf":
             raise Refusal(messages.text("text_to_archive", path=output))
         if len(changes) > 1:
             raise Refusal(messages.text("several_files", count=len(changes), path=output))
-        [(path, text)] = changes.items() or [(self.table_path, others[self.table_path])]
-        if output.resolve() == self.location(path).resolve():
-            return self.save(changes)
-        if output.resolve() in (self.location(other).resolve() for other in others):
-            raise Refusal(messages.text("other_drop_file", changed=self.label(path), path=output))
-        return save_files({output: self._encode(path, text)})
+        if not changes:
+            return "table", self._stored[self.table_path] or b""
+        [(path, text)] = changes.items()
+        return "table" if path == self.table_path else "list", self._encode(path, text or "")

@@ -52,7 +52,7 @@ class _Sheet:
         first_lines: dict[tuple[str, int], int] = {}
         for line, row in self._rows():
             cells = dict(zip(self.header, map(str.strip, row), strict=False))
-            id, name = cells.get("id", ""), " ".join(cells.get("name", "").split())
+            id, name = cells.get("id", ""), " ".join(cells.get("name", "").replace("\0", " ").split())
             is_heading = not name and not id[:1].isdecimal()
             if not id or id.lower() == "id" or is_heading:
                 continue

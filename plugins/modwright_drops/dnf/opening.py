@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from modwright import Refusal
-from modwright.files import recover_saves
 
 from ..modes import gather_modes
 from ..wording import messages
@@ -17,8 +16,6 @@ _ARCHIVE_STARTS = (*CLASSIC_STARTS, *OTHER_CONTAINERS)
 
 def open_store(source: Location, encoding: str | None = None) -> WritableStore:
     """The store behind a path. An archive is known by its first bytes too, since backups are renamed."""
-    if isinstance(source, Path):
-        recover_saves(source)
     with reading(source):
         if source.is_dir():
             return FolderStore(_root_above(source), encoding)
@@ -33,6 +30,15 @@ def open_store(source: Location, encoding: str | None = None) -> WritableStore:
         return ArchiveStore(source, encoding)
     root = _root_above(source.parent)
     return FolderStore(root, encoding, table=source, in_etc=root != source.parent)
+
+
+def table_file(source: Path) -> Path:
+    """The file whose lock stands for all the drop files, whichever way they were named."""
+    with reading(source):
+        if not source.is_dir():
+            return source
+    store = FolderStore(_root_above(source), None)
+    return store.location(store.table_path)
 
 
 def read_files(source: str, encoding: str | None) -> DropFiles:

@@ -1,18 +1,19 @@
 """The drop files inside a classic archive."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
 from modwright import Refusal
+from modwright.files import recover_saves
 
 from ..wording import messages
 from .binary import Compiler, StringTable
-from .disk import Saved, reading, save_files
+from .disk import Contents, reading
 from .pvf import Archive
 from .repack import repack
 from .script import Script
-from .store import COMPILED_MARK, MAX_FILE_BYTES, Location, WritableStore, changed_on_disk, too_large
+from .store import COMPILED_MARK, MAX_FILE_BYTES, Location, Texts, WritableStore, changed_on_disk, too_large
 
 _STRINGS = "stringtable.bin"
 
@@ -24,6 +25,9 @@ class ArchiveStore(WritableStore):
         super().__init__(str(file), encoding or "cp950")
         self._file = file
         self._compiler: Compiler | None = None
+        self._written: Archive | None = None
+        if isinstance(file, Path):
+            self.recovered = recover_saves(file)
         with reading(file):
             self._stamp = self._stamp_now()
             keyed = isinstance(file, Path) and file.with_name("sk.dat").exists()
@@ -76,40 +80,45 @@ class ArchiveStore(WritableStore):
     def location(self, path: str) -> Path:
         return Path(self.name)
 
-    def save(self, changes: Mapping[str, str]) -> Saved:
-        if not changes:
-            return Saved()
-        saved, self._archive = self._write(changes, self.location(self.table_path))
-        self._archive.file, self._compiler = self._file, None
+    def in_place(self, changes: Texts) -> Contents:
+        return {self.location(self.table_path): self._writer(changes)} if changes else {}
+
+    def saved_in_place(self, changes: Texts) -> None:
+        if not changes or self._written is None:
+            return
+        self._archive, self._compiler = self._written, None
+        self._archive.file = self._file
         with reading(self.name):
             self._stamp = self._stamp_now()
-        return saved
 
-    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
-        return save_files(
-            {folder / path: text.encode("utf-8", "surrogateescape") for path, text in texts.items()}
-        )
+    def exported(self, texts: Texts) -> dict[str, bytes | None]:
+        return {
+            path: None if text is None else text.encode("utf-8", "surrogateescape")
+            for path, text in texts.items()
+        }
 
-    def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
+    def as_one_file(self, changes: Texts, output: Path) -> tuple[str, Callable[[BinaryIO], None]]:
         if output.suffix.lower() not in ("", ".pvf", Path(self.name).suffix.lower()):
             raise Refusal(messages.text("archive_to_text", path=output))
-        return self._write(changes, output)[0]
+        return "archive", self._writer(changes)
 
-    def _write(self, changes: Mapping[str, str], target: Path) -> tuple[Saved, Archive]:
+    def _writer(self, changes: Texts) -> Callable[[BinaryIO], None]:
         self._require_unchanged()
-        compiler, files = self._new_compiler(), {}
+        compiler = self._new_compiler()
+        files: dict[bytes, bytes | None] = {}
         for path, text in changes.items():
             old = self._content(path) or COMPILED_MARK
-            if old.startswith(COMPILED_MARK):
+            if text is None:
+                files[self._key(path)] = None
+            elif old.startswith(COMPILED_MARK):
                 files[self._key(path)] = compiler.to_binary(Script(self.label(path), text), old)
             else:
                 files[self._key(path)] = text.encode(self.encoding, "surrogateescape")
         if compiler.strings.added:
             files[_STRINGS.encode()] = compiler.strings.to_bytes()
-        written = []
 
         def write(new: BinaryIO) -> None:
-            written.append(repack(self._archive, files, new))
+            self._written = repack(self._archive, files, new)
             self._require_unchanged()
 
-        return save_files({target: write}), written[0]
+        return write

@@ -11,6 +11,8 @@ import numpy as np
 
 from .pvf import Archive, name_hash, seal, word_at_each_byte
 
+_Files = Mapping[bytes, bytes | None]
+
 _CHUNK = 1 << 20
 _CHUNKS_TO_A_FLUSH = 32
 
@@ -22,8 +24,8 @@ class _Copy(NamedTuple):
     stop: int
 
 
-def repack(archive: Archive, files: Mapping[bytes, bytes], new: IO[bytes]) -> Archive:
-    """Write the archive with some files replaced or added, and verify it while the disk flushes."""
+def repack(archive: Archive, files: _Files, new: IO[bytes]) -> Archive:
+    """Write the archive with some files replaced, added or removed, verifying while the disk flushes."""
     pieces = _plan(archive, files)
     with archive.file.open("rb") as old, ThreadPoolExecutor(1) as disk:
         flushes = []
@@ -38,9 +40,7 @@ def repack(archive: Archive, files: Mapping[bytes, bytes], new: IO[bytes]) -> Ar
     return written
 
 
-def _verified(
-    archive: Archive, files: Mapping[bytes, bytes], meant: Iterator[bytes], written: Path
-) -> Archive:
+def _verified(archive: Archive, files: _Files, meant: Iterator[bytes], written: Path) -> Archive:
     """Compare every byte with what was meant, then find and decipher each changed file afresh."""
     with written.open("rb") as new:
         same = all(new.read(len(chunk)) == chunk for chunk in meant) and not new.read(1)
@@ -60,11 +60,11 @@ def _chunks(pieces: list[bytes | _Copy], old: IO[bytes]) -> Iterator[bytes]:
             yield old.read(min(_CHUNK, piece.stop - at))
 
 
-def _plan(archive: Archive, files: Mapping[bytes, bytes]) -> list[bytes | _Copy]:
+def _plan(archive: Archive, files: _Files) -> list[bytes | _Copy]:
     """The new archive in order. A changed file keeps its place, and what follows it moves along."""
     tree = bytearray(archive.tree[: archive.bounds[-1]])
     offsets = archive.offsets.copy()
-    sealed = {path: seal(content, name_hash(path)) for path, content in files.items()}
+    sealed = {path: seal(content or b"", name_hash(path)) for path, content in files.items()}
     entries = {path: archive.find(path)[:1] for path in files}
     in_place = [path for path in files if entries[path] and _owns_its_bytes(archive, entries[path][0])]
 
@@ -80,6 +80,8 @@ def _plan(archive: Archive, files: Mapping[bytes, bytes]) -> list[bytes | _Copy]
 
     end, added = archive.data_length + grown, []
     for path, content in files.items():
+        if content is None:
+            continue
         stored, checksum = sealed[path]
         for entry in entries[path]:
             struct.pack_into("<2I", tree, int(archive.bounds[entry + 1]) - 12, len(content), checksum)
@@ -97,11 +99,17 @@ def _plan(archive: Archive, files: Mapping[bytes, bytes]) -> list[bytes | _Copy]
 
     word_at_each_byte(tree)[archive.bounds[1:] - 4] = offsets & 0xFFFFFFFF
     # The server finds files by binary search, so a new entry must stand in hash order.
-    for hashed, packed in sorted(added, reverse=True):
+    splices = []
+    for hashed, packed in added:
         at = int(archive.bounds[np.searchsorted(archive.hashes, hashed, side="right")])
-        tree[at:at] = packed
-    count = archive.count + len(added)
-    stored, checksum = seal(bytes(tree) if added else bytes(tree) + archive.tree[len(tree) :], count)
+        splices.append((at, at, hashed, packed))
+    removed = [entry for path in files if files[path] is None for entry in archive.find(path)]
+    for entry in removed:
+        splices.append((int(archive.bounds[entry]), int(archive.bounds[entry + 1]), 0, b""))
+    for start, stop, _, packed in sorted(splices, reverse=True):
+        tree[start:stop] = packed
+    count = archive.count + len(added) - len(removed)
+    stored, checksum = seal(bytes(tree) if splices else bytes(tree) + archive.tree[len(tree) :], count)
     header = archive.header[:-12] + struct.pack("<3I", len(stored), checksum, count)
     return [header, stored, *data, _Copy(archive.data_start + archive.data_length, archive.size)]
 

@@ -89,15 +89,13 @@ def remove_records(files: DropFiles, indexes: Iterable[int]) -> str:
     return splicer.result()
 
 
-def set_balance(files: DropFiles, rows: Sequence[Row]) -> str:
+def set_balance(table: layout.Table, rows: Sequence[Row]) -> str:
     """The table with these balance triples. They fill its sections in order, the last taking the rest."""
-    script, splicer = files.table.script, Splicer(files.table.script)
+    script, splicer = table.script, Splicer(table.script)
     rows = _checked_rows(rows, dict.fromkeys(BALANCE_KEYS, INT_MIN))
-    tags = files.table.balance_tags
+    tags = table.balance_tags
     if not tags and rows:
-        splicer.insert_after(
-            script.closers[files.table.table_tags[-1]], ["", *block_lines(BALANCE, rows)], ""
-        )
+        splicer.insert_after(script.closers[table.table_tags[-1]], ["", *block_lines(BALANCE, rows)], "")
     for tag in tags:
         count = len(rows) if tag == tags[-1] else (script.closers[tag] - tag - 1) // 3
         splicer.set_rows(tag, 3, rows[:count])

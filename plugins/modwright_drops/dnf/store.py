@@ -2,15 +2,18 @@
 
 import codecs
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
-from modwright import ModPath, Refusal, SourceFile
+from modwright import ModPath, Refusal, SourceFile, Text
 
 from ..wording import messages
-from .disk import Saved, reading
+from .disk import Contents, reading
 
 Location = Path | ModPath
+Texts = Mapping[str, str | None]
+"""Files by path. None is a file that does not exist, or is to be removed."""
 
 TABLE_NAME = "independent_drop.etc"
 TABLE_PATH = f"etc/{TABLE_NAME}"
@@ -36,6 +39,8 @@ class Store(ABC):
         except (LookupError, ValueError):
             raise Refusal(messages.text("unknown_encoding", name=encoding)) from None
         self.name, self.encoding = label, codecs.lookup(encoding).name.removesuffix("-sig")
+        self.recovered: list[Text] = []
+        """What was done about saves that were cut short."""
 
     @abstractmethod
     def read(self, path: str) -> str | None:
@@ -52,16 +57,20 @@ class WritableStore(Store):
         """The file on disk that holds a path."""
 
     @abstractmethod
-    def save(self, changes: Mapping[str, str]) -> Saved:
-        """Replace files, unless they changed on disk since they were read."""
+    def in_place(self, changes: Texts) -> Contents:
+        """What to write to make these changes. Refused if their files have changed on disk."""
 
     @abstractmethod
-    def export(self, texts: Mapping[str, str], folder: Path) -> Saved:
-        """Write files as a text export."""
+    def saved_in_place(self, changes: Texts) -> None:
+        """Take note that what `in_place` gave is now on disk."""
 
     @abstractmethod
-    def save_as(self, changes: Mapping[str, str], others: Mapping[str, str], output: Path) -> Saved:
-        """Write one file with these changes. `others` are the unchanged drop files."""
+    def exported(self, texts: Texts) -> dict[str, bytes | None]:
+        """These files as a text export holds them, by their paths in it."""
+
+    @abstractmethod
+    def as_one_file(self, changes: Texts, output: Path) -> tuple[str, bytes | Callable[[BinaryIO], object]]:
+        """A copy with these changes: whether it is a `table`, a `list` or an `archive`, and its content."""
 
 
 def changed_on_disk(label: str) -> Refusal:
