@@ -139,5 +139,6 @@ def _check_items(content: Content, entry: Entry[DropRule | DropList | DropBalanc
     named: dict[tuple[str | int, ...], object] = {("item",): getattr(entry.value, "item", None)}
     named |= {("list", at, "item"): row.item for at, row in enumerate(getattr(entry.value, "list", ()))}
     for path, item in named.items():
-        if isinstance(item, str) and item not in items:
+        # The kernel reports a disabled item, at the patch that disabled it.
+        if isinstance(item, str) and item not in items and item not in content.disabled("item"):
             yield messages.finding("unknown-drop-item", entry.place(*path), name=item, near=items)

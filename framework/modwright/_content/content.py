@@ -345,6 +345,15 @@ class Content:
         needed = tuple(name for name, other in self.mods.items() if self.mods[mod].builds_on(other))
         return self._errors_of(needed) if len(needed) < len(self.mods) else ()
 
+    def check_reference(self, kind: str, text: str, place: Place) -> tuple[str, list[Finding]]:
+        """For `check_content`: the full id that an id written at a place means, and what is wrong with it.
+
+        It is for ids that no `Ref` in a model can mark, such as one inside an expression.
+        """
+        from .._load.link import check_reference
+
+        return check_reference(self._declarations, kind, text, place)
+
     def is_complete(self, kind: str) -> bool:
         """For `check_content`: False if a fault may be hiding entries of this kind."""
         hidden = any(of_kind == kind for of_kind, _ in self._declarations.reported)

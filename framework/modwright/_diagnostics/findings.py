@@ -131,6 +131,10 @@ class Refusal(Exception):
         return self.render()
 
 
+def errors_among(findings: Iterable[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.severity == "error"]
+
+
 def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     """Put findings into words and lines, one for each root cause, in file order."""
     from .messages import messages

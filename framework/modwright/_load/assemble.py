@@ -26,7 +26,7 @@ def assemble(
     plugins: Plugins,
     options: Mapping[str, Any],
     quiet_base: bool,
-    tried: dict[tuple[str, ...], list[Finding]],
+    tried: dict[tuple[ParsedMod, ...], list[Finding]],
 ) -> tuple[Content, list[Finding]]:
     """`tried` keeps the errors of smaller sets for the whole load, which may take many passes."""
     findings: list[Finding] = []
@@ -43,6 +43,7 @@ def assemble(
                 entry: Entry[Any] = Entry(kind, entry_id, merged)
                 if merged.disabled_at:
                     disabled[kind][entry_id] = entry
+                    declarations.disabled[kind, entry_id] = merged.disabled_at
                     continue
                 name = entry_id.partition(":")[2]
                 data = {"name": name, "desc": name, **merged.data}
@@ -56,13 +57,14 @@ def assemble(
     for kind in entries:
         if (entries[kind] or damaged[kind]) and (model := plugins.model(kind)) and shape_of(model).has_refs:
             for entry in (*entries[kind].values(), *damaged[kind].values()):
-                link(declarations, entry, shape_of(model), disabled)
+                link(declarations, entry, shape_of(model))
 
     def errors_of(names: tuple[str, ...]) -> list[Finding]:
-        if names not in tried:
+        copies = tuple(mods[name] for name in names)
+        if copies not in tried:
             _, found = assemble({name: mods[name] for name in names}, plugins, options, quiet_base, tried)
-            tried[names] = [finding for finding in found if finding.severity == "error"]
-        return tried[names]
+            tried[copies] = [finding for finding in found if finding.severity == "error"]
+        return tried[copies]
 
     translations = read_translations(declarations, entries, quiet_base)
     content = Content(declarations, entries, damaged, disabled, translations, errors_of)
@@ -72,6 +74,7 @@ def assemble(
     for plugin, finding in plugins._call("check_content", content=content):
         wrong = TypeError(f"{finding!r} is not a Finding")
         findings.append(finding if isinstance(finding, Finding) else failure(plugin, "check_content", wrong))
-    findings += plugins._findings[known:]
+    # A model that failed to import stays failed, so its finding stays too.
+    findings += plugins._findings
     del plugins._findings[known:]
     return content, to_their_culprits(findings, content)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -40,12 +41,24 @@ class Declarations:
     imports: dict[str, list[Imported]] = field(default_factory=dict)
     reported: set[tuple[str, str]] = field(default_factory=set)
     """Entries that cannot be used for a reason that has been given."""
+    disabled: dict[tuple[str, str], Place] = field(default_factory=dict)
+    """Where each entry that is out of the game was taken out. Filled in by the merge."""
 
     def __post_init__(self) -> None:
         self.mods = {mod.id: mod for mod, _ in self.ordered.mods}
         self._told: set[tuple[str | None, str]] = set()
         self.budget = Budget(self.findings)
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
+
+    @contextmanager
+    def collecting(self) -> Iterator[list[Finding]]:
+        """Gather what `resolve` and `dangling` report in a list of its own."""
+        outer = self.findings, self._told
+        self.findings, self._told = [], set()
+        try:
+            yield self.findings
+        finally:
+            self.findings, self._told = outer
 
     def resolve(self, ref: Ref, text: str, place: Place) -> str:
         """The full id that a reference means in the mod that wrote it."""

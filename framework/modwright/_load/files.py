@@ -6,7 +6,9 @@ import io
 import os
 import re
 import stat
+import unicodedata
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +26,7 @@ MAX_FILES = 20_000
 MAX_FOLDER_DEPTH = 32
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_TOML_BYTES = 64 * 2**20
+_UTF8_FLAG = 0x800
 
 Parts = tuple[str, ...]
 _CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
@@ -122,7 +125,7 @@ class ModPath:
         parts = self.parts
         for name in (name for path in paths for name in re.split(r"[/\\]", path) if name not in ("", ".")):
             names = self._index.children.get(parts, {})
-            spelled = name if name in names else next((n for n in names if n.lower() == name.lower()), name)
+            spelled = name if name in names else next((n for n in names if _folded(n) == _folded(name)), name)
             parts = (*parts, spelled)
         return ModPath(self._index, parts)
 
@@ -213,7 +216,7 @@ def index_zip(archive: Path) -> ModPath:
     index = _Index(archive.as_posix(), archive=archive)
     whole = SourceFile(index.label).whole()
     try:
-        index.opened = zipfile.ZipFile(_Unheld(archive))
+        index.opened = _open_zip(archive)
         members = index.opened.infolist()
     except (OSError, zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise Refusal(messages.finding("bad-zip", whole, cause=str(error))) from None
@@ -244,6 +247,27 @@ def index_zip(archive: Path) -> ModPath:
         index, [p for p, n in index.sizes.items() if is_toml(p[-1]) and n <= MAX_FILE_BYTES]
     )
     return ModPath(index)
+
+
+def _open_zip(archive: Path) -> ZipFile:
+    """`zip -r` and macOS write names in UTF-8, and Windows in Chinese in GBK, and neither says so."""
+    import zipfile
+
+    for encoding in ("utf-8", "gbk"):
+        with suppress(UnicodeDecodeError):
+            return zipfile.ZipFile(_Unheld(archive), metadata_encoding=encoding)
+    return zipfile.ZipFile(_Unheld(archive))
+
+
+def has_unmarked_names(path: ModPath) -> bool:
+    """Whether it lies in a zip that does not say how its names are encoded, so that they may be misread."""
+    members = path._index.members.values()
+    return any(not member.flag_bits & _UTF8_FLAG and not member.filename.isascii() for member in members)
+
+
+def _folded(name: str) -> str:
+    # macOS stores an accent apart from its letter.
+    return unicodedata.normalize("NFC", name).lower()
 
 
 def with_texts(root: ModPath | str, texts: Mapping[str, str]) -> ModPath:

@@ -13,7 +13,7 @@ from .._diagnostics.source import Place, SourceFile
 from .._plugins.manager import failure
 from .._plugins.registry import Imported, ImportRequest, resolve
 from .declarations import Declarations, Declared, add_entry, unknown_kind
-from .files import leaves_root
+from .files import has_unmarked_names, leaves_root
 
 
 def declare_import(
@@ -37,9 +37,9 @@ def declare_import(
         faults = [messages.finding("path-escape", place.inside("path"), name=wanted.path)]
     elif not (path := mod.root / wanted.path).exists():
         near = [child.name for child in mod.root.iterdir()]
-        faults = [
-            messages.finding("path-not-found.import", place.inside("path"), name=wanted.path, near=near)
-        ]
+        misread = not wanted.path.isascii() and has_unmarked_names(mod.root)
+        key = "path-not-found.zip_names" if misread else "path-not-found.import"
+        faults = [messages.finding(key, place.inside("path"), name=wanted.path, near=near)]
     else:
         earlier = declarations.imports.setdefault(wanted.loader, [])
         below = [layer for layer in earlier if mod.builds_on(declarations.mods[layer.mod])]

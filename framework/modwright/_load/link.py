@@ -2,35 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from .._content.content import Entry
-from .._diagnostics.findings import Note
+from .._content.model import Ref
+from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
+from .._diagnostics.source import Place
 from .declarations import Declarations
 from .shape import Shape
 
 
-def link(
-    declarations: Declarations,
-    entry: Entry[object],
-    shape: Shape,
-    disabled: Mapping[str, Mapping[str, Entry[object]]],
-) -> None:
+def link(declarations: Declarations, entry: Entry[object], shape: Shape) -> None:
     for ref, target, path in shape.references(entry._merged.data):
-        gone = disabled.get(ref.kind, {}).get(target)
-        switch = gone.disabled_at if gone else None
-        if not ref.required or (target in declarations.entries.get(ref.kind, ()) and not switch):
-            continue
-        place = entry.place(*path)
-        if path[-1] == target:
-            place = place.key()
-        if not switch:
-            declarations.dangling(ref.kind, target, place)
-            continue
-        ranks = [declarations.mods[str(at.file.mod)].rank for at in (place, switch)]
-        if ranks[1] > ranks[0]:
-            key, place, note = "dangling-reference.disables", switch, Note(messages.text("used_here"), place)
-        else:
-            key, note = "dangling-reference.disabled", Note(messages.text("disabled_here"), switch)
-        declarations.findings.append(messages.finding(key, place, notes=[note], name=target, id=entry.id))
+        is_known = target in declarations.entries.get(ref.kind, ())
+        if (ref.kind, target) in declarations.disabled or (ref.required and not is_known):
+            place = entry.place(*path)
+            report_unusable(declarations, ref.kind, target, place.key() if path[-1] == target else place)
+
+
+def check_reference(
+    declarations: Declarations, kind: str, text: str, place: Place
+) -> tuple[str, list[Finding]]:
+    with declarations.collecting() as findings:
+        target = declarations.resolve(Ref(kind), text, place)
+        if (kind, target) in declarations.disabled or target not in declarations.entries.get(kind, ()):
+            report_unusable(declarations, kind, target, place)
+    return target, findings
+
+
+def report_unusable(declarations: Declarations, kind: str, target: str, place: Place) -> None:
+    """Report a reference to an entry that is missing or disabled."""
+    disabled_at = declarations.disabled.get((kind, target))
+    if disabled_at is None:
+        declarations.dangling(kind, target, place)
+        return
+    user, disabler = (declarations.mods[str(at.file.mod)] for at in (place, disabled_at))
+    user_id = place._entry.id if place._entry else user.id
+    # Only a mod that builds on the one that disabled the entry could have known.
+    if disabled_at._is_patch() and not user.builds_on(disabler):
+        key, place, note = "dangling-reference.disables", disabled_at, Note(messages.text("used_here"), place)
+    else:
+        key, note = "dangling-reference.disabled", Note(messages.text("disabled_here"), disabled_at)
+    declarations.findings.append(messages.finding(key, place, notes=[note], name=target, id=user_id))

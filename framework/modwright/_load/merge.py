@@ -147,17 +147,7 @@ class Merger:
                     and switched.value != operation.value
                     and not operation.mod.builds_on(switched.mod)
                 ):
-                    note = Note(messages.text("overridden_here"), switched.place)
-                    who: dict[str, Any] = {
-                        "winner": operation.mod.id,
-                        "loser": switched.mod.id,
-                        "entry": entry_id,
-                    }
-                    self.findings.append(
-                        messages.finding(
-                            "patch-conflict", operation.place, notes=[note], path="disable", **who
-                        )
-                    )
+                    self._report_conflict("patch-conflict", entry_id, operation, switched)
                 switched = operation
                 merged.enabled_by = (Write("disable", operation.place, operation.value, order),)
                 merged.disabled_at = operation.place if operation.value else None
@@ -173,6 +163,24 @@ class Merger:
                     self.findings += refusal.findings
                     merged.failed_keys |= {str(operation.path[0])}
         merged.history = history
+        if switched and switched.value:
+            self._report_lost_patches(entry_id, switched, operations)
+
+    def _report_lost_patches(
+        self, entry_id: str, disable: Operation, operations: Sequence[Operation]
+    ) -> None:
+        """Disabling an entry undoes other mods' changes to it, whichever loads first."""
+        told = set()
+        for operation in operations:
+            related = operation.mod.builds_on(disable.mod) or disable.mod.builds_on(operation.mod)
+            if operation.name != "disable" and not related and operation.mod not in told:
+                told.add(operation.mod)
+                self._report_conflict("patch-conflict.disabled", entry_id, disable, operation)
+
+    def _report_conflict(self, key: str, entry_id: str, winner: Operation, loser: Operation) -> None:
+        note = Note(messages.text("overridden_here"), loser.place)
+        who: dict[str, Any] = {"winner": winner.mod.id, "loser": loser.mod.id, "entry": entry_id}
+        self.findings.append(messages.finding(key, winner.place, notes=[note], path="disable", **who))
 
 
 def _laid_over(

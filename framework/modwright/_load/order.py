@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from packaging.version import Version
 
 from .._content.content import Mod
-from .._diagnostics.findings import Finding, Note
-from .._diagnostics.messages import messages
+from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
 from .manifest import BASE, Manifest
@@ -26,44 +24,9 @@ class Ordered:
     """Mods whose entries are not all known. That is reported already, so references to them are not."""
 
 
-def choose(
-    mods: Sequence[ParsedMod], base: ParsedMod | None, findings: list[Finding]
-) -> dict[str, ParsedMod]:
-    """One mod for each id: the newest, where there are several."""
-    chosen = {BASE: base} if base else {}
-    named = sorted((mod for mod in mods if mod.place), key=lambda mod: mod.path)
-    if len({mod.id for mod in named}) < len(named):
-        named.sort(key=age, reverse=True)
-    for mod in named:
-        assert mod.place
-        if mod.id == BASE:
-            if not base or _texts(mod) != _texts(base):
-                key = "duplicate-mod.base" if base else "duplicate-mod.no_base"
-                findings.append(messages.finding(key, mod.place.inside("id"), path=mod.path))
-        elif first := chosen.get(mod.id):
-            note = Note(messages.text("other_copy"), first.place and first.place.inside("id"))
-            where: dict[str, Any] = {"first": first.path, "second": mod.path}
-            findings.append(
-                messages.finding("duplicate-mod", mod.place.inside("id"), notes=[note], name=mod.id, **where)
-            )
-        else:
-            chosen[mod.id] = mod
-    for mod in mods:
-        if not mod.place and mod.id not in chosen and all(finding.mod for finding in mod.findings):
-            chosen[mod.id] = mod
-        elif not mod.place:
-            findings += mod.findings
-    return chosen
-
-
 def age(mod: ParsedMod) -> tuple[Version, ...]:
     version = parse_version(mod.manifest.version) if mod.manifest else None
     return (version,) if version else ()
-
-
-def _texts(mod: ParsedMod) -> object:
-    files = [file for file, _ in mod.documents] + [file for _, (file, _) in mod.locales]
-    return mod.manifest, sorted(file.text for file in files), len(mod.findings)
 
 
 def order(mods: Mapping[str, ParsedMod], plugins: Plugins, findings: list[Finding]) -> Ordered:

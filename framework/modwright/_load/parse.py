@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -36,6 +37,10 @@ class ParsedMod:
     incomplete: bool = False
     """Part of it could not be read, so what seems to be missing from it may not be."""
     sound_manifest: bool = False
+
+    @property
+    def depends(self) -> Collection[str]:
+        return self.manifest.depends if self.manifest else ()
 
 
 def parse_mod(candidate: Candidate) -> ParsedMod:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from .._content.model import freeze
@@ -18,6 +19,8 @@ from .shape import Shape
 
 _LARGEST_RESULT = 2**63 - 1
 _FREE_VALUES = 32
+# A patch copies a list's pointers, where `extends` copies values that must each be validated and kept.
+_POINTERS_PER_VALUE = 10
 Node = tuple[Any, History]
 
 
@@ -64,46 +67,69 @@ class Patcher:
 
     def _spend(self, values: int) -> None:
         budget, operation = self.declarations.budget, self.operation
-        if values > _FREE_VALUES and not budget.spend(operation.mod, values, operation.place):
+        cost = values // _POINTERS_PER_VALUE
+        if values > _FREE_VALUES and not budget.spend(operation.mod, cost, operation.place):
             raise Refusal
 
     def _step(self, data: Any, history: History, shape: Shape, step: str | Selector) -> str | int:
-        resolve, place = self.declarations.resolve, self.operation.place
         if isinstance(data, dict) and isinstance(step, str):
-            return shape.qualify_key(step, place, resolve)
+            return shape.qualify_key(step, self.operation.place, self.declarations.resolve)
         if not isinstance(data, list):
             raise self._refusal("not_inside", step=show_path((step,)), value=as_toml(data))
         if isinstance(step, Selector):
-            wanted = shape.child(0).child(step.key).qualify(step.value, place, resolve)
-            default = shape.child(0).defaults.get(step.key)
-            values = [item.get(step.key, default) if isinstance(item, dict) else None for item in data]
-            shown = [value if isinstance(value, str) or value is None else as_toml(value) for value in values]
-            if wanted not in shown and shape.child(0).child(step.key).ref:
-                # A bare name that is neither the patcher's nor base's still picks out an element.
-                shown, wanted = [text and text.partition(":")[2] for text in shown], step.value
-            if (count := shown.count(wanted)) != 1:
-                near = [text for text in shown if text]
-                raise self._refusal(
-                    "many" if count else "selector",
-                    key=step.key,
-                    name=step.value,
-                    count=count,
-                    near=near,
-                    valid=near[:12] or "-",
-                )
-            return shown.index(wanted)
-        if (index := as_index(step)) is None:
+            return self._select(data, history, shape.child(0), step)
+        index = as_index(step)
+        if index is None:
             raise self._refusal("list", step=step)
-        if mover := next((write for write in _reshaping(history) if self._unrelated(write)), None):
-            note = Note(messages.text("list_changed_here"), mover.place)
-            raise self._refusal("moved", other=mover.mod, notes=[note])
+        movers = list(_reshaping(history))
+        if index < len(data):
+            movers += [write for write in history.child(index).writes[:1] if write.operation == "set"]
+        for write in movers:
+            if self._unrelated(write):
+                note = Note(messages.text("list_changed_here"), write.place)
+                raise self._refusal("moved", other=write.mod, notes=[note])
         if index >= len(data):
             raise self._refusal("index", index=step, count=len(data))
-        origin = history.child(index).writes[:1]
-        if origin and origin[0].operation == "set" and self._unrelated(origin[0]):
-            note = Note(messages.text("list_changed_here"), origin[0].place)
-            raise self._refusal("moved", other=origin[0].mod, notes=[note])
         return index
+
+    def _select(self, data: list[Any], history: History, element: Shape, selector: Selector) -> int:
+        """The index of the one element that a selector matches."""
+        key, field = selector.key, element.child(selector.key)
+        wanted = field.qualify(selector.value, self.operation.place, self.declarations.resolve)
+        default = element.defaults.get(key)
+
+        def texts(items: Any) -> list[str | None]:
+            """Each element's field, spelt as a selector would have it."""
+            tables = items if isinstance(items, list) else ()
+            values = [item.get(key, default) if isinstance(item, dict) else None for item in tables]
+            return [value if isinstance(value, str) or value is None else as_toml(value) for value in values]
+
+        def bare(ids: list[str | None]) -> list[str | None]:
+            return [text and text.partition(":")[2] for text in ids] if field.ref else ids
+
+        present = texts(data)
+        if wanted not in present:
+            # A bare name that is neither the patcher's nor base's still picks out an element.
+            present, sought = bare(present), selector.value
+        else:
+            sought = wanted
+        count = present.count(sought)
+        if count == 1:
+            return present.index(sought)
+        values: dict[str, Any] = {"key": key, "name": selector.value, "count": count}
+        if count:
+            raise self._refusal("many", **values)
+        self._spend(sum(len(write.value) for write in history.writes if isinstance(write.value, list)))
+        changes = [(old.value, new) for old, new in pairwise(history.writes)]
+        for part in history.parts.values():
+            changes += [([{key: old.value}], new) for old, new in pairwise(part.child(key).writes)]
+        for before, write in sorted(changes, key=lambda change: change[1].order, reverse=True):
+            held = texts(before)
+            if write.place._is_patch() and (wanted in held or selector.value in bare(held)):
+                note = Note(messages.text("removed_here"), write.place)
+                raise self._refusal("removed", other=write.mod, notes=[note], **values)
+        near = [text for text in present if text]
+        raise self._refusal("selector", near=near, valid=near[:12] or "-", **values)
 
     def _write(self, value: Any, operation: str | None = None) -> Write:
         return Write(operation or self.operation.name, self.operation.place, value, self.order)
@@ -128,7 +154,8 @@ class Patcher:
             len(old) + i: History((Write("set", place.inside(i), v, self.order),))
             for i, v in enumerate(added)
         }
-        return old + added, History((*history.writes, self._write(old + added)), {**history.parts, **parts})
+        new = old + added
+        return new, History((*history.writes, self._write(new)), {**history.parts, **parts})
 
     def _remove(self, old: Any, history: History, shape: Shape) -> Node:
         old = self._list([] if old is None else old)
@@ -145,8 +172,10 @@ class Patcher:
         return (old, history) if len(kept) == len(old) else self._keep(old, history, kept)
 
     def _keep(self, old: list[Any], history: History, kept: list[int]) -> Node:
+        for index in sorted(set(range(len(old))).difference(kept)):
+            self._report_conflicts(old[index], None, history.child(index), "patch-conflict.removed")
         new = [old[index] for index in kept]
-        parts: dict[str | int, History] = {index: History() for index in range(len(old))}
+        parts: dict[str | int, History] = dict.fromkeys(range(len(old)), History())
         parts |= {index: history.child(source) for index, source in enumerate(kept)}
         return new, History((*history.writes, self._write(new, "remove")), parts)
 
@@ -162,7 +191,12 @@ class Patcher:
             parts = dict(history.parts)
             parts.update(enumerate(part for _, part in each))
             return [number for number, _ in each], History(history.writes, parts)
-        if abs(new := compute(self._number(old))) > _LARGEST_RESULT:
+        if old is None and history.writes and history.writes[-1].place._is_patch():
+            remover = history.writes[-1]
+            note = Note(messages.text("removed_here"), remover.place)
+            raise self._refusal("unset", other=remover.mod, notes=[note])
+        new = compute(self._number(old))
+        if abs(new) > _LARGEST_RESULT:
             raise self._refusal("overflow")
         return new, History((*history.writes, self._write(new)))
 
@@ -181,14 +215,14 @@ class Patcher:
         other = self.declarations.mods[write.mod]
         return write.place._is_patch() and not self.operation.mod.builds_on(other)
 
-    def _report_conflicts(self, old: Any, new: Any, history: History) -> None:
+    def _report_conflicts(self, old: Any, new: Any, history: History, key: str = "patch-conflict") -> None:
         if _same(old, new):
             return
         for write in history.writes[::-1]:
             if write.order[1] > self.inherited and self._unrelated(write):
                 note = Note(messages.text("overridden_here"), write.place)
                 self._warn(
-                    "patch-conflict",
+                    key,
                     notes=[note],
                     winner=self.operation.mod.id,
                     loser=write.mod,
@@ -198,7 +232,7 @@ class Patcher:
             if write.operation in ("define", "set", "unset"):
                 break
         for step, part in history.parts.items():
-            self._report_conflicts(child_value(old, step), child_value(new, step), part)
+            self._report_conflicts(child_value(old, step), child_value(new, step), part, key)
 
     def _warn(self, key: str, **values: Any) -> None:
         finding = messages.finding(key, self.operation.place, path=show_path(self.operation.path), **values)

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
 from .._content.content import Content, Mod
-from .._diagnostics.findings import Diagnostic, Finding, LoadError, diagnose
+from .._diagnostics.findings import Diagnostic, Finding, LoadError, diagnose, errors_among
 from .._diagnostics.messages import messages
 from .._plugins.manager import Plugins
 from .assemble import assemble
+from .copies import Copies, Mods
 from .discover import Candidate, StrPath, bundled_mods, discover
 from .manifest import BASE
 from .memory import OVERLAY, overlay_mod, unsaved
-from .order import choose
 from .parse import ParsedMod, parse_mod
-from .skip import blame, first_to_break, set_aside
+from .skip import Skipper
 
 
 def load(
@@ -36,7 +34,7 @@ def load(
 ) -> Content:
     """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
 
-    Raises LoadError with every fault. With `on_error="skip"` it sets aside broken mods and those that
+    Raises LoadError with every fault. With `on_error="skip"` it skips broken mods and those that
     depend on them instead, and raises only for a fault in base or in a plugin.
 
     `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
@@ -68,48 +66,27 @@ def load_found(
         raise LoadError(diagnose(plugin_set._findings, lang))
     quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
     attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
-    with _collector_paused():
-        past: list[Finding] = []
-        parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
-        mods = choose(parsed, _base(base, overrides or {}, lang), past)
-        if overlay is not None:
-            mods[OVERLAY] = parse_mod(overlay_mod(overlay, mods))
-        everyone = dict(mods)
-        skipped: list[str] = []
-        while True:
-            content, findings = attempt(mods)
-            findings += plugin_set._findings
-            errors = [finding for finding in findings if finding.severity == "error"]
-            if on_error == "raise" or not errors or plugin_set._findings:
-                break
-            if blamed := blame(errors, mods, content):
-                past += [finding for finding in errors if finding.mod in blamed]
-            elif culprit := first_to_break(mods, content, attempt):
-                blamed = {culprit: None}
-                past += errors
-            else:
-                break
-            skipped += set_aside(blamed, mods, past)
-            # Only what this pass made, so that many passes do not each search the whole heap.
-            del content
-            gc.collect(0)
-        diagnostics, allowed = sort_out(diagnose([*past, *findings], lang), everyone)
-    if errors or (on_error == "raise" and past):
+    parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
+    copies = Copies(parsed, _base(base, overrides or {}, lang))
+    newest, _ = copies.choose()
+    if overlay is not None:
+        newest[OVERLAY] = parse_mod(overlay_mod(overlay, newest))
+        copies.by_id[OVERLAY] = [newest[OVERLAY]]
+    mods: Mods = newest
+    reasons: list[Finding] = []
+    if on_error == "skip":
+        skipper = Skipper(copies, attempt)
+        skipper.run()
+        mods, content, findings, reasons = skipper.mods, skipper.content, skipper.findings, skipper.reasons()
+    else:
+        content, findings = attempt(mods)
+    reasons += copies.findings + copies.duplicates(mods)
+    everyone = {**newest, **mods}
+    diagnostics, allowed = sort_out(diagnose(reasons + findings, lang), everyone)
+    if errors_among(findings) or (on_error == "raise" and reasons):
         raise LoadError(diagnostics, allowed)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
-    return content._finish(lang, diagnostics, allowed, skipped, names)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A load makes many objects and frees few; looking for cycles among them would double its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    return content._finish(lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
 
 
 def _base(base: StrPath | bool | None, overrides: Mapping[Any, str], lang: str) -> ParsedMod | None:

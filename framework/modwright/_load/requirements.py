@@ -20,25 +20,7 @@ def check_manifest(
 ) -> Iterator[Finding]:
     if manifest.version and parse_version(manifest.version) is None:
         yield messages.finding("invalid-version", place.inside("version"), name=manifest.version)
-    for table in ("depends", "optional", "conflicts"):
-        for other, wanted in getattr(manifest, table).items():
-            at = place.inside(table, other)
-            present = mods.get(other)
-            found = present.manifest.version if present and present.manifest else ""
-            values: dict[str, Any] = {"mod": name, "name": other, "wanted": wanted, "found": found}
-            fits = _fits(found, wanted)
-            if fits is None:
-                yield messages.finding("invalid-version.range", at, name=wanted)
-            elif not present:
-                if table == "depends":
-                    yield messages.finding(
-                        "missing-dependency", at.key(), near=[m for m in mods if m != name], **values
-                    )
-            elif table == "conflicts":
-                if fits and other != name:
-                    yield messages.finding("mod-conflict", at.key(), **values)
-            elif not fits:
-                yield messages.finding("version-mismatch", at, **values)
+    yield from check_other_mods(manifest, place, mods)
     for table in ("ranges", "limits", "choices"):
         if name != BASE and getattr(manifest, table):
             yield messages.finding("base-only", place.inside(table).key(), name=table)
@@ -53,6 +35,27 @@ def check_manifest(
             yield messages.finding(f"cannot-allow.{severity}", at.key(), name=code)
         elif not reason.strip():
             yield messages.finding("cannot-allow.reason", at, name=code)
+
+
+def check_other_mods(manifest: Manifest, place: Place, mods: Mapping[str, ParsedMod]) -> Iterator[Finding]:
+    for table in ("depends", "optional", "conflicts"):
+        for other, wanted in getattr(manifest, table).items():
+            at = place.inside(table, other)
+            present = mods.get(other)
+            found = present.manifest.version if present and present.manifest else ""
+            values: dict[str, Any] = {"mod": manifest.id, "name": other, "wanted": wanted, "found": found}
+            fits = _fits(found, wanted)
+            if fits is None:
+                yield messages.finding("invalid-version.range", at, name=wanted)
+            elif not present:
+                if table == "depends":
+                    near = [name for name in mods if name != manifest.id]
+                    yield messages.finding("missing-dependency", at.key(), near=near, **values)
+            elif table == "conflicts":
+                if fits and other != manifest.id:
+                    yield messages.finding("mod-conflict", at.key(), **values)
+            elif not fits:
+                yield messages.finding("version-mismatch", at, **values)
 
 
 def check_plugins(manifest: Manifest, place: Place, plugins: Plugins) -> Iterator[Finding]:

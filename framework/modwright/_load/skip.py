@@ -1,76 +1,155 @@
-"""`on_error="skip"`: choosing the mods to set aside."""
+"""`on_error="skip"`: leaving out no more mods than it takes.
+
+A mod is *broken* if it fails with nothing but its own dependencies loaded. Otherwise it only *clashes* with
+others. Broken mods go first, and each time one is found the clashes are judged afresh, so the result is the
+same as if it had never been there. At the end, a mod comes back if what it clashed with has gone too.
+"""
 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from .._content.content import Content
-from .._diagnostics.findings import Finding
+from .._diagnostics.findings import Finding, errors_among
 from .._diagnostics.messages import messages
+from .copies import Copies, Mods
 from .manifest import BASE
 from .parse import ParsedMod
+from .requirements import check_other_mods
 
-Mods = Mapping[str, ParsedMod]
-
-
-def blame(errors: list[Finding], mods: Mods, content: Content) -> dict[str, None]:
-    """The mods to set aside now. One whose fault an earlier broken mod may have caused gets another load."""
-    faults: dict[str, list[Finding]] = {}
-    for error in errors:
-        if error.mod and error.mod in mods and error.mod != BASE:
-            faults.setdefault(error.mod, []).append(error)
-
-    def fails_alone(name: str) -> bool:
-        # A small load, so that many broken mods do not cost a whole load each.
-        alone = content.errors_alone(name)
-        return not {(f.code, f.place) for f in faults[name]}.isdisjoint((f.code, f.place) for f in alone)
-
-    blamed: dict[str, None] = {}
-    earlier: set[str] = set()
-    patched = False
-    for name in sorted(
-        faults, key=lambda name: (content.mods[name].rank if name in content.mods else -1, name)
-    ):
-        mod = content.mods.get(name)
-        involved = {note.place.file.mod for fault in faults[name] for note in fault.notes if note.place}
-        suspect = mod and not earlier.isdisjoint({*involved, *mod.declares, *mod.manifest.conflicts})
-        if not suspect and (not mod or not patched or fails_alone(name)):
-            blamed[name] = None
-        earlier.add(name)
-        patched |= bool(mod and mods[name].patches)
-    return blamed
+Attempt = Callable[[Mods], tuple[Content, list[Finding]]]
+Faults = dict[ParsedMod, list[Finding]]
 
 
-def first_to_break(
-    mods: Mods, content: Content, attempt: Callable[[Mods], tuple[Content, list[Finding]]]
-) -> str | None:
-    """For errors that point at no mod but base: the first mod to bring any on. None if base does."""
-    names = list(content.mods)
+class Skipper:
+    """After `run`, `findings` still holds errors if no mod is to blame for them."""
 
-    def fails(last: int) -> bool:
-        return any(
-            finding.severity == "error" for finding in attempt({n: mods[n] for n in names[: last + 1]})[1]
-        )
+    mods: Mods
+    content: Content
+    findings: list[Finding]
 
-    index = bisect_left(range(len(names)), True, key=fails)
-    return names[index] if index < len(names) and names[index] != BASE else None
+    def __init__(self, copies: Copies, attempt: Attempt) -> None:
+        self._copies, self._attempt = copies, attempt
+        self._broken: Faults = {}
+        self._clashing: Faults = {}
 
+    def run(self) -> None:
+        while True:
+            self.mods, _ = self._copies.choose(self._broken | self._clashing)
+            self.content, self.findings = self._attempt(self.mods)
+            if not errors_among(self.findings):
+                break
+            faults = self._faults()
+            if not faults:
+                return
+            broken = self._find_broken(faults)
+            if broken:
+                self._broken |= broken
+                self._clashing.clear()
+            else:
+                self._clashing |= self._first_to_yield(faults)
+        taken_back = True
+        while taken_back:
+            taken_back = False
+            for mod in list(self._clashing):
+                taken_back |= self._take_back(mod)
 
-def set_aside(blamed: Mapping[str, None], mods: dict[str, ParsedMod], findings: list[Finding]) -> list[str]:
-    """Remove the blamed mods and all that depend on them. Returns their ids."""
-    dependents: dict[str, list[str]] = {}
-    for name in sorted(mods):
-        manifest = mods[name].manifest
-        for dependency in manifest.depends if manifest else ():
-            dependents.setdefault(dependency, []).append(name)
-    gone = list(blamed)
-    for name in blamed:
-        del mods[name]
-    for name in gone:
-        for dependent in dependents.get(name, ()):
-            if dependent != BASE and (mod := mods.pop(dependent, None)) and mod.place:
-                place = mod.place.inside("depends", name).key()
-                findings.append(messages.finding("dependency-skipped", place, mod=dependent, name=name))
-                gone.append(dependent)
-    return gone
+    def reasons(self) -> list[Finding]:
+        """Why each mod that is not in `mods` was skipped."""
+        skipped = {mod: errors for mod, errors in (self._broken | self._clashing).items() if errors}
+        _, reasons = self._copies.choose(skipped)
+        for mod, errors in skipped.items():
+            reasons += errors
+            if all(error.mod != mod.id for error in errors):
+                reasons.append(messages.finding("dependency-skipped.cause", mod.place, mod=mod.id))
+        return reasons
+
+    def _faults(self) -> Faults:
+        """The errors of each mod, in load order. Empty if base or a plugin is at fault."""
+        if self.content.plugins._findings:
+            return {}
+        errors = errors_among(self.findings)
+        faults: Faults = {}
+        for error in errors:
+            if error.mod and error.mod in self.mods and error.mod != BASE:
+                faults.setdefault(self.mods[error.mod], []).append(error)
+        if not faults:
+            return dict.fromkeys(self._first_to_fail(), errors)
+        ranks = {name: mod.rank for name, mod in self.content.mods.items()}
+        return {mod: faults[mod] for mod in sorted(faults, key=lambda mod: (ranks.get(mod.id, -1), mod.id))}
+
+    def _first_to_fail(self) -> list[ParsedMod]:
+        """For errors that point at no mod but base: the first mod to bring any on, unless base does."""
+        names = list(self.content.mods)
+
+        def fails(last: int) -> bool:
+            _, findings = self._attempt({name: self.mods[name] for name in names[: last + 1]})
+            return bool(errors_among(findings))
+
+        index = bisect_left(range(len(names)), True, key=fails)
+        return [self.mods[name] for name in names[index : index + 1] if name != BASE]
+
+    def _find_broken(self, faults: Faults) -> Faults:
+        """The mods that have one of their errors whatever else is loaded."""
+        broken = {mod: errors for mod, errors in faults.items() if errors_among(mod.findings)}
+        # One that needs a broken mod goes with it, unless an older copy of that serves it.
+        doomed = {mod.id for mod in broken}
+        for mod, errors in faults.items():
+            if doomed.isdisjoint([mod.id, *mod.depends]):
+                needed = self._with_dependencies(mod)
+                if doomed.isdisjoint(needed):
+                    if not self._fails_with(needed, errors):
+                        continue
+                    broken[mod] = errors
+            doomed.add(mod.id)
+        return broken
+
+    def _with_dependencies(self, mod: ParsedMod) -> Mods:
+        needed: dict[str, ParsedMod] = {}
+        pending = [mod.id, BASE]
+        while pending:
+            name = pending.pop()
+            if name in self.mods and name not in needed:
+                needed[name] = self.mods[name]
+                pending += needed[name].depends
+        return needed
+
+    def _fails_with(self, needed: Mods, errors: list[Finding]) -> bool:
+        _, findings = self._attempt(needed)
+        again = {(error.variant, error.place) for error in errors_among(findings)}
+        # A circle of dependencies is no one mod's fault.
+        return any((error.variant, error.place) in again for error in errors if error.variant != "cycle.mods")
+
+    def _first_to_yield(self, faults: Faults) -> Faults:
+        """Of mods that clash with others, those whose errors do not involve an earlier one among them."""
+        chosen: Faults = {}
+        earlier: set[str] = set()
+        for mod, errors in faults.items():
+            involved = {note.place.file.mod for error in errors for note in error.notes if note.place}
+            loaded = self.content.mods.get(mod.id)
+            if loaded:
+                involved.update(loaded.declares, loaded.manifest.conflicts)
+            if earlier.isdisjoint(involved):
+                chosen[mod] = errors
+            earlier.add(mod.id)
+        return chosen
+
+    def _take_back(self, mod: ParsedMod) -> bool:
+        """Load a mod that clashed, if it no longer does."""
+        freed, _ = self._copies.choose((self._broken | self._clashing).keys() - {mod})
+        if freed.get(mod.id) is not mod or not mod.manifest or not mod.place:
+            return False
+        mods = {**self.mods, mod.id: mod}
+        # The manifest alone often tells, which saves a whole load.
+        findings = list(check_other_mods(mod.manifest, mod.place, mods))
+        if not findings:
+            content, findings = self._attempt(mods)
+        if errors_among(findings):
+            self._clashing[mod] = self._clashing[mod] or errors_among(findings)
+            return False
+        self.mods, self.content, self.findings = mods, content, findings
+        del self._clashing[mod]
+        # Its dependents get a turn each.
+        self._clashing |= {other: [] for name, other in freed.items() if other is not mods.get(name)}
+        return True

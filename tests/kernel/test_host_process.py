@@ -1,0 +1,27 @@
+"""A load leaves the process that hosts it alone."""
+
+import gc
+import subprocess
+import sys
+
+import modwright
+from kit import plugin, with_plugins, write_mod
+
+
+def test_the_garbage_collector_is_never_touched(tmp_path, monkeypatch):
+    touched, enabled = [], []
+    for name in ("disable", "enable", "collect", "freeze", "set_threshold"):
+        monkeypatch.setattr(gc, name, lambda *args, name=name: touched.append(name))
+    watcher = plugin(check_content=lambda content: enabled.append(gc.isenabled()))
+    modwright.load(write_mod(tmp_path, "broken", "[x"), on_error="skip", plugins=with_plugins(watcher))
+    assert (touched, set(enabled)) == ([], {True})
+
+
+def test_loading_every_bundled_mod_imports_no_heavy_library():
+    program = """
+import sys, modwright
+content = modwright.load([modwright.bundled_mods()])
+print(len(content.mods) > 1, sorted({"pytest", "flask", "numpy", "tomlkit"} & sys.modules.keys()))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    assert done.stdout == "True []\n"
