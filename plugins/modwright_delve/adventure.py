@@ -16,10 +16,9 @@ from .actions import Action
 from .battle import Battles
 from .board import Minefield
 from .dice import GOODS, PICKS, Dice, streams
+from .offers import OFFERS, pick_weights
 from .settings import Prize, Reward
 from .state import State
-
-OFFERS = 3
 
 
 class Adventure(Battles):
@@ -153,8 +152,7 @@ class Adventure(Battles):
     def _draw_offers(self) -> None:
         state, shop = self.state, self.state.phase == "shop"
         prizes: Sequence[Prize] = self.settings.goods if shop else self.settings.picks
-        scaled = self.kit.params.weight
-        weights = [p.weight if shop else scaled("reward_weight_mult", p.type, p.weight) for p in prizes]
+        weights = [p.weight for p in prizes] if shop else pick_weights(self.content, prizes, self.kit.params)
         dice = Dice(state.streams["loot"], GOODS if shop else PICKS, state.level, state.battle, state.rerolls)
         drawn = (prizes[index] for index in dice.weighted(weights, OFFERS))
         state.offers = tuple((prize.type, prize.amount, prize.price if shop else 0) for prize in drawn)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from modwright import Content, ContentKind, Finding, Messages, Subcommand, hookimpl
+from modwright import BaseKeys, Content, ContentKind, Finding, Messages, Subcommand, hookimpl
 
 from .wording import messages
 
@@ -23,6 +23,11 @@ def register_content_kinds() -> list[ContentKind]:
 
 
 @hookimpl
+def register_base_keys() -> BaseKeys:
+    return BaseKeys(limits=["combat_reward_percent"])
+
+
+@hookimpl
 def register_commands() -> list[Subcommand]:
     return [Subcommand("play", "modwright_delve.cli:play", messages.text("play_summary"))]
 
@@ -32,9 +37,10 @@ def check_content(content: Content) -> Iterable[Finding]:
     if not content.has("delve"):
         return ()
     from .changes import check_changes
+    from .reward_odds import check_reward_odds
     from .settings import check_settings
 
-    return list(check_settings(content)) or check_changes(content)
+    return list(check_settings(content)) or [*check_changes(content), *check_reward_odds(content)]
 
 
 @hookimpl(optionalhook=True)

@@ -30,6 +30,17 @@ def register_base_keys(vocabulary: Vocabulary) -> BaseKeys:
     return BaseKeys(limits=["tree_structure"], ranges=["cost", *stats])
 
 
+@hookimpl(optionalhook=True)
+def treasure_slots(content: Content) -> list[str]:
+    tiers = []
+    for entry in content.entries("talent").values():
+        node = entry.value
+        if node.kind == "socket" and node.tier:
+            tiers += [node.tier] * node.cap
+    # More are the error `too-many-sockets`.
+    return tiers[:3]
+
+
 @hookimpl
 def check_content(content: Content) -> Iterable[Finding]:
     if not (content.has("talent") or content.has("fork_group")):

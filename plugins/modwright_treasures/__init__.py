@@ -8,12 +8,14 @@ if TYPE_CHECKING:
     from .author.changes import describe_effects
     from .categories import red_line
     from .kit import Kit, Overlay
+    from .loadouts import error_or_warning, fits, slots
     from .model import SLOT_TIERS, TIERS, Treasure, directions, tier_name
 
 _HOMES = {
     ".author.changes": ("describe_effects",),
     ".categories": ("red_line",),
     ".kit": ("Kit", "Overlay"),
+    ".loadouts": ("error_or_warning", "fits", "slots"),
     ".model": ("SLOT_TIERS", "TIERS", "Treasure", "directions", "tier_name"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
@@ -26,6 +28,9 @@ __all__ = [
     "Treasure",
     "describe_effects",
     "directions",
+    "error_or_warning",
+    "fits",
     "red_line",
+    "slots",
     "tier_name",
 ]

@@ -15,7 +15,8 @@ from .dominance import check_dominance
 from .loops import check_ap_loop, check_endless_refreshes
 from .model import SLOT_TIERS, Treasure
 from .real_ranges import RealRanges
-from .vision import check_vision
+from .vision import check_vision, tiles_shown
+from .vision_budget import check_vision_budget
 from .wording import messages
 
 
@@ -27,21 +28,28 @@ def check_treasures(content: Content) -> list[Finding]:
     legal: list[tuple[Entry[Treasure], list[Payout]]] = []
     complete = content.is_complete("treasure")
     real_ranges = RealRanges(content)
+    shown: dict[Entry[Treasure], int] = {}
     for entry in (*content.entries("treasure").values(), *content.damaged("treasure").values()):
         known = len(findings)
-        payouts = _check_item(entry, checker, vision)
+        payouts = _check_item(entry, checker, vision, real_ranges)
         if not entry.faults and all(finding.severity != "error" for finding in findings[known:]):
             legal.append((entry, real_ranges.narrow(entry, payouts, findings)))
+            tiles = tiles_shown(entry.value, payouts, content)
+            if tiles:
+                shown[entry] = tiles
         else:
             complete = False
     # An item that is refused already takes no part in judging the set, or one fault would give two messages.
     findings += check_dominance(legal, content)
+    findings += check_vision_budget(shown, content)
     if complete:
         findings += check_coverage(legal, content)
     return findings
 
 
-def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) -> list[Payout]:
+def _check_item(
+    entry: Entry[Treasure], checker: TermChecker, vision: set[str], real_ranges: RealRanges
+) -> list[Payout]:
     item, findings, effects = entry.value, checker.findings, checker.vocabulary.effects
     if "tier" not in entry.faults and item.tier not in SLOT_TIERS:
         findings.append(messages.finding("no-slot", entry.place("tier"), id=entry.id))
@@ -66,7 +74,7 @@ def _check_item(entry: Entry[Treasure], checker: TermChecker, vision: set[str]) 
         if not seeing or size < 1:
             checker.number(entry, ("target", side), size, f"target.{side}")
     if payouts and charges_known:
-        findings += check_ap_loop(entry, payouts, checker.vocabulary)
+        findings += check_ap_loop(entry, payouts, checker.content, real_ranges.highest("round_start", "ap"))
         findings += check_endless_refreshes(entry, payouts)
     if all_rules_known and params_known and not entry.faults:
         if not item.rules and not strengths(item.params, checker.vocabulary):

@@ -14,3 +14,11 @@ def fact_ranges(content: Content) -> Mapping[str, Mapping[str, tuple[int, int]]]
     Called when treasures are judged. A condition that holds throughout counts as none, and one that holds
     nowhere is `never-true`. Return None if the content is not for your game.
     """
+
+
+@hookspec
+def treasure_slots(content: Content) -> list[str] | None:
+    """Return the best tier that each of a player's slots takes, once all are open.
+
+    The red lines on a whole loadout count these. If no plugin returns any, there is one slot of each tier.
+    """

@@ -28,6 +28,7 @@ from .arguments import as_tile, check_facts
 from .model import Treasure, categories, window
 from .refreshes import Refreshes, Stop
 from .vision import TILE_LIMIT
+from .vision_budget import TILE_BUDGET
 from .wording import messages
 
 _OWN_EVENTS = frozenset({"board_installed", "reward_offered", "shop_entered"})
@@ -205,6 +206,10 @@ class Kit:
         # The load counted on a usual battle; in a very long one the limit still holds.
         if sees and shown > self._content.limits.get(TILE_LIMIT, shown):
             raise self._refusal("limit", item)
+        # Unrelated mods can pass the budget together with only a warning.
+        together = sum(self._shown.values()) + len(tiles or ())
+        if sees and together > self._content.limits.get(TILE_BUDGET, together):
+            raise self._refusal("budget", item)
         commands = self._fire(item, facts, board, tiles, keep=True)
         if commands is None:
             elsewhere = tiles and self._has_anything(item, facts, board)

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from modwright import Entry, Finding, Vocabulary
+from modwright import Content, Entry, Finding
 
 from .behaviour import Payout, cases, merged
 from .model import Treasure
 from .wording import messages
+
+_FEW_CHARGES = 20
 
 
 def check_endless_refreshes(entry: Entry[Treasure], payouts: list[Payout]) -> Iterator[Finding]:
@@ -25,7 +27,11 @@ def check_endless_refreshes(entry: Entry[Treasure], payouts: list[Payout]) -> It
         yield messages.finding("endless-refreshes", place)
 
 
-def check_ap_loop(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> Iterator[Finding]:
+def check_ap_loop(
+    entry: Entry[Treasure], payouts: list[Payout], content: Content, round_ap: int | None
+) -> Iterator[Finding]:
+    """`round_ap` is what a round starts with, if that is known."""
+    vocabulary = content.vocabulary
     events = vocabulary.events
     # Correct flags are as few as a board's hazards, which is a limit.
     repeatable = [
@@ -39,23 +45,41 @@ def check_ap_loop(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Voc
         return
     limited = entry.value.charges is not None
     refills = [payout for payout in repeatable if "charge" in payout.kind.writes]
-    if limited and not refills:
+    each_round = [payout for payout in payouts if _refills_each_round(payout, content)]
+    # What the rounds refill, shared among a round's own AP.
+    spare = Fraction(0)
+    round_ap = round_ap or content.limits.get("granted_ap_per_round")
+    if entry.value.charges and round_ap:
+        refilled = sum(Fraction(payout.amount, payout.every) for payout in each_round)
+        spare = Fraction(min(refilled, entry.value.charges.count), round_ap)
+    if limited and not refills and not spare:
         return
     # One action is `ap_spent` and one other event, and using an item costs nothing.
     for action in sorted({payout.event for payout in repeatable}):
         involved = [p for p in (*paying, *refills) if p.event in (action, "ap_spent", "item_used")]
         cost, sums = max(events[action].ap_cost, 1), merged(involved)
-        if not _pays_for_itself(sums, cost, limited):
+        if not _pays_for_itself(sums, cost, limited, spare):
             continue
         for case in cases([payout.region for payout in sums], vocabulary) or {-1}:
             together = [payout for index, payout in enumerate(sums) if case >> index & 1]
-            if _pays_for_itself(together, cost, limited):
+            if _pays_for_itself(together, cost, limited, spare):
                 firing = {payout.rule for payout in together}
-                yield _finding(entry, [payout for payout in involved if payout.rule in firing], limited)
+                causes = [payout for payout in involved if payout.rule in firing]
+                yield _finding(entry, causes + each_round, limited)
                 return
 
 
-def _pays_for_itself(payouts: list[Payout], cost: int, limited: bool) -> bool:
+def _refills_each_round(payout: Payout, content: Content) -> bool:
+    """Not if it comes in so few rounds that an item might as well have started with those charges."""
+    if payout.event not in ("round_start", "round_end") or "charge" not in payout.kind.writes:
+        return False
+    if "round" not in payout.region:
+        return True
+    rounds = sum(high - low + 1 for low, high in payout.region["round"])
+    return rounds * payout.amount > content.range("charges.count", (1, _FEW_CHARGES))[1]
+
+
+def _pays_for_itself(payouts: list[Payout], cost: int, limited: bool, spare: Fraction) -> bool:
     def rate(resource: str, by_use: bool) -> Fraction:
         chosen = (p for p in payouts if resource in p.kind.writes and (p.event == "item_used") == by_use)
         return sum(
@@ -68,7 +92,7 @@ def _pays_for_itself(payouts: list[Payout], cost: int, limited: bool) -> bool:
     if each_use and rate("charge", True) >= 1:
         return True
     # Charges are the only limit, so spend each on the rule that pays most for it.
-    charges = rate("charge", False)
+    charges = rate("charge", False) + spare * cost
     by_rule: dict[int, int] = {}
     for payout in payouts:
         if "ap" in payout.kind.writes and payout.event != "item_used":

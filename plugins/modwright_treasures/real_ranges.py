@@ -24,6 +24,10 @@ class RealRanges:
             for event, ranges in answer.items():
                 self._by_event.setdefault(event, {}).update(ranges)
 
+    def highest(self, event: str, fact: str) -> int | None:
+        known = self._by_event[event].get(fact)
+        return known[1] if known else None
+
     def narrow(self, entry: Entry[Treasure], payouts: list[Payout], findings: list[Finding]) -> list[Payout]:
         """The payouts that can fire in this game, without the conditions that always hold in it."""
         kept = []

@@ -57,17 +57,16 @@ def _check_total(
     assert entry.value.charges
     uses = entry.value.charges.count
     causes: list[tuple[str | int, ...]] = []
-    for payout in payouts:
-        if "charge" not in payout.kind.writes or not _during_battle(payout.event, content):
-            continue
+    for payout in _refills(payouts, content):
         rule = ("rules", payout.rule)
         causes += [(*rule, "every"), (*rule, "do", payout.position), (*rule, "on"), (*rule, "when")]
-        if (events := _events_in_a_battle(payout, content)) is None:
+        more = _earned(entry.value.charges.count, payout, content)
+        if more is None:
             yield messages.finding(
                 "vision-unlimited.refill", entry.blame(*causes[-2:], *causes[-4:-2]), event=payout.event
             )
             return
-        uses += events // payout.every * min(payout.amount, entry.value.charges.count)
+        uses += more
     limit = content.limits.get(TILE_LIMIT)
     if limit is not None and tiles * uses > limit:
         earned = uses - entry.value.charges.count
@@ -76,6 +75,26 @@ def _check_total(
         yield messages.finding(
             key, place, tiles=tiles, uses=uses, earned=earned, total=tiles * uses, limit=limit
         )
+
+
+def tiles_shown(item: Treasure, payouts: list[Payout], content: Content) -> int:
+    """The most that a legal item can show as hazard or safe in a battle."""
+    categories = content.vocabulary.categories
+    if not item.charges or not any(Category.VISION in categories[payout.kind.name] for payout in payouts):
+        return 0
+    target = item.target or Target()
+    earned = sum(_earned(item.charges.count, payout, content) or 0 for payout in _refills(payouts, content))
+    return target.width * target.height * (item.charges.count + earned)
+
+
+def _refills(payouts: list[Payout], content: Content) -> list[Payout]:
+    return [p for p in payouts if "charge" in p.kind.writes and _during_battle(p.event, content)]
+
+
+def _earned(count: int, payout: Payout, content: Content) -> int | None:
+    """The charges that one effect can earn in a battle; None if nothing bounds them."""
+    events = _events_in_a_battle(payout, content)
+    return None if events is None else events // payout.every * min(payout.amount, count)
 
 
 def _during_battle(event: str, content: Content) -> bool:

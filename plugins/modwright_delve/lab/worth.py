@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..adventure import OFFERS, Adventure
+from ..adventure import Adventure
+from ..offers import OFFERS
 from ..settings import Prize
 
 GOLD = 0.25
