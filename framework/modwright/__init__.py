@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ._content.content import Content, Entry, Mod
 from ._content.model import Definition, Many, Model, Ref, Table, empty_table
-from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, Note, Refusal
+from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, ModwrightError, Note, Refusal
 from ._diagnostics.messages import Messages
 from ._diagnostics.source import Place, SourceFile
 from ._diagnostics.text import Text, render, system_language
@@ -90,6 +90,7 @@ __all__ = [
     "Mod",
     "ModPath",
     "Model",
+    "ModwrightError",
     "Note",
     "Operator",
     "Params",

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, overload
 
 from .._diagnostics.findings import Diagnostic, Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
 from .._vocabulary.terms import LARGEST_NUMBER, Vocabulary
+from .model import Definition
 
 if TYPE_CHECKING:
     from .._load.declarations import Declarations
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from .._plugins.registry import Imported
 
 T_co = TypeVar("T_co", covariant=True)
+D = TypeVar("D", bound=Definition)
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +173,7 @@ class Content:
     allowed: tuple[Diagnostic, ...] = ()
     """The warnings that their mods allow."""
     skipped: tuple[str, ...] = ()
-    """The ids of the mods that were set aside."""
+    """The ids of the mods that were skipped."""
     mod_names: Mapping[str, str] = MappingProxyType({})
     """What players call each mod, by id: the skipped ones too."""
     lang: str = "en"
@@ -189,6 +191,7 @@ class Content:
         self._disabled, self._translations = disabled, translations
         self._errors_of = errors_of
         self._values: dict[str, Mapping[str, Any]] = {}
+        self._kinds_by_model: dict[type[Definition], str] = {}
         self.plugins: Plugins = declarations.plugins
         self.vocabulary: Vocabulary = self.plugins.vocabulary
         self.mods: Mapping[str, Mod] = MappingProxyType(declarations.mods)
@@ -215,23 +218,45 @@ class Content:
         """The content kinds of the loaded plugins."""
         return tuple(sorted(self._entries))
 
-    def get(self, kind: str, entry_id: str) -> Any:
-        """The model of an entry, or None. A bare id means base's; an old id finds the renamed entry."""
+    @overload
+    def get(self, kind: type[D], entry_id: str) -> D | None: ...
+    @overload
+    def get(self, kind: str, entry_id: str) -> Any: ...
+    def get(self, kind: str | type[Definition], entry_id: str) -> Any:
+        """The model of an entry, or None. A bare id means base's; an old id finds the renamed entry.
+
+        Here and in `all`, `entries` and `find`, `kind` is a kind's name or its model, which types the result.
+        """
+        kind = self._name_of(kind)
         entry = self._of_kind(kind).get(self.current_id(kind, entry_id))
         return entry.value if entry else None
 
-    def all(self, kind: str) -> Mapping[str, Any]:
+    @overload
+    def all(self, kind: type[D]) -> Mapping[str, D]: ...
+    @overload
+    def all(self, kind: str) -> Mapping[str, Any]: ...
+    def all(self, kind: str | type[Definition]) -> Mapping[str, Any]:
         """Every model of a kind by full id: in load order, then by id (imported ones in source order)."""
+        kind = self._name_of(kind)
         if kind not in self._values:
             self._values[kind] = MappingProxyType({name: e.value for name, e in self._of_kind(kind).items()})
         return self._values[kind]
 
-    def entries(self, kind: str) -> Mapping[str, Entry[Any]]:
+    @overload
+    def entries(self, kind: type[D]) -> Mapping[str, Entry[D]]: ...
+    @overload
+    def entries(self, kind: str) -> Mapping[str, Entry[Any]]: ...
+    def entries(self, kind: str | type[Definition]) -> Mapping[str, Entry[Any]]:
         """Like `all`, with each entry's history. Empty for a kind whose plugin is not loaded."""
-        return MappingProxyType(self._entries.get(kind, {}))
+        return MappingProxyType(self._entries.get(self._name_of(kind), {}))
 
-    def find(self, kind: str, name: str) -> Entry[Any]:
+    @overload
+    def find(self, kind: type[D], name: str) -> Entry[D]: ...
+    @overload
+    def find(self, kind: str, name: str) -> Entry[Any]: ...
+    def find(self, kind: str | type[Definition], name: str) -> Entry[Any]:
         """The entry meant by a full id, or by a bare id or a name that only one has. Raises Refusal."""
+        kind = self._name_of(kind)
         entries = self._of_kind(kind)
         full_id = self.current_id(kind, name)
         found = [full_id] if full_id in entries else [e for e in entries if e.partition(":")[2] == name]
@@ -243,6 +268,25 @@ class Content:
         if gone := self.disabled(kind).get(full_id):
             raise Refusal(messages.finding("unknown-id.disabled", gone.disabled_at, name=full_id))
         raise Refusal(messages.finding("unknown-id", None, kind=kind, name=name, near=entries))
+
+    def _name_of(self, kind: str | type[Definition]) -> str:
+        """A kind's name. A model that no loaded plugin has gives its own, which is then an unknown kind."""
+        if isinstance(kind, str):
+            return kind
+        if kind not in self._kinds_by_model:
+            # A model that is named by a string is not imported unless it may be this one.
+            names = [
+                name
+                for name, registered in self.plugins.kinds.items()
+                if registered.model is kind or str(registered.model).endswith(f":{kind.__name__}")
+                if self.plugins.model(name) is kind
+            ]
+            if len(names) > 1:
+                raise ValueError(
+                    f"{kind.__name__} is the model of {' and '.join(names)}: give the kind's name"
+                )
+            self._kinds_by_model[kind] = names[0] if names else f"{kind.__module__}.{kind.__name__}"
+        return self._kinds_by_model[kind]
 
     def _of_kind(self, kind: str) -> Mapping[str, Entry[Any]]:
         if kind not in self._entries:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 # The newest draft that taplo, and so Even Better TOML, understands.
 _DRAFT = "http://json-schema.org/draft-07/schema#"
 _MERGE_PROPERTIES = {
-    "extends": {"type": "string", "description": "Copy this entry, then lay these fields over it."},
+    "extends": {"type": "string", "description": "Copy this entry, then override it with these fields."},
     "renamed_from": {
         "type": "array",
         "items": {"type": "string"},

@@ -26,7 +26,7 @@ class Note(NamedTuple):
 
 
 class Fix(NamedTuple):
-    """A mend that is certain: the new value, or the new name if the finding points at a key."""
+    """A fix that is certain: the new value, or the new name if the finding points at a key."""
 
     value: object
 
@@ -88,7 +88,11 @@ class Diagnostic:
         return f"{where}{': ' if where else ''}{self.severity}[{self.code}]: {self.message}"
 
 
-class LoadError(Exception):
+class ModwrightError(Exception):
+    """The base of every exception that Modwright and its plugins raise on purpose."""
+
+
+class LoadError(ModwrightError):
     """The mods cannot be loaded. `diagnostics` holds every error and warning."""
 
     def __init__(self, diagnostics: Sequence[Diagnostic], allowed: Sequence[Diagnostic] = ()) -> None:
@@ -100,8 +104,8 @@ class LoadError(Exception):
         return "\n".join(str(d) for d in self.diagnostics if d.severity == "error")
 
 
-class Refusal(Exception):
-    """A request that cannot be met, for a reason its user can mend. The command line exits with 1."""
+class Refusal(ModwrightError):
+    """A request that cannot be met, for a reason its user can fix. The command line exits with 1."""
 
     def __init__(self, *reasons: Finding | Text | str) -> None:
         super().__init__(*reasons)

@@ -76,7 +76,7 @@ class Messages:
         return self._wording("en", (code, "severity"))
 
     def explanation(self, code: str) -> Text:
-        """What a code means, why it exists and how to mend it."""
+        """What a code means, why it exists and how to fix it."""
         return Text(lambda lang: self._wording(lang, (code, "explain")).strip(), None)
 
     def _demands(self, key: str) -> tuple[str, set[str]]:

@@ -39,11 +39,11 @@ def nearest(word: str, candidates: Collection[str]) -> str | None:
 
 
 def certain(word: str, candidates: Collection[str]) -> str | None:
-    """The only candidate that differs by case, separators, or one slipped letter."""
+    """The only candidate that differs by case, separators, or one typo."""
     plain = _plain(word)
     same = [c for c in candidates if _plain(c) == plain]
-    slips = same or [c for c in candidates if len(plain) > 3 and _one_slip(plain, _plain(c))]
-    return slips[0] if len(slips) == 1 else None
+    typos = same or [c for c in candidates if len(plain) > 3 and _is_one_typo(plain, _plain(c))]
+    return typos[0] if len(typos) == 1 else None
 
 
 def _plain(word: str) -> str:
@@ -51,7 +51,7 @@ def _plain(word: str) -> str:
     return _OPERATOR_SPELLINGS.get(word) or word.replace("_", "").replace("-", "").replace(" ", "")
 
 
-def _one_slip(a: str, b: str) -> bool:
+def _is_one_typo(a: str, b: str) -> bool:
     """A letter dropped, added or swapped with its neighbour. A replaced letter may be another word."""
     at = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
     swapped = a[at : at + 2] == b[at : at + 2][::-1] and a[at + 2 :] == b[at + 2 :]

@@ -101,7 +101,7 @@ class Declarations:
             self._undeclared("dangling-reference.mod", place, full_id, owner, self.entries.get(kind, {}))
 
     def _undeclared(self, key: str, place: Place, name: str, other: str, near: Collection[str] = ()) -> None:
-        """One line in the manifest mends every such reference, so the first stands for all."""
+        """One line in the manifest fixes every such reference, so the first stands for all."""
         if (place.file.mod, other) not in self._told:
             self._told.add((place.file.mod, other))
             self.findings.append(messages.finding(key, place, name=name, other=other, near=near))

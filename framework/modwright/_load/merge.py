@@ -127,7 +127,7 @@ class Merger:
                 )
                 return None
             write = Write("define", declared.place, merged.data, (declared.mod.rank, next(self.steps)))
-            merged.data, merged.history = _laid_over(
+            merged.data, merged.history = _override(
                 parent.data, parent.full_history(), write, self.model.replaced_whole
             )
             merged.parent, merged.depth, merged.failed_keys = parent_id, parent.depth + 1, parent.failed_keys
@@ -183,14 +183,14 @@ class Merger:
         self.findings.append(messages.finding(key, winner.place, notes=[note], path="disable", **who))
 
 
-def _laid_over(
+def _override(
     data: dict[str, Any], history: History, write: Write, whole: frozenset[str] = frozenset()
 ) -> tuple[dict[str, Any], History]:
     """Tables merge; anything else is replaced."""
     data, parts = dict(data), dict(history.parts)
     for key, value in write.value.items():
         if isinstance(value, dict) and isinstance(data.get(key), dict) and key not in whole:
-            data[key], parts[key] = _laid_over(data[key], history.child(key), write._inside(key))
+            data[key], parts[key] = _override(data[key], history.child(key), write._inside(key))
         else:
             data[key], parts[key] = value, history.child(key).replaced(write._inside(key))
     earlier = tuple(w for w in history.writes if w.operation != "extend")

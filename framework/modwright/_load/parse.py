@@ -16,7 +16,7 @@ from .files import ModPath
 from .manifest import FORMAT, ID_PATTERN, Manifest, Patch
 from .validate import needs_double_brackets, read_model, wrong_type
 
-_LOCALE_SLIPS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
+_MISNAMED_LOCALE_FOLDERS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
 _LANGUAGE_FILE = r"[a-z]{2}([-_]\w+)?\.toml"
 Document = tuple[SourceFile, dict[str, Any]]
 
@@ -124,7 +124,11 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
             mod.findings.append(
                 messages.finding("ignored-file", SourceFile(str(path)).whole(), name=path.name)
             )
-        elif len(parts) == 2 and parts[0].lower() in _LOCALE_SLIPS and re.fullmatch(_LANGUAGE_FILE, name):
+        elif (
+            len(parts) == 2
+            and parts[0].lower() in _MISNAMED_LOCALE_FOLDERS
+            and re.fullmatch(_LANGUAGE_FILE, name)
+        ):
             mod.findings.append(
                 messages.finding("ignored-file.locale", SourceFile(str(path)).whole(), name=parts[0])
             )

@@ -170,15 +170,15 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
         return needs_double_brackets(place, name)
     if isinstance(value, float) and name.endswith("_mult"):
         return _mistyped("wrong-type.percent", place, name, wanted, value)
-    if len(wanted) == 1 and (fix := _mend(wanted[0], value)):
-        return _mistyped("wrong-type.mend", place, name, wanted, value, mended=as_toml(fix.value), fix=fix)
+    if len(wanted) == 1 and (fix := _fix_for(wanted[0], value)):
+        return _mistyped("wrong-type.fix", place, name, wanted, value, fixed=as_toml(fix.value), fix=fix)
     if (
         wanted == ["integer"]
         and isinstance(value, str)
         and (digits := re.fullmatch(r"(-?\d+) ?[%％]", value))
     ):
-        return _mistyped("wrong-type.mend", place, name, wanted, value, mended=digits[1])
-    # Not mended for the user: the parser has already turned 1.10 into 1.1.
+        return _mistyped("wrong-type.fix", place, name, wanted, value, fixed=digits[1])
+    # Not fixed for the user: the parser has already turned 1.10 into 1.1.
     if wanted == ["string"] and not isinstance(value, dict | list):
         return _mistyped("wrong-type.quotes", place, name, wanted, value)
     return _mistyped("wrong-type", place, name, wanted, value, example=messages.text(f"examples.{wanted[0]}"))
@@ -195,7 +195,7 @@ def needs_double_brackets(place: Place, name: str) -> Finding:
     return messages.finding("wrong-type.table_array", place, name=name, header=header)
 
 
-def _mend(wanted: str, value: object) -> Fix | None:
+def _fix_for(wanted: str, value: object) -> Fix | None:
     match wanted, value:
         case "integer", str(text) if re.fullmatch(r"-?\d{1,18}", text.strip()):
             return Fix(int(text))

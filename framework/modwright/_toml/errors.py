@@ -37,21 +37,21 @@ def syntax_errors(file: SourceFile, byte_offset: int, detail: str) -> list[Findi
     position = file._position(offset, offset + 1)
     lines = STRINGS_AND_COMMENTS.sub(_blanked, file.text).split("\n")
     cause = next((f".{name}" for words, name in _CAUSES.items() if words in detail), "")
-    first = _slip(file, position.line, lines[position.line - 1]) or messages.finding(
+    first = _typing_mistake(file, position.line, lines[position.line - 1]) or messages.finding(
         f"syntax-error{cause}", file.at(*position), detail=detail
     )
     if '"""' in file.text or "'''" in file.text:
         # One that is not closed turns text and structure inside out.
         return [first]
     others = ((n, line) for n, line in enumerate(lines, 1) if not line.isascii() and n != position.line)
-    return [first, *filter(None, (_slip(file, *other) for other in islice(others, _MOST_LINES)))]
+    return [first, *filter(None, (_typing_mistake(file, *other) for other in islice(others, _MOST_LINES)))]
 
 
 def _blanked(match: re.Match[str]) -> str:
     return re.sub(".", " " if match[0].startswith("#") else '"', match[0])
 
 
-def _slip(file: SourceFile, number: int, line: str) -> Finding | None:
+def _typing_mistake(file: SourceFile, number: int, line: str) -> Finding | None:
     """`line` has its strings and comments blanked."""
     if line.startswith("```"):
         return messages.finding("syntax-error.fence", file.at(number, length=3))
