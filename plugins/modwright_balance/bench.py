@@ -105,7 +105,7 @@ class Bench:
         return replace(self, variant=self.lab._load(source))
 
     def on_mods(self, mods: Iterable[StrPath] | StrPath) -> Bench:
-        return self.on(replace(self.variant.source, mods=as_paths(mods)))
+        return self.on(self.lab._snapshot.of(replace(self.variant.source, mods=as_paths(mods))))
 
     def patched(self, *texts: str) -> Bench:
         source = self.variant.source

@@ -11,6 +11,7 @@ from modwright import Plugins, Refusal
 from .policy import Played, Policy
 from .protocol import Game, Setup
 from .running.dispatcher import Dispatcher, Job
+from .running.snapshot import Snapshot
 from .running.variant import Source, Variant
 from .running.worker import Chunk
 from .wording import messages
@@ -23,6 +24,7 @@ MOST_RUNS = 1_000_000
 class Lab:
     """Loads `mods` and has their game played. Use it in a `with` block, which stops its workers.
 
+    It plays a copy of the mods as they are now, so make a new lab to see later edits.
     `workers` is the number of processes: by default one for each core, started once the work is worth
     it. `scheduler` is a Dask scheduler's address. `progress` is called several times a second with the
     runs done and the runs asked for so far; what it raises stops the study, and reaches the caller.
@@ -48,7 +50,9 @@ class Lab:
         self._done = self._asked = 0
         self._dispatcher = Dispatcher(workers, scheduler, self._tick)
         base = base if isinstance(base, bool) else os.fspath(base)
-        self._subject = self._load(Source(as_paths(mods), base, names, game, lang))
+        self._origin = Source(as_paths(mods), base, names, game, lang)
+        self._snapshot = Snapshot(self._plugins)
+        self._subject = self._load(self._snapshot.of(self._origin))
 
     def __enter__(self) -> Self:
         return self
@@ -66,6 +70,9 @@ class Lab:
             self._progress(self._done, self._asked)
 
     def _load(self, source: Source) -> Variant:
+        if source.unsaved:
+            # It reads the user's own files, which may change.
+            return Variant(source, self._plugins)
         if source not in self._variants:
             self._tick()
             variant = Variant(source, self._plugins)

@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from .editing.editor import Editor
     from .jobs import Job
     from .page import Input, Page, Part
-    from .workspace import paths_of
 
 _HOMES = {
     ".api": ("Api", "Download", "Studio"),
@@ -18,8 +17,7 @@ _HOMES = {
     ".editing.editor": ("Editor",),
     ".jobs": ("Job",),
     ".page": ("Input", "Page", "Part"),
-    ".workspace": ("paths_of",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = ["Api", "Download", "Draft", "Editor", "Input", "Job", "Page", "Part", "Studio", "paths_of"]
+__all__ = ["Api", "Download", "Draft", "Editor", "Input", "Job", "Page", "Part", "Studio"]

@@ -102,7 +102,7 @@ def test_content_without_a_game():
 
 def test_a_page_replaces_only_a_page(tmp_path):
     manifest = write_mod(tmp_path, "pack") / "mod.toml"
-    assert "not an HTML page" in balance("compare", "--html", manifest, status=1).stderr
+    assert "earlier output" in balance("compare", "--html", manifest, status=1).stderr
     assert manifest.read_text("utf-8").startswith("id = ")
     for _ in range(2):
         balance("compare", "--seeds", 2, "--html", tmp_path / "a.html", "--lang", "C")

@@ -52,3 +52,12 @@ def test_a_sweep_outlives_a_reload_can_be_cancelled_and_matches_the_command_line
     page.get_by_label("From").fill("500")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_role("alert")).to_contain_text("500")
+
+
+def test_a_mod_against_the_rest_is_not_credited_with_its_dependents(serve, tmp_path):
+    running = serve(mods=mods(tmp_path))
+    run = running.call("balance/compare", mod="short", seeds=4)
+    assert running.finish(run) == "done"
+    section = running.call("balance/report", run=run)["sections"][0]
+    assert section["rows"][0][2] == "100.0%"
+    assert "Left out of both sides: `giant`" in section["notes"][-1]

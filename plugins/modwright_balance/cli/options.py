@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from modwright.cli import format_option, load_options
+from modwright.cli import force_option, format_option, load_options
 
 from ..protocol import Axis
 from ..reports.report import Report
@@ -132,6 +132,7 @@ def study_command(study: Callable[..., Report]) -> Decorator:
         click.option(
             "--html", type=click.Path(dir_okay=False, path_type=Path), help="Also save a page with charts."
         ),
+        force_option,
         click.option(
             "--workers",
             type=click.IntRange(1),

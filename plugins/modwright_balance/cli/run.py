@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import click
 
-from modwright import LoadError, Mod, Refusal
+from modwright import LoadError, Refusal
 from modwright.cli import LoadRequest, check_mods, inert, language, print_json, print_table, say
-from modwright.files import write_atomic
+from modwright.files import guard_output, write_atomic
 
 from ..lab import Lab
-from ..reports.report import Report
+from ..reports.page import is_report_page
+from ..reports.report import Report, note_left_out
 from ..studies.saving import require_writable
+from ..studies.sides import Sides, paths_of, sides
 from ..wording import messages
 
 
@@ -25,6 +27,7 @@ def run_study(
     request: LoadRequest,
     output_format: str,
     html: Path | None,
+    force: bool,
     game: str | None,
     workers: int | None,
     scheduler: str | None,
@@ -33,33 +36,38 @@ def run_study(
     if workers and scheduler:
         raise click.UsageError("--workers and --scheduler exclude each other.")
     if html:
-        _check_page_path(html)
-    mods: Sequence[str] = request.mods
+        require_writable(html.parent)
+        guard_output(html, is_report_page, force=force)
+    if "output" in arguments:
+        arguments["force"] = force
+    chosen = Sides(list(request.mods), [], [])
     if "paths" in arguments:
-        mods, arguments["against"] = _sides(request, arguments.pop("paths"), arguments["against"])
+        chosen = _sides(request, arguments.pop("paths"), arguments["against"])
+        arguments["against"] = chosen.against
     content: dict[str, Any] = {"base": request.base, "plugins": request.plugin_names, "lang": language()}
     with (
         _progress_bar() as progress,
-        Lab(mods, game=game, workers=workers, scheduler=scheduler, progress=progress, **content) as lab,
+        Lab(
+            chosen.mods, game=game, workers=workers, scheduler=scheduler, progress=progress, **content
+        ) as lab,
     ):
         report = study(lab, **arguments)
+    if "against" in arguments:
+        note_left_out(report, chosen.left_out)
     _deliver(report, output_format, html)
 
 
-def _sides(request: LoadRequest, paths: Sequence[str], against: Sequence[str]) -> tuple[list[str], list[str]]:
+def _sides(request: LoadRequest, paths: Sequence[str], against: Sequence[str]) -> Sides:
     """The mods to measure, and those to compare them with. As for `check`, --mods only load beside PATH."""
     checked = check_mods(request, paths)
     if checked.content is None:
         raise LoadError(checked.diagnostics)
-    loaded, gone = checked.content.mods.values(), {mod.id for mod in checked.mods}
-    for mod in () if against else loaded:
-        if (gone - {"base"}) & mod.manifest.depends.keys():
-            gone.add(mod.id)
-    return _paths(loaded), [*_paths(mod for mod in loaded if mod.id not in gone), *against]
-
-
-def _paths(mods: Iterable[Mod]) -> list[str]:
-    return [str(mod.root.disk or mod.root.archive) for mod in mods if mod.id != "base"]
+    loaded, measured = checked.content.mods.values(), {mod.id for mod in checked.mods}
+    if not against:
+        return sides(checked.content, measured)
+    # The other side has its own version of the measured mods, so their dependents load on both.
+    rest = paths_of(mod for mod in loaded if mod.id not in measured)
+    return Sides(paths_of(loaded), [*rest, *against], [])
 
 
 def _deliver(report: Report, output_format: str, html: Path | None) -> None:
@@ -94,14 +102,6 @@ def _print(outline: dict[str, Any]) -> None:
             say(inert(note))
     say()
     say(outline["note"], dim=True)
-
-
-def _check_page_path(path: Path) -> None:
-    require_writable(path.parent)
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if b"<html" not in file.read(200).lower():
-                raise Refusal(messages.text("not_a_page", path=path.as_posix()))
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
 from .canvas import writable
@@ -33,6 +34,16 @@ def page(outline: Mapping[str, Any], language: str) -> str:
         *(line for section in outline["sections"] for line in _section(section)),
     ]
     return "\n".join(lines) + "\n</html>\n"
+
+
+def is_report_page(path: Path) -> bool:
+    """Whether `page` wrote a file. Every release starts one with this policy and this colour scheme."""
+    with path.open("rb") as stream:
+        start = stream.read(1000).decode("utf-8", errors="replace").replace("\r\n", "\n")
+    opening = (
+        rf'content="{re.escape(_POLICY)}">\n<title>.*</title>\n<style>\n:root {{ color-scheme: light dark;'
+    )
+    return bool(re.search(opening, start))
 
 
 def _markup(words: str) -> str:

@@ -92,6 +92,14 @@ def report(
     return made
 
 
+def note_left_out(made: Report, mods: Sequence[str]) -> None:
+    """Say which mods were left out of both sides."""
+    made._data = {**made._data, "left_out": list(mods)}
+    if mods:
+        first, *rest = made._sections
+        made._sections = [replace(first, notes=[*first.notes, messages.text("left_out", names=mods)]), *rest]
+
+
 def gathered(parts: Mapping[str, Part]) -> tuple[dict[str, Any], list[Section]]:
     data = {name: figures for name, (figures, _) in parts.items()}
     return data, [section for _, sections in parts.values() for section in sections]

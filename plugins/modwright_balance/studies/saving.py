@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from modwright import LoadError, Refusal
-from modwright.files import TomlEdits, TomlFile, guard_inside
+from modwright.files import TomlEdits, TomlFile, guard_inside, guard_output
 
 from ..protocol import Axis
 from ..wording import messages
@@ -20,10 +20,10 @@ FILE_NAME = "tuned.toml"
 _MANIFEST_IN_ANY_CASE = "[Mm][Oo][Dd].[Tt][Oo][Mm][Ll]"
 
 
-def save_patch(turned: Dial, value: int, target: Path) -> list[Path]:
+def save_patch(turned: Dial, value: int, target: Path, force: bool) -> list[Path]:
     """Returns the files written. A refusal still tells the answer, which took long to find."""
     try:
-        files = files_to_save(turned, value, target)
+        files = files_to_save(turned, value, target, force)
         files.save()
     except (Refusal, OSError) as error:
         reasons = error.reasons if isinstance(error, Refusal) else [str(error)]
@@ -31,17 +31,19 @@ def save_patch(turned: Dial, value: int, target: Path) -> list[Path]:
     return list(files)
 
 
-def files_to_save(turned: Dial, value: int, target: Path) -> TomlEdits:
+def files_to_save(turned: Dial, value: int, target: Path, force: bool) -> TomlEdits:
     """A folder gets `tuned.toml`, after a manifest if it has none. Refuses a patch that would do nothing."""
     is_file = target.suffix.lower() == ".toml" and not target.is_dir()
     file = target if is_file else target / FILE_NAME
+    if not is_file:
+        guard_inside(file, target)
     folders = [folder for folder in file.resolve().parents if folder.exists()]
     root = next((folder for folder in folders if any(folder.glob(_MANIFEST_IN_ANY_CASE))), None)
     if not is_file and (target.is_file() or (root is None and any(target.glob("[!.]*")))):
         raise Refusal(messages.text("not_a_mod", path=target.as_posix()))
     require_writable(folders[0])
-    if not is_file:
-        guard_inside(file, target)
+    # In a mod, loading it with the patch shows whether the file is content.
+    guard_output(file, lambda _: root or TomlFile.open(file).data.keys() <= {"patch"}, force=force)
     edited = _with_patch(TomlFile.open(file), turned.axis, value)
     text = edited.text
     if root:
@@ -92,8 +94,10 @@ def _keys_of(table: Any, path: str) -> tuple[str, ...]:
 
 
 def _verify(turned: Dial, value: int, file: Path, root: Path, unsaved: dict[str, str]) -> None:
-    source = turned.bench.variant.source
-    source = replace(source, mods=(*source.mods, str(root)), unsaved=tuple(unsaved.items()))
+    # The patch must work with the files as they are now, not with the copies that were played.
+    origin = turned.bench.lab._origin
+    now: dict[str, Any] = {"mods": (*origin.mods, str(root)), "base": origin.base}
+    source = replace(turned.bench.variant.source, **now, unsaved=tuple(unsaved.items()))
     try:
         found = present_value(turned.bench.on(source), turned.axis)
     except LoadError as error:

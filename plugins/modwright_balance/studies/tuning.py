@@ -33,14 +33,16 @@ def tune(
     bot: str | None = None,
     taking: Sequence[str] = (),
     output: StrPath | None = None,
+    force: bool = False,
 ) -> Report:
     """Bisect for the value whose win rate is nearest `win_rate` (per mille), and say how firm it is.
 
-    `output` is a TOML file or a mod folder in which to save the answer as a patch.
+    `output` is a TOML file or a mod folder in which to save the answer as a patch. Outside a mod, a file
+    that holds anything but patches is refused, unless `force`.
     """
     turned = dial(Bench.of(lab, seeds, pool, bot, taking), axis, low, high)
     if output is not None:
-        files_to_save(turned, turned.low, Path(output))  # A bad place is refused before the search.
+        files_to_save(turned, turned.low, Path(output), force)  # A bad place is refused before the search.
     bench, response, target = turned.bench, turned.response(), win_rate
     answer, title = response.solve(target), messages.text("section.tuned", axis=turned.label)
     data = {"axis": turned.to_data(), "target": target, "answer": answer, "files": []}
@@ -78,7 +80,7 @@ def tune(
         notes.append(messages.text("reversals", values=reversals))
     notes.append(messages.text("cost", evaluations=evaluations, grid=grid))
     if output is not None:
-        data["files"] = saved = [file.as_posix() for file in save_patch(turned, answer, Path(output))]
+        data["files"] = saved = [file.as_posix() for file in save_patch(turned, answer, Path(output), force)]
         notes.append(messages.text("saved", path=saved[-1]))
     chart = turned.curve(
         "search", response.seen, markers=[(answer, messages.text("marker.answer", value=answer))]

@@ -9,9 +9,12 @@ from xml.etree import ElementTree
 from pydantic import Field
 
 import modwright_balance as balance
-from modwright import Content, Entry, Messages, Mod, Refusal
+from modwright import Content, Entry, Messages, Refusal
 from modwright_balance import Axis, Lab, Report
-from modwright_studio import Api, Download, Job, Studio, paths_of
+from modwright_studio import Api, Download, Job, Studio
+
+from ..reports.report import note_left_out
+from ..studies.sides import paths_of, sides
 
 api = Api()
 messages = Messages(__package__)
@@ -47,14 +50,19 @@ def compare(
     everything: bool = False,
 ) -> str:
     """Every mod against base alone or, with `mod`, that one against the rest."""
-    against = paths_of(_without(studio.content(), mod)) if mod else []
-    chosen = [only] if only else []
-    return _start(
-        studio,
-        lambda lab: balance.compare(
-            lab, against=against, ids=chosen, everything=everything, seeds=seeds, bot=bot
-        ),
-    )
+    content = studio.content()
+    if mod and mod not in content.mods:
+        raise Refusal(messages.text("no_mod", name=mod))
+    chosen, ids = sides(content, [mod] if mod else content.mods), [only] if only else []
+
+    def study(lab: Lab) -> Report:
+        found = balance.compare(
+            lab, against=chosen.against, ids=ids, everything=everything, seeds=seeds, bot=bot
+        )
+        note_left_out(found, chosen.left_out)
+        return found
+
+    return _start(studio, study, chosen.mods)
 
 
 @api.write
@@ -90,30 +98,19 @@ def export(studio: Studio, run: str) -> Download:
     return Download(f"balance-{found.study}.html", found.html(studio.lang), media_type="text/html")
 
 
-def _start(studio: Studio, study: Callable[[Lab], Report]) -> str:
-    revision = studio.revision()
-
+def _start(studio: Studio, study: Callable[[Lab], Report], mods: list[str] | None = None) -> str:
     def work(job: Job) -> tuple[Report, str]:
-        with _lab(studio, progress=job.progress) as lab:
+        revision = studio.revision()
+        with _lab(studio, mods, progress=job.progress) as lab:
             return study(lab), revision
 
     return studio.jobs.start("balance", work)
 
 
-def _lab(studio: Studio, **watching: Any) -> Lab:
-    request, mods = studio.request, paths_of(studio.content().mods.values())
-    return Lab(mods, base=request.base, plugins=request.plugin_names, lang=studio.lang, **watching)
-
-
-def _without(content: Content, name: str) -> list[Mod]:
-    """The mods that still load when one is taken away."""
-    if name not in content.mods:
-        raise Refusal(messages.text("no_mod", name=name))
-    gone = {name}
-    for mod in content.mods.values():
-        if gone & mod.manifest.depends.keys():
-            gone.add(mod.id)
-    return [mod for mod in content.mods.values() if mod.id not in gone]
+def _lab(studio: Studio, mods: list[str] | None = None, **watching: Any) -> Lab:
+    request = studio.request
+    paths = paths_of(studio.content().mods.values()) if mods is None else mods
+    return Lab(paths, base=request.base, plugins=request.plugin_names, lang=studio.lang, **watching)
 
 
 def _numbers(content: Content, entry: Entry[Any]) -> dict[str, Any]:
