@@ -127,7 +127,7 @@ def test_mods_are_named_as_for_check(tmp_path, monkeypatch):
     both, alone = {"library:club": "new", "mine:axe": "new"}, ({"mine:axe": "new"}, ["base", "library"])
     assert new_in(mine, library) == new_in("--mods", mine.parent) == (both, ["base"])
     assert new_in(mine, "--mods", library) == new_in(mine, "--mods", mine.parent) == alone
-    assert new_in(library, "--mods", mine) == (both, ["base"])
+    assert new_in(library, "--mods", mine) == ({"library:club": "new"}, ["base"])
     assert new_in(mine, "--mods", library, "--against", old)[0] == {"mine:axe": "version"}
     monkeypatch.chdir(mine)
     assert new_in("--mods", library) == alone

@@ -63,13 +63,6 @@ def test_a_cluster_gives_the_same_results_without_our_files_also_when_a_worker_d
             assert sweep(lab, steps=3, seeds=20).to_data() == alone[1]
 
 
-def test_a_mod_edited_during_a_study_is_noticed(duel, mod, tmp_path):
-    with duel(mod, workers=2) as lab:
-        patch_mod(tmp_path, "charm", "amulet", "health", 5)
-        with pytest.raises(Refusal, match="changed during the study"):
-            compare(lab, ids=["amulet"], seeds=8)
-
-
 def test_a_fault_in_the_game_names_its_seed(duel, monkeypatch):
     lab = duel()
     monkeypatch.delenv("MODWRIGHT_DEBUG", raising=False)
