@@ -14,6 +14,7 @@ from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
 from .._vocabulary.terms import LARGEST_NUMBER, Vocabulary
+from .descriptions import is_outdated, is_written, made_text
 from .model import Definition
 
 if TYPE_CHECKING:
@@ -305,11 +306,21 @@ class Content:
         return MappingProxyType(self._declarations.renames.get(kind, {}))
 
     def text(self, kind: str, entry_id: str, field: str = "name", lang: str | None = None) -> str:
-        """`name`, `desc` or a nested one such as `a.name`, translated. For an unknown id, the id."""
+        """`name`, `desc` or a nested one such as `a.name`, translated. For an unknown id, the id.
+
+        A `desc` that is missing, or outdated by a patch or `extends`, is made from what the entry does.
+        """
         entry = self._of_kind(kind).get(self.current_id(kind, entry_id))
         if entry is None:
             return entry_id
-        for texts in self._languages(lang or self.lang):
+        written = None if is_outdated(entry, field) else self._written_text(entry, field, lang or self.lang)
+        if written is not None:
+            return written
+        return made_text(self, kind, entry.id, lang, field) or entry.id.partition(":")[2]
+
+    def _written_text(self, entry: Entry[Any], field: str, lang: str) -> str | None:
+        kind = entry.kind
+        for texts in self._languages(lang):
             source: Entry[Any] | None = entry
             while source:
                 if (text := texts.get((kind, source.id, field))) is not None:
@@ -319,7 +330,8 @@ class Content:
                 source = (
                     parent if parent and _field(parent.value, field) == _field(entry.value, field) else None
                 )
-        return _field(entry.value, field) or entry.id.partition(":")[2]
+        is_stand_in = field == "desc" and not is_written(entry, field)
+        return None if is_stand_in else _field(entry.value, field) or None
 
     def _languages(self, lang: str) -> list[Mapping[tuple[str, str, str], str]]:
         from .._load.translate import language_tag

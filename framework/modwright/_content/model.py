@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NoReturn, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Strict
 
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
+
+if TYPE_CHECKING:
+    from .content import Content, Entry
 
 T = TypeVar("T")
 
@@ -68,6 +71,13 @@ class Model(BaseModel):
 
     model_config = ConfigDict(frozen=True, strict=True, extra="forbid", defer_build=True)
 
+    behaviour_keys: ClassVar[frozenset[str]] = frozenset()
+    """The keys that `describe` tells of. A patch or `extends` that changes one outdates `desc`."""
+
+    def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
+        """Whole sentences that say what it does. Players get them where `desc` is missing or outdated."""
+        return []
+
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
         from .schema import describe_fields
@@ -86,7 +96,7 @@ class Definition(Model):
     name: str | None = None
     """What players see; the id if left out."""
     desc: str | None = None
-    """The text on its card; the id if left out."""
+    """The text on its card; if left out, made from its rules, or else the id."""
 
     @classmethod
     def refuse_key(cls, path: KeyPath, place: Place) -> Finding | None:

@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from .._content.content import Content
+from .._content.content import Content, Entry
+from .._content.descriptions import is_outdated, made_text
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml
@@ -50,8 +51,9 @@ def show_command(kind: str, entry_id: str, output_format: str, request: LoadRequ
     content = request.load()
     entry = content.find(kind, entry_id)
     data = _translated(content, kind, entry.id, entry.as_written(), "")
+    other_texts = _other_texts(content, entry)
     if output_format == "json":
-        print_json(data)
+        print_json(data | other_texts)
         return
     say(f"[{kind}.{as_toml(entry.id)}]", bold=True)
     for key, value in data.items():
@@ -59,6 +61,18 @@ def show_command(kind: str, entry_id: str, output_format: str, request: LoadRequ
             say("\n".join([f"{key} = [", *(f"  {as_toml(item)}," for item in value), "]"]))
         else:
             say(f"{key} = {as_toml(value)}")
+    for key, text in other_texts.items():
+        # As comments, so that the output can still be pasted into a mod.
+        if text != data.get("desc"):
+            say(f"# {key} = {as_toml(text)}")
+
+
+def _other_texts(content: Content, entry: Entry[Any]) -> dict[str, str]:
+    """Beside the `desc` that players get: the made one, and a hand-written one that it has replaced."""
+    texts = {"made_desc": made_text(content, entry.kind, entry.id)}
+    if is_outdated(entry, "desc"):
+        texts["outdated_desc"] = content._written_text(entry, "desc", content.lang) or ""
+    return {key: text for key, text in texts.items() if text}
 
 
 def _translated(

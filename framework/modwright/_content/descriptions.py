@@ -1,0 +1,72 @@
+"""The `desc` that an entry's model makes, and when it takes the place of the hand-written one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from .._diagnostics.text import message_language
+from .model import Model
+
+if TYPE_CHECKING:
+    from .._load.history import History
+    from .content import Content, Entry
+
+
+def made_text(
+    content: Content, kind: str, entry_id: str, lang: str | None = None, field: str = "desc"
+) -> str:
+    """The text made from what an entry does, whether or not it has a `desc`; empty if its kind makes none.
+
+    `field` may name a nested one, such as `a.desc`.
+    """
+    entry = content._of_kind(kind).get(content.current_id(kind, entry_id))
+    table = _described(entry, field) if entry else None
+    if entry is None or table is None:
+        return ""
+    lang = lang or content.lang
+    between = "" if message_language(lang) == "zh-CN" else " "
+    return between.join(table.describe(entry, content, lang))
+
+
+def is_written(entry: Entry[Any], field: str) -> bool:
+    """Whether a mod gave this text. The model holds the entry's id where none did."""
+    data: Any = entry._merged.data
+    for key in field.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return bool(data)
+
+
+def is_outdated(entry: Entry[Any], field: str) -> bool:
+    """Whether a patch or `extends` has changed what the entry does since this `desc` was written."""
+    table = _described(entry, field) if entry.patched else None
+    if table is None:
+        return False
+    whole = entry._merged.full_history()
+    history = whole.at(tuple(field.split(".")[:-1]))
+    # With no `desc` there may still be translations of one, made for the entry as its own mod has it.
+    writes = history.child("desc").writes if is_written(entry, field) else whole.writes
+    written = writes[-1]
+    # A mod that patches both has kept them in step, whichever line it wrote first.
+    in_step = written.mod if written.place._is_patch() else None
+    return any(_has_changed(history.child(key), written.order, in_step) for key in table.behaviour_keys)
+
+
+def _has_changed(history: History, since: tuple[int, int], in_step: str | None) -> bool:
+    before = None
+    for write in history.writes:
+        if write.operation == "extend":
+            continue  # The keys that it laid over the table have writes of their own.
+        is_in_step = write.mod == in_step and write.place._is_patch()
+        if write.order > since and write.value != before and not is_in_step:
+            return True
+        before = write.value
+    return any(_has_changed(part, since, in_step) for part in history.parts.values())
+
+
+def _described(entry: Entry[Any], field: str) -> Model | None:
+    """The table whose `desc` this field is."""
+    *path, key = field.split(".")
+    table = entry.value
+    for step in path:
+        table = getattr(table, step, None)
+    return table if key == "desc" and isinstance(table, Model) else None
