@@ -39,6 +39,7 @@ def tree(
     if everything:
         # Prerequisites come first, or a long chain would take a round for each link.
         _buy(camp, [name for name in depths for _ in range(camp.level(name), nodes[name].cap)], made)
+    on_b = [content.current_id("talent", name) for name in on_b]
     for name in on_b:
         with suppress(Refusal):
             camp.switch(name, "b")
@@ -46,7 +47,9 @@ def tree(
         "veins": VEINS,
         "nodes": [_node(camp, name, node) | {"depth": depths[name]} for name, node in nodes.items()],
         "bought": made,
-        "dropped": len(waiting),
+        "waiting": waiting,
+        "on_b": on_b,
+        "left": None if keystones is None else camp.profile.keystones,
         "spent": purse - camp.profile.keystones,
         "total_level": camp.total_level,
         "start": _start(studio, camp),

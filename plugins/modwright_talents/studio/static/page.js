@@ -21,27 +21,30 @@ import { treeView } from "./tree.js";
 const listed = (name) => address.get(name).split(",").filter(Boolean);
 const spelled = (ids) => ids.map((id) => id.replace(/^base:/, "")).join(",");
 
+const isPurse = (text) => /^\d{0,12}$/.test(text);
+
 export default async function start(root) {
   const ask = latest((everything) =>
     call("tree", {
       bought: listed("buy"),
       on_b: listed("b"),
-      keystones: address.get("keystones") || null,
+      keystones: (isPurse(address.get("keystones")) && address.get("keystones")) || null,
       everything,
     }),
   );
-  const [warning, canvas, side] = [h("div"), h("section.panel"), h("aside.stack")];
+  const [warning, canvas, side] = [h("div"), h("section.panel"), h("aside.stack.sticky")];
   const scroller = h(".scroll");
   const layout = h(".talents", warning, h(".split.end", canvas, side));
   let tree;
+  // Purchases that a skipped mod holds up come back with it.
+  const kept = () => (tree.set_aside.length ? [...tree.bought, ...tree.waiting] : tree.bought);
 
   const moves = {
     select: (node) => (address.set({ node: node.id }), draw()),
     buy: (node) => address.go({ node: node.id, buy: spelled([...listed("buy"), node.id]) }),
-    refund: (node) =>
-      address.go({ buy: spelled(tree.bought.toSpliced(tree.bought.lastIndexOf(node.id), 1)) }),
+    refund: (node) => address.go({ buy: spelled(kept().toSpliced(tree.bought.lastIndexOf(node.id), 1)) }),
     turn(node, to) {
-      const others = listed("b").filter((id) => id !== spelled([node.id]));
+      const others = tree.on_b.filter((id) => id !== node.id);
       address.go({ node: node.id, b: spelled(to === "b" ? [...others, node.id] : others) });
     },
   };
@@ -55,11 +58,11 @@ export default async function start(root) {
         failure(error, () => refresh()),
       );
     }
-    if (everything) return address.go({ buy: spelled(tree.bought) });
-    if (tree.dropped) toast(t("dropped", { count: tree.dropped }), "info");
-    // Purchases in a mod that is only set aside come back with it.
-    if (!tree.set_aside.length) address.set({ buy: spelled(tree.bought) });
-    if (document.activeElement !== purse) purse.value = address.get("keystones");
+    if (everything) return address.go({ buy: spelled(kept()) });
+    if (tree.waiting.length && !tree.set_aside.length) toast(t("dropped", { count: tree.waiting.length }), "info");
+    address.set({ buy: spelled(kept()) });
+    if (document.activeElement !== purse && !purse.ariaInvalid) purse.value = address.get("keystones");
+    await released;
     draw();
   }
 
@@ -72,7 +75,7 @@ export default async function start(root) {
       tree.nodes[0];
     const focused = document.activeElement;
     fill(scroller, treeView(tree, chosen, moves));
-    fill(spent, t("spent", tree));
+    fill(spent, t("spent", tree), tree.left !== null && ` · ${t("left", tree)}`);
     fill(side, nodePanel(tree, chosen, moves), startPanel(tree.start));
     if (!layout.isConnected) fill(root, layout);
     // A button that has done its work is gone; the keyboard carries on from its node.
@@ -81,8 +84,21 @@ export default async function start(root) {
   }
 
   const spent = h("span.muted", { role: "status" });
-  const onchange = ({ target }) => address.go({ keystones: target.value });
-  const purse = h("input.purse", { type: "number", min: 0, placeholder: t("unlimited"), onchange });
+  function onchange({ target }) {
+    const text = target.value.normalize("NFKC").trim();
+    target.ariaInvalid = isPurse(text) ? null : "true";
+    if (isPurse(text)) address.go({ keystones: text });
+    else toast(t("bad_purse"), "error");
+  }
+  const purse = h("input.purse", { inputmode: "numeric", placeholder: t("unlimited"), onchange });
+  // Leaving the purse redraws the tree, which must not take a button from under the pointer.
+  let released = null;
+  layout.addEventListener("pointerdown", () => {
+    released = new Promise((done) => {
+      for (const end of ["pointerup", "pointercancel"])
+        addEventListener(end, () => setTimeout(done), { once: true });
+    });
+  });
   fill(canvas, h("header", h("h2", t("tree")), spent), scroller);
   actions(
     h("label.row", h("span.label", t("keystones")), purse),

@@ -96,7 +96,12 @@ function nodeView(node, isChosen, style, moves) {
   );
   return h(
     ".node",
-    { class: [node.vein, state, isChosen && "chosen"], style, "data-id": node.id },
+    {
+      class: [node.vein, state, isChosen && "chosen"],
+      style,
+      "data-id": node.id,
+      onclick: ({ target }) => target.closest("button") || moves.select(node),
+    },
     h(".row.spread", name, level),
     footing(node, moves),
   );
