@@ -13,6 +13,9 @@ inputs:
   base:
     description: The game's own mod, in place of the bundled base.
     default: ""
+  trust-config:
+    description: Take base and mods from the checkout's modwright.toml. For your own mods only.
+    default: "false"
   strict:
     description: Fail on warnings too.
     default: "false"
@@ -76,6 +79,7 @@ runs:
         PATHS: ${{ inputs.path }}
         MODS: ${{ inputs.mods }}
         BASE: ${{ inputs.base }}
+        TRUST_CONFIG: ${{ inputs.trust-config }}
         STRICT: ${{ inputs.strict }}
         TRUST_ALLOW: ${{ inputs.trust-allow }}
         IGNORE_ALLOW: ${{ inputs.ignore-allow }}
@@ -86,6 +90,7 @@ runs:
       run: |
         modwright() { "$PYTHON" -I -X utf8 -m modwright "$@"; }
         load=()
+        case "$TRUST_CONFIG" in true | True | TRUE) ;; *) load+=(--no-config) ;; esac
         [ -z "$BASE" ] || load+=("--base=$BASE")
         while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("--mods=$line"); done <<< "$MODS"
         load+=(--)

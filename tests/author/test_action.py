@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -11,7 +12,7 @@ import pytest
 import yaml
 
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
-from kit import REPOSITORY, cli, write_mod
+from kit import REPOSITORY, cli, patch, write_mod
 
 ACTION = yaml.safe_load((REPOSITORY / "action.yml").read_bytes())
 
@@ -94,3 +95,12 @@ def test_the_hooks_are_valid_and_fail_on_a_faulty_mod(here, program):
         write_mod(here / "mods", "a", content)
         for command in commands:
             cli(*command, status=status)
+
+
+def test_a_checkouts_modwright_toml_cannot_swap_the_base(here, run_action):
+    base = shutil.copytree(REPOSITORY / "tests/promises/release_1/fixtures/mods/base", here / ".lax")
+    (base / "more.toml").write_text(LAMP, "utf-8")
+    (here / "modwright.toml").write_text('base = ".lax"', "utf-8")
+    write_mod(here, "a", patch("base:lamp", 'set = { name = "Torch" }'))
+    assert "base:lamp" in run_action(1, path="a")[0]
+    run_action(0, path="a", **{"trust-config": "true"})

@@ -1,5 +1,6 @@
 """`--help` and usage errors in Chinese."""
 
+import gc
 import inspect
 import re
 
@@ -8,8 +9,8 @@ import pytest
 from rich.cells import cell_len
 
 from kit import cli
-from modwright.cli._help import Translator, sentences
-from modwright.cli._main import root
+from modwright.cli._help import Translator, sentences, split_remarks
+from modwright.cli._main import main, root
 from promises.surface import commands
 
 
@@ -18,7 +19,7 @@ def test_every_sentence_of_help_is_translated(monkeypatch):
     translate, written = Translator(), set()
     for _, command in commands(root):
         texts = [*inspect.cleandoc(command.help).split("\n\n"), command.epilog]
-        texts += [each.help for each in command.params if isinstance(each, click.Option)]
+        texts += [split_remarks(each.help)[0] for each in command.params if getattr(each, "help", None)]
         written |= {each for text in texts if text and text[0] != "\b" for each in sentences(text)}
     assert {sentence for sentence in written if translate(sentence) == sentence} == set()
 
@@ -43,11 +44,24 @@ def test_lang_counts_wherever_it_stands(line):
     [
         ("list --fromat", "错误：没有 '--fromat' 这个选项。是想写 '--format' 吗？"),
         ("show treasure", "错误：缺少参数 'ID'。"),
-        ("list --format xml", "错误：'--format' 的值无效：'xml' 不是 'text', 'json' 之一。"),
+        ("list --format xml", "错误：'--format' 的值无效：应为 `text`、`json` 之一。"),
         ("list treasure my_mod", "错误：多出了参数（my_mod）。这条命令用 --mods"),
         ("list --base x --no-base", "错误：--base 和 --no-base 不能同时使用。"),
-        ("loot roll x --kills many", "'many' 不是整数。"),
+        ("loot roll x --kills many", "'--kills' 的值无效：应为整数（≥ 1"),
+        ("list --base", "选项 '--base' 后面缺少值。"),
+        ("list --no-base=1", "选项 '--no-base' 不带值。"),
+        ("loot rol", "没有 'rol' 这条命令。是想写 'roll' 吗？"),
+        ("build -o .", "应为文件，而不是文件夹。"),
+        ("drops set x --levels many", "'many' 不符合"),
     ],
 )
 def test_usage_errors(arguments, said):
     assert said in cli("--lang", "zh-CN", *arguments.split(), status=2).stderr
+
+
+def test_a_run_leaves_click_and_the_collector_alone():
+    before = click.Context.formatter_class, gc.get_threshold(), gc.get_freeze_count()
+    with pytest.raises(SystemExit):
+        main(["--lang", "zh-CN", "check", "--help"])
+    assert (click.Context.formatter_class, gc.get_threshold(), gc.get_freeze_count()) == before
+    assert cli("check", "--help").stdout.startswith("Usage")

@@ -7,12 +7,14 @@ import hashlib
 import unicodedata
 from collections.abc import Iterable
 
+from .._load.discover import PROJECT_FILE
 from .._load.files import ModPath, is_toml
 
 
 def mod_digest(root: ModPath, imports: Iterable[str]) -> str:
     depth = len(root.parts)
     files = {file for file in root.walk() if is_toml(file.name) and file.parts[depth].lower() != "tests"}
+    files.discard(root / PROJECT_FILE)
     for path in map(root.joinpath, imports):
         files.update(path.walk() if path.is_dir() else [path])
     named = {unicodedata.normalize("NFC", "/".join(file.parts[depth:])): file for file in files}

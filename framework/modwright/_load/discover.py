@@ -15,10 +15,12 @@ from .._diagnostics.source import SourceFile
 from .files import MAX_FOLDER_DEPTH, ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
 
 MANIFEST = "mod.toml"
+PROJECT_FILE = "modwright.toml"
 # Mods are found at any depth, but stray TOML and zips are taken for broken mods only this near.
 _NEAR = 3
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar.gz", ".tgz")
 _TOOL_FILES = {
+    PROJECT_FILE,
     *("pyproject.toml", "taplo.toml", "ruff.toml", "uv.toml", "poetry.toml", "cargo.toml", "mise.toml"),
     *("typos.toml", "_typos.toml", "book.toml", "tombi.toml", "pixi.toml", "cliff.toml", "reuse.toml"),
 }

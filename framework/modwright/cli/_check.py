@@ -10,7 +10,7 @@ import click
 
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
-from ._options import LoadRequest, format_option, language, load_options
+from ._options import LoadRequest, format_option, is_default, language, load_options
 from ._output import inert, say
 from ._report import print_diagnostics
 from ._subject import Report, Subject, mod_root
@@ -111,6 +111,9 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
     diagnostics = report.diagnostics
     errors = [found for found in diagnostics if found.severity == "error"]
     warnings = len(diagnostics) - len(errors)
+    if isinstance(subject.request.base, str) and is_default("base"):
+        # The file may have come with the mods, and base decides what passes.
+        say(inert(wording.text("project_base", base=subject.request.base)), err=True)
     for mod in subject.listed if subject.replaced else ():
         if old := subject.replaced.get(mod.id):
             versions = {"new": version_of(mod), "old": version_of(old)}

@@ -1,12 +1,12 @@
-"""`--help` and usage errors in the user's language.
+"""`--help` in the user's language.
 
-Commands are written in English. Each package's `messages/zh-CN.help.toml` translates them a sentence at a
-time, and one that it lacks stays English. A `{}` in a sentence stands for any text.
+Commands are written in English. Each package's `messages/zh-CN.help.toml` gives the Chinese for each
+sentence, and one that it lacks stays English.
 """
 
 from __future__ import annotations
 
-import re
+import copy
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -16,36 +16,58 @@ from .._diagnostics.text import message_language
 from ._options import installed_plugins, language
 from ._output import width
 
-_WORDS = r"[(（“]*(?:[!-~]+|.)[，。；：、）”]* *"
+_OPENING, _CLOSING = "([（“", "，。；：、）”？];) "
 
 
 def sentences(text: str) -> list[str]:
-    """The units of translation; `[default: 1]` is one too."""
-    return re.split(
-        r"(?<=\.)\s|(?<=\?)\s(?![a-z])|\s(?=\[(?:default|required|\S*[<>]))", " ".join(text.split())
-    )
+    """The units of translation."""
+    found: list[list[str]] = []
+    for word in text.split():
+        last = found[-1][-1] if found else "."
+        # A question inside a sentence, as in "press ? for help", ends nothing.
+        if last.endswith(".") or (last.endswith("?") and not word[0].islower()):
+            found.append([])
+        found[-1].append(word)
+    return [" ".join(words) for words in found]
+
+
+def split_remarks(text: str) -> tuple[str, list[str]]:
+    """An option's help, and what stands in brackets after it: its default, its range, `required`."""
+    remarks: list[str] = []
+    text = f"  {text}"
+    while text.endswith("]") and "  [" in text:
+        text, _, bracket = text[:-1].rpartition("  [")
+        remarks = bracket.split("; ") + remarks
+    return text.strip(), remarks
 
 
 class Translator:
+    """False if the user reads English."""
+
     @cached_property
     def _table(self) -> dict[str, str]:
-        name = f"{message_language(language())}.help"
-        catalogues = installed_plugins()._catalogues
-        return {english: own for each in catalogues for english, own in each._table(name).items()}
+        table: dict[str, str] = {}
+        for catalogue in installed_plugins()._catalogues:
+            table |= catalogue._table(f"{message_language(language())}.help")
+        return table
 
     def __bool__(self) -> bool:
         return message_language(language()) != "en"
 
     def __call__(self, text: str) -> str:
-        return re.sub(r"(?<=[。？]) ", "", " ".join(map(self._sentence, sentences(text)))) if self else text
+        if not self:
+            return text
+        text, remarks = split_remarks(text)
+        parts = [self._table.get(sentence, sentence) for sentence in sentences(text)]
+        if remarks:
+            parts.append(f"[{'; '.join(map(self._remark, remarks))}]")
+        # Chinese punctuation brings its own space.
+        return "".join(part if part.endswith(("。", "？")) else f"{part} " for part in parts).rstrip()
 
-    def _sentence(self, sentence: str) -> str:
-        if sentence in self._table:
-            return self._table[sentence]
-        for pattern in sorted((key for key in self._table if "{}" in key), key=len, reverse=True):
-            if match := re.fullmatch(re.escape(pattern).replace(r"\{\}", "(.+)"), sentence):
-                return self._table[pattern].format(*map(self._sentence, match.groups()))
-        return sentence
+    def _remark(self, remark: str) -> str:
+        value = remark.removeprefix("default: ")
+        label = self._table["default:"] if value != remark else ""
+        return label + self._table.get(value, value)
 
 
 class Formatter(click.HelpFormatter):
@@ -93,11 +115,40 @@ class Formatter(click.HelpFormatter):
             margin = " " * len(margin)
 
 
+class TranslatingContext(click.Context):
+    formatter_class = Formatter
+
+
+def translated(command: click.Command) -> click.Command:
+    """A copy whose help is in the user's language, so that a plugin's commands can be plain click's."""
+    if command.context_class is not click.Context or not Translator():
+        return command
+    command = copy.copy(command)
+    command.context_class = TranslatingContext
+    if isinstance(command, click.Group):
+        command.commands = {name: translated(each) for name, each in command.commands.items()}
+    return command
+
+
 def _wrapped(text: str, columns: int) -> Iterator[str]:
     line = ""
-    for word in re.findall(_WORDS, text):
+    for word in _words(text):
         if line and width(line + word.rstrip()) > columns:
             yield line
             line = ""
         line += word
     yield line
+
+
+def _words(text: str) -> list[str]:
+    """A line may break after a space or between Chinese characters, but not off their punctuation."""
+    words: list[str] = []
+    last = ""
+    for character in text:
+        in_latin_word = (last + character).isascii() and last != " "
+        if words and (in_latin_word or last in _OPENING or character in _CLOSING):
+            words[-1] += character
+        else:
+            words.append(character)
+        last = character
+    return words

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -14,11 +13,10 @@ import click
 
 from .._diagnostics.findings import Diagnostic, LoadError, Refusal, diagnose
 from .._diagnostics.messages import messages
-from .._diagnostics.suggest import nearest
 from .._diagnostics.text import render
 from .._plugins.manager import failure
 from .._plugins.registry import Subcommand, resolve
-from ._help import Formatter
+from ._help import TranslatingContext, translated
 from ._options import installed_plugins, lang_option, language, shared_state
 from ._output import say, saying_notices
 from ._report import print_diagnostics
@@ -36,13 +34,7 @@ _OWN = {
 
 
 class _Root(click.Group):
-    def main(self, *args: Any, **kwargs: Any) -> Any:
-        # On the class, to reach the commands of plugins too.
-        before, click.Context.formatter_class = click.Context.formatter_class, Formatter
-        try:
-            return super().main(*args, **kwargs)
-        finally:
-            click.Context.formatter_class = before
+    context_class = TranslatingContext
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         # Ahead of click, since --help and wrong usage end its parsing wherever they stand.
@@ -65,7 +57,7 @@ class _Root(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         found = _OWN.get(cmd_name) or self._subcommands().get(cmd_name)
-        return resolve(found.command) if found else None
+        return translated(resolve(found.command)) if found else None
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
         name = args[0]
@@ -74,9 +66,6 @@ class _Root(click.Group):
                 shared_state()["owner"] = installed_plugins()._owners["register_commands", name], name
             elif broken := installed_plugins()._findings:
                 raise Refusal(*broken)
-            else:
-                guess = nearest(name, self._subcommands())
-                ctx.fail(f"No such command '{name}'." + (f" Did you mean '{guess}'?" if guess else ""))
         return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -129,14 +118,4 @@ def main(args: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # Start-up makes many objects and frees few, and what is left at the end needs no tidying.
-    gc.set_threshold(100_000)
-    try:
-        root(args, prog_name="modwright")
-    finally:
-        gc.freeze()
-
-
-# CPython maps and unmaps memory at every call that crosses the end of a 16 kB stack chunk, which can cost a
-# command a tenth of its time. One large frame gets a chunk with room for all the calls above it.
-main.__code__ = main.__code__.replace(co_stacksize=2**15)
+    root(args, prog_name="modwright")

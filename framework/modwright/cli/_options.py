@@ -16,7 +16,8 @@ from .._diagnostics.text import system_language
 from .._load.discover import StrPath
 from .._load.pipeline import load
 from .._plugins.manager import Plugins
-from ..files import recover_saves
+from ..files import find_project, recover_saves
+from ..files._project import shortest
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -93,6 +94,15 @@ class LoadRequest:
     base: str | bool = True
     plugin_names: tuple[str, ...] | None = None
 
+    @classmethod
+    def from_project(cls, folder: StrPath = ".") -> LoadRequest:
+        """What a command run in that folder loads without flags. Raises Refusal for a faulty file."""
+        project = find_project(folder)
+        if not project:
+            return cls()
+        mods = tuple(map(shortest, project.mods_to_load()))
+        return cls(mods, shortest(project.base) if project.base else True)
+
     def plugins(self) -> Plugins:
         """The chosen plugins."""
         return installed_plugins() if self.plugin_names is None else Plugins(self.plugin_names)
@@ -124,13 +134,17 @@ class LoadRequest:
 
 
 def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add `--mods`, `--base`, `--no-base` and `--plugin`, passed together as `request`."""
+    """Add `--mods`, `--base`, `--no-base`, `--no-config` and `--plugin`, passed together as `request`.
+
+    What they leave open comes from the nearest `modwright.toml`.
+    """
 
     @click.option(
         "--mods", multiple=True, metavar="PATH", help="A mod folder, a zip, or a folder of those. Repeatable."
     )
     @click.option("--base", metavar="PATH", help="Use this mod as base, in place of the bundled one.")
     @click.option("--no-base", is_flag=True, help="Load no base.")
+    @click.option("--no-config", is_flag=True, help="Take neither base nor mods from a modwright.toml.")
     @click.option("--plugin", multiple=True, metavar="NAME", help="Use only these plugins. Repeatable.")
     @lang_option
     @functools.wraps(command)
@@ -139,11 +153,17 @@ def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
         mods: tuple[str, ...],
         base: str | None,
         no_base: bool,
+        no_config: bool,
         plugin: tuple[str, ...],
         **kwargs: Any,
     ) -> Any:
         if base and no_base:
             raise click.UsageError("--base and --no-base exclude each other.")
-        return command(*args, request=LoadRequest(mods, base or not no_base, plugin or None), **kwargs)
+        is_settled = no_config or (mods and (base or no_base))
+        project = LoadRequest() if is_settled else LoadRequest.from_project()
+        request = LoadRequest(
+            mods or project.mods, False if no_base else base or project.base, plugin or None
+        )
+        return command(*args, request=request, **kwargs)
 
     return with_request

@@ -21,7 +21,6 @@ from ._options import language
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
 _UNDECODED = re.compile("[\udc80-\udcff]+")
 _NUMBER = r"[-+±]?[\d.,]+(e[-+]?\d+)?[%‰×]?|-"
-_LONG_LIST = 50
 _WITH_CHINESE = ("utf-8", "gbk", "gb18030")
 
 
@@ -84,21 +83,8 @@ def saying_notices() -> Iterator[None]:
 def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
     utf8 = _encoding(sys.stdout) == "utf-8"
-    encoder = json.JSONEncoder(ensure_ascii=not utf8, default=lambda value: render(value, language()))
-    text = _indented(data, encoder.encode, "\n")
+    text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=lambda value: render(value, language()))
     click.echo(re.sub("[\x7f-\x9f]|#(?=#(?:vso)?\\[)", lambda match: f"\\u{ord(match[0]):04x}", text))
-
-
-def _indented(data: object, encode: Callable[[object], str], newline: str) -> str:
-    """A long list gets a line for each element: easier to read, and `indent` is twenty times slower."""
-    inner = newline + "  "
-    if isinstance(data, dict) and data:
-        parts = (f"{encode(str(key))}: {_indented(value, encode, inner)}" for key, value in data.items())
-        return "{" + inner + f",{inner}".join(parts) + newline + "}"
-    if isinstance(data, list | tuple) and data:
-        rows = map(encode, data) if len(data) > _LONG_LIST else (_indented(v, encode, inner) for v in data)
-        return "[" + inner + f",{inner}".join(rows) + newline + "]"
-    return encode(data)
 
 
 def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:

@@ -17,11 +17,17 @@ from ._write import replace_files, write_atomic
 __all__ = [
     "TomlEdits",
     "TomlFile",
+from ._project import Project, find_project
+from ._write import replace_files, write_atomic
+
+__all__ = [
+    "Project",
     "as_toml",
     "backup_path",
     "csv_text",
     "diagnose",
     "edit_lock",
+    "find_project",
     "guard_inside",
     "guard_output",
     "is_content_name",

@@ -12,10 +12,11 @@ from typing import Any
 
 import click
 
-from modwright.cli import force_option, format_option, load_options
+from modwright.cli import force_option, format_option, inert, load_options
 
 from ..protocol import Axis
 from ..reports.report import Report
+from ..wording import messages
 from .run import run_study
 
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -37,7 +38,7 @@ class Percent(click.ParamType[int]):
             if self.least <= tenths <= 1000 and tenths == int(tenths):
                 return int(tenths)
         least = f"{self.least / 10:g}"
-        raise click.BadParameter(f"{value!r} is not a percentage from {least} to 100, such as 50 or 52.5.")
+        raise click.BadParameter(inert(messages.text("not_a_percentage", value=repr(value), least=least)))
 
 
 def stacked(*decorators: Decorator) -> Decorator:

@@ -9,13 +9,14 @@ from typing import Any
 import click
 
 from modwright import Content
-from modwright.cli import LoadRequest, language, load_options, print_diagnostics
+from modwright.cli import LoadRequest, inert, is_default, language, load_options, print_diagnostics
 from modwright.files import diagnose
 
 from ..changes import Filter
 from ..content import drop_table
 from ..editor import Editor
 from ..rolling import DropTable
+from ..wording import messages
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -73,7 +74,8 @@ class Pattern(click.ParamType[Any]):
         text = str(value).strip()
         match = re.fullmatch(self._pattern, text) or re.fullmatch(self._pattern, text.translate(_NARROW))
         if not match:
-            self.fail(f"{value!r} is not {self.name}, as in {self._example}.", param, ctx)
+            fault = messages.text("not_the_form", value=repr(value), form=self.name, example=self._example)
+            self.fail(inert(fault), param, ctx)
         return self._build(*match.groups())
 
 
@@ -157,6 +159,9 @@ def with_subject(command: Command) -> Command:
         sources = arguments.pop("sources")
         if len(sources) > 1:
             raise click.UsageError("Give one SOURCE. A path or name with spaces needs quotes.")
+        if sources and is_default("mods") and is_default("base"):
+            # SOURCE wins over what a modwright.toml gives.
+            request = LoadRequest(plugin_names=request.plugin_names)
         if bool(sources) == bool(request.mods or isinstance(request.base, str)):
             raise click.UsageError("Give either SOURCE or --mods.")
         editor = (
