@@ -10,18 +10,15 @@ from ._disk import backup_path
 from ._guard import guard_inside, guard_output
 from ._journal import recover_saves
 from ._lock import edit_lock
+from ._project import Project, find_project
 from ._toml_file import TomlEdits, TomlFile
 from ._toml_values import same_value
 from ._write import replace_files, write_atomic
 
 __all__ = [
+    "Project",
     "TomlEdits",
     "TomlFile",
-from ._project import Project, find_project
-from ._write import replace_files, write_atomic
-
-__all__ = [
-    "Project",
     "as_toml",
     "backup_path",
     "csv_text",
