@@ -47,8 +47,8 @@ def test_a_missing_dependency_says_what_to_install_and_nothing_cascades(tmp_path
         ("optional", ">=2", ["version-mismatch"]),
         ("conflicts", "<1.2", []),
         ("conflicts", "*", ["mod-conflict"]),
-        ("depends", "^1.0", ["invalid-version"]),
-        ("depends", "1.2.0", ["invalid-version"]),
+        ("depends", "^1.0", []),
+        ("depends", "latest", ["invalid-version"]),
     ],
 )
 def test_version_ranges(tmp_path, table, wanted, expected):

@@ -13,8 +13,9 @@ from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
-from .requirements import check_manifest, check_plugins, parse_version
+from .requirements import check_manifest, check_plugins
 from .sort import in_load_order
+from .versions import parse_version
 
 
 @dataclass

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from packaging.version import InvalidVersion, Version
-
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
+from .versions import ambiguous_version, fits, parse_version
 
 
 def check_manifest(
@@ -20,6 +19,7 @@ def check_manifest(
 ) -> Iterator[Finding]:
     if manifest.version and parse_version(manifest.version) is None:
         yield messages.finding("invalid-version", place.inside("version"), name=manifest.version)
+    yield from _ambiguities(manifest, place)
     yield from check_other_mods(manifest, place, mods)
     for table in ("ranges", "limits", "choices"):
         if name != BASE and getattr(manifest, table):
@@ -44,17 +44,17 @@ def check_other_mods(manifest: Manifest, place: Place, mods: Mapping[str, Parsed
             present = mods.get(other)
             found = present.manifest.version if present and present.manifest else ""
             values: dict[str, Any] = {"mod": manifest.id, "name": other, "wanted": wanted, "found": found}
-            fits = _fits(found, wanted)
-            if fits is None:
+            is_in_range = fits(found, wanted)
+            if is_in_range is None:
                 yield messages.finding("invalid-version.range", at, name=wanted)
             elif not present:
                 if table == "depends":
                     near = [name for name in mods if name != manifest.id]
                     yield messages.finding("missing-dependency", at.key(), near=near, **values)
             elif table == "conflicts":
-                if fits and other != manifest.id:
+                if is_in_range and other != manifest.id:
                     yield messages.finding("mod-conflict", at.key(), **values)
-            elif not fits:
+            elif not is_in_range:
                 yield messages.finding("version-mismatch", at, **values)
 
 
@@ -68,30 +68,23 @@ def check_plugins(manifest: Manifest, place: Place, plugins: Plugins) -> Iterato
         )
         found = (info and info.version) or ""
         values: dict[str, Any] = {"mod": manifest.id, "name": name, "wanted": wanted, "found": found}
-        if (fits := _fits(found, wanted)) is None:
+        is_in_range = fits(found, wanted)
+        if is_in_range is None:
             yield messages.finding("invalid-version.range", at, name=wanted)
         elif not info:
             key = "missing-plugin.left_out" if name in plugins._installed else "missing-plugin"
             yield messages.finding(key, at.key(), near=plugins.loaded, **values)
-        elif not fits:
+        elif not is_in_range:
             yield messages.finding("version-mismatch.plugin", at, **values)
 
 
-def parse_version(text: str) -> Version | None:
-    try:
-        return Version(text)
-    except InvalidVersion:
-        return None
-
-
-def _fits(version: str, wanted: str) -> bool | None:
-    """None if the range is malformed. An unreadable version is reported elsewhere, and fits."""
-    if wanted.strip() == "*":
-        return True
-    from packaging.specifiers import SpecifierSet
-
-    try:
-        specifiers = SpecifierSet(wanted)
-        return (found := parse_version(version)) is None or specifiers.contains(found, prereleases=True)
-    except ValueError:
-        return None
+def _ambiguities(manifest: Manifest, place: Place) -> Iterator[Finding]:
+    written: dict[tuple[str, ...], str] = {("version",): manifest.version}
+    for table in ("depends", "optional", "conflicts", "plugins"):
+        written |= {(table, other): wanted for other, wanted in getattr(manifest, table).items()}
+    for path, text in written.items():
+        if version := ambiguous_version(text):
+            at = place.inside(*path)
+            yield messages.finding(
+                "ambiguous-version", at, name=text, release=version.base_version, post=version
+            )
