@@ -8,7 +8,7 @@ from itertools import pairwise
 
 MODULES = {
     "modwright": "Loading mods, running their rules, and writing a plugin.",
-    "modwright.rules": "For a content kind that has on / when / do rules.",
+    "modwright.rules": "The rule language: for a content kind that has rules, and for tools.",
     "modwright.files": "For a plugin that reads or writes files of its own.",
     "modwright.cli": "For a plugin's commands.",
     "modwright_odds": "For commands that print drop odds.",
@@ -29,8 +29,9 @@ MODULES = {
 MADE_BY_US = {
     "modwright": (
         *("Content", "Diagnostic", "EffectError", "Entry", "Finding", "Mod", "ModPath", "Params", "Place"),
-        *("Text", "TraceLine", "Vocabulary", "Write", "ImportRequest"),
+        *("Text", "TraceLine", "Vocabulary", "Write", "ImportRequest", "Game", "Budget", "RuntimeCommand"),
     ),
+    "modwright.rules": ("ExpressionError",),
     "modwright.cli": ("Checked",),
     "modwright_studio": ("Job",),
     "modwright_talents": ("ProfileFile",),

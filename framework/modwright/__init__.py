@@ -1,6 +1,6 @@
 """Modwright: load TOML mods, and prove that they keep the game's red lines.
 
-A game needs `load`, `Content` and `Engine`. The rest is for plugins, as are the submodules.
+A game needs `load`, `Content` and `Runtime`. The rest is for plugins, as are the submodules.
 """
 
 from typing import TYPE_CHECKING
@@ -26,35 +26,41 @@ from ._plugins.registry import (
     Subcommand,
     lazy_exports,
 )
+from ._vocabulary.game import Budget, Game
 from ._vocabulary.terms import (
-    Category,
     EffectKind,
     Event,
     Fact,
+    Lookalike,
     Operator,
+    PeriodKind,
     Resource,
+    Stat,
     Term,
     Trigger,
     Vocabulary,
 )
+from ._vocabulary.values import ValueType
 from .hookspecs import hookimpl, hookspec
-from .rules._host import Board, Command, Facts, Firing, Host, Tile
+from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeCommand, Tile
 
 if TYPE_CHECKING:
     from ._content.schema import model_schema, schemas
-    from .rules._compile import RuleSet
-    from .rules._engine import Engine, EngineState
-    from .rules._handlers import EffectError
-    from .rules._params import Params
+    from .rules._models import RuleSet
+    from .rules._play.engine import Engine, EngineState
+    from .rules._play.handlers import EffectError
+    from .rules._play.params import Params
+    from .rules._play.runtime import Runtime
     from .rules._trace import TraceLine
 
 # Checking mods needs none of these.
 _HOMES = {
-    ".rules._compile": ("RuleSet",),
-    ".rules._engine": ("Engine", "EngineState"),
-    ".rules._handlers": ("EffectError",),
-    ".rules._params": ("Params",),
+    ".rules._models": ("RuleSet",),
+    ".rules._play.engine": ("Engine", "EngineState"),
+    ".rules._play.handlers": ("EffectError",),
+    ".rules._play.params": ("Params",),
     "._content.schema": ("model_schema", "schemas"),
+    ".rules._play.runtime": ("Runtime",),
     ".rules._trace": ("TraceLine",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
@@ -62,6 +68,7 @@ __getattr__ = lazy_exports(__name__, _HOMES)
 __all__ = [
     "BaseKeys",
     "Board",
+    "Budget",
     "Category",
     "Command",
     "Content",
@@ -79,12 +86,14 @@ __all__ = [
     "Finding",
     "Firing",
     "Fix",
+    "Game",
     "Host",
     "ImportRequest",
     "Imported",
     "ImportedEntry",
     "LoadError",
     "Loader",
+    "Lookalike",
     "Many",
     "Messages",
     "Mod",
@@ -94,13 +103,17 @@ __all__ = [
     "Note",
     "Operator",
     "Params",
+    "PeriodKind",
     "Place",
     "Plugins",
     "Ref",
     "Refusal",
     "Resource",
     "RuleSet",
+    "Runtime",
+    "RuntimeCommand",
     "SourceFile",
+    "Stat",
     "Subcommand",
     "Table",
     "Term",
@@ -108,6 +121,7 @@ __all__ = [
     "Tile",
     "TraceLine",
     "Trigger",
+    "ValueType",
     "Vocabulary",
     "Write",
     "bundled_mods",

@@ -1,19 +1,25 @@
 """The kernel's hooks. Each docstring is the hook's contract.
 
 Implement a hook with `@modwright.hookimpl` in the module that the `modwright` entry point names. Plugins
-are called in the order of their names. One that raises is reported as `plugin-failed`, and nothing loads.
+are called through pluggy, in the order of their names.
+ One that raises is reported as `plugin-failed`, and nothing loads.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 if TYPE_CHECKING:
-    from . import BaseKeys, Content, ContentKind, Finding, Loader, Messages, Subcommand, Term, Vocabulary
+    from ._content.content import Content
+    from ._diagnostics.findings import Finding
+    from ._diagnostics.messages import Messages
+    from ._diagnostics.text import Text
+    from ._plugins.registry import BaseKeys, ContentKind, Loader, Subcommand
+    from ._vocabulary.terms import Term, Vocabulary
 
 hookspec = pluggy.HookspecMarker("modwright")
 """Marks a hook that a plugin offers to others."""
@@ -41,6 +47,20 @@ def register_terms() -> Iterable[Term] | None:
     Called once, before any mod is read; then the vocabularies are sealed. Every name is namespaced
     (`acme:grant_torch`), and two plugins may not claim the same one.
     """
+
+
+@hookspec
+def register_game_terms() -> Iterable[Term] | None:
+    """Like `register_terms`, for a plugin that is part of a game: its names need no namespace.
+
+    Its resources and stats set the categories that other plugins must choose from. Two plugins of one game
+    may return the very same term. Use it only for words that a definition cannot say.
+    """
+
+
+@hookspec
+def register_word_lists() -> Mapping[str, Mapping[str, Text | str]] | None:
+    """Return closed lists of your own, each word with its meaning, for `vocab` and `rules.completes`."""
 
 
 @hookspec

@@ -91,7 +91,8 @@ def _firings(kind: EffectKind, content: Content) -> Iterator[Firing]:
         }
         (left, top), reach = rng.choice(tiles), rng.choice((0, 1, 9))
         window = tuple((x, y) for x, y in tiles if abs(x - left) <= reach and abs(y - top) <= reach)
-        args = {name: number(*bounds) for name, bounds in (kind.args or {"amount": kind.range}).items()}
+        ranges = {name: (each.low, each.high) for name, each in kind.arg_types.items()}
+        args = {name: number(*bounds) for name, bounds in (ranges or {"amount": kind.range}).items()}
         facts = {name: value(fact) for name, fact in content.vocabulary.facts.items()}
         board = _Board(width, height, opened, hazards, rewards)
         yield Firing(args if kind.args or kind.trigger else {}, facts, board, window if kind.spatial else ())

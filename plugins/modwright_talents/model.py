@@ -7,7 +7,8 @@ from typing import Annotated, Any, Literal, get_args
 from pydantic import Field
 
 from modwright import Definition, Finding, Many, Model, Place, Ref, Table, empty_table
-from modwright.rules import completes, suspected
+from modwright.rules import completes
+from modwright_treasures import suspected
 
 from .lines import tree_line
 

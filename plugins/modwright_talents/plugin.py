@@ -3,7 +3,19 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from modwright import BaseKeys, Content, ContentKind, Entry, Finding, Messages, Mod, Vocabulary, hookimpl
+from modwright import (
+    BaseKeys,
+    Content,
+    ContentKind,
+    Entry,
+    Finding,
+    Messages,
+    Mod,
+    Term,
+    Vocabulary,
+    hookimpl,
+)
+from modwright_treasures import TERMS
 
 from .wording import messages
 
@@ -14,6 +26,11 @@ if TYPE_CHECKING:
 @hookimpl
 def register_messages() -> Messages:
     return messages
+
+
+@hookimpl
+def register_game_terms() -> Iterable[Term]:
+    return TERMS
 
 
 @hookimpl

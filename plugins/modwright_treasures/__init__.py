@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from .kit import Kit, Overlay
     from .loadouts import error_or_warning, fits, slots
     from .model import SLOT_TIERS, TIERS, Treasure, directions, tier_name
+    from .suspects import suspected
+    from .terms import TERMS, UNLOCK_COUNTERS
 
 _HOMES = {
     ".author.changes": ("describe_effects",),
@@ -17,12 +19,16 @@ _HOMES = {
     ".kit": ("Kit", "Overlay"),
     ".loadouts": ("error_or_warning", "fits", "slots"),
     ".model": ("SLOT_TIERS", "TIERS", "Treasure", "directions", "tier_name"),
+    ".suspects": ("suspected",),
+    ".terms": ("TERMS", "UNLOCK_COUNTERS"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "SLOT_TIERS",
+    "TERMS",
     "TIERS",
+    "UNLOCK_COUNTERS",
     "Kit",
     "Overlay",
     "Treasure",
@@ -32,5 +38,6 @@ __all__ = [
     "fits",
     "red_line",
     "slots",
+    "suspected",
     "tier_name",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from modwright import Category, Content, Entry, Finding
 from modwright.files import unknown_word
-from modwright.rules import LARGEST_NUMBER, UNLOCK_COUNTERS, TermChecker
+from modwright.rules import LARGEST_NUMBER, TermChecker
 
 from .behaviour import Payout, strengths
 from .categories import red_line
@@ -15,6 +15,7 @@ from .dominance import check_dominance
 from .loops import check_ap_loop, check_endless_refreshes
 from .model import SLOT_TIERS, Treasure
 from .real_ranges import RealRanges
+from .terms import UNLOCK_COUNTERS
 from .vision import check_vision, tiles_shown
 from .vision_budget import check_vision_budget
 from .wording import messages

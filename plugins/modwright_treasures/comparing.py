@@ -7,10 +7,10 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from modwright import Entry, Vocabulary
-from modwright.rules import UNLOCK_COUNTERS
 
 from .behaviour import MOST_CASES, Payout, cases, merged, strengths
 from .model import Treasure, window
+from .terms import UNLOCK_COUNTERS
 
 _UNLIMITED = 2**62
 _PERIODS = {"adventure": 1, "level": 2, "battle": 3}

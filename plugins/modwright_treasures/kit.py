@@ -23,8 +23,9 @@ from modwright import (
     Tile,
     TraceLine,
 )
+from modwright.rules import check_facts
 
-from .arguments import as_tile, check_facts
+from .arguments import as_tile
 from .model import Treasure, categories, window
 from .refreshes import Refreshes, Stop
 from .vision import TILE_LIMIT

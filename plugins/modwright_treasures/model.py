@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field, field_validator
+from pydantic import ConfigDict, Field, field_validator
 
 from modwright import Category, Definition, Finding, Many, Model, Place, Table, Text, Vocabulary, empty_table
-from modwright.rules import UNLOCK_COUNTERS, Charges, Rule, completes, suspected
+from modwright.rules import Charges, Rule, completes
 
 from .categories import red_line
+from .suspects import suspected
+from .terms import UNLOCK_COUNTERS
 from .wording import messages
 
 Tier = Literal["common", "fine", "rare", "legendary"]
@@ -19,7 +21,7 @@ SLOT_TIERS = TIERS[:3]
 """The tiers that a slot can take."""
 MAX_RULES = 32
 
-DIRECTIONS = {
+DIRECTIONS: dict[str, str] = {
     Category.INFORMATION: "information",
     Category.VISION: "information",
     Category.ACTION_RESOURCE: "action_resource",
@@ -43,6 +45,18 @@ class Target(Model):
     height: int = 1
 
 
+ChargePeriod = Literal["battle", "level", "adventure"]
+
+
+class TreasureCharges(Charges):
+    """How often an item can be used, or its rules fire."""
+
+    model_config = ConfigDict(title="Charges")
+
+    per: ChargePeriod
+    """When they refill."""
+
+
 class Treasure(Definition):
     """An attunement item. It widens what a player can see and do, and never touches combat."""
 
@@ -51,7 +65,7 @@ class Treasure(Definition):
     tier: Tier
     """A slot takes items of its own tier or lower. No slot takes `legendary`."""
     unlock: Unlock
-    charges: Charges | None = None
+    charges: TreasureCharges | None = None
     target: Target | None = None
     params: Annotated[Table[Any], completes("params")] = empty_table
     """Effects that hold for as long as it is equipped."""
@@ -79,7 +93,7 @@ def tier_name(tier: str) -> Text:
     return messages.text(f"tiers.{tier}")
 
 
-def categories(treasure: Treasure, vocabulary: Vocabulary) -> frozenset[Category]:
+def categories(treasure: Treasure, vocabulary: Vocabulary) -> frozenset[str]:
     """Everything that the item writes."""
     names = [*treasure.params, *(effect.effect for rule in treasure.rules for effect in rule.do)]
     return frozenset().union(*(vocabulary.categories.get(name, ()) for name in names))

@@ -4,9 +4,21 @@ from collections.abc import Iterable
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
-from modwright import BaseKeys, Content, ContentKind, Entry, Finding, Messages, Vocabulary, hookimpl
+from modwright import (
+    BaseKeys,
+    Content,
+    ContentKind,
+    Entry,
+    Finding,
+    Messages,
+    Term,
+    Text,
+    Vocabulary,
+    hookimpl,
+)
 
 from . import hookspecs
+from .terms import TERMS, UNLOCK_COUNTERS
 from .wording import messages
 
 if TYPE_CHECKING:
@@ -21,6 +33,16 @@ def register_hookspecs() -> ModuleType:
 @hookimpl
 def register_messages() -> Messages:
     return messages
+
+
+@hookimpl
+def register_game_terms() -> Iterable[Term]:
+    return TERMS
+
+
+@hookimpl
+def register_word_lists() -> dict[str, dict[str, Text]]:
+    return {"counters": {name: messages.text(f"counters.{name}") for name in UNLOCK_COUNTERS}}
 
 
 @hookimpl

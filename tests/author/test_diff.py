@@ -6,7 +6,7 @@ import pytest
 import modwright
 from author_kit import LAMP, TOO_WIDE
 from kit import REPOSITORY, cli, cli_json, tidy, write_mod
-from modwright.rules import UNLOCK_COUNTERS
+from modwright_treasures import UNLOCK_COUNTERS
 from modwright_treasures.author.wording import messages
 
 GRIT = '[talent.grit]\nvein = "spine"\nkind = "stat"\ncost = [10, 20, 30]\neffects = { max_hp = 2 }\n'

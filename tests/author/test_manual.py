@@ -11,7 +11,7 @@ import yaml
 import modwright
 from kit import REPOSITORY, cli, write_mod
 from manual import blocks, run_examples
-from modwright.rules import UNLOCK_COUNTERS
+from modwright_treasures import UNLOCK_COUNTERS
 from scenario_kit import scenario_keys
 
 PAGES = {page.name: page.read_text("utf-8") for page in (REPOSITORY / "docs").glob("*.md")}

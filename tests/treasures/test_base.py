@@ -4,8 +4,7 @@ import pytest
 
 import modwright
 from kit import REPOSITORY
-from modwright.rules import UNLOCK_COUNTERS
-from modwright_treasures import directions
+from modwright_treasures import UNLOCK_COUNTERS, directions
 
 CATALOGUE = {
     "morning_order": ("晨操令", "common", 10, "action_resource"),

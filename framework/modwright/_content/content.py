@@ -13,7 +13,8 @@ from .._diagnostics.findings import Diagnostic, Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
-from .._vocabulary.terms import LARGEST_NUMBER, Vocabulary
+from .._vocabulary.terms import Vocabulary
+from .._vocabulary.values import LARGEST_NUMBER
 from .descriptions import is_outdated, is_written, made_text
 from .model import Definition
 
@@ -195,6 +196,8 @@ class Content:
         self._kinds_by_model: dict[type[Definition], str] = {}
         self.plugins: Plugins = declarations.plugins
         self.vocabulary: Vocabulary = self.plugins.vocabulary
+        self.game = self.plugins.game
+        """The game that base defines; None if it has no definition."""
         self.mods: Mapping[str, Mod] = MappingProxyType(declarations.mods)
         """By id, in load order."""
         game = self.mods["base"].manifest if "base" in self.mods else None
@@ -373,6 +376,8 @@ class Content:
         data = self.to_data()
         imported = {kind: [e.id for e in self._entries[kind].values() if e.imported] for kind in data}
         canonical = [data, imported, dict(self.ranges), dict(self.limits), dict(self.choices)]
+        if self.game:
+            canonical.append(dict(self.game.data))
         return hashlib.sha256(
             json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode()
         ).hexdigest()

@@ -12,6 +12,8 @@ from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
 
 if TYPE_CHECKING:
+    from .._load.link import EntryLinker
+    from .._vocabulary.terms import Vocabulary
     from .content import Content, Entry
 
 T = TypeVar("T")
@@ -101,4 +103,9 @@ class Definition(Model):
     @classmethod
     def refuse_key(cls, path: KeyPath, place: Place) -> Finding | None:
         """A better finding than `unknown-key` for a key that the model lacks, such as a red line."""
+        return None
+
+    @classmethod
+    def _linker(cls, vocabulary: Vocabulary) -> EntryLinker | None:
+        """How to rewrite an entry's data before validation, where a `Ref` cannot mark its references."""
         return None

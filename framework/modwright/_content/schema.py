@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
+from .._diagnostics.messages import messages
 from .._diagnostics.text import render
 from .._load.manifest import ID_PATTERN, Manifest, Patch
 from .._load.shape import Shape, shape_of
-from .._vocabulary.terms import EffectKind
-from ..rules._terms import UNLOCK_COUNTERS
+from .._vocabulary.terms import COUNTER_EFFECTS, EffectKind
+from .._vocabulary.values import ValueType
 
 if TYPE_CHECKING:
     from .content import Content
@@ -132,23 +133,49 @@ def _fill(node: Any, content: Content) -> None:
     if not isinstance(node, dict):
         return
     if node.get("title") == "Effect":
-        arguments = {name for kind in content.vocabulary.effects.values() for name in kind.args}
-        node["properties"] |= {name: {"type": "integer"} for name in sorted(arguments)}
+        node["properties"] |= _arguments(content)
         node["additionalProperties"] = False
     if not (which := node.pop("x-vocabulary", None)):
         return
-    if which == "counters":
-        node |= _table({name: {"type": "integer", "minimum": 1} for name in UNLOCK_COUNTERS})
-        return
+    for _, lists in content.plugins._call("register_word_lists"):
+        if which in lists:
+            node |= _table({name: {"type": "integer", "minimum": 1} for name in lists[which]})
+            return
     effects = {
         n: kind for n, kind in content.vocabulary.effects.items() if set(which.split()) & set(kind.used_in)
     }
     terms = getattr(content.vocabulary, which, effects)
     if node["type"] == "string":
-        summaries = [render(term.summary) for term in terms.values()]
-        node |= {"enum": list(terms), "x-taplo": {"docs": {"enumValues": summaries}}}
+        summaries = {name: render(term.summary) for name, term in terms.items()}
+        if which == "do":
+            summaries |= {name: render(messages.text(f"counter_effects.{name}")) for name in COUNTER_EFFECTS}
+        if summaries:
+            node |= {"enum": list(summaries), "x-taplo": {"docs": {"enumValues": list(summaries.values())}}}
     else:
         node |= _table({name: _value(kind, content) for name, kind in terms.items()})
+
+
+def _arguments(content: Content) -> dict[str, Any]:
+    """Every argument of any effect. Which of them an effect takes is for `check` to say."""
+    choices: dict[str, list[Any]] = {
+        "amount": [_argument(ValueType("number"))],
+        "counter": [{"type": "string"}],
+    }
+    for kind in content.vocabulary.effects.values():
+        for name, wanted in kind.arg_types.items():
+            if _argument(wanted) not in choices.setdefault(name, []):
+                choices[name].append(_argument(wanted))
+    return {name: each[0] if len(each) == 1 else {"anyOf": each} for name, each in sorted(choices.items())}
+
+
+def _argument(wanted: ValueType) -> dict[str, Any]:
+    schema: dict[str, Any] = {"type": {"number": "integer", "bool": "boolean"}.get(wanted.kind, "string")}
+    if wanted.words:
+        schema["enum"] = list(wanted.words)
+    if wanted.is_list:
+        return {"type": "array", "items": schema}
+    # A string is an expression.
+    return {"type": ["integer", "string"]} if wanted.kind == "number" else schema
 
 
 def _value(kind: EffectKind, content: Content) -> dict[str, Any]:

@@ -7,11 +7,13 @@ from typing import Any
 
 from .._content.content import Content, Entry
 from .._diagnostics.findings import Finding
-from .._plugins.manager import Plugins, failure
+from .._diagnostics.source import Place
+from .._plugins.calling import failure
+from .._plugins.manager import Plugins
 from .base_keys import check_base_keys
 from .culprit import to_their_culprits
 from .declare import declare
-from .link import link
+from .link import Linker, link, link_references
 from .merge import Merger
 from .operations import collect
 from .order import order
@@ -35,10 +37,12 @@ def assemble(
     entries: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
     damaged: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
     disabled: dict[str, dict[str, Entry[Any]]] = {kind: {} for kind in plugins.kinds}
+    references: list[tuple[str, str, Place]] = []
     for kind in [kind for kind, declared in declarations.entries.items() if declared]:
         if not (model := plugins.model(kind)):
             continue
         try:
+            rewrite = model._linker(plugins.vocabulary)
             for entry_id, merged in Merger(declarations, kind, model, operations):
                 entry: Entry[Any] = Entry(kind, entry_id, merged)
                 if merged.disabled_at:
@@ -47,6 +51,8 @@ def assemble(
                     continue
                 name = entry_id.partition(":")[2]
                 data = {"name": name, "desc": name, **merged.data}
+                if rewrite:
+                    data = rewrite(data, Linker(declarations, entry, references))
                 entry.value, entry.faults = read_model(model, data, entry.place, findings)
                 if merged.failed_keys:
                     entry.faults |= merged.failed_keys
@@ -58,6 +64,7 @@ def assemble(
         if (entries[kind] or damaged[kind]) and (model := plugins.model(kind)) and shape_of(model).has_refs:
             for entry in (*entries[kind].values(), *damaged[kind].values()):
                 link(declarations, entry, shape_of(model))
+    link_references(declarations, references)
 
     def errors_of(names: tuple[str, ...]) -> list[Finding]:
         copies = tuple(mods[name] for name in names)

@@ -23,7 +23,7 @@ def check_base_keys(base: Mod, plugins: Plugins) -> Iterator[Finding]:
     silent = [
         name for name, info in plugins.loaded.items() if info.package != KERNEL and name not in declared
     ]
-    silent += sorted(plugins._installed - plugins.loaded.keys())
+    silent += sorted(plugins._left_out)
     for table in TABLES:
         valid = sorted({key for source in sources for key in getattr(source, table)})
         for key in getattr(base.manifest, table):

@@ -77,4 +77,5 @@ class Copies:
 
 def _texts(mod: ParsedMod) -> object:
     files = [file for file, _ in mod.documents] + [file for _, (file, _) in mod.locales]
+    files += [mod.definition[0]] if mod.definition else []
     return mod.manifest, sorted(file.text for file in files), len(mod.findings)

@@ -10,7 +10,7 @@ from .._content.content import Mod
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
-from .._plugins.manager import failure
+from .._plugins.calling import failure
 from .._plugins.registry import Imported, ImportRequest, resolve
 from .declarations import Declarations, Declared, add_entry, unknown_kind
 from .files import has_unmarked_names, leaves_root

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
 from .._content.content import Entry
 from .._content.model import Ref
 from .._diagnostics.findings import Finding, Note
@@ -9,6 +12,33 @@ from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .declarations import Declarations
 from .shape import Shape
+
+
+class Linker(NamedTuple):
+    """What a model's own linker may do while it rewrites one entry's data."""
+
+    declarations: Declarations
+    entry: Entry[Any]
+    references: list[tuple[str, str, Place]]
+    """Checked by `link_references`, once it is known which entries are in the game."""
+
+    def reference(self, kind: str, text: str, place: Place) -> str:
+        """The full id that a reference written at a place means."""
+        target = self.declarations.resolve(Ref(kind), text, place)
+        self.references.append((kind, target, place))
+        return target
+
+    def report(self, finding: Finding) -> None:
+        self.declarations.findings.append(finding)
+
+
+EntryLinker = Callable[[dict[str, Any], Linker], dict[str, Any]]
+
+
+def link_references(declarations: Declarations, references: Iterable[tuple[str, str, Place]]) -> None:
+    for kind, target, place in references:
+        if (kind, target) in declarations.disabled or target not in declarations.entries.get(kind, ()):
+            report_unusable(declarations, kind, target, place)
 
 
 def link(declarations: Declarations, entry: Entry[object], shape: Shape) -> None:
@@ -24,8 +54,7 @@ def check_reference(
 ) -> tuple[str, list[Finding]]:
     with declarations.collecting() as findings:
         target = declarations.resolve(Ref(kind), text, place)
-        if (kind, target) in declarations.disabled or target not in declarations.entries.get(kind, ()):
-            report_unusable(declarations, kind, target, place)
+        link_references(declarations, [(kind, target, place)])
     return target, findings
 
 

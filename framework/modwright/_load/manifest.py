@@ -36,6 +36,8 @@ class Manifest(Model):
     """The version of the mod format."""
     name: str | None = None
     """What players see."""
+    game: Annotated[str, Field(pattern=f"^{ID_PATTERN}$", max_length=MAX_ID_LENGTH)] | None = None
+    """The id of the game that it is for."""
     description: str | None = None
     authors: Many[str] = ()
     license: str | None = None
@@ -52,6 +54,8 @@ class Manifest(Model):
     """More files for `modwright pack` to publish: paths, folders or patterns such as "docs/*.md"."""
     allow: Table[str] = empty_table
     """Warnings to accept in this mod: the code, and your reason."""
+    definition: str | None = None
+    """Base only: the file that defines the game, such as "game.toml"."""
     ranges: Table[Annotated[Many[int], Field(min_length=2, max_length=2)]] = empty_table
     """Base only: the lowest and highest value of each number."""
     limits: Table[Annotated[int, Field(ge=0)]] = empty_table

@@ -11,6 +11,7 @@ from .._content.content import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
+from .game import check_game
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
 from .requirements import check_manifest, check_plugins
@@ -35,6 +36,11 @@ def order(mods: Mapping[str, ParsedMod], plugins: Plugins, findings: list[Findin
     result = Ordered()
     after: dict[str, dict[str, Place | None]] = {}
     for mod in mods.values():
+        wrong_game = list(check_game(mod.manifest, mod.place, plugins)) if mod.manifest and mod.place else []
+        if wrong_game:
+            findings += wrong_game
+            result.unreadable.add(mod.id)
+            continue
         findings += mod.findings
         if mod.incomplete:
             result.unreadable.add(mod.id)

@@ -13,7 +13,7 @@ from .._diagnostics.source import Place, SourceFile
 from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
 from .files import ModPath
-from .manifest import FORMAT, ID_PATTERN, Manifest, Patch
+from .manifest import BASE, FORMAT, ID_PATTERN, Manifest, Patch
 from .validate import needs_double_brackets, read_model, wrong_type
 
 _MISNAMED_LOCALE_FOLDERS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
@@ -37,6 +37,10 @@ class ParsedMod:
     incomplete: bool = False
     """Part of it could not be read, so what seems to be missing from it may not be."""
     sound_manifest: bool = False
+    definition: Document | None = None
+    """Base's, if it names one that could be read."""
+    unclear_definition: bool = False
+    """Whether a fault in the manifest may be hiding that it has a definition."""
 
     @property
     def depends(self) -> Collection[str]:
@@ -80,6 +84,7 @@ def _read_manifest(mod: ParsedMod, path: ModPath) -> None:
         return
     file, data = _read(mod, path)
     mod.place = file.toml() if data is not None else file.whole()
+    mod.unclear_definition = data is None and "definition" in file.text
     # Even a broken manifest should not make its dependents report a missing mod.
     if written := re.search(rf"""^id\s*=\s*["']({ID_PATTERN})["']""", file.text, re.MULTILINE):
         mod.id = written[1]
@@ -96,6 +101,7 @@ def _read_manifest(mod: ParsedMod, path: ModPath) -> None:
         manifest, faults = read_model(Manifest, data, file.toml, mod.findings)
         sound = dict(vars(manifest))
         mod.sound_manifest = not faults & {"depends", "optional", "plugins"}
+        mod.unclear_definition = "definition" in faults
         mod.incomplete |= bool(misplaced) or "import" in faults
     mod.manifest = Manifest.model_construct(**{"id": mod.id, "version": "", **sound})
     mod.id = file.mod = mod.manifest.id
@@ -111,8 +117,11 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
     files = [(path.parts[len(root.parts) :], path) for path in root.walk()]
     files = [(parts, path) for parts, path in files if len(parts) == 1 or parts[0].lower() != "tests"]
     nested = {parts[:-1] for parts, _ in files if len(parts) > 1 and parts[-1].lower() == MANIFEST}
+    definition = _read_definition(mod, root)
     for parts, path in files:
         name = parts[-1].lower()
+        if path == definition:
+            continue
         if name == MANIFEST:
             if len(parts) > 1:
                 mod.findings.append(
@@ -141,6 +150,25 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
             else:
                 _take_patches(mod, file, data.pop("patch", []))
                 mod.documents.append((file, data))
+
+
+def _read_definition(mod: ParsedMod, root: ModPath) -> ModPath | None:
+    """Returns its path, since that file is not content."""
+    assert mod.manifest and mod.place
+    name, place = mod.manifest.definition, mod.place.inside("definition")
+    if name is None:
+        return None
+    wanted = name.replace("\\", "/").removeprefix("./").casefold()
+    by_name = {"/".join(path.parts[len(root.parts) :]): path for path in root.walk()}
+    path = next((path for other, path in by_name.items() if other.casefold() == wanted), None)
+    if mod.id != BASE:
+        mod.findings.append(messages.finding("base-only.definition", place))
+    elif path is None:
+        mod.findings.append(messages.finding("path-not-found.definition", place, name=name, near=by_name))
+    else:
+        file, data = _read(mod, path)
+        mod.definition = None if data is None else (file, data)
+    return path
 
 
 def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:

@@ -9,12 +9,13 @@ from functools import partial
 from typing import Any, Literal
 
 from .._content.content import Content, Mod
-from .._diagnostics.findings import Diagnostic, Finding, LoadError, diagnose, errors_among
+from .._diagnostics.findings import Diagnostic, Finding, LoadError, Refusal, diagnose, errors_among
 from .._diagnostics.messages import messages
 from .._plugins.manager import Plugins
 from .assemble import assemble
 from .copies import Copies, Mods
 from .discover import Candidate, StrPath, bundled_mods, discover
+from .game import game_plugins
 from .manifest import BASE
 from .memory import OVERLAY, overlay_mod, unsaved
 from .parse import ParsedMod, parse_mod
@@ -38,8 +39,8 @@ def load(
     depend on them instead, and raises only for a fault in base or in a plugin.
 
     `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
-    `plugins` names the plugins to use (default: all installed). `lang` is the language of diagnostics
-    and of `Content.text`. `options` go to table loaders.
+    `plugins` names the plugins to use (default: the game's own, else all installed). `lang` is the
+    language of diagnostics and of `Content.text`. `options` go to table loaders.
 
     For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
     content files, by name, of one more mod that loads last and may patch every other.
@@ -61,13 +62,15 @@ def load_found(
     """`load`, for a caller that picks among the mods at its paths."""
     if on_error not in ("raise", "skip"):
         raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
-    plugin_set = plugins if isinstance(plugins, Plugins) else Plugins(plugins)
-    if plugin_set._findings:
-        raise LoadError(diagnose(plugin_set._findings, lang))
-    quiet_base = base is True and not plugin_set._installed <= plugin_set.loaded.keys()
+    base_mod = _base(base, overrides or {}, lang)
+    try:
+        plugin_set = game_plugins(base_mod, plugins)
+    except Refusal as refusal:
+        raise LoadError(refusal.diagnostics(lang)) from None
+    quiet_base = base is True and bool(plugin_set._left_out)
     attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
     parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
-    copies = Copies(parsed, _base(base, overrides or {}, lang))
+    copies = Copies(parsed, base_mod)
     newest, _ = copies.choose()
     if overlay is not None:
         newest[OVERLAY] = parse_mod(overlay_mod(overlay, newest))

@@ -9,6 +9,7 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
+from .._vocabulary.game import EVERY_PLUGIN
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
 from .versions import ambiguous_version, fits, parse_version
@@ -72,7 +73,9 @@ def check_plugins(manifest: Manifest, place: Place, plugins: Plugins) -> Iterato
         if is_in_range is None:
             yield messages.finding("invalid-version.range", at, name=wanted)
         elif not info:
-            key = "missing-plugin.left_out" if name in plugins._installed else "missing-plugin"
+            key = "missing-plugin.left_out" if name in plugins._left_out else "missing-plugin"
+            if plugins.game and EVERY_PLUGIN not in plugins.game.plugins:
+                key = "missing-plugin.not_in_game"
             yield messages.finding(key, at.key(), near=plugins.loaded, **values)
         elif not is_in_range:
             yield messages.finding("version-mismatch.plugin", at, **values)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
@@ -16,10 +16,16 @@ from .. import hookspecs
 from .._content.model import Definition
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import Messages, messages
-from .._vocabulary.terms import Vocabulary, seal
+from .._vocabulary.game import EVERY_PLUGIN, Game
+from .._vocabulary.sealing import seal
+from .._vocabulary.terms import Vocabulary
+from .calling import call_hook, failure, guarded
 from .registry import ContentKind, Loader, resolve
 
 KERNEL = "modwright"
+DEFINITION = "the game's definition"
+# The layers above the kernel reach it through hooks, like any plugin. They are always there.
+_CORE_PLUGINS = ("modwright.rules._plugin", "modwright.game._plugin")
 
 
 @dataclass(frozen=True)
@@ -47,49 +53,95 @@ class Plugins:
     """
 
     def __init__(self, chosen: Iterable[object] | None = None) -> None:
-        self._findings: list[Finding] = []
-        """What went wrong while loading or calling plugins."""
-        self.loaded: dict[str, PluginInfo] = {}
-        self._manager = pluggy.PluginManager(KERNEL)
-        self._manager.add_hookspecs(hookspecs)
-        self._owners: dict[tuple[str, str], str] = {}
-        self._models: dict[str, type[Definition] | None] = {}
         points = sorted(entry_points(group=KERNEL), key=lambda point: (point.name, point.value))
         self._installed = {point.name for point in points}
+        self._is_chosen = chosen is not None
+        self._has_tools = False
+        """Whether `gather` goes on to the installed plugins that the game does not list."""
         wanted = list(self._installed if chosen is None else [chosen] if isinstance(chosen, str) else chosen)
+        self._findings: list[Finding] = []
+        """What went wrong while loading or calling plugins."""
+        self._objects: list[tuple[PluginInfo, object]] = []
         for point in points:
             if point.name in wanted:
                 with self._blaming(point.name, "import"):
-                    self._register(PluginInfo(point.name, point), point.load())
+                    self._objects.append((PluginInfo(point.name, point), point.load()))
         for plugin in wanted:
             if not isinstance(plugin, str):
-                name = getattr(plugin, "__name__", type(plugin).__name__)
-                with self._blaming(name, "import"):
-                    self._register(PluginInfo(name), plugin)
+                self._objects.append((PluginInfo(getattr(plugin, "__name__", type(plugin).__name__)), plugin))
             elif plugin not in self._installed:
                 self._findings.append(
                     messages.finding("missing-plugin.chosen", None, name=plugin, near=self._installed)
                 )
+        self._start(None, None)
+
+    def _start(self, game: Game | None, definition: object) -> None:
+        """Register the plugins, and gather what they offer."""
+        self.game = game
+        """The game whose definition is among them, if base has one."""
+        self.loaded: dict[str, PluginInfo] = {info.name: info for info, _ in self._objects}
+        self._manager = pluggy.PluginManager(KERNEL)
+        self._manager.add_hookspecs(hookspecs)
+        self._owners: dict[tuple[str, str], str] = {}
+        self._models: dict[str, type[Definition] | None] = {}
+        named = sorted(((info.name, plugin) for info, plugin in self._objects), key=lambda pair: pair[0])
+        named += [(DEFINITION, definition)] if definition else []
+        named += [(module, import_module(module)) for module in _CORE_PLUGINS]
+        # pluggy calls the last to be registered first.
+        for name, plugin in reversed(named):
+            with self._blaming(name, "import"):
+                self._manager.register(guarded(self._manager, name, plugin), name)
         for name, specs in self._call("register_hookspecs"):
             with self._blaming(name, "register_hookspecs"):
                 self._manager.add_hookspecs(specs)
         self._refuse_unknown_hooks()
-        self.vocabulary: Vocabulary = seal(self._call("register_terms"), self._findings)
+        game_terms, added_terms = self._call("register_game_terms"), self._call("register_terms")
+        self.vocabulary: Vocabulary = seal(game_terms, added_terms, self._findings)
         self.kinds: Mapping[str, ContentKind] = self._claim("register_content_kinds", reserved=["patch"])
         self._loaders: Mapping[str, Loader] = self._claim("register_loaders")
+
+    def _with_game(self, game: Game | None, definition: object = None) -> Plugins:
+        """The same plugins for another definition, or for none."""
+        other = object.__new__(Plugins)
+        other._installed, other._objects = self._installed, self._objects
+        other._is_chosen, other._has_tools = self._is_chosen, self._has_tools
+        other._findings = []
+        other._start(game, definition)
+        return other
+
+    @staticmethod
+    def _of_game(names: Iterable[str]) -> Plugins:
+        """The plugins that a definition lists. Any other that is installed serves only the tools."""
+        plugins = Plugins(names)
+        plugins._is_chosen, plugins._has_tools = False, True
+        return plugins
+
+    @property
+    def _left_out(self) -> set[str]:
+        """The installed plugins that the game would use, had the user not chosen others."""
+        if self.game and EVERY_PLUGIN not in self.game.plugins:
+            return set()
+        return self._installed - self.loaded.keys()
+
+    @cached_property
+    def _with_tools(self) -> Plugins:
+        """Imported only when a tool asks, so that a game never pays for what it does not use."""
+        return Plugins() if self._has_tools else self
 
     def gather(self, hook: str, /, **arguments: object) -> list[Any]:
         """Call a hook in every plugin, and return all that they return or yield.
 
         Raises Refusal, naming the plugin, if one fails.
         """
-        with self._refusing():
-            return [result for _, result in self._call(hook, **arguments)]
+        plugins = self._with_tools
+        with plugins._refusing():
+            return [result for _, result in plugins._call(hook, **arguments)]
 
     def gather_by_name(self, hook: str, /) -> dict[str, Any]:
         """Like `gather`, for things whose `name` no two plugins may share."""
-        with self._refusing():
-            return self._claim(hook)
+        plugins = self._with_tools
+        with plugins._refusing():
+            return plugins._claim(hook)
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
@@ -130,7 +182,12 @@ class Plugins:
     @cached_property
     def codes(self) -> Mapping[str, Messages]:
         """Every diagnostic code, with the catalogue that explains it."""
-        return dict(sorted({code: each for each in self._catalogues[::-1] for code in each.codes()}.items()))
+        catalogues = [*self._catalogues, *self._with_tools._catalogues]
+        return dict(sorted({code: each for each in catalogues[::-1] for code in each.codes()}.items()))
+
+    def _has_code(self, code: str) -> bool:
+        """Among the game's own plugins."""
+        return any(code in catalogue.codes() for catalogue in self._catalogues)
 
     @cached_property
     def _catalogues(self) -> list[Messages]:
@@ -149,20 +206,14 @@ class Plugins:
         except (Exception, SystemExit) as error:
             self._findings.append(failure(plugin, during, error))
 
-    def _register(self, info: PluginInfo, plugin: object) -> None:
-        self._manager.register(plugin, info.name)
-        self.loaded[info.name] = info
-
     def _call(self, hook: str, **arguments: object) -> list[tuple[str, Any]]:
-        # One at a time, so that a failure names its plugin and the others still run.
+        """All that the plugins return or yield, each with its plugin's name. Failures go to `_findings`."""
         caller = getattr(self._manager.hook, hook, None)
-        results: list[tuple[str, Any]] = []
-        for impl in sorted(caller.get_hookimpls() if caller else (), key=lambda impl: impl.plugin_name):
-            with self._blaming(impl.plugin_name, hook):
-                result = impl.function(*(arguments[name] for name in impl.argnames))
-                several = result if isinstance(result, list | tuple | Iterator) else [result]
-                results += [(impl.plugin_name, item) for item in several if item is not None]
-        return results
+        if caller is None:
+            return []
+        call = call_hook(caller, arguments)
+        self._findings += call.failures
+        return call.results
 
     def _refuse_unknown_hooks(self) -> None:
         callers = vars(self._manager.hook)
@@ -173,10 +224,3 @@ class Plugins:
             for impl in caller.get_hookimpls()
             if name not in known and not impl.optionalhook
         ]
-
-
-def failure(plugin: str, during: str, error: BaseException) -> Finding:
-    if os.environ.get("MODWRIGHT_DEBUG"):
-        raise error
-    cause = f"{type(error).__name__}: {error}"
-    return messages.finding("plugin-failed", None, plugin=plugin, during=during, cause=cause)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -16,6 +16,7 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._diagnostics.text import Text
 from .._toml.spans import KeyPath
+from .._vocabulary.values import ValueType
 
 if TYPE_CHECKING:
     import click
@@ -53,6 +54,16 @@ class ContentKind:
 
     name: str
     model: type[Definition] | str
+    _: KW_ONLY
+    carried: int | None = None
+    """For a kind that has rules: the most that a player holds at once, no two the same."""
+    every_resets: str | None = None
+    """The period by which its rules' `every` counts start again; never, if None."""
+    fields: Mapping[str, ValueType] = field(default_factory=dict, hash=False)
+    """For a kind of a game's definition: the fields that it declares."""
+    summary: Text | str = ""
+    text: Text | None = None
+    """What players call one."""
 
 
 @dataclass(frozen=True)

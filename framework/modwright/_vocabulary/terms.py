@@ -1,82 +1,99 @@
-"""The types of the four vocabularies, and their sealing."""
+"""The types of the terms. A game's definition and its plugins supply the terms themselves."""
 
 from __future__ import annotations
 
-import inspect
-import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
-from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Literal
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Any, Literal
 
-from .._diagnostics.findings import Finding
-from .._diagnostics.messages import messages
 from .._diagnostics.text import Text
+from .values import LARGEST_NUMBER, ValueType
 
-if TYPE_CHECKING:
-    from ..rules._host import Command, Firing
-
-LARGEST_NUMBER = 1_000_000
-"""The range of a number for which neither the game nor its term gives one."""
-
-Period = Literal["battle", "level", "adventure"]
-"""When charges refill."""
-Use = Literal["do", "params", "stat", "rule", "fork"]
-
-
-class Category(StrEnum):
-    """What a resource is. Red lines judge these, so plugins cannot add one."""
-
-    INFORMATION = "information"
-    VISION = "vision"
-    """Information that tells hazard from safe."""
-    ACTION_RESOURCE = "action_resource"
-    OPERATING_ABILITY = "operating_ability"
-    COMBAT_STAT = "combat_stat"
-    COMBAT_RESOLUTION = "combat_resolution"
-    BOARD_FACT = "board_fact"
-    POOL_STRUCTURE = "pool_structure"
-    LOADOUT = "loadout"
-    RANDOMNESS = "randomness"
-    DELAY = "delay"
+COUNTER_EFFECTS = ("add_counter", "set_counter")
+"""Every game has these. The engine carries them out itself."""
 
 
 @dataclass(frozen=True)
-class Resource:
+class _Worded:
+    _: KW_ONLY
+    text: Text | None = None
+    """How it reads on a card."""
+    renamed_from: tuple[str, ...] = ()
+    """Its earlier names, which mods may still use."""
+
+
+@dataclass(frozen=True)
+class PeriodKind(_Worded):
+    """A stretch of play, such as a turn, by which counters, limits and budgets start again."""
+
+    name: str
+    starts: str
+    """The event that starts one."""
+    summary: Text | str = ""
+    _: KW_ONLY
+    ends: tuple[str, ...] = ()
+    """The events that end one early, for a resource that is given only `during` it."""
+    restarts_every: bool = False
+    """Whether an `Engine` restarts the `every` counts here for rule sets that name no period."""
+
+
+@dataclass(frozen=True)
+class Resource(_Worded):
     """Something in the game that commands write."""
 
     name: str
-    category: Category
+    category: str
+    """What red lines judge. It must be one of the game's."""
     summary: Text | str = ""
+    _: KW_ONLY
+    during: str | None = None
+    """A period. An `Engine` holds back what is given outside one until the next starts."""
+    cap: str | None = None
+    """The key in base's `[limits]` with the most that an `Engine` gives during one such period."""
+    is_charge: bool = False
+    """Whether it refills the charges of the entry that writes it, and is not passed to the game."""
 
 
 @dataclass(frozen=True)
-class Event:
+class Event(_Worded):
     """A moment that the game announces."""
 
     name: str
     summary: Text | str = ""
     in_battle: bool = True
-    """Whether it has a board, and carries the battle's facts."""
+    """Whether it has a board, and carries the facts that are on `battle`."""
     ap_cost: int = 0
-    """The AP that a player spends to cause it once."""
+    """The action points that a player spends to cause it once."""
     repeats: bool = True
-    """Whether it can come twice before the next battle starts, so that `every` can count it."""
+    """Whether it can come twice before the `every` counts restart."""
+    _: KW_ONLY
+    at_most: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """How often the game sends it of its own accord, by period. It comes only within those periods."""
+    by_use: bool = False
+    """Whether it goes to one entry, through `Engine.use`."""
 
 
 @dataclass(frozen=True)
-class Fact:
+class Fact(_Worded):
     """A value that conditions can test."""
 
     name: str
     summary: Text | str = ""
-    type: type[int] | type[bool] | tuple[str, ...] = int
-    """`int`, `bool`, or the words it can be."""
+    type: type[int] | type[bool] | type[str] | tuple[str, ...] = int
+    """`int`, `bool`, `str`, or the words it can be."""
     on: Literal["always", "battle"] | tuple[str, ...] = "battle"
-    """The events that carry it."""
+    """The events that carry it: all, those with `in_battle`, or those named."""
     low: int = 0
     high: int = LARGEST_NUMBER
+    _: KW_ONLY
+    ref: str = ""
+    """For a `str` that is the full id of an entry: its kind."""
+    is_list: bool = False
+    default: Any = None
+    """With one, the game may leave the fact out."""
+    labels: Mapping[str, Text] | None = field(default=None, hash=False)
+    """What players call each word."""
 
     def carried_by(self, event: Event) -> bool:
         """Whether a rule on this event can test the fact."""
@@ -84,9 +101,29 @@ class Fact:
             return self.on == "always" or event.in_battle
         return event.name in self.on
 
+    @cached_property
+    def value_type(self) -> ValueType:
+        """Its type, in the form that arguments and fields have."""
+        kind: Any = {int: "number", bool: "bool", str: "ref" if self.ref else "string"}.get(self.type)  # type: ignore[arg-type]
+        words = self.type if isinstance(self.type, tuple) else ()
+        rest = (self.ref, self.is_list, self.default, self.labels, self.summary, self.text)
+        return ValueType(kind or "words", self.low, self.high, words, *rest)
+
 
 @dataclass(frozen=True)
-class Operator:
+class Stat(_Worded):
+    """A number of the game's that modifiers change for as long as their entry is carried."""
+
+    name: str
+    category: str
+    summary: Text | str = ""
+    start: int = 0
+    low: int = 0
+    high: int = LARGEST_NUMBER
+
+
+@dataclass(frozen=True)
+class Operator(_Worded):
     """A comparison: `test(fact, value)`."""
 
     name: str
@@ -98,37 +135,61 @@ class Operator:
 
 @dataclass(frozen=True)
 class Trigger:
-    """Makes a keyed effect, such as a fork's rule key, fire like a rule."""
+    """Makes an effect that is written as a key and a value fire like a rule."""
 
     on: str
     when: tuple[tuple[str, str, Any], ...] = ()
     """(fact, operator, value) triples."""
-    uses_per: Period | None = None
+    uses_per: str | None = None
     """If set, the key's value is the number of uses in that period, and each writes 1."""
 
 
 @dataclass(frozen=True)
-class EffectKind:
+class EffectKind(_Worded):
     """Something that content can do. It may write only the resources that it declares."""
 
     name: str
     writes: tuple[str, ...]
     summary: Text | str = ""
-    used_in: tuple[Use, ...] = ("do",)
-    args: Mapping[str, tuple[int, int]] = field(default_factory=dict)
-    """In `do`: its whole-number arguments and their ranges. More `amount` is taken to be better."""
+    used_in: tuple[str, ...] = ("do",)
+    """`do` for a rule; any other word names a table in which a content kind takes it as a key."""
+    args: Mapping[str, tuple[int, int] | ValueType] = field(default_factory=dict)
+    """In `do`: its arguments, each a range or any type. More `amount` is taken to be better."""
     value: Literal["amount", "percent", "switch", "percent_table"] = "amount"
     """Elsewhere: what its key takes."""
     range: tuple[int, int] = (1, LARGEST_NUMBER)
     spatial: bool = False
     """Whether it acts on the tiles of a target."""
     needs_board: bool = False
-    handler: Callable[[Firing], Iterable[Command]] | None = None
-    """Without one, it writes its amount (or 1) to each of its resources."""
+    handler: Callable[[Any], Iterable[Any]] | None = None
+    """From a `Firing` to `Command`s. Without one, it writes its amount (or 1) to each of its resources."""
     trigger: Trigger | None = None
+    _: KW_ONLY
+    causes: tuple[str, ...] = ()
+    """The events that the game may send, once each, when it carries the effect out."""
+
+    @cached_property
+    def arg_types(self) -> Mapping[str, ValueType]:
+        """`args`, with each range as a type."""
+        return {
+            name: given if isinstance(given, ValueType) else ValueType("number", *given)
+            for name, given in self.args.items()
+        }
 
 
-Term = Event | Fact | Operator | EffectKind | Resource
+@dataclass(frozen=True)
+class Lookalike:
+    """Made-up words that are probably meant to write a category, so that a refusal can name the red line."""
+
+    name: str
+    """The category."""
+    pattern: str
+    """A regular expression for whole words, in lower case and with spaces in place of `_`."""
+    when_read: bool = False
+    """Whether a made-up fact or event crosses the line too."""
+
+
+Term = Event | Fact | Operator | EffectKind | Resource | Stat | PeriodKind | Lookalike
 """Anything that `register_terms` may return."""
 
 
@@ -141,69 +202,18 @@ class Vocabulary:
     operators: Mapping[str, Operator]
     effects: Mapping[str, EffectKind]
     resources: Mapping[str, Resource]
-    categories: Mapping[str, frozenset[Category]]
-    """The categories that each effect kind writes; `DELAY` too if its handler is async."""
+    stats: Mapping[str, Stat]
+    periods: Mapping[str, PeriodKind]
+    """Outermost first."""
+    lookalikes: Mapping[str, Lookalike]
+    categories: Mapping[str, frozenset[str]]
+    """The categories that each effect kind writes; `delay` too if its handler is async."""
 
-
-_TERM_TYPES = (Event, Fact, Operator, EffectKind, Resource)
-_NAMESPACED = r"[a-z][a-z0-9_]*:[a-z][a-z0-9_]*"
-
-
-def seal(offered: Iterable[tuple[str, Any]], findings: list[Finding]) -> Vocabulary:
-    """Join the built-in terms with those that plugins offer, leaving out and reporting bad ones."""
-    from ..rules._terms import BUILT_IN
-
-    tables: dict[type, dict[str, Any]] = {
-        kind: {term.name: term for term in BUILT_IN if isinstance(term, kind)} for kind in _TERM_TYPES
-    }
-    owners: dict[tuple[type, str], str] = {}
-    for plugin, term in offered:
-        kind = next((kind for kind in _TERM_TYPES if isinstance(term, kind)), None)
-        if kind is None:
-            findings.append(messages.finding("invalid-term.type", None, plugin=plugin, name=repr(term)))
-        elif term.name in tables[kind]:
-            both = [owners.get((kind, term.name), "modwright"), plugin]
-            findings.append(messages.finding("plugin-conflict", None, name=term.name, both=both))
-        elif not re.fullmatch(_NAMESPACED, str(term.name)):
-            findings.append(messages.finding("invalid-term.name", None, plugin=plugin, name=term.name))
-        else:
-            tables[kind][term.name] = term
-            owners[kind, term.name] = plugin
-    for kind in (Resource, Fact, EffectKind):
-        for name in [name for owned, name in owners if owned is kind]:
-            if flaw := _flaw(tables[kind][name], tables):
-                key, detail = flaw
-                plugin = owners[kind, name]
-                findings.append(messages.finding(key, None, plugin=plugin, name=name, detail=detail))
-                del tables[kind][name]
-    categories = {name: _categories(effect, tables[Resource]) for name, effect in tables[EffectKind].items()}
-    events, facts, operators, effects, resources = (MappingProxyType(tables[kind]) for kind in _TERM_TYPES)
-    return Vocabulary(events, facts, operators, effects, resources, MappingProxyType(categories))
-
-
-def _categories(effect: EffectKind, resources: Mapping[str, Resource]) -> frozenset[Category]:
-    written = frozenset(Category(resources[name].category) for name in effect.writes)
-    handlers = (effect.handler, getattr(effect.handler, "__call__", None))  # noqa: B004
-    waits = any(inspect.iscoroutinefunction(h) or inspect.isasyncgenfunction(h) for h in handlers)
-    return written | {Category.DELAY} if waits else written
-
-
-def _flaw(term: Term, tables: Mapping[type, Mapping[str, Any]]) -> tuple[str, object] | None:
-    needed: list[tuple[type, str]] = []
-    if isinstance(term, Resource) and term.category not in list(Category):
-        return "invalid-term.category", list(Category)
-    if isinstance(term, Fact) and term.on not in ("always", "battle"):
-        needed += [(Event, event) for event in term.on]
-    if isinstance(term, EffectKind):
-        if not term.writes or isinstance(term.writes, str):
-            return "invalid-term.writes", None
-        # The red lines count AP and charges, so the amount must be known before play.
-        if "do" in term.used_in and "amount" not in term.args and {"ap", "charge"} & set(term.writes):
-            return "invalid-term.amount", None
-        needed += [(Resource, resource) for resource in term.writes]
-        if term.trigger:
-            needed.append((Event, term.trigger.on))
-            for fact, operator, _ in term.trigger.when:
-                needed += [(Fact, fact), (Operator, operator)]
-    unknown = [name for kind, name in needed if name not in tables[kind]]
-    return ("invalid-term.unknown", unknown) if unknown else None
+    @cached_property
+    def renames(self) -> Mapping[tuple[str, str], str]:
+        """Today's names, by table (such as `events`) and earlier name."""
+        found: dict[tuple[str, str], str] = {}
+        for table in ("events", "facts", "effects", "stats", "periods"):
+            for term in getattr(self, table).values():
+                found |= {(table, old): term.name for old in term.renamed_from}
+        return found

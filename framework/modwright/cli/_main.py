@@ -14,7 +14,7 @@ import click
 from .._diagnostics.findings import Diagnostic, LoadError, Refusal, diagnose
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
-from .._plugins.manager import failure
+from .._plugins.calling import failure
 from .._plugins.registry import Subcommand, resolve
 from ._help import TranslatingContext, translated
 from ._options import installed_plugins, lang_option, language, shared_state

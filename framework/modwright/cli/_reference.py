@@ -15,7 +15,6 @@ from .._diagnostics.messages import messages
 from .._diagnostics.text import render
 from .._vocabulary.terms import EffectKind, Fact
 from ..files import guard_inside, guard_output, replace_files
-from ..rules._terms import UNLOCK_COUNTERS
 from ._inspect import headings
 from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
 from ._output import inert, print_json, print_table, say
@@ -57,8 +56,8 @@ def _vocabulary(content: Content) -> dict[str, list[dict[str, Any]]]:
 
     def effect(kind: EffectKind) -> dict[str, Any]:
         takes: dict[str, Any] = {
-            name: content.range(kind.name if name == "amount" else f"{kind.name}.{name}", default)
-            for name, default in kind.args.items()
+            name: content.range(kind.name if name == "amount" else f"{kind.name}.{name}", (t.low, t.high))
+            for name, t in kind.arg_types.items()
         }
         if set(kind.used_in) - {"do"}:
             takes[kind.value] = (
@@ -84,9 +83,11 @@ def _vocabulary(content: Content) -> dict[str, list[dict[str, Any]]]:
         "operators": list(map(row, vocabulary.operators.values())),
         "effects": list(map(effect, vocabulary.effects.values())),
         "resources": [row(r, category=r.category) for r in vocabulary.resources.values()],
-        "counters": [
-            {"name": n, "summary": messages.text(f"counters.{n}").render(language())} for n in UNLOCK_COUNTERS
-        ],
+        **{
+            section: [{"name": name, "summary": render(text, language())} for name, text in words.items()]
+            for _, lists in content.plugins._call("register_word_lists")
+            for section, words in lists.items()
+        },
     }
 
 
@@ -137,7 +138,7 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
     plugins = request.plugins()
     plugins._claim("register_commands")
     adds = {"kinds": "register_content_kinds", "loaders": "register_loaders", "commands": "register_commands"}
-    terms = plugins._call("register_terms")
+    terms = [*plugins._call("register_game_terms"), *plugins._call("register_terms")]
     rows = [
         {"name": info.name, "package": info.package, "version": info.version}
         | {

@@ -1,26 +1,80 @@
-"""For a content kind that has on / when / do rules: their models, and checks against the vocabularies."""
+"""The rule language: its models, expressions and checks. For a content kind that has rules, and for tools."""
 
-from .._vocabulary.terms import LARGEST_NUMBER, Period
-from ._conditions import Region, Spans, domain, union
-from ._rules import Charges, Condition, Effect, Rule, completes
-from ._suspects import suspected
-from ._term_checks import Judge, TermChecker
-from ._terms import UNLOCK_COUNTERS
+from typing import TYPE_CHECKING
+
+from .._plugins.registry import lazy_exports
+
+if TYPE_CHECKING:
+    from .._vocabulary.terms import COUNTER_EFFECTS
+    from .._vocabulary.values import LARGEST_NUMBER
+    from ._checks.checker import TermChecker
+    from ._checks.words import Judge
+    from ._expressions.intervals import Spans, union
+    from ._expressions.parser import parse
+    from ._expressions.ranges import Region, domain
+    from ._expressions.reading import condition, number
+    from ._expressions.tree import Expr, ExpressionError
+    from ._models import (
+        Charges,
+        Condition,
+        Counter,
+        Effect,
+        Limit,
+        Modifier,
+        Period,
+        Rule,
+        Ruled,
+        completes,
+        ruled_kinds,
+    )
+    from ._names import argument_range
+    from ._play.facts import check_facts
+
+# Content without rules needs none of these.
+_HOMES = {
+    ".._vocabulary.terms": ("COUNTER_EFFECTS",),
+    ".._vocabulary.values": ("LARGEST_NUMBER",),
+    "._checks.checker": ("TermChecker",),
+    "._checks.words": ("Judge",),
+    "._expressions.intervals": ("Spans", "union"),
+    "._expressions.parser": ("parse",),
+    "._expressions.ranges": ("Region", "domain"),
+    "._expressions.reading": ("condition", "number"),
+    "._expressions.tree": ("Expr", "ExpressionError"),
+    "._models": (
+        *("Charges", "Condition", "Counter", "Effect", "Limit", "Modifier", "Period", "Rule", "Ruled"),
+        *("completes", "ruled_kinds"),
+    ),
+    "._names": ("argument_range",),
+    "._play.facts": ("check_facts",),
+}
+__getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
+    "COUNTER_EFFECTS",
     "LARGEST_NUMBER",
-    "UNLOCK_COUNTERS",
     "Charges",
     "Condition",
+    "Counter",
     "Effect",
+    "Expr",
+    "ExpressionError",
     "Judge",
+    "Limit",
+    "Modifier",
     "Period",
     "Region",
     "Rule",
+    "Ruled",
     "Spans",
     "TermChecker",
+    "argument_range",
+    "check_facts",
     "completes",
+    "condition",
     "domain",
-    "suspected",
+    "number",
+    "parse",
+    "ruled_kinds",
     "union",
 ]

@@ -3,13 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple, Protocol
+from enum import StrEnum
+from typing import Any, NamedTuple, Protocol
 
 Tile = tuple[int, int]
 """(x, y), counted from 0 at the top left."""
 
-Facts = Mapping[str, int | bool | str]
+Facts = Mapping[str, Any]
 """The values that conditions test at one event, by fact."""
+
+
+class RuntimeCommand(NamedTuple):
+    """One effect for the game to carry out."""
+
+    effect: str
+    args: Mapping[str, Any]
+    """Its arguments, computed and with their defaults. Do not change them."""
+    source: str
+    """The full id of the entry whose rule gave it."""
+
+
+class Category(StrEnum):
+    """The categories of the games that use treasures. A game's definition names its own, as plain words."""
+
+    INFORMATION = "information"
+    VISION = "vision"
+    """Information that tells hazard from safe."""
+    ACTION_RESOURCE = "action_resource"
+    OPERATING_ABILITY = "operating_ability"
+    COMBAT_STAT = "combat_stat"
+    COMBAT_RESOLUTION = "combat_resolution"
+    BOARD_FACT = "board_fact"
+    POOL_STRUCTURE = "pool_structure"
+    LOADOUT = "loadout"
+    RANDOMNESS = "randomness"
+    DELAY = "delay"
 
 
 class Command(NamedTuple):

@@ -58,7 +58,9 @@ def _rule(rule: Rule) -> Text:
         for each in rule.do
     ]
     text = messages.text("rule.plain", does=does, event=_phrase("events", rule.on))
-    if rule.when:
+    if isinstance(rule.when, str):
+        text = messages.text("rule.when", rule=text, tests=[rule.when])
+    elif rule.when:
         tests = [
             messages.text(
                 "rule.test", fact=_phrase("facts", each.fact), op=each.op, value=as_toml(each.value)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from typing import Any, get_args
 
 from modwright import Content, EffectKind, Fact
-from modwright.rules import UNLOCK_COUNTERS, Period
+from modwright.rules import argument_range
 from modwright_treasures import TIERS
+from modwright_treasures.model import ChargePeriod
+from modwright_treasures.terms import UNLOCK_COUNTERS
 
 
 def _words(fact: Fact) -> tuple[object, ...] | None:
@@ -21,10 +23,7 @@ def form_terms(content: Content) -> dict[str, Any]:
         return {"name": found.name, "summary": found.summary, **details}
 
     def effect(kind: EffectKind) -> dict[str, Any]:
-        ranges = {
-            name: content.range(kind.name if name == "amount" else f"{kind.name}.{name}", default)
-            for name, default in kind.args.items()
-        }
+        ranges = {name: argument_range(content, kind.name, name) for name in kind.args}
         return term(kind, args=ranges, spatial=kind.spatial)
 
     def param(kind: EffectKind) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def form_terms(content: Content) -> dict[str, Any]:
     facts, effects = vocabulary.facts.values(), vocabulary.effects.values()
     return {
         "tiers": TIERS,
-        "periods": get_args(Period),
+        "periods": get_args(ChargePeriod),
         "counters": UNLOCK_COUNTERS,
         "events": [
             term(event, facts=[fact.name for fact in facts if fact.carried_by(event)])

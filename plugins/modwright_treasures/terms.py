@@ -1,27 +1,18 @@
-"""The built-in terms. Their summaries are in the catalogue, under `text.terms`."""
+"""The words of the games that use treasures. Their summaries are in the catalogue, under `text.terms`."""
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from .._diagnostics.messages import messages
-from .._vocabulary.terms import (
-    LARGEST_NUMBER,
-    Category,
-    EffectKind,
-    Event,
-    Fact,
-    Operator,
-    Resource,
-    Term,
-    Trigger,
-)
-from ._host import Command, Firing
+from modwright import Category, Command, EffectKind, Event, Fact, Firing, PeriodKind, Resource, Term, Trigger
+from modwright.rules import LARGEST_NUMBER
 
-T = TypeVar("T", Event, Fact, Operator, EffectKind, Resource)
+from .suspects import LOOKALIKES
+from .wording import messages
+
+T = TypeVar("T", Event, Fact, EffectKind, Resource)
 
 
 def _term(kind: type[T], name: str, *args: Any, **options: Any) -> T:
@@ -73,7 +64,17 @@ _effect = partial(_term, EffectKind)
 _param = partial(_effect, used_in=("params",))
 _fork = partial(_effect, used_in=("fork",))
 
-BUILT_IN: tuple[Term, ...] = (
+_SPECIAL: dict[str, dict[str, Any]] = {
+    "ap": {"during": "round", "cap": "granted_ap_per_round"},
+    "charge": {"is_charge": True},
+}
+
+TERMS: tuple[Term, ...] = (
+    *LOOKALIKES,
+    PeriodKind("adventure", "adventure_start"),
+    PeriodKind("level", "level_start"),
+    PeriodKind("battle", "battle_start", restarts_every=True),
+    PeriodKind("round", "round_start", ends=("round_end", "battle_end")),
     _term(Event, "adventure_start", in_battle=False, repeats=False),
     _term(Event, "level_start", in_battle=False, repeats=False),
     _term(Event, "battle_start", repeats=False),
@@ -87,7 +88,7 @@ BUILT_IN: tuple[Term, ...] = (
     _term(Event, "battle_end", repeats=False),
     _term(Event, "reward_offered", in_battle=False),
     _term(Event, "shop_entered", in_battle=False),
-    _term(Event, "item_used"),
+    _term(Event, "item_used", by_use=True),
     _term(Fact, "level", on="always", low=1),
     _term(Fact, "hp_percent", on="always", high=100),
     _term(Fact, "battle", low=1),
@@ -96,13 +97,6 @@ BUILT_IN: tuple[Term, ...] = (
     _term(Fact, "reserve_ap"),
     _term(Fact, "is_boss", type=bool),
     _term(Fact, "flag_correct", type=bool, on=("flag_placed",)),
-    _term(Operator, "==", operator.eq, numbers_only=False),
-    _term(Operator, "!=", operator.ne, numbers_only=False),
-    _term(Operator, "<", operator.lt),
-    _term(Operator, "<=", operator.le),
-    _term(Operator, ">", operator.gt),
-    _term(Operator, ">=", operator.ge),
-    _term(Operator, "in", lambda fact, values: fact in values, numbers_only=False, takes_list=True),
     _effect("grant_ap", ("ap",), args=_AMOUNT),
     _effect("reveal_tiles", ("vision",), spatial=True, handler=_reveal),
     _effect("safe_dig", ("dig",), spatial=True, handler=_dig_safe_tiles),
@@ -129,8 +123,13 @@ BUILT_IN: tuple[Term, ...] = (
     ),
     _fork("gp_drop_mult", ("gp_drop",), value="percent"),
     _fork("gp_cost_mult", ("gp_cost",), value="percent"),
-    *(_term(Resource, name, category) for category, names in _RESOURCES.items() for name in names),
+    *(
+        _term(Resource, name, category, **_SPECIAL.get(name, {}))
+        for category, names in _RESOURCES.items()
+        for name in names
+    ),
 )
+"""Their events, facts, effects and periods, for a plugin that needs them without treasures."""
 
 UNLOCK_COUNTERS = ("adventure_cleared", "boss_kill_count", "vision_used")
 """The career totals that can earn a treasure."""

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .._content.content import Content
-from ._compile import RuleSet
+from ..._content.content import Content
+from .._models import RuleSet
 
 
 def stack_rule_keys(content: Content, rule_sets: Iterable[RuleSet]) -> tuple[list[RuleSet], dict[str, str]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from .._content.content import Content
+from ..._content.content import Content
 
 
 class Params:

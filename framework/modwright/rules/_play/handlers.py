@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from .._diagnostics.findings import Refusal
-from .._diagnostics.messages import messages
-from ._compile import Step
-from ._host import Board, Command, Facts, Firing, Tile
+from ..._diagnostics.findings import Refusal
+from ..._vocabulary.terms import EffectKind, Resource
+from .._host import Board, Command, Facts, Firing, Tile
+from .._wording import messages
 
 
 class EffectError(Refusal):
@@ -33,35 +33,40 @@ def _view(board: Board | None) -> Board:
 
 
 def call_handler(
-    step: Step, source: str, facts: Facts, board: Board | None, target: tuple[Tile, ...] | None
+    kind: EffectKind,
+    args: Mapping[str, Any],
+    facts: Facts,
+    board: Board | None,
+    target: tuple[Tile, ...] | None,
+    resources: Mapping[str, Resource],
 ) -> list[Command]:
-    kind, view = step.kind, _view(board)
+    view = _view(board)
     tiles: tuple[Tile, ...] = ()
     if kind.spatial:
         tiles = (
             tuple((x, y) for y in range(view.height) for x in range(view.width)) if target is None else target
         )
-    amount = step.args.get("amount")
+    amount = args.get("amount")
     if kind.handler is None:
-        return [Command(resource, amount or 1, tiles, source) for resource in kind.writes]
+        return [Command(resource, amount or 1, tiles) for resource in kind.writes]
     try:
-        commands = list(kind.handler(Firing(step.args, MappingProxyType(facts), view, tiles)))
+        commands = list(kind.handler(Firing(MappingProxyType(args), MappingProxyType(facts), view, tiles)))
     except Exception as error:
-        raise _error("", step, cause=f"{type(error).__name__}: {error}") from error
+        raise _error("", kind, cause=f"{type(error).__name__}: {error}") from error
     for command in commands:
         if not isinstance(command, Command) or type(command.amount) is not int:
-            raise _error(".type", step, command=repr(command))
+            raise _error(".type", kind, command=repr(command))
         if command.resource not in kind.writes:
-            raise _error(".resource", step, resource=command.resource, declared=kind.writes)
+            raise _error(".resource", kind, resource=command.resource, declared=kind.writes)
         if not all(tile in tiles for tile in command.tiles):
-            raise _error(".tiles", step)
+            raise _error(".tiles", kind)
     # The red lines counted on these amounts.
-    for resource in ("ap", "charge"):
+    for resource in (name for name in kind.writes if resources[name].cap or resources[name].is_charge):
         written = [command.amount for command in commands if command.resource == resource]
         if written and (min(written) < 0 or sum(written) > (amount or 0)):
-            raise _error(".amount", step, resource=resource, amount=amount)
-    return [Command(command.resource, command.amount, tuple(command.tiles), source) for command in commands]
+            raise _error(".amount", kind, resource=resource, amount=amount)
+    return [Command(command.resource, command.amount, tuple(command.tiles)) for command in commands]
 
 
-def _error(variant: str, step: Step, **values: object) -> EffectError:
-    return EffectError(messages.finding(f"effect-refused{variant}", None, name=step.kind.name, **values))  # type: ignore[arg-type]
+def _error(variant: str, kind: EffectKind, **values: Any) -> EffectError:
+    return EffectError(messages.finding(f"effect-refused{variant}", None, name=kind.name, **values))

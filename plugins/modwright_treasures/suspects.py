@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from .._vocabulary.terms import Category
+from modwright import Category, Lookalike
 
 _CHANGE = "add|remove|move|clear|destroy|delete|place|spawn|swap|shift|set|change|reduce|exclude|ban|convert"
 _PATTERNS = {
@@ -26,6 +26,8 @@ _PATTERNS = {
         r"damage|dmg|crit\w*|dodge|evasion|shield|block|lifesteal|stun|.*(伤害|暴击).*"
     ),
 }
+_NEVER_READ = (Category.RANDOMNESS, Category.DELAY)
+LOOKALIKES = tuple(Lookalike(name, pattern, name in _NEVER_READ) for name, pattern in _PATTERNS.items())
 
 
 def suspected(word: str) -> frozenset[Category]:

@@ -1,0 +1,32 @@
+"""The types of arguments, facts and fields."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from .._diagnostics.text import Text
+
+LARGEST_NUMBER = 1_000_000
+"""The range of a number for which neither the game nor its term gives one."""
+
+
+@dataclass(frozen=True, slots=True)
+class ValueType:
+    """What an argument, a fact or a field holds."""
+
+    kind: Literal["number", "bool", "words", "ref", "string", "asset"]
+    low: int = 0
+    high: int = LARGEST_NUMBER
+    words: tuple[str, ...] = ()
+    ref: str = ""
+    """The content kind that a `ref` names."""
+    is_list: bool = False
+    default: Any = None
+    """With one, the value is optional."""
+    labels: Mapping[str, Text] | None = None
+    """What players call each word."""
+    summary: Text | str = ""
+    text: Text | None = None
+    """What players call it."""

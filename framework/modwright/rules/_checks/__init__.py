@@ -1,0 +1,1 @@
+"""Checking what entries say against the vocabularies and the game's ranges."""

@@ -1,0 +1,164 @@
+"""Conditions in either form, and numbers that are expressions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from ..._content.content import Content, Entry
+from ..._diagnostics.findings import Finding
+from ..._load.validate import unknown_word, wrong_type
+from ..._toml.spans import KeyPath
+from ..._vocabulary.terms import Fact
+from ..._vocabulary.values import LARGEST_NUMBER
+from .._expressions.intervals import Interval
+from .._expressions.parser import parse
+from .._expressions.places import reported, within
+from .._expressions.ranges import Region, interval_of, region_of
+from .._expressions.reading import condition
+from .._expressions.tree import Expr, ExpressionError
+from .._expressions.types import Scope, check_condition, check_number
+from .._models import Condition
+from .._names import Names
+from .._wording import messages
+from .words import Judge, WordChecker, every
+
+_MOST_VALUES = 100
+
+
+class ConditionChecker(WordChecker):
+    def __init__(self, content: Content, judge: Judge) -> None:
+        super().__init__(content, judge)
+        # Large sets repeat the same few expressions.
+        self._regions: dict[object, Region | None] = {}
+        self._intervals: dict[object, Interval] = {}
+
+    def _when(
+        self, entry: Entry[Any], owner: KeyPath, when: str | Sequence[Condition], names: Names
+    ) -> Region | None:
+        """Where the `when` of a rule or modifier holds; None if nowhere, or if it has a fault."""
+        if isinstance(when, str):
+            key: object = names.key_of(when)
+        elif when:
+            tests = [(c.fact, c.op, c.value if type(c.value) is int else repr(c.value)) for c in when]
+            key = (names.event and names.event.name, *tests)
+        else:
+            return {}
+        if key not in self._regions:
+            if isinstance(when, str):
+                sound = self._typed(entry, (*owner, "when"), when, names, check_condition)
+            else:
+                sound = every(self._test(entry, owner, index, test, names) for index, test in enumerate(when))
+            tree = condition(when) if sound else None
+            if tree is None:
+                return None
+            self._regions[key] = region_of(tree, names)
+        region = self._regions[key]
+        if region is None:
+            self._report(messages.finding("never-true", entry.blame((*owner, "when"))))
+        return region
+
+    def _computed(
+        self, entry: Entry[Any], path: KeyPath, text: str, names: Names, name: str, allowed: Interval
+    ) -> Interval | None:
+        """The lowest and highest value of a number that is an expression; None if it has a fault."""
+        key = names.key_of(text)
+        if key not in self._intervals:
+            if not self._typed(entry, path, text, names, check_number):
+                return None
+            self._intervals[key] = interval_of(parse(text), names, {})
+        interval = self._intervals[key]
+        is_literal = interval[0] == interval[1] and parse(text).op == "const"
+        if is_literal and not self._within(entry, path, interval[0], name, *allowed):
+            return None
+        return interval
+
+    def _typed(
+        self,
+        entry: Entry[Any],
+        path: KeyPath,
+        text: str,
+        names: Names,
+        check: Callable[[Expr, Scope], object],
+    ) -> bool:
+        error = _fault(text, names, check)
+        if error is None:
+            return True
+        # Linking may have lengthened an id, and the column must count what the modder wrote.
+        written = _written(entry, path)
+        as_written = _fault(written, names, check) if isinstance(written, str) and written != text else None
+        if as_written and as_written.key == error.key:
+            text, error = written, as_written
+        return self._report(self._explained(entry, path, text, error))
+
+    def _explained(self, entry: Entry[Any], path: KeyPath, text: str, error: ExpressionError) -> Finding:
+        place = entry.place(*path)
+        if error.key == "fact-not-carried" and entry.patched:
+            # A patch that changed the event is what must change.
+            event = entry.place(*path[:2], "on")
+            if (
+                event._is_patch()
+                and event.file is not place.file
+                and entry.blame(path, (*path[:2], "on")) == event
+            ):
+                return reported(error, event, "")
+        if error.key in ("unknown-term", "invalid-expression.function"):
+            refuse = self._made_up(str(error.values["name"]), error.values["near"], "fact")  # type: ignore[arg-type]
+            if refuse:
+                return refuse(within(place, text, error.start, error.end))
+        return reported(error, place, text)
+
+    def _test(self, entry: Entry[Any], owner: KeyPath, index: int, test: Condition, names: Names) -> bool:
+        path = (*owner, "when", index)
+        facts, operators = self.vocabulary.facts, self.vocabulary.operators
+        fact, operator = facts.get(test.fact), operators.get(test.op)
+        sound = fact is not None or self._unknown(entry.place(*path, "fact"), test.fact, facts, "fact")
+        if operator is None:
+            sound = self._report(unknown_word(entry.place(*path, "op"), test.op, operators, "operator"))
+        if fact and not names.carries(fact):
+            error = names.not_carried(Expr("fact", value=fact.name))
+            place = entry.blame((*path, "fact"), (*owner, "on"))
+            sound = self._report(messages.finding(error.key, place, **error.values))  # type: ignore[arg-type]
+        if fact is None or operator is None:
+            return False
+        if fact.is_list:
+            return self._report(messages.finding("wrong-type.list", entry.place(*path, "fact")))
+        if operator.numbers_only and fact.type is not int:
+            place = entry.blame((*path, "op"), (*path, "fact"))
+            return self._report(messages.finding("wrong-type.operator", place, name=fact.name, op=test.op))
+        value, at = test.value, (*path, "value")
+        if not operator.takes_list:
+            return self._value(entry, at, path, fact, value) and sound
+        if not isinstance(value, list | tuple):
+            return self._report(wrong_type(entry.blame(at, (*path, "op")), "value", "array", value))
+        if len(value) > _MOST_VALUES:
+            place = entry.place(*at)
+            return self._report(
+                messages.finding("out-of-range.long", place, name="value", limit=_MOST_VALUES)
+            )
+        return every(self._value(entry, (*at, i), path, fact, item) for i, item in enumerate(value)) and sound
+
+    def _value(self, entry: Entry[Any], at: KeyPath, test: KeyPath, fact: Fact, value: Any) -> bool:
+        wanted = {int: "integer", bool: "boolean"}.get(fact.type, "string")  # type: ignore[arg-type]
+        if type(value) is not (str if isinstance(fact.type, tuple) else fact.type):
+            place = entry.blame(at, (*test, "fact"), (*test, "op"))
+            return self._report(wrong_type(place, fact.name, wanted, value))
+        if isinstance(fact.type, tuple):
+            return value in fact.type or self._report(unknown_word(entry.place(*at), str(value), fact.type))
+        widest = (min(fact.low, -LARGEST_NUMBER), max(fact.high, LARGEST_NUMBER))
+        return fact.type is not int or self.number(entry, at, value, "value", widest)
+
+
+def _fault(text: str, names: Names, check: Callable[[Expr, Scope], object]) -> ExpressionError | None:
+    try:
+        check(parse(text), names)
+    except ExpressionError as error:
+        return error
+    return None
+
+
+def _written(entry: Entry[Any], path: KeyPath) -> Any:
+    value: Any = entry._merged.data
+    for step in path:
+        value = value[step]
+    return value

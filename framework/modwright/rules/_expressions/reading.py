@@ -1,0 +1,32 @@
+"""The tree of whatever a mod may write as a condition or a number."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from .parser import parse
+from .tree import COMPARISONS, Expr
+
+if TYPE_CHECKING:
+    from .._models import Condition
+
+
+def condition(when: str | Sequence[Condition]) -> Expr | None:
+    """The tree of a `when` in either form; None if it is empty."""
+    if isinstance(when, str):
+        return parse(when)
+    tests = tuple(_test(each.fact, each.op, each.value) for each in when)
+    if len(tests) > 1:
+        return Expr("and", tests)
+    return tests[0] if tests else None
+
+
+def number(value: int | str) -> Expr:
+    """The tree of a number, or of an expression that stands for one."""
+    return parse(value) if isinstance(value, str) else Expr("const", value=value)
+
+
+def _test(fact: str, op: str, value: Any) -> Expr:
+    sides = (Expr("fact", value=fact), Expr("list" if isinstance(value, tuple) else "const", value=value))
+    return Expr(op, sides) if op in (*COMPARISONS, "in") else Expr("test", sides, op)

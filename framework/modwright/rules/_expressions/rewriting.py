@@ -1,0 +1,49 @@
+"""Changing the names and ids in an expression's text, and nothing else of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+
+from .tree import Expr
+
+Edit = tuple[Expr, str]
+"""A node, and the text to stand in its place."""
+
+
+def rewritten(text: str, edits: Iterable[Edit]) -> str:
+    # The middle of a chain of comparisons is in the tree twice.
+    by_start = {node.start: (node.end, new) for node, new in edits}
+    for start in sorted(by_start, reverse=True):
+        end, new = by_start[start]
+        text = text[:start] + new + text[end:]
+    return text
+
+
+def full_ids(
+    tree: Expr, kind_of: Callable[[str], str], resolve: Callable[[str, str, Expr], str]
+) -> Iterator[Edit]:
+    """An edit for each quoted id that is compared with a variable which holds one.
+
+    `kind_of(name)` is the content kind that a variable refers to, or empty. `resolve(kind, id, node)` gives
+    the full id.
+    """
+    for node in tree.walk():
+        if node.op not in ("==", "!=", "in"):
+            continue
+        for side, other in (node.args, node.args[::-1]):
+            kinds = [kind_of(leaf.value) for leaf in _outcomes(other) if leaf.op == "fact"]
+            kind = next(filter(None, kinds), "")
+            for leaf in _outcomes(side) if kind else ():
+                words = leaf.value if leaf.op == "list" else (leaf.value,)
+                if leaf.op in ("const", "list") and all(isinstance(word, str) for word in words):
+                    quoted = ", ".join(_quoted(resolve(kind, word, leaf)) for word in words)
+                    yield leaf, f"[{quoted}]" if leaf.op == "list" else quoted
+
+
+def _outcomes(expr: Expr) -> list[Expr]:
+    """What a side of a comparison can turn out to be."""
+    return [*_outcomes(expr.args[1]), *_outcomes(expr.args[2])] if expr.op == "if" else [expr]
+
+
+def _quoted(word: str) -> str:
+    return f'"{word}"' if "'" in word else f"'{word}'"

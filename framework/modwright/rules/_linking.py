@@ -1,0 +1,154 @@
+"""Before validation: give renamed terms today's names, and make the ids within rules full ones.
+
+Which argument is a reference depends on the effect beside it, so no `Ref` in a model can mark it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .._diagnostics.findings import Fix
+from .._load.link import EntryLinker, Linker
+from .._toml.spans import KeyPath
+from .._vocabulary.terms import Vocabulary
+from ._expressions.parser import parse
+from ._expressions.places import within
+from ._expressions.rewriting import full_ids, rewritten
+from ._expressions.tree import Expr, ExpressionError
+from ._wording import messages
+
+Table = dict[str, Any]
+
+
+def rule_linker(vocabulary: Vocabulary) -> EntryLinker | None:
+    """None for a game that has neither renamed terms nor references in its terms."""
+    facts = [name for name, fact in vocabulary.facts.items() if fact.ref]
+    facts += [old for table, old in vocabulary.renames if table == "facts"]
+    effects = {
+        name for name, kind in vocabulary.effects.items() if any(t.ref for t in kind.arg_types.values())
+    }
+    if not (facts or effects or vocabulary.renames):
+        return None
+    mentions = re.compile("|".join(re.escape(name.rpartition(":")[2]) for name in facts) or "(?!)")
+
+    def link(data: Table, linker: Linker) -> Table:
+        if facts or vocabulary.renames or _uses(data, effects):
+            return _Linking(vocabulary, mentions, linker).entry(data)
+        return data
+
+    return link
+
+
+def _uses(data: Table, effects: set[str]) -> bool:
+    try:
+        return any(effect["effect"] in effects for rule in data.get("rules", ()) for effect in rule["do"])
+    except (TypeError, KeyError):
+        return True
+
+
+class _Linking:
+    """Each method returns a changed copy. Data of the wrong shape is left for validation to report."""
+
+    def __init__(self, vocabulary: Vocabulary, mentions: re.Pattern[str], linker: Linker) -> None:
+        self.vocabulary, self.mentions, self.linker = vocabulary, mentions, linker
+
+    def entry(self, data: Table) -> Table:
+        data = dict(data)
+        self.each(data, (), "rules", self.rule)
+        self.each(data, (), "modifiers", self.modifier)
+        self.each(data, (), "counters", self.counter)
+        return data
+
+    def each(self, table: Table, path: KeyPath, key: str, link: Callable[[Table, KeyPath], None]) -> None:
+        """Link a copy of each table in a list, or in a table of tables."""
+        parts = table.get(key)
+        if not isinstance(parts, dict if key == "counters" else list):
+            return
+        copied: Any = parts.copy()
+        for step in copied if isinstance(copied, dict) else range(len(copied)):
+            if isinstance(copied[step], dict):
+                copied[step] = dict(copied[step])
+                link(copied[step], (*path, key, step))
+        table[key] = copied
+
+    def rule(self, rule: Table, path: KeyPath) -> None:
+        self.term(rule, path, "on", "events")
+        self.when(rule, path)
+        self.each(rule, path, "do", self.effect)
+        if isinstance(rule.get("limit"), dict):
+            rule["limit"] = dict(rule["limit"])
+            self.term(rule["limit"], (*path, "limit"), "per", "periods")
+
+    def modifier(self, modifier: Table, path: KeyPath) -> None:
+        self.term(modifier, path, "stat", "stats")
+        self.when(modifier, path)
+        self.expression(modifier, path, "add")
+        self.expression(modifier, path, "percent")
+
+    def counter(self, counter: Table, path: KeyPath) -> None:
+        self.term(counter, path, "resets", "periods")
+        self.term(counter, path, "decays", "periods")
+
+    def when(self, owner: Table, path: KeyPath) -> None:
+        self.expression(owner, path, "when")
+        self.each(owner, path, "when", self.test)
+
+    def test(self, test: Table, path: KeyPath) -> None:
+        self.term(test, path, "fact", "facts")
+        self.references(test, path, "value", self.kind_of(str(test.get("fact"))))
+
+    def effect(self, effect: Table, path: KeyPath) -> None:
+        self.term(effect, path, "effect", "effects")
+        kind = self.vocabulary.effects.get(str(effect.get("effect")))
+        if kind is None:
+            self.expression(effect, path, "amount")
+            return
+        for name, wanted in kind.arg_types.items():
+            self.references(effect, path, name, wanted.ref)
+            if wanted.kind == "number":
+                self.expression(effect, path, name)
+
+    def term(self, table: Table, path: KeyPath, key: str, terms: str) -> None:
+        old = table.get(key)
+        new = self.vocabulary.renames.get((terms, old)) if isinstance(old, str) else None
+        if new:
+            table[key] = new
+            place = self.linker.entry.place(*path, key)
+            self.linker.report(messages.finding("renamed-term", place, name=old, new=new, fix=Fix(new)))
+
+    def references(self, table: Table, path: KeyPath, key: str, kind: str) -> None:
+        def full(text: object, *steps: int) -> object:
+            if not isinstance(text, str):
+                return text
+            return self.linker.reference(kind, text, self.linker.entry.place(*path, key, *steps))
+
+        if kind and key in table:
+            value = table[key]
+            table[key] = [full(v, i) for i, v in enumerate(value)] if isinstance(value, list) else full(value)
+
+    def kind_of(self, fact: str) -> str:
+        known = self.vocabulary.facts.get(self.vocabulary.renames.get(("facts", fact), fact))
+        return known.ref if known else ""
+
+    def expression(self, table: Table, path: KeyPath, key: str) -> None:
+        text = table.get(key)
+        if not isinstance(text, str) or not self.mentions.search(text):
+            return
+        try:
+            tree = parse(text)
+        except ExpressionError:
+            return
+        place = self.linker.entry.place(*path, key)
+        renames = self.vocabulary.renames
+        renamed = [n for n in tree.walk() if n.op == "fact" and ("facts", n.value) in renames]
+        edits = [(node, renames["facts", node.value].replace(":", ".")) for node in renamed]
+        for node, new in edits:
+            at, fix = within(place, text, node.start, node.end), Fix(rewritten(text, edits))
+            self.linker.report(messages.finding("renamed-term", at, name=node.value, new=new, fix=fix))
+
+        def resolve(kind: str, name: str, node: Expr) -> str:
+            return self.linker.reference(kind, name, within(place, text, node.start, node.end))
+
+        table[key] = rewritten(text, [*edits, *full_ids(tree, self.kind_of, resolve)])

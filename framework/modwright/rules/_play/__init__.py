@@ -1,0 +1,1 @@
+"""Rules in play: one machine, with `Runtime` and `Engine` as its two faces."""

@@ -1,0 +1,203 @@
+"""What a game calls in play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from ..._content.content import Content
+from ..._diagnostics.findings import Refusal
+from ..._vocabulary.terms import EffectKind
+from .._host import Facts, RuntimeCommand
+from .._models import RuleSet, ruled_kinds
+from .._trace import TraceLine
+from .._wording import messages
+from .compiling import Deliver
+from .facts import check_facts
+from .machine import Machine
+from .memory import Memory
+
+Carried = str | tuple[str, str]
+"""An entry's id, or its kind and id where two kinds share the id."""
+
+
+@dataclass
+class _Saved:
+    """Players' saves hold this, so a field may only be added, with a default."""
+
+    format: Literal[1]
+    loadout: list[tuple[str, str]] = field(default_factory=list)
+    memory: Memory = field(default_factory=Memory)
+
+
+@cache
+def _saved_form() -> TypeAdapter[_Saved]:
+    return TypeAdapter(_Saved)
+
+
+class Runtime:
+    """The rules of what one player carries. Send it every event, and carry out the commands it returns.
+
+    A new one raises Refusal for an unknown id, an id given twice, or more entries than a player may carry.
+    One resumed from `state` follows renames; it leaves out an entry whose mod is absent, lists it in
+    `missing`, and keeps its counters. It raises ValueError if `state` is not what `state()` gave.
+    With `state`, a loadout of None means the one that was saved.
+    """
+
+    missing: tuple[str, ...]
+    """The full ids of the entries that a resumed runtime left out. Tell the player."""
+
+    def __init__(
+        self,
+        content: Content,
+        loadout: Iterable[Carried] | None = None,
+        *,
+        state: Mapping[str, Any] | None = None,
+        trace: bool = False,
+    ) -> None:
+        if isinstance(loadout, str):
+            raise TypeError(f"a loadout is a list of ids, such as [{loadout!r}]")
+        self._content = content
+        self._kinds = ruled_kinds(content)
+        self._machine = Machine(content, self._deliverer, trace=trace)
+        self._checked: set[str] = set()
+        self._absent: list[tuple[str, str]] = []
+        if state is None:
+            for entry in loadout or ():
+                self.add(entry)
+        else:
+            self._resume(_saved_form().validate_python(state), loadout)
+        self.missing = tuple(entry_id for _, entry_id in self._absent)
+
+    @property
+    def loadout(self) -> tuple[str, ...]:
+        """The full ids of what is carried, in order."""
+        return tuple(entry.rule_set.source for entry in self._machine.carried.values())
+
+    @property
+    def trace(self) -> list[TraceLine] | None:
+        """What each rule did, if tracing is on. Clear or replace it when you like."""
+        return self._machine.trace
+
+    @trace.setter
+    def trace(self, lines: list[TraceLine] | None) -> None:
+        self._machine.trace = lines
+
+    def emit(self, event: str, facts: Facts | None = None) -> list[RuntimeCommand]:
+        """Announce an event, and get the commands to carry out, in order.
+
+        The types of facts are checked the first time that each event comes, and always while tracing.
+        """
+        if facts is None:
+            facts = {}
+        if event not in self._checked or self._machine.trace is not None:
+            check_facts(facts, self._content.vocabulary)
+            self._checked.add(event)
+        return self._machine.emit(event, facts, [])
+
+    def dispatch(self, event: str, facts: Facts | None, apply: Callable[[RuntimeCommand], None]) -> None:
+        """Emit an event, and call `apply` with each command.
+
+        `apply` may dispatch further events. That cascade stops at 16 deep or 2,000 events, so rules of
+        unrelated mods that set each other off cannot hang the game.
+        """
+        if self._machine.may_cascade(event):
+            self._machine.deliver(self.emit(event, facts), apply)
+
+    def stat(self, name: str, facts: Facts | None = None, *, start: int | None = None) -> int:
+        """A stat with every modifier applied. `start` stands in for the definition's."""
+        return self._machine.stat(name, facts or {}, start)
+
+    def add(self, entry: Carried) -> None:
+        """Start carrying an entry, after the others."""
+        kind, entry_id = self._find(entry)
+        carried = self._machine.carried
+        if _key(kind, entry_id) in carried:
+            raise Refusal(messages.finding("cannot-carry.twice", None, name=entry_id))
+        most = self._content.plugins.kinds[kind].carried
+        if most is not None and sum(each.rule_set.kind == kind for each in carried.values()) >= most:
+            raise Refusal(messages.finding("cannot-carry", None, name=entry_id, kind=kind, limit=most))
+        self._carry(kind, entry_id)
+
+    def remove(self, entry: Carried) -> None:
+        """Stop carrying an entry. If it is added again its counters start afresh, but its limits last."""
+        self._machine.remove(self._carried_key(entry))
+
+    def counters(self, entry: Carried) -> dict[str, int]:
+        """A carried entry's counters, by name."""
+        return self._machine.counters(self._carried_key(entry))
+
+    def state(self) -> dict[str, Any]:
+        """All that the runtime remembers, as JSON data to save and to pass back as `state`."""
+        carried = [(each.rule_set.kind, each.rule_set.source) for each in self._machine.carried.values()]
+        saved = _Saved(1, carried + self._absent, self._machine.memory.copy())
+        data: dict[str, Any] = _saved_form().dump_python(saved, mode="json")
+        return data
+
+    def _deliverer(self, kind: EffectKind, source: str, charges_key: str) -> Deliver:
+        machine, effect, resources = self._machine, kind.name, self._content.vocabulary.resources
+        if all(resources[name].is_charge for name in kind.writes):
+            return lambda args, facts, commands: machine.refill(charges_key, args["amount"])
+
+        def deliver(args: Mapping[str, Any], facts: Facts, commands: list[Any]) -> None:
+            command = RuntimeCommand(effect, args, source)
+            commands.append(command)
+            if machine.written is not None:
+                machine.written.append(command)
+
+        return deliver
+
+    def _carry(self, kind: str, entry_id: str) -> None:
+        rule_set = RuleSet.of(self._content.entries(kind)[entry_id], self._content)
+        self._machine.add(rule_set, _key(kind, entry_id))
+
+    def _resume(self, saved: _Saved, loadout: Iterable[Carried] | None) -> None:
+        content, renames = self._content, self._content.vocabulary.renames
+
+        def current_key(key: str) -> str:
+            kind, _, entry_id = key.partition("/")
+            return _key(kind, content.current_id(kind, entry_id))
+
+        self._machine.restore(saved.memory.copy(current_key, lambda old: renames.get(("periods", old), old)))
+        saved_kinds = {entry_id: kind for kind, entry_id in saved.loadout}
+        for entry in saved.loadout if loadout is None else loadout:
+            if self._matches(entry):
+                kind, entry_id = self._find(entry)
+                # What was saved is carried whole, even if the game now allows less.
+                if _key(kind, entry_id) not in self._machine.carried:
+                    self._carry(kind, entry_id)
+            else:
+                kind, name = ("", entry) if isinstance(entry, str) else entry
+                entry_id = content.current_id(kind, name)
+                self._absent.append((kind or saved_kinds.get(entry_id, ""), entry_id))
+
+    def _matches(self, entry: Carried) -> list[tuple[str, str]]:
+        kind, name = ("", entry) if isinstance(entry, str) else entry
+        kinds = [each for each in self._kinds if kind in ("", each)]
+        ids = [(each, self._content.current_id(each, name)) for each in kinds]
+        return [(each, entry_id) for each, entry_id in ids if entry_id in self._content.entries(each)]
+
+    def _find(self, entry: Carried) -> tuple[str, str]:
+        matches = self._matches(entry)
+        if len(matches) == 1:
+            return matches[0]
+        name = entry if isinstance(entry, str) else entry[1]
+        if matches:
+            kinds = [kind for kind, _ in matches]
+            raise Refusal(messages.finding("cannot-carry.which", None, name=name, kinds=kinds, kind=kinds[0]))
+        known = [entry_id for kind in self._kinds for entry_id in self._content.entries(kind)]
+        raise Refusal(messages.finding("unknown-id.carried", None, name=name, near=known))
+
+    def _carried_key(self, entry: Carried) -> str:
+        kind, entry_id = self._find(entry)
+        if _key(kind, entry_id) not in self._machine.carried:
+            raise Refusal(messages.finding("cannot-carry.absent", None, name=entry_id))
+        return _key(kind, entry_id)
+
+
+def _key(kind: str, entry_id: str) -> str:
+    return f"{kind}/{entry_id}"
