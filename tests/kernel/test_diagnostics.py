@@ -87,7 +87,7 @@ def test_every_fault_comes_in_one_run(tmp_path):
             "`level`",
         ),
         (rules(rule("ap_spent", "grant_ap 1", every=0)), "out-of-range", "0", "1 to 999"),
-        (rules(rule("battle_start", "grant_ap 1", every=2)), "never-true", "2", "`battle`"),
+        (rules(rule("battle_start", "grant_ap 1", every=2)), "never-true", "2", "a counter"),
     ],
 )
 def test_a_fault_is_underlined_and_its_mend_given(tmp_path, body, code, text, advice):

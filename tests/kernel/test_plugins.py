@@ -149,4 +149,4 @@ def test_the_manuals_kind_with_rules_has_its_red_line(tmp_path):
     )
     for effect, expected in (("grant_ap 1", []), ("add_attack 1", ["owl-too-strong"])):
         mod = write_mod(tmp_path, "m", "[omen.a]\n" + rules(rule("round_start", effect)))
-        assert codes(mod, base=False, plugins=[omens]) == expected
+        assert codes(mod, plugins=[omens]) == expected

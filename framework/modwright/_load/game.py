@@ -21,15 +21,14 @@ def game_plugins(base: ParsedMod | None, given: Iterable[object] | Plugins | Non
     """The plugins to load with: those given, else the game's own, else all. Raises Refusal."""
 
     def plugins_for(listed: Sequence[str]) -> Plugins:
-        if isinstance(given, Plugins) and given._is_chosen:
-            return given._with_game(None) if given.game else given
-        if given is not None and not isinstance(given, Plugins):
-            return Plugins(given)
-        if EVERY_PLUGIN not in listed:
+        wants_all = EVERY_PLUGIN in listed
+        was_chosen = given._is_chosen if isinstance(given, Plugins) else given is not None
+        if not (was_chosen or wants_all):
             return Plugins._of_game(listed)
-        if given is None:
-            return Plugins()
-        return given._with_game(None) if given.game and not given._has_tools else given._with_tools
+        plugins = given._with_tools if isinstance(given, Plugins) else Plugins(given)
+        if plugins.game:
+            plugins = plugins._with_game(None)
+        return plugins._with_bundled_words() if base and wants_all else plugins
 
     if base is None or base.manifest is None or base.manifest.definition is None:
         # A misspelt `definition` must not make the game one that has every plugin's words.

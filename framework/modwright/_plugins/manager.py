@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
+from types import SimpleNamespace
 from typing import Any
 
 import pluggy
@@ -73,6 +75,9 @@ class Plugins:
                 self._findings.append(
                     messages.finding("missing-plugin.chosen", None, name=plugin, near=self._installed)
                 )
+        self._import_faults = tuple(self._findings)
+        self._points = points
+        self._word_givers: list[tuple[str, object]] = []
         self._start(None, None)
 
     def _start(self, game: Game | None, definition: object) -> None:
@@ -85,6 +90,7 @@ class Plugins:
         self._owners: dict[tuple[str, str], str] = {}
         self._models: dict[str, type[Definition] | None] = {}
         named = sorted(((info.name, plugin) for info, plugin in self._objects), key=lambda pair: pair[0])
+        named += self._word_givers
         named += [(DEFINITION, definition)] if definition else []
         named += [(module, import_module(module)) for module in _CORE_PLUGINS]
         # pluggy calls the last to be registered first.
@@ -102,12 +108,28 @@ class Plugins:
 
     def _with_game(self, game: Game | None, definition: object = None) -> Plugins:
         """The same plugins for another definition, or for none."""
-        other = object.__new__(Plugins)
-        other._installed, other._objects = self._installed, self._objects
-        other._is_chosen, other._has_tools = self._is_chosen, self._has_tools
-        other._findings = []
+        other = copy(self)
+        for cached in ("codes", "_catalogues", "_with_tools"):
+            vars(other).pop(cached, None)
+        other._findings = list(self._import_faults)
         other._start(game, definition)
         return other
+
+    def _with_bundled_words(self) -> Plugins:
+        """The same plugins, with the game terms of the bundled ones that were left out.
+
+        A base that lists no plugins is written in those words, and so are the plugins made for it.
+        """
+        if self._word_givers or self._manager.hook.register_game_terms.get_hookimpls():
+            return self
+        other = copy(self)
+        other._word_givers = []
+        for point in self._points:
+            is_bundled = PluginInfo(point.name, point).package == KERNEL
+            give = getattr(point.load(), "register_game_terms", None) if is_bundled else None
+            if give:
+                other._word_givers.append((point.name, SimpleNamespace(register_game_terms=give)))
+        return other._with_game(None)
 
     @staticmethod
     def _of_game(names: Iterable[str]) -> Plugins:

@@ -23,7 +23,7 @@ _Tables = Mapping[type, dict[str, Any]]
 
 
 def seal(game_terms: Iterable[Offer], added_terms: Iterable[Offer], findings: list[Finding]) -> Vocabulary:
-    """Join the game's own terms with the namespaced ones of other plugins. Bad ones are left out."""
+    """Join the game's own terms with the namespaced ones of other plugins. Faults go to `findings`."""
     tables: _Tables = {kind: {} for kind in _TERM_TYPES}
     tables[Operator].update({operator.name: operator for operator in OPERATORS})
     owners: dict[tuple[type, str], str] = {}
@@ -50,19 +50,18 @@ def seal(game_terms: Iterable[Offer], added_terms: Iterable[Offer], findings: li
     for plugin, term in added_terms:
         add(plugin, term, namespaced=True)
     for kind in (Resource, Stat, PeriodKind, Event, Fact, EffectKind):
-        for name, term in list(tables[kind].items()):
+        for name, term in tables[kind].items():
             flaw = _flaw(term, tables, categories)
             if flaw:
                 key, detail = flaw
                 plugin = owners[kind, name]
                 findings.append(messages.finding(key, None, plugin=plugin, name=name, detail=detail))
-                del tables[kind][name]
     written = {name: _categories(effect, tables[Resource]) for name, effect in tables[EffectKind].items()}
     return Vocabulary(*(MappingProxyType(table) for table in (*tables.values(), written)))
 
 
 def _categories(effect: EffectKind, resources: Mapping[str, Resource]) -> frozenset[str]:
-    written = frozenset(resources[name].category for name in effect.writes)
+    written = frozenset(resources[name].category for name in effect.writes or () if name in resources)
     handlers = (effect.handler, getattr(effect.handler, "__call__", None))  # noqa: B004
     waits = any(inspect.iscoroutinefunction(h) or inspect.isasyncgenfunction(h) for h in handlers)
     return written | {"delay"} if waits else written

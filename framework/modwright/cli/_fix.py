@@ -129,7 +129,7 @@ def _plan(file: TomlFile, faults: list[Diagnostic]) -> Iterator[tuple[Diagnostic
             if renamed and target not in taken and file.get(target) is None:
                 taken.add(target)
                 yield fault, path, True, renamed
-        elif new == [file.get(path)] or _stands_for(file.get(path), new):
+        elif fault.code == "renamed-term" or new == [file.get(path)] or _stands_for(file.get(path), new):
             yield fault, path, False, new
 
 

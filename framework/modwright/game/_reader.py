@@ -35,7 +35,7 @@ def read_definition(
     table, _ = read_model(GameFile, data, file.toml, findings)
     _refuse_if(findings)
     plugins = plugins_for(table.plugins)
-    _refuse_if(list(_missing_plugins(table, file, plugins)) or plugins._findings)
+    _refuse_if(list(_missing_plugins(table, file, plugins)) or plugins._import_faults)
     review = Review(table, file, plugins)
     check_terms(review)
     # Red lines read the kinds' fields, so only sound kinds can tell whether a red line is.
@@ -61,7 +61,7 @@ def _missing_plugins(table: GameFile, file: SourceFile, plugins: Plugins) -> Ite
             continue
         if name not in plugins._installed:
             yield messages.finding("missing-plugin.game", place, name=name, near=plugins._installed)
-        elif not plugins._findings:
+        elif not plugins._import_faults:
             yield messages.finding("missing-plugin.left_out", place, mod=table.id, name=name)
 
 

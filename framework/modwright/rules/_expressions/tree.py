@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from ..._diagnostics.findings import ModwrightError
 from ..._diagnostics.text import Text
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
@@ -57,7 +58,7 @@ class Expr(NamedTuple):
         return head + [part.to_json() for part in self.args]
 
 
-class ExpressionError(ValueError):
+class ExpressionError(ModwrightError, ValueError):
     """A fault at a stretch of an expression. `key` and `values` are those of its message."""
 
     def __init__(self, key: str, start: int, end: int, **values: object) -> None:
