@@ -43,7 +43,7 @@ MADE_BY_US = {
 
 def summary(module: str, name: str) -> str:
     """The first paragraph of a name's docstring; for a constant or an alias, of the text below it."""
-    thing = getattr(importlib.import_module(module), name)
+    thing = inspect.unwrap(getattr(importlib.import_module(module), name))
     is_defined = inspect.isclass(thing) or inspect.isfunction(thing)
     text = thing.__doc__ if is_defined and thing.__module__.startswith("modwright") else _below(module, name)
     if not text or text.startswith(f"{name}("):

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import ConfigDict, Field, field_validator
+from pydantic import Field, field_validator
 
 from modwright import Category, Definition, Finding, Many, Model, Place, Table, Text, Vocabulary, empty_table
-from modwright.rules import Charges, Rule, completes
+from modwright.rules import Charges as AnyCharges
+from modwright.rules import Rule, completes
 
 from .categories import red_line
 from .suspects import suspected
@@ -48,10 +49,8 @@ class Target(Model):
 ChargePeriod = Literal["battle", "level", "adventure"]
 
 
-class TreasureCharges(Charges):
+class Charges(AnyCharges):
     """How often an item can be used, or its rules fire."""
-
-    model_config = ConfigDict(title="Charges")
 
     per: ChargePeriod
     """When they refill."""
@@ -65,7 +64,7 @@ class Treasure(Definition):
     tier: Tier
     """A slot takes items of its own tier or lower. No slot takes `legendary`."""
     unlock: Unlock
-    charges: TreasureCharges | None = None
+    charges: Charges | None = None
     target: Target | None = None
     params: Annotated[Table[Any], completes("params")] = empty_table
     """Effects that hold for as long as it is equipped."""
