@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from .._plugins.registry import lazy_exports
 
 if TYPE_CHECKING:
+    from .._content.descriptions import made_text
     from .._vocabulary.terms import COUNTER_EFFECTS
     from .._vocabulary.values import LARGEST_NUMBER
     from ._checks.checker import TermChecker
@@ -29,9 +30,11 @@ if TYPE_CHECKING:
     )
     from ._names import argument_range
     from ._play.facts import check_facts
+    from ._text.sentences import effect_sentence
 
 # Content without rules needs none of these.
 _HOMES = {
+    ".._content.descriptions": ("made_text",),
     ".._vocabulary.terms": ("COUNTER_EFFECTS",),
     ".._vocabulary.values": ("LARGEST_NUMBER",),
     "._checks.checker": ("TermChecker",),
@@ -47,6 +50,7 @@ _HOMES = {
     ),
     "._names": ("argument_range",),
     "._play.facts": ("check_facts",),
+    "._text.sentences": ("effect_sentence",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
@@ -73,6 +77,8 @@ __all__ = [
     "completes",
     "condition",
     "domain",
+    "effect_sentence",
+    "made_text",
     "number",
     "parse",
     "ruled_kinds",

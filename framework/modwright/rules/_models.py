@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from operator import not_
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, ConfigDict, Field
 
@@ -146,6 +146,8 @@ class RuleSet:
 class Ruled(Definition):
     """The model of a content kind whose entries a player carries, and that have rules."""
 
+    behaviour_keys: ClassVar[frozenset[str]] = frozenset({"counters", "modifiers", "rules"})
+
     tags: Annotated[Many[str], Field(max_length=MAX_RULE_PARTS), _IF_USED] = ()
     """Words that `count('tag')` counts among the carried entries."""
     counters: Annotated[Table[Counter], Field(max_length=MAX_RULE_PARTS), _IF_USED] = empty_table
@@ -158,6 +160,12 @@ class Ruled(Definition):
     def rule_set(self, source: str) -> RuleSet:
         """Its part in play. A kind that has charges or keyed effects adds them here."""
         return RuleSet(source, self.rules, counters=self.counters, modifiers=self.modifiers, tags=self.tags)
+
+    def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
+        """What its modifiers, rules and counters do, and its tags."""
+        from ._text.sentences import rule_sentences
+
+        return rule_sentences(content, RuleSet.of(entry, content), lang)
 
     def room(self, content: Content) -> Mapping[str, int]:
         """The groups of slots that it takes one of, with the size of each, beside its kind's `carried`.
