@@ -1,13 +1,18 @@
 """Runs the examples on a page of the manual, in the working folder."""
 
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from kit import REPOSITORY
 from modwright.cli._main import root
+
+_COMMAND = r"(?m)^\$ (modwright|cd|python) (.*)\n((?:[^$\n].*\n|\n)*)"
 
 
 def blocks(page):
@@ -24,10 +29,24 @@ def run_examples(page, *, succeed=False):
         elif language == "python":
             exec(text, names)
             ran += 1
-        for command, shown in re.findall(r"(?m)^\$ modwright (.*)\n((?:[^$\n].*\n|\n)*)", text):
-            result = CliRunner().invoke(root, shlex.split(command), catch_exceptions=False)
+        for program, command, shown in re.findall(_COMMAND, text):
+            status, stdout, output = _run(program, shlex.split(command))
             pattern = re.escape(shown).replace(re.escape("..."), ".*")
-            assert re.fullmatch(pattern, result.stdout, re.DOTALL), f"$ modwright {command}\n{result.output}"
-            assert not (succeed and result.exit_code), f"$ modwright {command}\n{result.output}"
+            assert re.fullmatch(pattern, stdout, re.DOTALL), f"$ {program} {command}\n{output}"
+            assert not (succeed and status), f"$ {program} {command}\n{output}"
             ran += 1
     return ran
+
+
+def _run(program, arguments):
+    """The exit status, what the page must show, and all that was printed."""
+    if program == "cd":
+        # The test's `monkeypatch.chdir` puts the folder back.
+        os.chdir(*arguments)
+        return 0, "", ""
+    if program == "python":
+        merged = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+        done = subprocess.run([sys.executable, "-X", "utf8", "-u", *arguments], **merged)
+        return done.returncode, done.stdout, done.stdout
+    result = CliRunner().invoke(root, arguments, catch_exceptions=False)
+    return result.exit_code, result.stdout, result.output

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .change import Change, from_to
+    from .new.template import Template
+    from .scenarios.events import EventPlaythrough
     from .scenarios.keys import ScenarioKeys
     from .scenarios.playthrough import Check, Playthrough
-    from .template import Template
 
 _HOMES = {
     ".change": ("Change", "from_to"),
+    ".scenarios.events": ("EventPlaythrough",),
     ".scenarios.keys": ("ScenarioKeys",),
     ".scenarios.playthrough": ("Check", "Playthrough"),
-    ".template": ("Template",),
+    ".new.template": ("Template",),
 }
 
 
@@ -22,4 +24,4 @@ def __getattr__(name: str) -> Any:
     return import_module("modwright").lazy_exports(__name__, _HOMES)(name)
 
 
-__all__ = ["Change", "Check", "Playthrough", "ScenarioKeys", "Template", "from_to"]
+__all__ = ["Change", "Check", "EventPlaythrough", "Playthrough", "ScenarioKeys", "Template", "from_to"]

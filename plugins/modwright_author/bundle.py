@@ -11,15 +11,18 @@ from typing import Any
 from modwright import Content, EffectKind
 from modwright.files import read_toml
 
+from .bundle_game import definition, parsed_rules
+from .bundle_text import card_texts, translations
+
 FORMAT = 1
 _LOCK_HEADER = "# Written by `modwright build`; verified by `modwright check --locked`.\n"
-_NO_LANGUAGE = "zxx"
 
 
 def bundle(content: Content) -> dict[str, Any]:
     """The same content gives the same data, whatever the machine, paths or language."""
     data = content.to_data()
     used = set(_words(data))
+    texts = card_texts(content, data)
     return {
         "format": FORMAT,
         "fingerprint": content.fingerprint,
@@ -30,13 +33,16 @@ def bundle(content: Content) -> dict[str, Any]:
         "content": data,
         "order": {kind: list(entries) for kind, entries in data.items()},
         "renames": {kind: dict(renames) for kind in data if (renames := content.renames(kind))},
-        "translations": {lang: _translations(content, lang) for lang in content.translations},
+        "translations": {lang: translations(content, lang) for lang in content.translations},
         "effects": {
             name: _effect(content, kind) for name, kind in content.vocabulary.effects.items() if name in used
         },
         "ranges": {name: list(bounds) for name, bounds in content.ranges.items()},
         "limits": dict(content.limits),
         "choices": {name: list(words) for name, words in content.choices.items()},
+        "game": definition(content),
+        "rules": parsed_rules(content),
+        "text": texts,
     }
 
 
@@ -81,17 +87,3 @@ def _effect(content: Content, kind: EffectKind) -> dict[str, Any]:
         when = [dict(zip(("fact", "op", "value"), condition, strict=True)) for condition in trigger.when]
         effect["trigger"] = {key: value for key, value in asdict(trigger).items() if value} | {"when": when}
     return effect
-
-
-def _translations(content: Content, lang: str) -> dict[str, Any]:
-    """Inherited and regional texts are filled in, so that an engine needs one look-up."""
-    family = lang.partition("-")[0]
-    related = [texts for tag, texts in content.translations.items() if tag.partition("-")[0] == family]
-    table: dict[str, Any] = {}
-    for kind, field in {(kind, field) for texts in related for kind, _, field in texts}:
-        for name in content.entries(kind):
-            if (text := content.text(kind, name, field, lang)) != content.text(
-                kind, name, field, _NO_LANGUAGE
-            ):
-                table.setdefault(kind, {}).setdefault(name, {})[field] = text
-    return table

@@ -14,10 +14,11 @@ Schema = dict[str, Any]
 _TITLE = "Modwright bundle"
 _STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
 _SHA256 = {"$ref": "#/definitions/sha256"}
+_OBJECT, _TREE = {"type": "object"}, {"$ref": "#/definitions/tree"}
 
 
 def bundle_schema(content: Content) -> Schema:
-    definitions: Schema = {"sha256": _STRING | {"pattern": "^[0-9a-f]{64}$"}}
+    definitions: Schema = {"sha256": _STRING | {"pattern": "^[0-9a-f]{64}$"}, "tree": _tree()}
     kinds = {}
     for kind in content.kinds:
         if model := content.plugins.model(kind):
@@ -27,7 +28,7 @@ def bundle_schema(content: Content) -> Schema:
             definitions |= {f"{kind}.{name}": part for name, part in entry["definitions"].items()}
             kinds[kind] = _table({"$ref": f"#/definitions/{kind}.{entry['title']}"})
     heading = {"$schema": "http://json-schema.org/draft-07/schema#", "title": _TITLE}
-    return heading | _envelope(kinds) | {"definitions": definitions}
+    return heading | _envelope(kinds, list(content.vocabulary.periods)) | {"definitions": definitions}
 
 
 def is_bundle_schema(path: Path) -> bool:
@@ -35,17 +36,17 @@ def is_bundle_schema(path: Path) -> bool:
     return isinstance(data, dict) and data.get("title") == _TITLE
 
 
-def _envelope(kinds: Schema) -> Schema:
+def _envelope(kinds: Schema, periods: list[str]) -> Schema:
     condition = {"type": "object", "required": ["fact", "op", "value"]}
     trigger = _record(on=_STRING, when=_list(condition))
-    trigger["properties"]["uses_per"] = {"enum": ["battle", "level", "adventure"]}
+    trigger["properties"]["uses_per"] = {"enum": periods} if periods else _STRING
     effect = _record(writes=_list(_STRING), categories=_list(_STRING), spatial={"type": "boolean"})
     effect["properties"]["trigger"] = trigger
     mod = _record(id=_STRING, version=_STRING, name=_STRING, sha256=_SHA256)
     entries = _table(_table({"type": "object"})) | {"properties": kinds}
     bounds = _list(_INTEGER) | {"minItems": 2, "maxItems": 2}
     version = "The version of the bundle format. New keys may be added without raising it."
-    return _record(
+    envelope = _record(
         format=_about(version, {"const": FORMAT}),
         fingerprint=_SHA256,
         mods=_about("In load order.", _list(mod)),
@@ -57,6 +58,48 @@ def _envelope(kinds: Schema) -> Schema:
         ranges=_about("The lowest and highest value of each number.", _table(bounds)),
         limits=_about("The game's limits.", _table(_INTEGER)),
         choices=_about("The game's closed lists.", _table(_list(_STRING))),
+    )
+    # Earlier bundles of this format lack these, so they are not required.
+    card = _record(shown=_STRING, made=_STRING)
+    card["properties"]["written"] = _STRING
+    envelope["properties"] |= {
+        "game": _about("The game's definition, with its plugins' terms.", _game()),
+        "rules": _about("By kind and id: what an entry does, parsed.", _table(_table(_behaviour()))),
+        "text": _about("By language, kind, id and field.", _table(_table(_table(_table(card))))),
+    }
+    return envelope
+
+
+def _tree() -> Schema:
+    node = {"type": "array", "minItems": 1, "items": [_STRING], "additionalItems": _TREE}
+    constant = {"type": ["integer", "boolean", "string"]}
+    return _about("A constant, or a list of an operation and its operands.", {"anyOf": [constant, node]})
+
+
+def _game() -> Schema:
+    game = _record(
+        periods=_about("Outermost first.", _list(_record(name=_STRING, starts=_STRING))),
+        events=_table(_record(at_most=_table(_INTEGER), facts=_list(_STRING))),
+        facts=_table(_OBJECT),
+        effects=_table(_record(args=_table(_OBJECT), categories=_list(_STRING), causes=_list(_STRING))),
+        stats=_table(_record(category=_STRING, start=_INTEGER, range=_list(_INTEGER))),
+        kinds=_table(_record(fields=_table(_OBJECT))),
+        budgets=_list(_record(code=_STRING, effect=_STRING, per=_STRING, at_most=_INTEGER)),
+        renames=_table(_table(_STRING)),
+    )
+    game["properties"] |= {"id": _STRING, "name": _table(_STRING)}
+    return game
+
+
+def _behaviour() -> Schema:
+    effect = _record(effect=_STRING, args=_OBJECT, computed=_table(_TREE))
+    rule = _record(on=_STRING, when=_TREE, every=_INTEGER, priority=_INTEGER, do=_list(effect))
+    rule["properties"]["limit"] = _record(count=_INTEGER, per=_STRING)
+    return _record(
+        tags=_list(_STRING),
+        counters=_table(_record(start=_INTEGER, max=_INTEGER)),
+        modifiers=_list(_record(stat=_STRING, when=_TREE, add=_TREE, percent=_TREE)),
+        rules=_list(rule),
     )
 
 

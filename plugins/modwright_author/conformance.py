@@ -9,12 +9,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import FrameType, MappingProxyType
 from typing import Any
 
 import modwright
-from modwright import Content, EffectKind, Engine, Fact, Finding, Firing, Refusal, RuleSet, Tile
+from modwright import Content, EffectKind, Engine, Finding, Firing, Refusal, RuleSet, Tile, ValueType
 from modwright.rules import Rule
 
 from .wording import messages
@@ -47,13 +47,13 @@ class _Board:
         return self.rewards.get(tile)
 
 
-def check_handlers(*plugins: object) -> list[Finding]:
+def check_handlers(*plugins: object, base: str | bool = True) -> list[Finding]:
     """Try the handlers of some plugins (entry-point names or plugin objects; by default all installed).
 
     Finds those that remember earlier calls, read the clock or a random source, depend on the order of a
     set, fail, or write what their effect does not declare. Raises LoadError if a plugin does not load.
     """
-    content = modwright.load(plugins=plugins or None)
+    content = modwright.load(base=base, plugins=plugins or None)
     findings: list[Finding] = []
     steady: dict[str, tuple[Any, list[Firing]]] = {}
     for kind in content.vocabulary.effects.values():
@@ -76,10 +76,14 @@ def _firings(kind: EffectKind, content: Content) -> Iterator[Firing]:
     def number(low: int, high: int) -> int:
         return rng.randint(low, min(high, low + rng.choice((1, 10, 100))))
 
-    def value(fact: Fact) -> int | bool | str:
-        if isinstance(fact.type, tuple):
-            return rng.choice(fact.type)
-        return rng.random() < 0.5 if fact.type is bool else number(fact.low, fact.high)
+    def value(wanted: ValueType) -> Any:
+        if wanted.is_list:
+            return tuple(value(replace(wanted, is_list=False)) for _ in range(rng.randint(0, 3)))
+        if wanted.kind == "number":
+            return number(wanted.low, wanted.high)
+        if wanted.kind == "bool":
+            return rng.random() < 0.5
+        return rng.choice(wanted.words or tuple(content.entries(wanted.ref)) or ("base:unknown",))
 
     for _ in range(_FIRINGS):
         width, height, progress = rng.randint(3, 9), rng.randint(3, 9), rng.random()
@@ -91,21 +95,25 @@ def _firings(kind: EffectKind, content: Content) -> Iterator[Firing]:
         }
         (left, top), reach = rng.choice(tiles), rng.choice((0, 1, 9))
         window = tuple((x, y) for x, y in tiles if abs(x - left) <= reach and abs(y - top) <= reach)
-        ranges = {name: (each.low, each.high) for name, each in kind.arg_types.items()}
-        args = {name: number(*bounds) for name, bounds in (ranges or {"amount": kind.range}).items()}
-        facts = {name: value(fact) for name, fact in content.vocabulary.facts.items()}
+        types = kind.arg_types or {"amount": ValueType("number", *kind.range)}
+        args = {name: value(wanted) for name, wanted in types.items()}
+        facts = {name: value(fact.value_type) for name, fact in content.vocabulary.facts.items()}
         board = _Board(width, height, opened, hazards, rewards)
         yield Firing(args if kind.args or kind.trigger else {}, facts, board, window if kind.spatial else ())
 
 
 def _undeclared(kind: EffectKind, firings: list[Firing], content: Content) -> list[Finding]:
     """Whatever the engine would refuse in play."""
-    for firing in firings:
-        rule = Rule.model_validate({"on": "item_used", "do": [{"effect": kind.name, **firing.args}]})
+    # An event that goes to one entry comes first, since only that one has tiles.
+    events = sorted(content.vocabulary.events.values(), key=lambda event: not event.by_use)
+    for firing in firings if events else ():
+        rule = Rule.model_validate({"on": events[0].name, "do": [{"effect": kind.name, **firing.args}]})
+        engine = Engine(content, [RuleSet("trial", (rule,))])
         try:
-            Engine(content, [RuleSet("trial", (rule,))]).use(
-                "trial", firing.facts, firing.board, firing.tiles
-            )
+            if events[0].by_use:
+                engine.use("trial", firing.facts, firing.board, firing.tiles)
+            else:
+                engine.emit(rule.on, firing.facts, firing.board)
         except Refusal as refusal:
             return refusal.findings
     return []

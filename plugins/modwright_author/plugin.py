@@ -25,7 +25,7 @@ def register_messages() -> Messages:
 def register_commands() -> list[Subcommand]:
     return [
         Subcommand(name, f"modwright_author.cli.{name}:{name}_command", messages.text(f"commands.{name}"))
-        for name in ("new", "test", "pack", "build", "diff")
+        for name in ("new", "test", "pack", "build", "diff", "docs")
     ]
 
 

@@ -60,13 +60,15 @@ def make_mod(tmp_path: Path) -> Callable[..., Path]:
 
 
 @pytest.fixture
-def load_mod(make_mod: Callable[..., Path]) -> Callable[..., Content]:
+def load_mod(make_mod: Callable[..., Path], request: pytest.FixtureRequest) -> Callable[..., Content]:
     """`load_mod(content, *, manifest="", files={}, **options)` writes a mod and calls `modwright.load`."""
     import modwright
 
     def load(
         content: str = "", *, manifest: str = "", files: Mapping[str, str] = {}, **options: Any
     ) -> Content:
+        if "base" not in options:
+            options["base"] = _base(request)
         return modwright.load([make_mod(content, manifest=manifest, files=files)], **options)
 
     return load
@@ -104,9 +106,16 @@ def play_mod(load_mod: Callable[..., Content]) -> Callable[..., None]:
 
 
 @pytest.fixture
-def assert_deterministic() -> Callable[..., None]:
+def assert_deterministic(request: pytest.FixtureRequest) -> Callable[..., None]:
     """`assert_deterministic(*plugins)` fails the test if one of their handlers does not conform."""
     from .conformance import check_handlers
     from .pytest_scenarios import fail_on
 
-    return lambda *plugins: fail_on(check_handlers(*plugins))
+    return lambda *plugins: fail_on(check_handlers(*plugins, base=_base(request)))
+
+
+def _base(request: pytest.FixtureRequest) -> str | bool:
+    """That of `--modwright-base`, else of the `modwright.toml` above the test, else the bundled one."""
+    from .pytest_scenarios import project_request
+
+    return project_request(request.config, request.path.parent).base

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -53,16 +54,18 @@ class ScenarioFile(pytest.File):
         return runners[self.mod_folder]
 
     def _load(self) -> Runner:
-        mods = (*self.config.getini("modwright_mods"), *self.config.getoption("modwright_mods"))
-        request = LoadRequest(
-            mods=tuple(map(str, mods)), base=self.config.getoption("modwright_base") or True
-        )
+        given = (*self.config.getini("modwright_mods"), *self.config.getoption("modwright_mods"))
         try:
-            checked = check_mods(request, [str(self.mod_folder)])
+            project = project_request(self.config, self.mod_folder)
+            request = replace(project, mods=tuple(map(str, given))) if given else project
+            checked = check_mods(request, [str(self.mod_folder)], on_error="raise" if given else "skip")
+            if checked.content.skipped and not checked.mods:
+                raise LoadError(checked.diagnostics)
         except LoadError as error:
             raise pytest.fail.Exception(_report(error.diagnostics), pytrace=False) from None
         # A copy of base is not loaded twice.
-        return Runner(checked.content, checked.mods[0] if checked.mods else checked.content.mods["base"])
+        mod = checked.mods[0] if checked.mods else checked.content.mods["base"]
+        return Runner(checked.content, mod, apart=() if given else tuple(checked.content.mods.values()))
 
 
 class ScenarioItem(pytest.Item):
@@ -77,6 +80,17 @@ class ScenarioItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int | None, str]:
         position = self._file.parsed.file.toml("scenario", self.name).locate()
         return self.path, position.line - 1 if position else None, self.name
+
+
+def project_request(config: pytest.Config, folder: Path) -> LoadRequest:
+    """What the folder's `modwright.toml` says to load unless `--modwright-base` names a game."""
+    base = config.getoption("modwright_base")
+    if base:
+        return LoadRequest(base=base)
+    try:
+        return LoadRequest.from_project(folder)
+    except Refusal as refusal:
+        raise pytest.fail.Exception(_report(refusal.diagnostics(system_language())), pytrace=False) from None
 
 
 def fail_on(findings: Iterable[Finding], trace: Iterable[Text] = ()) -> None:

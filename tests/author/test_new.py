@@ -7,7 +7,7 @@ import pytest
 
 from acme_install import install
 from kit import cli, cli_json
-from modwright_author import scaffold
+from modwright_author.new import scaffold
 
 
 def tree(folder):

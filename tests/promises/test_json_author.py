@@ -38,6 +38,10 @@ def test_new():
     pin_json("new", cli_json("new", "a"), cli_json("new", "b", "--action", "org/modwright@v1"))
 
 
+def test_docs():
+    pin_json("docs", cli_json("docs", "-o", "reference"))
+
+
 def test_test(here):
     write_mod(here, "broken", "x")
     pin_json("test", cli_json("test", KEEPSAKE, "broken", "--trace", status=1), opaque=["diagnostics[]"])
@@ -51,6 +55,10 @@ def test_build():
     pin_json("build", cli_json("build", KEEPSAKE, modwright.bundled_mods() / "lantern_pack"))
     tables = ["order", "renames", "renames.*", "effects", "ranges", "limits", "choices"]
     tables += ["translations" + ".*" * depth for depth in range(4)]
+    tables += [f"game.{name}" for name in ("name", "events", "facts", "effects", "stats", "kinds", "renames")]
+    tables += ["game.events.*.at_most", "game.effects.*.args", "game.kinds.*.fields", "rules", "rules.*"]
+    tables += ["rules.*.*.rules[].do[].args", "rules.*.*.rules[].do[].computed", "rules.*.*.counters"]
+    tables += ["text", "text.*", "text.*.*", "text.*.*.*"]
     pin_json("bundle", json.loads(Path("dist/bundle.json").read_bytes()), maps=tables, opaque=["content"])
 
 

@@ -3,28 +3,41 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-import modwright
-from modwright import Refusal
-from modwright.cli import format_option, inert, language, print_diagnostics, say
+from modwright import Refusal, Text
+from modwright.cli import (
+    LoadRequest,
+    format_option,
+    inert,
+    is_default,
+    language,
+    load_options,
+    print_diagnostics,
+    say,
+)
 from modwright.files import as_toml
 
-from .. import scaffold
-from ..template import Template
+from ..new import mod, scaffold
 from ..wording import messages
+
+_Files = dict[str, str]
 
 
 @click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
     "--template",
-    type=click.Choice(["mod", "plugin"], case_sensitive=False),
+    type=click.Choice(["mod", "game", "plugin"], case_sensitive=False),
     default="mod",
     show_default=True,
     help="What to start. A plugin is a Python package, with a mod that uses it.",
+)
+@click.option(
+    "--game", is_flag=True, help="Start a game: a definition, a base and a host. The same as --template game."
 )
 @click.option("--id", "chosen_id", metavar="ID", help="The id.  [default: from the folder's name]")
 @click.option(
@@ -33,21 +46,28 @@ from ..wording import messages
     help="Modwright's repository on GitHub, for the workflow.  [default: the one it was installed from]",
 )
 @format_option()
+@load_options
 def new_command(
-    folder: Path, template: str, chosen_id: str | None, action: str | None, output_format: str
+    folder: Path,
+    template: str,
+    game: bool,
+    chosen_id: str | None,
+    action: str | None,
+    output_format: str,
+    request: LoadRequest,
 ) -> None:
     """Start a mod in DIR, with a scenario, a translation, editor hints and CI. Overwrites nothing."""
+    if game and template != "game" and not is_default("template"):
+        raise click.UsageError("--game and --template exclude each other.")
+    template = "game" if game else template
     if action and not re.fullmatch(r"[\w.-]+/[\w.-]+@[\w./-]+", action):
         raise click.BadParameter("write it as OWNER/REPO@REF.", param_hint="--action")
     if chosen_id is not None and not scaffold.is_free_id(chosen_id):
         raise Refusal(messages.text("new_bad_id", name=chosen_id))
-    plugin = template == "plugin"
     title = click.format_filename(folder.resolve().name)
-    given_id = chosen_id or scaffold.id_for(re.sub(r"(?i)^modwright[-_]", "", title) if plugin else title)
+    stem = re.sub(r"(?i)^modwright[-_]", "", title) if template == "plugin" else title
+    given_id = chosen_id or scaffold.id_for(stem)
     new_id = given_id or f"my_{template}"
-    content = modwright.load(lang=language())
-    if plugin and new_id in (*content.plugins.loaded, "mods", "schemas"):
-        raise Refusal(messages.text("new_plugin_taken", name=new_id))
     action = action or scaffold.installed_action()
     values = {
         "id": new_id,
@@ -55,30 +75,64 @@ def new_command(
         "title": as_toml(title.replace("_", " ").title() if title == new_id else title),
         "action": action or scaffold.UNKNOWN_ACTION,
     }
-    example: dict[str, str] = {}
-    for offered in content.plugins.gather("register_templates", content=content):
-        if offered.name == template:
-            example |= scaffold.render_template(offered, values, language())
-    frame = Template(template, "modwright_author", messages)
-    files = scaffold.render_template(frame, values, language()) | example
-    written, kept = scaffold.create(folder, files if plugin else files | scaffold.editor_schemas(content))
-    path = folder.as_posix()
+    notices = [] if given_id else [messages.text("new_fallback_id", id=new_id)]
+    if not action and template != "game":
+        notices.append(messages.text("new_action"))
+    if template == "game":
+        files = scaffold.render_template(scaffold.own_template("game"), values, language())
+    elif template == "plugin":
+        files = _plugin_files(request, values)
+    else:
+        files = _mod_files(folder, request, values, notices)
+    written, kept = scaffold.create(folder, files)
     if output_format == "json":
-        result = {"id": new_id, "path": path, "files": written, "kept": kept, "action": action}
+        result = {"id": new_id, "path": folder.as_posix(), "files": written, "kept": kept, "action": action}
         print_diagnostics([], "json", extra=dict(result))
         return
-    path = inert(path)
-    say(messages.text("new_made", id=new_id, path=path), bold=True)
+    say(messages.text("new_made", id=new_id, path=inert(folder.as_posix())), bold=True)
     for name in written:
         say(f"  {name}")
     if kept:
         say(messages.text("new_kept", names=kept))
-    if not given_id:
-        say(messages.text("new_fallback_id", id=new_id), fg="yellow")
-    if not action:
-        say(messages.text("new_action"), fg="yellow")
-    say(
-        messages.text(
-            f"new_next_{template}", file="treasures.toml", path=f'"{path}"' if " " in path else path
-        )
-    )
+    for notice in notices:
+        say(notice, fg="yellow")
+    say(_next_steps(template, folder, files, request))
+
+
+def _mod_files(folder: Path, request: LoadRequest, values: _Files, notices: list[Text]) -> _Files:
+    lang = language()
+    # The example must get on with the project's other mods too. A broken one is no reason to stop.
+    content = request.load(on_error="skip")
+    values = values | mod.game_values(content, request, lang)
+    example = mod.offered_example(content, "mod", values, lang)
+    example = example or mod.made_example(content, request, values, lang)
+    if not example:
+        notices.append(messages.text("new_no_example"))
+    files = scaffold.render_template(scaffold.own_template("mod"), values, lang) | example
+    if isinstance(request.base, str):
+        notices.append(messages.text("new_game_repository", repository=mod.unknown_repository(content)))
+        if not is_default("base"):
+            files |= mod.project_file(folder, request.base, values, lang)
+    return files | scaffold.editor_schemas(content)
+
+
+def _plugin_files(request: LoadRequest, values: _Files) -> _Files:
+    content = replace(request, mods=()).load()
+    if values["id"] in (*request.plugins().loaded, "mods", "schemas"):
+        raise Refusal(messages.text("new_plugin_taken", name=values["id"]))
+    example = mod.offered_example(content, "plugin", values, language())
+    if not example:
+        raise Refusal(messages.text("new_no_plugin_example"))
+    return scaffold.render_template(scaffold.own_template("plugin"), values, language()) | example
+
+
+def _next_steps(template: str, folder: Path, files: _Files, request: LoadRequest) -> Text:
+    arguments = _typed(folder.as_posix())
+    if template == "mod" and "modwright.toml" in files:
+        arguments += f" --base {_typed(str(request.base))}"
+    examples = [name for name in files if re.fullmatch(r"(?!mod\.|modwright\.)\w+\.toml", name)]
+    return messages.text(f"new_next_{template}", path=arguments, file=(examples or ["mod.toml"])[0])
+
+
+def _typed(path: str) -> str:
+    return f'"{inert(path)}"' if " " in path else inert(path)

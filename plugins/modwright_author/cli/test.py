@@ -13,6 +13,7 @@ from modwright.cli import (
     check_mods,
     format_option,
     inert,
+    is_default,
     language,
     load_options,
     print_diagnostics,
@@ -52,7 +53,9 @@ def test_command(
         is_named = real in files or narrowed.isdisjoint(real.parents)
         return is_named and only.casefold() in f"{real.name} {name}".casefold()
 
-    runners = (Runner(checked.content, mod, apart=checked.mods, whole_trace=trace) for mod in checked.mods)
+    # The mods of modwright.toml are neighbours too: only those given by --mods are played with every mod.
+    apart = tuple(checked.content.mods.values()) if is_default("mods") else checked.mods
+    runners = (Runner(checked.content, mod, apart=apart, whole_trace=trace) for mod in checked.mods)
     outcomes = [outcome for runner in runners for outcome in runner.run_all(chosen)]
     if only and not (outcomes or errors):
         raise Refusal(messages.text("test_no_match", text=only))

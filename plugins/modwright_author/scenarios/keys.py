@@ -5,13 +5,20 @@ from __future__ import annotations
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, Field, create_model
+from pydantic import BeforeValidator, ConfigDict, Field, create_model
 
 from modwright import Many, Model, Table, empty_table
 
 FORMAT = 1
 _MOST_STEPS = 500
-FactValues = Table[int | bool | str]
+FactValues = Table[Any]
+
+
+def _as_list(written: object) -> object:
+    return [written] if isinstance(written, str) else written
+
+
+Ids = Annotated[Many[str], BeforeValidator(_as_list, json_schema_input_type=str | list[str])]
 
 
 class ScenarioKeys(NamedTuple):
@@ -22,8 +29,23 @@ class ScenarioKeys(NamedTuple):
     expect: type[Model] | None = None
 
 
+class ExpectedCommand(Model):
+    """An effect, with those of its arguments that matter, and perhaps the `source` that gives it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    effect: str
+
+
 class Expected(Model):
     """What must be so."""
+
+    commands: Many[ExpectedCommand] | None = None
+    """All that the step gave, in order. For the scenario, all that its steps gave."""
+    stats: Table[int] | None = None
+    """Stats, with every modifier applied."""
+    counters: Table[Table[int]] | None = None
+    """By entry and name."""
 
 
 class Step(Model):
@@ -31,6 +53,10 @@ class Step(Model):
 
     facts: FactValues = empty_table
     """Values of facts, from this step on."""
+    remove: Ids = ()
+    """Entries to stop carrying."""
+    add: Ids = ()
+    """Entries to start carrying."""
     emit: str | None = None
     """An event to send."""
     times: Annotated[int, Field(ge=1, le=100)] = 1

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, ClassVar, NamedTuple
 
-from modwright import Content, EffectError, Fact, Finding, LoadError, Place, Refusal, Text, TraceLine
+from modwright import Content, EffectError, Finding, LoadError, Place, Refusal, Text, TraceLine, ValueType
 from modwright.files import as_toml, unknown_word, wrong_type
 
 from ..wording import messages
@@ -16,6 +16,7 @@ from .reading import Scenario
 
 _MOST_ACTIONS = 1000
 _MOST_FAULTS = 20
+_TYPES = {"number": (int, "integer"), "bool": (bool, "boolean")}
 
 
 class Check(NamedTuple):
@@ -60,7 +61,15 @@ class Playthrough:
 
     def checks(self, key: str, value: Any, place: Place) -> list[Check]:
         """What one key of `expect` asks for."""
-        return [Check((key,), value, place)]
+        if key != "stats":
+            return [Check((key,), value, place)]
+        words, checks = self.content.vocabulary, []
+        for written, amount in value.items():
+            name, at = words.renames.get(("stats", written), written), place.inside(written)
+            if name not in words.stats:
+                self.report(unknown_word(at.key(), name, words.stats, "stat"))
+            checks.append(Check((key, name), amount, at))
+        return checks
 
     def start(self) -> None:
         """Set the game up."""
@@ -120,7 +129,7 @@ class Playthrough:
         If there is none, that is reported and the id is empty.
         """
         content = self.content
-        for full_id in [name] if ":" in name else [f"{self._mod}:{name}", f"base:{name}"]:
+        for full_id in self._meanings(name):
             for kind in kinds:
                 if content.current_id(kind, full_id) in content.entries(kind):
                     return content.current_id(kind, full_id)
@@ -132,16 +141,57 @@ class Playthrough:
                     self.report(messages.finding("bad-scenario.name", place, name=name, meant=short))
                     return ""
                 known.append(short)
-        self.report(messages.finding("bad-scenario.id", place, kind="/".join(kinds), name=name, near=known))
+        others = [kind for kind in content.kinds if kind not in kinds and self._has(kind, name)]
+        if others:
+            self.report(messages.finding("bad-scenario.kind", place, name=name, kind=others[0]))
+        else:
+            wanted = "/".join(kinds) or messages.text("entry")
+            self.report(messages.finding("bad-scenario.id", place, kind=wanted, name=name, near=known))
         return ""
 
-    def check_fact(self, fact: Fact, value: object, place: Place) -> None:
-        """Report a value that the fact cannot have."""
-        if isinstance(fact.type, tuple):
-            if value not in fact.type:
-                self.report(unknown_word(place, str(value), fact.type))
-        elif type(value) is not fact.type:
-            self.report(wrong_type(place, fact.name, "integer" if fact.type is int else "boolean", value))
+    def _meanings(self, name: str) -> list[str]:
+        return [name] if ":" in name else [f"{self._mod}:{name}", f"base:{name}"]
+
+    def _has(self, kind: str, name: str) -> bool:
+        return any(full_id in self.content.entries(kind) for full_id in self._meanings(name))
+
+    def read_value(
+        self, name: str, wanted: ValueType, value: Any, place: Place, *, ranged: bool = True
+    ) -> Any:
+        """A fact or an argument as the engine has it, with full ids. One that does not fit is reported."""
+        if wanted.is_list and isinstance(value, list | tuple):
+            one = replace(wanted, is_list=False)
+            return tuple(
+                self.read_value(name, one, each, place.inside(index), ranged=ranged)
+                for index, each in enumerate(value)
+            )
+        python_type, noun = (tuple, "array") if wanted.is_list else _TYPES.get(wanted.kind, (str, "string"))
+        fits = type(value) is python_type
+        if not fits:
+            self.report(wrong_type(place, name, noun, value))
+        elif wanted.kind == "words" and value not in wanted.words:
+            self.report(unknown_word(place, value, wanted.words))
+        elif wanted.kind == "ref":
+            return self.entry_id(value, place, wanted.ref)
+        elif wanted.kind == "number" and ranged and not wanted.low <= value <= wanted.high:
+            side, limit = ("low", wanted.low) if value < wanted.low else ("high", wanted.high)
+            self.report(messages.finding(f"out-of-range.{side}", place, name=name, value=value, limit=limit))
+        return value
+
+    def counter_checks(
+        self, kind: str, entry_id: str, expected: Mapping[str, int], place: Place, *, label: str
+    ) -> list[Check]:
+        """The checks of one entry's counters, each with the path `counters`, `label`, its name."""
+        known = list(self.content.entries(kind)[entry_id].value.counters)
+        checks = []
+        for name, value in expected.items():
+            at = place.inside(name)
+            if name not in known:
+                self.report(
+                    messages.finding("bad-scenario.no_counter", at.key(), id=entry_id, name=name, near=known)
+                )
+            checks.append(Check(("counters", label, name), value, at))
+        return checks
 
     def announce(self, step: str) -> None:
         """Start a new part of the trace."""
@@ -156,10 +206,12 @@ class Playthrough:
         try:
             self.log.append(_Heading(messages.text("trace.start")))
             self.start()
+            self._stop_at_faults()
             for index, step in enumerate(self.script.steps):
                 place = self.place("steps", index)
                 self.facts |= step.facts
                 self.play_step(step, place)
+                self._stop_at_faults()
                 if not self.failures:
                     self._verify(step_checks[index])
                 if self.failures:
@@ -199,9 +251,12 @@ class Playthrough:
         expects_refusal = any(getattr(step, "refused", False) for step in steps)
         if self.is_sound and not (last_checks or any(step_checks) or expects_refusal):
             self.report(messages.finding("bad-scenario.empty", self.place(), name=self.name))
+        self._stop_at_faults()
+        return step_checks, last_checks
+
+    def _stop_at_faults(self) -> None:
         if self._faults:
             raise Refusal(*self._faults)
-        return step_checks, last_checks
 
     def _checks_of(self, expected: Any, place: Place) -> list[Check]:
         checks = []

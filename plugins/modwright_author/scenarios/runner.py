@@ -10,6 +10,7 @@ import modwright
 from modwright import Content, Finding, Mod, Refusal, Text
 
 from ..wording import messages
+from .events import EventPlaythrough
 from .playthrough import Playthrough
 from .reading import ParsedFile, Scenario, parse_file, scenario_files
 
@@ -31,7 +32,7 @@ class Outcome:
 def player_of(content: Content) -> type[Playthrough]:
     """The class that plays this game's scenarios. Raises Refusal if a plugin fails."""
     offered: list[type[Playthrough]] = content.plugins.gather("register_scenario_player", content=content)
-    return offered[0] if offered else Playthrough
+    return offered[0] if offered else EventPlaythrough
 
 
 class Runner:
@@ -69,7 +70,9 @@ class Runner:
     def run(self, scenario: Scenario) -> Outcome:
         where = self._mod.id, scenario.file.path, scenario.name
         try:
-            played = self._player(scenario, self._mod.id, self._patched)
+            # One that has none of the plugin's keys needs none of its code, as in any other game.
+            player = self._player if scenario.uses(self._player.keys) else EventPlaythrough
+            played = player(scenario, self._mod.id, self._patched)
             played.play()
         except Refusal as refusal:
             return Outcome(*where, [replace(f, place=f.place or scenario.place()) for f in refusal.findings])

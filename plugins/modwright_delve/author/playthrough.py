@@ -62,6 +62,9 @@ class DelvePlaythrough(Playthrough):
         elif step.refused or (step.times > 1 and not step.emit):
             key = "refused" if step.refused else "times"
             self.report(messages.finding("bad-scenario.no_action", place.inside(key).key()))
+        for key in ("add", "remove"):
+            if getattr(step, key):
+                self.report(messages.finding("bad-scenario.events_only", place.inside(key).key(), name=key))
         if step.emit is not None:
             self._is_plugins(step.emit, self.content.vocabulary.events, place.inside("emit"))
         self._check_facts(step.facts, place.inside("facts"))
@@ -70,7 +73,7 @@ class DelvePlaythrough(Playthrough):
         facts = self.content.vocabulary.facts
         for name, value in values.items():
             if self._is_plugins(name, facts, place.inside(name).key()):
-                self.check_fact(facts[name], value, place.inside(name))
+                self.read_value(name, facts[name].value_type, value, place.inside(name), ranged=False)
 
     def _is_plugins(self, name: str, terms: Collection[str], place: Place) -> bool:
         """Delve's own events and facts follow from play, so only an outside plugin's may be named."""
@@ -85,7 +88,9 @@ class DelvePlaythrough(Playthrough):
                 Check((key, self._subject(key, name, place.inside(name).key())), count, place.inside(name))
                 for name, count in value.items()
             ]
-        if key in _TILE_SETS:
+        if key in ("commands", "stats", "counters"):
+            self.report(messages.finding("bad-scenario.events_only", place.key(), name=key))
+        elif key in _TILE_SETS:
             value = {read_tile(self, name, place.inside(index)) for index, name in enumerate(value)}
         elif key == "hero":
             value = {read_tile(self, value, place)}

@@ -14,13 +14,13 @@ import importlib_resources
 from modwright import Content, Refusal, schemas
 from modwright.files import guard_inside, recover_saves, replace_files
 
+from ..wording import messages
 from .template import Template
-from .wording import messages
 
 # No public account on GitHub may have an underscore in its name, so this can run nobody's code.
 UNKNOWN_ACTION = "OWNER_NAME/modwright@main"
 _EDITOR_SCHEMAS = ("mod", "content", "locale", "scenario")
-_MANIFESTS = ("mod.toml", "pyproject.toml")
+_MANIFESTS = ("mod.toml", "pyproject.toml", "base/mod.toml")
 
 
 def id_for(name: str) -> str | None:
@@ -39,6 +39,10 @@ def installed_action() -> str | None:
     found = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(\.git)?/?$", origin.get("url", ""))
     commit = origin.get("vcs_info", {}).get("commit_id")
     return f"{found[1]}@{commit}" if found and commit else None
+
+
+def own_template(name: str) -> Template:
+    return Template(name, "modwright_author", messages)
 
 
 def render_template(template: Template, values: Mapping[str, str], lang: str) -> dict[str, str]:

@@ -1,0 +1,136 @@
+"""The parts of a bundle that let another engine run the game's rules."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from typing import Any
+
+from modwright import Content, EffectKind, ValueType, render
+from modwright.rules import (
+    Effect,
+    Modifier,
+    Rule,
+    argument_range,
+    condition,
+    number,
+    ruled_kinds,
+)
+
+from .bundle_text import LANGUAGES
+
+Json = dict[str, Any]
+
+
+def definition(content: Content) -> Json:
+    """The game's terms, its plugins' too, with every default filled in."""
+    game, words = content.game, content.vocabulary
+    events = {
+        name: {
+            "at_most": dict(event.at_most),
+            "facts": [fact.name for fact in words.facts.values() if fact.carried_by(event)],
+        }
+        for name, event in words.events.items()
+    }
+    stats = {
+        name: {"category": str(stat.category), "start": stat.start, "range": [stat.low, stat.high]}
+        for name, stat in words.stats.items()
+    }
+    renames: Json = {}
+    for (table, old), new in words.renames.items():
+        renames.setdefault(table, {})[old] = new
+    return {
+        **({"id": game.id, "name": {lang: render(game.name, lang) for lang in LANGUAGES}} if game else {}),
+        "periods": [{"name": name, "starts": period.starts} for name, period in words.periods.items()],
+        "events": events,
+        "facts": {name: _type(fact.value_type) for name, fact in words.facts.items()},
+        "effects": {n: _effect_kind(content, k) for n, k in words.effects.items() if "do" in k.used_in},
+        "stats": stats,
+        "kinds": {name: _kind(content, name) for name in content.kinds},
+        "budgets": [asdict(budget) for budget in game.budgets] if game else [],
+        "renames": renames,
+    }
+
+
+def _type(wanted: ValueType) -> Json:
+    """As a definition states it."""
+    forms = {
+        "number": {"range": [wanted.low, wanted.high]},
+        "words": {"words": list(wanted.words)},
+        "ref": {"ref": wanted.ref},
+    }
+    optional = {"list": wanted.is_list or None, "default": wanted.default}
+    return _given({**forms.get(wanted.kind, {wanted.kind: True}), **optional})  # type: ignore[dict-item]
+
+
+def _given(table: Mapping[str, Any]) -> Json:
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def _effect_kind(content: Content, kind: EffectKind) -> Json:
+    args = {}
+    for name, wanted in kind.arg_types.items():
+        if wanted.kind == "number":
+            low, high = argument_range(content, kind.name, name)
+            wanted = replace(wanted, low=low, high=high)
+        args[name] = _type(wanted)
+    categories = sorted(map(str, content.vocabulary.categories[kind.name]))
+    return {"args": args, "categories": categories, "causes": list(kind.causes)}
+
+
+def _kind(content: Content, name: str) -> Json:
+    kind = content.plugins.kinds[name]
+    fields = {key: _type(wanted) for key, wanted in kind.fields.items()}
+    return _given({"fields": fields, "carried": kind.carried, "every_resets": kind.every_resets})
+
+
+def parsed_rules(content: Content) -> Json:
+    """By kind and id: what each entry that can be carried does, with its expressions as trees."""
+    parsed: Json = {}
+    for kind in ruled_kinds(content):
+        for name, entry in content.all(kind).items():
+            counters = {key: each.model_dump(exclude_none=True) for key, each in entry.counters.items()}
+            parsed.setdefault(kind, {})[name] = {
+                "tags": list(entry.tags),
+                "counters": counters,
+                "modifiers": [_modifier(modifier) for modifier in entry.modifiers],
+                "rules": [_rule(content, rule) for rule in entry.rules],
+            }
+    return parsed
+
+
+def _when(part: Rule | Modifier) -> Any:
+    tree = condition(part.when)
+    return True if tree is None else tree.to_json()
+
+
+def _modifier(modifier: Modifier) -> Json:
+    percent = 100 if modifier.percent is None else modifier.percent
+    amounts = {"add": number(modifier.add or 0).to_json(), "percent": number(percent).to_json()}
+    return {"stat": modifier.stat, "when": _when(modifier), **amounts}
+
+
+def _rule(content: Content, rule: Rule) -> Json:
+    limit = {"limit": rule.limit.model_dump()} if rule.limit else {}
+    do = [_effect(content, effect) for effect in rule.do]
+    return {
+        "on": rule.on,
+        "when": _when(rule),
+        "every": rule.every,
+        "priority": rule.priority,
+        **limit,
+        "do": do,
+    }
+
+
+def _effect(content: Content, effect: Effect) -> Json:
+    """A tree looks like a list, so computed arguments stand apart from literal ones."""
+    kind = content.vocabulary.effects.get(effect.effect)
+    # The kernel's two counter effects are not in the vocabulary.
+    types = kind.arg_types if kind else {"amount": ValueType("number", default=1)}
+    args = _given({name: wanted.default for name, wanted in types.items()}) | effect.args
+    computed = {}
+    for name, wanted in types.items():
+        if wanted.kind == "number" and isinstance(args.get(name), str):
+            computed[name] = number(args.pop(name)).to_json()
+    return {"effect": effect.effect, "args": args, "computed": computed}

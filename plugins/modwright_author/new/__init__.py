@@ -1,0 +1,1 @@
+"""What `modwright new` writes."""
