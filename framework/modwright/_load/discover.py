@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +13,8 @@ import importlib_resources
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import SourceFile
-from .files import MAX_FOLDER_DEPTH, ModPath, index_folder, index_zip, is_clutter, is_toml, unreadable
+from .cache import Cache
+from .files import MAX_FOLDER_DEPTH, ModPath, index_folder, index_zip, is_clutter, is_toml, stamp, unreadable
 
 MANIFEST = "mod.toml"
 PROJECT_FILE = "modwright.toml"
@@ -47,24 +49,27 @@ def is_content_name(name: str) -> bool:
     return is_toml(name) and name.lower() not in _TOOL_FILES
 
 
-def discover(paths: Iterable[StrPath]) -> list[Candidate]:
+def discover(paths: Iterable[StrPath], cache: Cache | None = None) -> list[Candidate]:
     """Every mod under the paths, once each, in an order that does not depend on theirs."""
     found: dict[str, Candidate] = {}
+    cache = cache or Cache()
     for path in sorted(map(Path, paths)):
-        for candidate in _given(path):
+        for candidate in _given(path, cache):
             found.setdefault(real_path(candidate.path), candidate)
     return list(found.values())
 
 
 def real_path(path: str | Path) -> str:
     """One spelling for a path. Inside a zip, it may hold names that the system could not even look up."""
+    with suppress(OSError, ValueError):
+        return os.path.realpath(path, strict=True)
     path = Path(path)
     # `Path.exists` would raise for a name that is too long.
     on_disk = next(filter(os.path.exists, (path, *path.parents)), None)
     return str(Path(os.path.realpath(on_disk), path.relative_to(on_disk)) if on_disk else path)
 
 
-def _given(path: Path) -> list[Candidate]:
+def _given(path: Path, cache: Cache) -> list[Candidate]:
     try:
         if path.name.lower() == MANIFEST and path.is_file():
             path = path.parent
@@ -72,48 +77,48 @@ def _given(path: Path) -> list[Candidate]:
             siblings = [p.as_posix() for p in path.parent.iterdir()] if path.parent.is_dir() else []
             return [_fault(path.as_posix(), "path-not-found", near=siblings)]
         if not path.is_dir():
-            return _in_file(path) or [_fault(path.as_posix(), "no-mod-found.file")]
-        return _in_folder(path, 0) or [_fault(path.as_posix(), "no-mod-found")]
+            return _in_file(path, cache) or [_fault(path.as_posix(), "no-mod-found.file")]
+        return _in_folder(path, 0, cache) or [_fault(path.as_posix(), "no-mod-found")]
     except (OSError, ValueError) as error:
         return [Candidate(path.as_posix(), None, [unreadable(path.as_posix(), error)])]
 
 
-def _in_folder(folder: Path, depth: int) -> list[Candidate]:
+def _in_folder(folder: Path, depth: int, cache: Cache) -> list[Candidate]:
     label = folder.as_posix()
     try:
-        children = sorted(child for child in folder.iterdir() if not is_clutter(child.name))
-        if any(child.name.lower() == MANIFEST for child in children):
+        names = sorted(name for name in os.listdir(folder) if not is_clutter(name))  # noqa: PTH208
+        if MANIFEST in map(str.lower, names):
             candidate = Candidate(label)
             candidate.root = index_folder(folder, candidate.findings)
             return [candidate]
         found: list[Candidate] = []
-        is_environment = folder / "pyvenv.cfg" in children
-        for child in children if depth < MAX_FOLDER_DEPTH and not is_environment else ():
+        is_environment = "pyvenv.cfg" in names
+        for name in names if depth < MAX_FOLDER_DEPTH and not is_environment else ():
+            child = folder / name
             if not child.is_dir():
-                found += _in_file(child)
+                found += _in_file(child, cache)
             elif depth < _NEAR or not child.is_symlink():
-                found += _in_folder(child, depth + 1)
+                found += _in_folder(child, depth + 1, cache)
         if depth >= _NEAR:
             found = [candidate for candidate in found if candidate.root]
     except Refusal as refusal:
         return [Candidate(label, None, refusal.findings)]
     except OSError as error:
         return [Candidate(label, None, [unreadable(label, error)])]
-    names = [child.name for child in children]
     has_content = any(is_content_name(name) or is_hidden_txt(name) for name in names)
     if has_content and all(f.code == "missing-manifest" for c in found for f in c.findings if not c.root):
         return found if any(candidate.root for candidate in found) else [_no_manifest(label, names)]
     return found
 
 
-def _in_file(file: Path) -> list[Candidate]:
+def _in_file(file: Path, cache: Cache) -> list[Candidate]:
     label = file.as_posix()
     if label.lower().endswith(_OTHER_ARCHIVES):
         return [_fault(label, "bad-zip.other")]
     if not label.lower().endswith(".zip") or not file.is_file():
         return []
     try:
-        root = index_zip(file)
+        root = cache.recall(("zip", label, stamp(file.stat())), lambda: index_zip(file))
     except Refusal as refusal:
         return [Candidate(label, None, refusal.findings)]
     mods = [Candidate(str(folder), folder) for folder in _mods_below(root)]

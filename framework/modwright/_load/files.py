@@ -6,8 +6,9 @@ import io
 import os
 import re
 import stat
+import time
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -27,6 +28,8 @@ MAX_FOLDER_DEPTH = 32
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_TOML_BYTES = 64 * 2**20
 _UTF8_FLAG = 0x800
+# FAT keeps a file's time to two seconds.
+_CLOCK_TICK_NS = 2 * 10**9
 
 Parts = tuple[str, ...]
 _CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
@@ -72,6 +75,8 @@ class _Index:
     folder: Path | None = None
     archive: Path | None = None
     sizes: dict[Parts, int] = field(default_factory=dict)
+    stamps: dict[Parts, Hashable] = field(default_factory=dict)
+    """For each file, a value that is equal in another index only if the file's content is."""
     opened: ZipFile | None = None
     members: dict[Parts, ZipInfo] = field(default_factory=dict)
     unpacked: dict[Parts, bytes] = field(default_factory=dict)
@@ -183,24 +188,24 @@ def unreadable(path: str, error: Exception) -> Finding:
 def index_folder(folder: Path, findings: list[Finding]) -> ModPath:
     """List a mod folder. Links that leave it go to `findings`; passing a limit raises Refusal."""
     index = _Index(folder.as_posix(), folder=folder)
-    real_root = Path(os.path.realpath(folder))
     pending: list[Parts] = [()]
     seen = 0
     while pending:
         parts = pending.pop()
         try:
-            with os.scandir(folder.joinpath(*parts)) as entries:
+            with os.scandir(folder.joinpath(*parts) if parts else folder) as entries:
                 for entry in entries:
                     if is_clutter(entry.name):
                         continue
                     seen += 1
                     path = (*parts, entry.name)
                     _check_counts(index.label, seen, len(path))
-                    if _is_link(entry) and not Path(os.path.realpath(entry)).is_relative_to(real_root):
+                    if _is_link(entry) and not _lies_in(entry, folder):
                         where = SourceFile(str(ModPath(index, path))).whole()
                         findings.append(messages.finding("path-escape.link", where, name="/".join(path)))
                     elif entry.is_file():
                         index.sizes[path] = entry.stat().st_size
+                        index.stamps[path] = stamp(entry.stat())
                     elif entry.is_dir() and not _is_link(entry):
                         pending.append(path)
         except OSError as error:
@@ -243,6 +248,7 @@ def index_zip(archive: Path) -> ModPath:
     if sum(index.sizes.values()) > MAX_UNPACKED_BYTES:
         raise Refusal(messages.finding("limit-exceeded.unpacked", whole, limit=MAX_UNPACKED_BYTES // 2**20))
     _check_toml_total(index)
+    index.stamps = dict.fromkeys(index.sizes, object())
     index.unpacked = _unpack(
         index, [p for p, n in index.sizes.items() if is_toml(p[-1]) and n <= MAX_FILE_BYTES]
     )
@@ -273,13 +279,32 @@ def _folded(name: str) -> str:
 def with_texts(root: ModPath | str, texts: Mapping[str, str]) -> ModPath:
     """A mod, or a new one of that name, with these texts in place of its files or beside them."""
     root = ModPath(_Index(root)) if isinstance(root, str) else root
-    held = {(root / name).parts: text.encode() for name, text in texts.items()}
+    held = {(root / name).parts: text.encode(errors="surrogatepass") for name, text in texts.items()}
     sizes = root._index.sizes | {parts: len(data) for parts, data in held.items()}
-    return ModPath(replace(root._index, sizes=sizes, unpacked=root._index.unpacked | held), root.parts)
+    stamps, unpacked = root._index.stamps | held, root._index.unpacked | held
+    return ModPath(replace(root._index, sizes=sizes, stamps=stamps, unpacked=unpacked), root.parts)
 
 
 def leaves_root(path: str) -> bool:
     return bool(re.match(r"[/\\]|[A-Za-z]:", path)) or ".." in re.split(r"[/\\]", path)
+
+
+def stamp(status: os.stat_result) -> Hashable:
+    """A value that is the same later only if the file has not changed."""
+    # A file that was written just now can be written again before the clock moves on.
+    if time.time_ns() - status.st_mtime_ns < _CLOCK_TICK_NS:
+        return object()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+def stamps_below(path: ModPath) -> dict[Parts, Hashable]:
+    """The stamp of a file, or of every file below a folder."""
+    depth = len(path.parts)
+    return {parts: value for parts, value in path._index.stamps.items() if parts[:depth] == path.parts}
+
+
+def _lies_in(link: os.DirEntry[str], folder: Path) -> bool:
+    return Path(os.path.realpath(link)).is_relative_to(os.path.realpath(folder))
 
 
 def _is_link(entry: os.DirEntry[str]) -> bool:

@@ -17,9 +17,9 @@ from .copies import Copies, Mods
 from .discover import Candidate, StrPath, bundled_mods, discover
 from .game import game_plugins
 from .manifest import BASE
-from .memory import OVERLAY, overlay_mod, unsaved
 from .parse import ParsedMod, parse_mod
 from .skip import Skipper
+from .unsaved import OVERLAY, overlay_mod, unsaved
 
 
 def load(

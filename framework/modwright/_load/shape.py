@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Annotated, Any, Literal, get_args, get_origin
+from weakref import WeakKeyDictionary
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
 
 from .._content.model import Ref
@@ -28,6 +28,8 @@ class Shape:
     has_refs: bool = False
     choices: tuple[Any, ...] = ()
     """Of a `Literal`."""
+    adapters: dict[str, TypeAdapter[Any]] = field(default_factory=dict)
+    """Of a model: validators of single fields, made when a faulty entry needs them."""
 
     def child(self, step: str | int) -> Shape:
         return (self.fields.get(step) if isinstance(step, str) else None) or self.element or ANYTHING
@@ -72,9 +74,14 @@ class Shape:
 ANYTHING = Shape()
 
 
-@cache
+# Weak, since a game's definition makes new models each time that it is read.
+_SHAPES: WeakKeyDictionary[type[BaseModel], Shape] = WeakKeyDictionary()
+
+
 def shape_of(model: type[BaseModel]) -> Shape:
-    return _shape(model, (), {})
+    if model not in _SHAPES:
+        _SHAPES[model] = _shape(model, (), {})
+    return _SHAPES[model]
 
 
 def _shape(annotation: Any, marks: tuple[Any, ...], open_models: dict[type, Shape]) -> Shape:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
@@ -67,11 +66,13 @@ def read_model(
     return model.model_construct(**sound), frozenset(faults)
 
 
-@cache
 def _field_adapter(model: type[Model], name: str) -> TypeAdapter[Any]:
-    info = model.model_fields[name]
-    annotation: Any = info.annotation
-    return TypeAdapter(Annotated[annotation, *info.metadata] if info.metadata else annotation)
+    adapters = shape_of(model).adapters
+    if name not in adapters:
+        info = model.model_fields[name]
+        annotation: Any = info.annotation
+        adapters[name] = TypeAdapter(Annotated[annotation, *info.metadata] if info.metadata else annotation)
+    return adapters[name]
 
 
 def _explain(
