@@ -14,7 +14,8 @@ from ._diagnostics.text import Text, render, system_language
 from ._load.discover import bundled_mods
 from ._load.files import ModPath
 from ._load.history import Write
-from ._load.pipeline import load
+from ._load.pipeline import Snapshot, load
+from ._load.workspace import Workspace
 from ._plugins.manager import Plugins
 from ._plugins.registry import (
     BaseKeys,
@@ -112,6 +113,7 @@ __all__ = [
     "RuleSet",
     "Runtime",
     "RuntimeCommand",
+    "Snapshot",
     "SourceFile",
     "Stat",
     "Subcommand",
@@ -123,6 +125,7 @@ __all__ = [
     "Trigger",
     "ValueType",
     "Vocabulary",
+    "Workspace",
     "Write",
     "bundled_mods",
     "empty_table",

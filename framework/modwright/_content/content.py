@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from types import MappingProxyType
@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from .._plugins.registry import Imported
 
 T_co = TypeVar("T_co", covariant=True)
+_UNCHECKED = object()
+T = TypeVar("T")
+R = TypeVar("R")
 D = TypeVar("D", bound=Definition)
 
 
@@ -54,6 +57,12 @@ class Mod:
         from .digest import mod_digest
 
         return mod_digest(self.root, (each.path for each in self.manifest.imports))
+
+    def _follow(self, root: ModPath) -> None:
+        """Take a newer listing of the same files."""
+        if root is not self.root:
+            vars(self)["root"] = root
+            vars(self).pop("sha256", None)
 
     def builds_on(self, other: Mod) -> bool:
         """Whether `other` is this mod or one it loads after by its own choice, directly or not."""
@@ -193,6 +202,8 @@ class Content:
         self._disabled, self._translations = disabled, translations
         self._errors_of = errors_of
         self._values: dict[str, Mapping[str, Any]] = {}
+        self._reads = 0
+        """How often entries were asked for, which tells `check_each` that a check needs other entries."""
         self._kinds_by_model: dict[type[Definition], str] = {}
         self.plugins: Plugins = declarations.plugins
         self.vocabulary: Vocabulary = self.plugins.vocabulary
@@ -275,6 +286,7 @@ class Content:
 
     def _name_of(self, kind: str | type[Definition]) -> str:
         """A kind's name. A model that no loaded plugin has gives its own, which is then an unknown kind."""
+        self._reads += 1
         if isinstance(kind, str):
             return kind
         if kind not in self._kinds_by_model:
@@ -306,6 +318,7 @@ class Content:
 
     def renames(self, kind: str) -> Mapping[str, str]:
         """Old full ids, each with the present one."""
+        self._reads += 1
         return MappingProxyType(self._declarations.renames.get(kind, {}))
 
     def text(self, kind: str, entry_id: str, field: str = "name", lang: str | None = None) -> str:
@@ -350,6 +363,7 @@ class Content:
 
     def imports(self, loader: str) -> Sequence[Imported]:
         """What a loader read, in load order."""
+        self._reads += 1
         return tuple(self._declarations.imports.get(loader, ()))
 
     def range(self, name: str, default: tuple[int, int] = (1, LARGEST_NUMBER)) -> tuple[int, int]:
@@ -388,14 +402,17 @@ class Content:
 
     def damaged(self, kind: str) -> Mapping[str, Entry[Any]]:
         """For `check_content`: entries that failed validation. Their models lack the keys in `faults`."""
+        self._reads += 1
         return MappingProxyType(self._damaged.get(kind, {}))
 
     def disabled(self, kind: str) -> Mapping[str, Entry[Any]]:
         """The entries that were taken out of the game. They are not validated, and have no `value`."""
+        self._reads += 1
         return MappingProxyType(self._disabled.get(kind, {}))
 
     def rank(self, place: Place) -> int:
         """For `check_content`: where the mod that wrote a place stands in the load order."""
+        self._reads += 1
         return self.mods[str(place.file.mod)].rank
 
     def errors_alone(self, mod: str) -> Sequence[Finding]:
@@ -403,20 +420,45 @@ class Content:
 
         It takes a small load. Empty if that is what this load is.
         """
+        self._reads += 1
         needed = tuple(name for name, other in self.mods.items() if self.mods[mod].builds_on(other))
         return self._errors_of(needed) if len(needed) < len(self.mods) else ()
+
+    def check_each(
+        self, name: Hashable, entries: Iterable[Entry[T]], check: Callable[[Entry[T]], R]
+    ) -> list[R]:
+        """For `check_content`: `check(entry)` for each entry. A reload calls it only for those that changed.
+
+        `name` must be yours alone, and hold any value of yours that `check` depends on. `check` returns its
+        findings, and changes nothing. It may read the vocabulary and the game's ranges, limits and choices;
+        if it asks this content for other entries, it is called again at every reload.
+        """
+        kinds = frozenset(filter(self.has, self._entries))
+        cache = self._declarations.cache.part(("checks", name, self.plugins, self.mods.get("base"), kinds))
+        results = []
+        for entry in entries:
+            result = cache.get(entry, _UNCHECKED)
+            reads = self._reads
+            if result is _UNCHECKED:
+                result = check(entry)
+            if self._reads == reads:
+                cache.put(entry, result)
+            results.append(result)
+        return results
 
     def check_reference(self, kind: str, text: str, place: Place) -> tuple[str, list[Finding]]:
         """For `check_content`: the full id that an id written at a place means, and what is wrong with it.
 
         It is for ids that no `Ref` in a model can mark, such as one inside an expression.
         """
+        self._reads += 1
         from .._load.link import check_reference
 
         return check_reference(self._declarations, kind, text, place)
 
     def is_complete(self, kind: str) -> bool:
         """For `check_content`: False if a fault may be hiding entries of this kind."""
+        self._reads += 1
         hidden = any(of_kind == kind for of_kind, _ in self._declarations.reported)
         return not (hidden or self._damaged.get(kind) or self._declarations.ordered.unreadable)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from .._content.content import Mod
@@ -12,6 +13,7 @@ from .._diagnostics.source import Place
 
 MAX_COPIED_VALUES = 500_000
 _CHARACTERS_PER_VALUE = 100
+Charge = tuple[object, int]
 
 
 class Budget:
@@ -21,17 +23,31 @@ class Budget:
         self._findings = findings
         self._spent: Counter[object] = Counter()
         self._told: set[str] = set()
+        self.charges: list[Charge] = []
+        """What was spent since the merge last cleared this."""
 
     def spend(self, mod: Mod, values: int, place: Place) -> bool:
         """Whether the mod may copy this much more. Its first refusal is reported."""
         account = mod.root.archive or mod.id
         self._spent[account] += values
+        self.charges.append((account, values))
         if self._spent[account] <= MAX_COPIED_VALUES:
             return True
         if mod.id not in self._told:
             self._told.add(mod.id)
             self._findings.append(messages.finding("limit-exceeded.copies", place, limit=MAX_COPIED_VALUES))
         return False
+
+    def spend_again(self, charges: Sequence[Charge]) -> bool:
+        """Charge for a cached result, if it still fits."""
+        totals: dict[object, int] = {}
+        for account, values in charges:
+            totals[account] = totals.get(account, self._spent[account]) + values
+        if any(total > MAX_COPIED_VALUES for total in totals.values()):
+            return False
+        for account, total in totals.items():
+            self._spent[account] = total
+        return True
 
 
 def size(data: Any) -> int:

@@ -6,7 +6,8 @@ one is the same object as before. So a change misses the cache at each later sta
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -18,17 +19,40 @@ class Cache:
     def __init__(self) -> None:
         self._used: dict[Hashable, Any] = {}
         self._earlier: dict[Hashable, Any] = {}
+        self._parts: list[Cache] = []
 
-    def start_load(self) -> None:
+    @contextmanager
+    def reloading(self) -> Iterator[None]:
+        """Around each load but a single one."""
+        self._start()
+        try:
+            yield
+        finally:
+            self._finish()
+
+    def _start(self) -> None:
         self._earlier, self._used = self._used, {}
 
-    def finish_load(self) -> None:
-        self._earlier = {}
+    def _finish(self) -> None:
+        for part in self._parts:
+            part._finish()
+        self._earlier, self._parts = {}, []
 
-    def get(self, key: Hashable) -> Any:
-        """The value that was last put, or None."""
-        value = self._used.get(key)
-        return self._earlier.get(key) if value is None else value
+    def clear(self) -> None:
+        self._used, self._earlier, self._parts = {}, {}, []
+
+    def part(self, key: Hashable) -> Cache:
+        """A cache within this one, for many values whose keys would all start with `key`."""
+        is_first_use = key not in self._used
+        part = self.recall(key, Cache)
+        if is_first_use:
+            part._start()
+            self._parts.append(part)
+        return part
+
+    def get(self, key: Hashable, default: object = None) -> Any:
+        """The value that was last put."""
+        return self._used[key] if key in self._used else self._earlier.get(key, default)
 
     def put(self, key: Hashable, value: object) -> None:
         self._used[key] = value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,11 +17,15 @@ from .._diagnostics.suggest import certain
 from .._plugins.manager import Plugins
 from .._plugins.registry import Imported
 from .budget import Budget
+from .cache import Cache
 from .manifest import BASE, ID
 from .order import Ordered
 
+Lookup = tuple[str, str, str, str | None]
+"""A kind, a reference as written, the mod that wrote it, and the entry that it led to."""
 
-@dataclass(slots=True)
+
+@dataclass(slots=True, eq=False)
 class Declared:
     """An entry as its own mod wrote it."""
 
@@ -35,6 +39,7 @@ class Declared:
 class Declarations:
     plugins: Plugins
     ordered: Ordered
+    cache: Cache
     findings: list[Finding]
     entries: dict[str, dict[str, Declared]] = field(default_factory=dict)
     renames: dict[str, dict[str, str]] = field(default_factory=dict)
@@ -47,6 +52,9 @@ class Declarations:
     def __post_init__(self) -> None:
         self.mods = {mod.id: mod for mod, _ in self.ordered.mods}
         self._told: set[tuple[str | None, str]] = set()
+        self.lookups: list[Lookup] = []
+        """The references resolved since this was last cleared. A cached result depends on them."""
+        self._unresolved = 0
         self.budget = Budget(self.findings)
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
 
@@ -60,25 +68,42 @@ class Declarations:
         finally:
             self.findings, self._told = outer
 
+    def trouble(self) -> int:
+        """It grows with every fault, reported or not. Work during which it grew must not be cached."""
+        return len(self.findings) + self._unresolved
+
     def resolve(self, ref: Ref, text: str, place: Place) -> str:
         """The full id that a reference means in the mod that wrote it."""
         writer = self.mods[str(place.file.mod)]
-        entries, renames = self.entries.get(ref.kind, {}), self.renames.get(ref.kind, {})
-        for full in (f"{writer.id}:{text}", f"{BASE}:{text}"):
-            if full in entries or full in renames:
-                return renames.get(full, full)
-        owner, colon, _ = text.partition(":")
-        if not ref.required and text not in entries and text not in renames:
+        found = self._look_up(ref.kind, text, writer.id)
+        self.lookups.append((ref.kind, text, writer.id, found))
+        if found is None and not ref.required:
             return text
-        if not colon or not ID.fullmatch(owner):
-            return f"{writer.id}:{text}"
-        declared = owner == writer.id or owner in writer.declares or writer.id in self._lenient
-        if owner in self.mods and not declared:
-            self._undeclared("undeclared-dependency", place, text, owner)
-        return renames.get(text, text)
+        owner, colon, _ = text.partition(":")
+        is_bare = f"{writer.id}:{text}" == found or f"{BASE}:{text}" == found
+        if is_bare or not colon or not ID.fullmatch(owner):
+            return found or f"{writer.id}:{text}"
+        if owner != writer.id and owner not in writer.declares and writer.id not in self._lenient:
+            self._unresolved += 1
+            if owner in self.mods:
+                self._undeclared("undeclared-dependency", place, text, owner)
+        return found or text
+
+    def _look_up(self, kind: str, text: str, writer: str) -> str | None:
+        entries, renames = self.entries.get(kind, {}), self.renames.get(kind, {})
+        for full_id in (f"{writer}:{text}", f"{BASE}:{text}", text):
+            if full_id in renames:
+                return renames[full_id]
+            if full_id in entries:
+                return full_id
+        return None
+
+    def still_hold(self, lookups: Iterable[Lookup]) -> bool:
+        return all(self._look_up(kind, text, writer) == found for kind, text, writer, found in lookups)
 
     def dangling(self, kind: str, full_id: str, place: Place) -> None:
         """Report a reference to nothing, unless the cause is an earlier fault."""
+        self._unresolved += 1
         owner, _, name = full_id.partition(":")
         writer = self.mods[str(place.file.mod)]
         suspects = {owner, BASE} if owner == writer.id else {owner}
@@ -132,11 +157,13 @@ def unknown_kind(
     )
 
 
-def add_entry(
-    own: dict[str, Declared], kind: str, full_id: str, entry: Declared, findings: list[Finding]
+def add_entries(
+    own: dict[str, Declared], kind: str, entries: Mapping[str, Declared], findings: list[Finding]
 ) -> None:
-    if (first := own.setdefault(full_id, entry)) is not entry:
-        note = Note(messages.text("first_defined"), first.place.key())
-        findings.append(
-            messages.finding("duplicate-id", entry.place.key(), notes=[note], kind=kind, name=full_id)
-        )
+    for full_id, entry in entries.items():
+        first = own.setdefault(full_id, entry)
+        if first is not entry:
+            note = Note(messages.text("first_defined"), first.place.key())
+            findings.append(
+                messages.finding("duplicate-id", entry.place.key(), notes=[note], kind=kind, name=full_id)
+            )

@@ -3,70 +3,85 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 from .._content.content import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
 from .._plugins.manager import Plugins
-from .declarations import Declarations, Declared, add_entry, unknown_kind
-from .imports import declare_import
+from .declarations import Declarations, Declared, add_entries, unknown_kind
+from .imports import Importer
 from .manifest import BASE, ID, MAX_ID_LENGTH
-from .order import Ordered
 from .validate import invalid_id, wrong_type
 
 
-def declare(
-    ordered: Ordered, plugins: Plugins, options: Mapping[str, Any], quiet_base: bool, findings: list[Finding]
-) -> Declarations:
-    """With `quiet_base`, base's tables of unknown kinds are passed over: their plugin was left out."""
-    declarations = Declarations(plugins, ordered, findings)
-    for mod, parsed in ordered.mods:
+class _FileEntries(NamedTuple):
+    by_kind: dict[str, dict[str, Declared]]
+    findings: list[Finding]
+
+
+def declare(declarations: Declarations, options: Mapping[str, Any], quiet_base: bool) -> None:
+    """With `quiet_base`, base's tables of unknown kinds are ignored: their plugin was left out."""
+    plugins, findings = declarations.plugins, declarations.findings
+    importer = Importer(declarations, options)
+    for mod, parsed in declarations.ordered.mods:
         own: dict[str, dict[str, Declared]] = {}
         for file, document in parsed.documents:
-            for kind, table in document.items():
-                if kind in plugins.kinds:
-                    _declare_table(declarations, own.setdefault(kind, {}), mod, file, kind, table)
-                elif not (quiet_base and mod.id == BASE):
-                    findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))
-                    ordered.unreadable.add(mod.id)
+            read = partial(_read_file, mod, file, document, plugins, quiet_base and mod.id == BASE)
+            in_file = declarations.cache.recall(("entries", file, mod, plugins), read)
+            findings += in_file.findings
+            if any(finding.code != "invalid-id" for finding in in_file.findings):
+                declarations.ordered.unreadable.add(mod.id)
+            for kind, entries in in_file.by_kind.items():
+                add_entries(own.setdefault(kind, {}), kind, entries, findings)
         # Sorted, so that how an author splits the files changes nothing.
-        own = {kind: dict(sorted(entries.items())) for kind, entries in own.items()}
+        own = {kind: {name: entries[name] for name in sorted(entries)} for kind, entries in own.items()}
         for index in range(len(mod.manifest.imports)):
-            declare_import(declarations, own, mod, index, options)
+            for kind, entries in importer.entries(mod, parsed, index).items():
+                add_entries(own.setdefault(kind, {}), kind, entries, findings)
         for kind, entries in own.items():
             declarations.entries.setdefault(kind, {}).update(entries)
             _declare_renames(declarations, kind, entries)
-    return declarations
 
 
-def _declare_table(
-    declarations: Declarations, own: dict[str, Declared], mod: Mod, file: SourceFile, kind: str, table: object
-) -> None:
-    findings = declarations.findings
-    if not isinstance(table, dict) or not all(isinstance(entry, dict) for entry in table.values()):
-        loose = (
-            next((k for k, v in table.items() if not isinstance(v, dict)), None)
-            if isinstance(table, dict)
-            else None
-        )
-        place = file.toml(kind) if loose is None else file.toml(kind, loose)
-        findings.append(messages.finding("wrong-type.entry", place.key(), kind=kind))
-        declarations.ordered.unreadable.add(mod.id)
-        if loose is None or not isinstance(table, dict) or not isinstance(table[loose], list):
-            return
+def _read_file(
+    mod: Mod, file: SourceFile, document: dict[str, Any], plugins: Plugins, quiet: bool
+) -> _FileEntries:
+    found = _FileEntries({}, [])
+    for kind, table in document.items():
+        if kind in plugins.kinds:
+            found.by_kind[kind] = _read_table(mod, file, kind, table, found.findings)
+        elif not quiet:
+            found.findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))
+    return found
+
+
+def _read_table(
+    mod: Mod, file: SourceFile, kind: str, table: object, findings: list[Finding]
+) -> dict[str, Declared]:
+    if not isinstance(table, dict):
+        findings.append(messages.finding("wrong-type.entry", file.toml(kind).key(), kind=kind))
+        return {}
+    loose = [key for key, value in table.items() if not isinstance(value, dict)]
+    if loose:
+        findings.append(messages.finding("wrong-type.entry", file.toml(kind, loose[0]).key(), kind=kind))
+        # A list is one entry in double brackets. Anything else is a key of an entry that has no header.
+        if not isinstance(table[loose[0]], list):
+            return {}
+    entries = {}
     for name, data in table.items():
         if not isinstance(data, dict):
             continue
         place = Place(file, (kind, name))
-        full_id = f"{mod.id}:{name}"
         if not ID.fullmatch(name) or len(name) > MAX_ID_LENGTH:
             key = "invalid-id.foreign" if ":" in name else "invalid-id"
             findings.append(messages.finding(key, place.key(), name=name, kind=kind))
             if ":" in name:
                 continue
-        add_entry(own, kind, full_id, Declared(mod, place, data), findings)
+        entries[f"{mod.id}:{name}"] = Declared(mod, place, data)
+    return entries
 
 
 def _declare_renames(declarations: Declarations, kind: str, entries: dict[str, Declared]) -> None:

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import importlib_resources
@@ -38,6 +39,10 @@ class Candidate:
     root: ModPath | None = None
     findings: list[Finding] = field(default_factory=list)
 
+    @cached_property
+    def real_path(self) -> str:
+        return real_path(self.path)
+
 
 def bundled_mods() -> Path:
     """The folder of the mods that ship with Modwright: `base` and the examples."""
@@ -55,7 +60,7 @@ def discover(paths: Iterable[StrPath], cache: Cache | None = None) -> list[Candi
     cache = cache or Cache()
     for path in sorted(map(Path, paths)):
         for candidate in _given(path, cache):
-            found.setdefault(real_path(candidate.path), candidate)
+            found.setdefault(candidate.real_path, candidate)
     return list(found.values())
 
 

@@ -299,8 +299,10 @@ def stamp(status: os.stat_result) -> Hashable:
 
 def stamps_below(path: ModPath) -> dict[Parts, Hashable]:
     """The stamp of a file, or of every file below a folder."""
-    depth = len(path.parts)
-    return {parts: value for parts, value in path._index.stamps.items() if parts[:depth] == path.parts}
+    if not path.parts:
+        return path._index.stamps
+    files = [path] if path.is_file() else path.walk()
+    return {file.parts: path._index.stamps[file.parts] for file in files}
 
 
 def _lies_in(link: os.DirEntry[str], folder: Path) -> bool:

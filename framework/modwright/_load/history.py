@@ -24,7 +24,7 @@ class Write:
     value: Any
     """The field afterwards; None once it is gone."""
     order: tuple[int, int]
-    """The writing mod's place in the load order, then the step's in the merge."""
+    """The writing mod's place in the load order, then the step's in the entry's merge."""
 
     @property
     def mod(self) -> str:

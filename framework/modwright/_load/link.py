@@ -42,11 +42,19 @@ def link_references(declarations: Declarations, references: Iterable[tuple[str, 
 
 
 def link(declarations: Declarations, entry: Entry[object], shape: Shape) -> None:
-    for ref, target, path in shape.references(entry._merged.data):
+    merged = entry._merged
+    # A cached entry's targets still exist, or it would have been merged again.
+    if merged.targets is not None and declarations.disabled.keys().isdisjoint(merged.targets):
+        return
+    targets, all_usable = [], True
+    for ref, target, path in shape.references(merged.data):
+        targets.append((ref.kind, target))
         is_known = target in declarations.entries.get(ref.kind, ())
         if (ref.kind, target) in declarations.disabled or (ref.required and not is_known):
+            all_usable = False
             place = entry.place(*path)
             report_unusable(declarations, ref.kind, target, place.key() if path[-1] == target else place)
+    merged.targets = tuple(targets) if all_usable else None
 
 
 def check_reference(

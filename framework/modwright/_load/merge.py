@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from .._content.model import Definition, Ref
 from .._diagnostics.findings import Note, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
-from .budget import size
-from .declarations import Declarations, Declared
+from .budget import Charge, size
+from .declarations import Declarations, Declared, Lookup
 from .history import History, Write
 from .operations import Operation
 from .patch import Patcher
@@ -24,6 +23,16 @@ _MERGE_KEYS = frozenset(MERGE_KEYS)
 
 
 @dataclass(slots=True)
+class Inputs:
+    """What went into a merged entry beside its own table. It is made again when one of these changes."""
+
+    parent: Merged | None = None
+    operations: Sequence[Operation] = ()
+    lookups: Sequence[Lookup] = ()
+    charges: Sequence[Charge] = ()
+
+
+@dataclass(slots=True, eq=False)
 class Merged:
     declared: Declared
     data: dict[str, Any]
@@ -37,6 +46,18 @@ class Merged:
     enabled_by: tuple[Write, ...] = ()
     failed_keys: frozenset[str] = frozenset()
     """Keys that a refused patch meant to change; judging them as they stand would mislead."""
+
+    steps: int = 0
+    """How many steps of the merge made it, its ancestors' included."""
+    inputs: Inputs | None = None
+    """None if it was made from its own table alone."""
+    is_clean: bool = True
+    """Whether it was made with no finding, so that it may be cached."""
+
+    references: Sequence[tuple[str, str, Place]] = ()
+    """The kind, full id and place of those that its model's own linker found."""
+    targets: Sequence[tuple[str, str]] | None = None
+    """What its `Ref` fields lead to, once all were found to be in the game."""
 
     def full_history(self) -> History:
         declared = self.declared
@@ -57,7 +78,6 @@ class Merger:
         self.declared = declarations.entries[kind]
         self.findings = declarations.findings
         self.shape = shape_of(model)
-        self.steps = count(1)
         self.done: dict[str, Merged | None] = {}
 
     def __iter__(self) -> Iterator[tuple[str, Merged]]:
@@ -106,7 +126,40 @@ class Merger:
         self.findings.append(messages.finding("cycle.extends", place, loop=" → ".join(loop)))
 
     def _merge(self, entry_id: str, parent_id: str | None) -> Merged | None:
-        declared = self.declared[entry_id]
+        declarations, declared = self.declarations, self.declared[entry_id]
+        parent = self.done[parent_id] if parent_id else None
+        operations = self.operations.get((self.kind, entry_id), ())
+        cached = declarations.cache.get(declared)
+        if cached and self._is_current(cached._merged, parent, operations):
+            unchanged: Merged = cached._merged
+            return unchanged
+        lookups, charges = declarations.lookups, declarations.budget.charges
+        lookups.clear()
+        charges.clear()
+        trouble = declarations.trouble()
+        merged = self._own_table(declared)
+        if parent and not self._inherit(merged, parent):
+            return None
+        merged.parent = parent_id
+        if operations:
+            self._patch(entry_id, merged, operations)
+        if parent or operations or lookups:
+            merged.inputs = Inputs(parent, operations, tuple(lookups), tuple(charges))
+        merged.is_clean = declarations.trouble() == trouble and not merged.failed_keys
+        return merged
+
+    def _is_current(self, merged: Merged, parent: Merged | None, operations: Sequence[Operation]) -> bool:
+        inputs = merged.inputs
+        if inputs is None:
+            return parent is None and not operations
+        return (
+            inputs.parent is parent
+            and inputs.operations == operations
+            and self.declarations.still_hold(inputs.lookups)
+            and self.declarations.budget.spend_again(inputs.charges)
+        )
+
+    def _own_table(self, declared: Declared) -> Merged:
         merged = Merged(declared, declared.data)
         if not _MERGE_KEYS.isdisjoint(declared.data):
             merged.data = {key: value for key, value in declared.data.items() if key not in _MERGE_KEYS}
@@ -116,31 +169,31 @@ class Merger:
             merged.disabled_at = place if disable is True else None
         if self.shape.has_refs:
             merged.data = self.shape.qualify(merged.data, declared.place, self.declarations.resolve)
-        if parent_id and (parent := self.done[parent_id]):
-            place = declared.place.inside("extends")
-            parent.size = parent.size or max(size(parent.data), parent.full_history().nodes())
-            if not self.declarations.budget.spend(declared.mod, parent.size, place):
-                return None
-            if parent.depth == MAX_EXTENDS_DEPTH:
-                self.findings.append(
-                    messages.finding("limit-exceeded.extends", place, limit=MAX_EXTENDS_DEPTH)
-                )
-                return None
-            write = Write("define", declared.place, merged.data, (declared.mod.rank, next(self.steps)))
-            merged.data, merged.history = _override(
-                parent.data, parent.full_history(), write, self.model.replaced_whole
-            )
-            merged.parent, merged.depth, merged.failed_keys = parent_id, parent.depth + 1, parent.failed_keys
-        if operations := self.operations.get((self.kind, entry_id)):
-            self._patch(entry_id, merged, operations)
         return merged
 
+    def _inherit(self, merged: Merged, parent: Merged) -> bool:
+        """False if that would pass a limit."""
+        declared, history = merged.declared, parent.full_history()
+        place = declared.place.inside("extends")
+        parent.size = parent.size or max(size(parent.data), history.nodes())
+        if not self.declarations.budget.spend(declared.mod, parent.size, place):
+            return False
+        if parent.depth == MAX_EXTENDS_DEPTH:
+            self.findings.append(messages.finding("limit-exceeded.extends", place, limit=MAX_EXTENDS_DEPTH))
+            return False
+        merged.depth, merged.steps = parent.depth + 1, parent.steps + 1
+        merged.failed_keys = parent.failed_keys
+        write = Write("define", declared.place, merged.data, (declared.mod.rank, merged.steps))
+        merged.data, merged.history = _override(parent.data, history, write, self.model.replaced_whole)
+        return True
+
     def _patch(self, entry_id: str, merged: Merged, operations: Sequence[Operation]) -> None:
-        history, inherited = merged.full_history(), next(self.steps)
+        history, inherited = merged.full_history(), merged.steps
         switched: Operation | None = None
         for operation in operations:
             # Two mods may patch each other, and then one's patch comes before the entry that it changes.
-            order = (max(operation.mod.rank, merged.declared.mod.rank), next(self.steps))
+            merged.steps += 1
+            order = (max(operation.mod.rank, merged.declared.mod.rank), merged.steps)
             if operation.name == "disable":
                 if (
                     switched

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from .._content.content import Mod
@@ -20,7 +21,7 @@ from .validate import wrong_type
 _ORDER = ("unset", "remove", "set", "append", "add", "multiply", "disable")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Operation:
     name: str
     path: Steps
@@ -47,8 +48,16 @@ def collect(declarations: Declarations) -> dict[tuple[str, str], list[Operation]
             else:
                 declarations.dangling(patch.kind, target, place.inside("id"))
         for key, patches in own.items():
-            operations.setdefault(key, []).extend(_in_order(mod, patches, findings))
+            places = tuple(place for place, _ in patches)
+            ordered, faults = declarations.cache.recall((mod, places), partial(_read, mod, patches))
+            operations.setdefault(key, []).extend(ordered)
+            findings += faults
     return operations
+
+
+def _read(mod: Mod, patches: list[tuple[Place, Patch]]) -> tuple[list[Operation], list[Finding]]:
+    findings: list[Finding] = []
+    return list(_in_order(mod, patches, findings)), findings
 
 
 def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Finding]) -> Iterator[Operation]:

@@ -11,6 +11,7 @@ from .._content.content import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
+from .cache import Cache
 from .game import check_game
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
@@ -31,7 +32,7 @@ def age(mod: ParsedMod) -> tuple[Version, ...]:
     return (version,) if version else ()
 
 
-def order(mods: Mapping[str, ParsedMod], plugins: Plugins, findings: list[Finding]) -> Ordered:
+def order(mods: Mapping[str, ParsedMod], plugins: Plugins, cache: Cache, findings: list[Finding]) -> Ordered:
     """Dependencies first, ties by id."""
     result = Ordered()
     after: dict[str, dict[str, Place | None]] = {}
@@ -65,9 +66,13 @@ def order(mods: Mapping[str, ParsedMod], plugins: Plugins, findings: list[Findin
             closure |= loaded[dependency]._closure
         manifest = parsed.manifest
         declared = frozenset(after[name])
-        loaded[name] = Mod(
+        # It stays the same mod while only the text of its other files changes, so its entries can too.
+        key = "mod", parsed.place.file, rank, closure, declared, frozenset(parsed.stamps)
+        loaded[name] = cache.get(key) or Mod(
             name, manifest.version, manifest, parsed.root, parsed.place, rank, declared, closure
         )
+        loaded[name]._follow(parsed.root)
+        cache.put(key, loaded[name])
         result.mods.append((loaded[name], parsed))
     return result
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +11,9 @@ from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
 from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
+from .cache import Cache
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
-from .files import ModPath
+from .files import ModPath, Parts, stamps_below
 from .manifest import BASE, FORMAT, ID_PATTERN, Manifest, Patch
 from .validate import needs_double_brackets, read_model, wrong_type
 
@@ -42,19 +43,46 @@ class ParsedMod:
     unclear_definition: bool = False
     """Whether a fault in the manifest may be hiding that it has a definition."""
 
+    stamps: Mapping[Parts, Hashable] = field(default_factory=dict)
+    """Of all its files, when they were read."""
+    files: dict[Parts, Document] = field(default_factory=dict)
+    """Those that parsed."""
+    earlier: ParsedMod | None = None
+    """While it is being read: the same mod as the last load read it."""
+
+    @property
+    def is_locked(self) -> bool:
+        """Whether a file could not be opened, which may pass with no change to the file."""
+        return any(finding.code == "unreadable" for finding in self.findings)
+
     @property
     def depends(self) -> Collection[str]:
         return self.manifest.depends if self.manifest else ()
 
 
-def parse_mod(candidate: Candidate) -> ParsedMod:
+def parse_mod(candidate: Candidate, cache: Cache | None = None) -> ParsedMod:
+    if cache is None or candidate.root is None or candidate.findings:
+        return _parse(candidate, None)
+    key = "parsed", candidate.path
+    mod: ParsedMod | None = cache.get(key)
+    if mod is None or mod.stamps != stamps_below(candidate.root) or mod.is_locked:
+        mod = _parse(candidate, mod)
+    cache.put(key, mod)
+    return mod
+
+
+def _parse(candidate: Candidate, earlier: ParsedMod | None) -> ParsedMod:
     name = candidate.path.rpartition("/")[2].removesuffix(".zip")
     mod = ParsedMod(name, candidate.path, candidate.root, findings=list(candidate.findings))
     mod.incomplete = bool(mod.findings)
     if mod.root:
+        mod.stamps, mod.earlier = stamps_below(mod.root), earlier
         _read_manifest(mod, mod.root / MANIFEST)
+        if earlier and earlier.id != mod.id:
+            mod.earlier = None
         if mod.manifest:
             _read_files(mod, mod.root)
+        mod.earlier = None
     # Discovery's findings were made before the mod had a name.
     for finding in mod.findings:
         if finding.place and finding.code not in ("path-not-found", "no-mod-found"):
@@ -63,12 +91,18 @@ def parse_mod(candidate: Candidate) -> ParsedMod:
 
 
 def _read(mod: ParsedMod, path: ModPath) -> tuple[SourceFile, dict[str, Any] | None]:
+    """A file and its data; no data if it has a fault. An unchanged file is the same object as before."""
+    known = mod.earlier.files.get(path.parts) if mod.earlier else None
+    if known and mod.earlier and mod.earlier.stamps[path.parts] == mod.stamps[path.parts]:
+        mod.files[path.parts] = known
+        return known
     file = SourceFile(str(path), mod=mod.id)
     try:
         if path.size > MAX_FILE_BYTES:
             raise Refusal(too_large(file))
         file = decode(path.read_bytes(), file.path, mod.id, path.disk)
-        return file, parse(file)
+        mod.files[path.parts] = known if known and known[0].text == file.text else (file, parse(file))
+        return mod.files[path.parts]
     except Refusal as refusal:
         mod.findings += refusal.findings
         mod.incomplete = True
@@ -148,8 +182,8 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
             if len(parts) > 1 and parts[0].lower() == "locale":
                 mod.locales.append((parts[1] if len(parts) > 2 else parts[1][: -len(".toml")], (file, data)))
             else:
-                _take_patches(mod, file, data.pop("patch", []))
-                mod.documents.append((file, data))
+                _take_patches(mod, file, data.get("patch", []))
+                mod.documents.append((file, {key: value for key, value in data.items() if key != "patch"}))
 
 
 def _read_definition(mod: ParsedMod, root: ModPath) -> ModPath | None:

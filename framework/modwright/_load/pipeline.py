@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
@@ -13,13 +13,48 @@ from .._diagnostics.findings import Diagnostic, Finding, LoadError, Refusal, dia
 from .._diagnostics.messages import messages
 from .._plugins.manager import Plugins
 from .assemble import assemble
+from .cache import Cache
 from .copies import Copies, Mods
 from .discover import Candidate, StrPath, bundled_mods, discover
 from .game import game_plugins
 from .manifest import BASE
 from .parse import ParsedMod, parse_mod
 from .skip import Skipper
-from .unsaved import OVERLAY, overlay_mod, unsaved
+from .unsaved import OVERLAY, UnsavedTexts, overlay_mod
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The arguments of `load` that stay the same from one reload to the next."""
+
+    on_error: Literal["raise", "skip"]
+    base: StrPath | bool | None
+    plugins: Iterable[object] | Plugins | None
+    lang: str
+    options: Mapping[str, Any] | None = None
+    overlay: Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.on_error not in ("raise", "skip"):
+            raise ValueError(f"on_error must be 'raise' or 'skip', not {self.on_error!r}")
+
+    def find_base(self, cache: Cache) -> list[Candidate] | None:
+        if self.base is None or self.base is False:
+            return None
+        return discover([bundled_mods() / BASE if self.base is True else self.base], cache)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """What one `Workspace.refresh` found."""
+
+    content: Content | None
+    """With errors it is partial: for tools, never for play. None if base or a plugin is unusable."""
+    diagnostics: tuple[Diagnostic, ...]
+    allowed: tuple[Diagnostic, ...]
+    """The warnings that their mods allow."""
+    ok: bool
+    """Whether `load` would have returned."""
 
 
 def load(
@@ -46,38 +81,54 @@ def load(
     content files, by name, of one more mod that loads last and may patch every other.
     """
     found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
-    return load_found(found, on_error, base, plugins, lang, options, overrides, overlay)
+    return load_found(found, Settings(on_error, base, plugins, lang, options, overlay), overrides)
 
 
 def load_found(
     found: Iterable[Candidate],
-    on_error: Literal["raise", "skip"],
-    base: StrPath | bool | None,
-    plugins: Iterable[object] | Plugins | None,
-    lang: str,
-    options: Mapping[str, Any] | None = None,
+    settings: Settings,
     overrides: Mapping[Any, str] | None = None,
-    overlay: Mapping[str, str] | None = None,
+    cache: Cache | None = None,
 ) -> Content:
     """`load`, for a caller that picks among the mods at its paths."""
-    if on_error not in ("raise", "skip"):
-        raise ValueError(f"on_error must be 'raise' or 'skip', not {on_error!r}")
-    base_mod = _base(base, overrides or {}, lang)
+    own_cache = cache or Cache()
     try:
-        plugin_set = game_plugins(base_mod, plugins)
+        snapshot = run_stages(found, settings.find_base(own_cache), settings, overrides or {}, own_cache)
+    finally:
+        if cache is None:
+            own_cache.clear()
+    if snapshot.content is None or not snapshot.ok:
+        raise LoadError(snapshot.diagnostics, snapshot.allowed)
+    return snapshot.content
+
+
+def run_stages(
+    found: Iterable[Candidate],
+    found_base: list[Candidate] | None,
+    settings: Settings,
+    overrides: Mapping[Any, str],
+    cache: Cache,
+) -> Snapshot:
+    texts = UnsavedTexts(overrides)
+    # Before base can fail, so that they stay in the cache while its definition is being edited.
+    parsed = [parse_mod(texts.applied_to(candidate), cache) for candidate in found]
+    try:
+        bases = [parse_mod(texts.applied_to(candidate), cache) for candidate in found_base or ()]
+        base = None if found_base is None else _only_base(bases, settings)
+        plugins = _plugins(base, settings, cache)
     except Refusal as refusal:
-        raise LoadError(refusal.diagnostics(lang)) from None
-    quiet_base = base is True and bool(plugin_set._left_out)
-    attempt = partial(assemble, plugins=plugin_set, options=options or {}, quiet_base=quiet_base, tried={})
-    parsed = [parse_mod(unsaved(candidate, overrides or {})) for candidate in found]
-    copies = Copies(parsed, base_mod)
+        return Snapshot(None, tuple(refusal.diagnostics(settings.lang)), (), ok=False)
+    quiet_base = settings.base is True and bool(plugins._left_out)
+    options = settings.options or {}
+    attempt = partial(assemble, plugins=plugins, options=options, quiet_base=quiet_base, cache=cache)
+    copies = Copies(parsed, base)
     newest, _ = copies.choose()
-    if overlay is not None:
-        newest[OVERLAY] = parse_mod(overlay_mod(overlay, newest))
+    if settings.overlay is not None:
+        newest[OVERLAY] = parse_mod(overlay_mod(settings.overlay, newest), cache)
         copies.by_id[OVERLAY] = [newest[OVERLAY]]
     mods: Mods = newest
     reasons: list[Finding] = []
-    if on_error == "skip":
+    if settings.on_error == "skip":
         skipper = Skipper(copies, attempt)
         skipper.run()
         mods, content, findings, reasons = skipper.mods, skipper.content, skipper.findings, skipper.reasons()
@@ -85,24 +136,25 @@ def load_found(
         content, findings = attempt(mods)
     reasons += copies.findings + copies.duplicates(mods)
     everyone = {**newest, **mods}
-    diagnostics, allowed = sort_out(diagnose(reasons + findings, lang), everyone)
-    if errors_among(findings) or (on_error == "raise" and reasons):
-        raise LoadError(diagnostics, allowed)
+    diagnostics, allowed = sort_out(diagnose(reasons + findings, settings.lang), everyone)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
-    return content._finish(lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
+    content._finish(settings.lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
+    ok = not errors_among(findings) and (settings.on_error == "skip" or not reasons)
+    return Snapshot(content, content.diagnostics, content.allowed, ok)
 
 
-def _base(base: StrPath | bool | None, overrides: Mapping[Any, str], lang: str) -> ParsedMod | None:
-    if base is None or base is False:
-        return None
-    mods = [
-        parse_mod(unsaved(c, overrides)) for c in discover([bundled_mods() / BASE if base is True else base])
-    ]
+def _only_base(mods: list[ParsedMod], settings: Settings) -> ParsedMod:
     if len(mods) == 1 and mods[0].id == BASE and mods[0].manifest:
         return mods[0]
     faults = [finding for mod in mods for finding in mod.findings if not mod.manifest]
     place = mods[0].place.inside("id") if len(mods) == 1 and mods[0].place else None
-    raise LoadError(diagnose(faults or [messages.finding("no-mod-found.base", place, name=str(base))], lang))
+    raise Refusal(*faults or [messages.finding("no-mod-found.base", place, name=str(settings.base))])
+
+
+def _plugins(base: ParsedMod | None, settings: Settings, cache: Cache) -> Plugins:
+    manifest = base.place.file if base and base.place else None
+    definition = base.definition[0] if base and base.definition else None
+    return cache.recall(("plugins", manifest, definition), partial(game_plugins, base, settings.plugins))
 
 
 def sort_out(

@@ -10,14 +10,16 @@ from typing import Any
 from .._content.content import Entry, Mod
 from .._content.model import Ref
 from .._diagnostics.messages import messages
-from .._diagnostics.source import Place
+from .._diagnostics.source import Place, SourceFile
 from .declarations import Declarations, unknown_kind
 from .manifest import BASE
 from .shape import Shape, shape_of
 from .validate import unknown_key, wrong_type
 
-Translations = dict[str, dict[tuple[str, str, str], str]]
-"""By language tag, then by (kind, full id, dotted field)."""
+Texts = dict[tuple[str, str, str], str]
+"""By kind, full id and dotted field."""
+Translations = dict[str, Texts]
+"""By language tag."""
 
 _TEXT_KEYS = ("name", "desc")
 
@@ -32,34 +34,64 @@ def read_translations(
     declarations: Declarations, entries: Mapping[str, Mapping[str, Entry[Any]]], quiet_base: bool
 ) -> Translations:
     """Later mods win. Text for an entry that is not there harms nobody, so it is only a warning."""
-    plugins, findings = declarations.plugins, declarations.findings
     translations: Translations = {}
     for mod, parsed in declarations.ordered.mods:
         for language, (file, document) in parsed.locales:
             if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", language):
-                findings.append(messages.finding("ignored-file.language", file.whole(), name=language))
+                declarations.findings.append(
+                    messages.finding("ignored-file.language", file.whole(), name=language)
+                )
                 continue
             texts = translations.setdefault(language_tag(language), {})
-            for kind, table in document.items():
-                if kind not in plugins.kinds:
-                    if not (quiet_base and mod.id == BASE):
-                        findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))
-                elif not isinstance(table, dict):
-                    findings.append(messages.finding("wrong-type.entry", file.toml(kind).key(), kind=kind))
-                elif model := plugins.model(kind):
-                    for name, fields in table.items():
-                        place = file.toml(kind, name)
-                        if entry_id := _entry(declarations, kind, name, place):
-                            for field, text in _texts(declarations, fields, shape_of(model), place, name):
-                                if not _outdated(entries[kind].get(entry_id), field, mod):
-                                    texts[kind, entry_id, field] = text
+            in_file = _cached_texts(declarations, mod, file, document, quiet_base and mod.id == BASE)
+            for key, text in in_file.items():
+                kind, entry_id, field = key
+                entry = entries[kind].get(entry_id)
+                if entry is None or not entry.patched or not _outdated(entry, field, mod):
+                    texts[key] = text
     return translations
 
 
-def _outdated(entry: Entry[Any] | None, field: str, translator: Mod) -> bool:
+def _cached_texts(
+    declarations: Declarations, mod: Mod, file: SourceFile, document: dict[str, Any], quiet: bool
+) -> Texts:
+    key = "translations", file, mod, declarations.plugins
+    texts: Texts
+    texts, lookups = declarations.cache.get(key) or ({}, None)
+    if lookups is None or not declarations.still_hold(lookups):
+        trouble = declarations.trouble()
+        declarations.lookups.clear()
+        texts = _read_file(declarations, file, document, quiet)
+        lookups = tuple(declarations.lookups) if declarations.trouble() == trouble else None
+    declarations.cache.put(key, (texts, lookups))
+    return texts
+
+
+def _read_file(declarations: Declarations, file: SourceFile, document: dict[str, Any], quiet: bool) -> Texts:
+    plugins, findings = declarations.plugins, declarations.findings
+    texts: Texts = {}
+    for kind, table in document.items():
+        if kind not in plugins.kinds:
+            if not quiet:
+                findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))
+            continue
+        if not isinstance(table, dict):
+            findings.append(messages.finding("wrong-type.entry", file.toml(kind).key(), kind=kind))
+            continue
+        model = plugins.model(kind)
+        if model is None:
+            continue
+        for name, fields in table.items():
+            place = file.toml(kind, name)
+            entry_id = _entry(declarations, kind, name, place)
+            if entry_id:
+                for field, text in _texts(declarations, fields, shape_of(model), place, name):
+                    texts[kind, entry_id, field] = text
+    return texts
+
+
+def _outdated(entry: Entry[Any], field: str, translator: Mod) -> bool:
     """Whether a later mod has rewritten the text, so that this translates what is no longer there."""
-    if entry is None or not entry.patched:
-        return False
     writes = entry._merged.full_history().at(tuple(field.split("."))).writes
     return bool(writes) and writes[-1].order[0] > translator.rank
 

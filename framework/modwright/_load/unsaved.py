@@ -2,29 +2,36 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .discover import MANIFEST, Candidate
-from .files import with_texts
+from .files import is_clutter, with_texts
 from .parse import ParsedMod
 
 OVERLAY = "modwright_overlay"
 
 
-def unsaved(candidate: Candidate, overrides: Mapping[Any, str]) -> Candidate:
-    if not (overrides and candidate.root and candidate.root.disk):
-        return candidate
-    folder = candidate.root.disk.resolve()
-    files = {Path(path).resolve(): text for path, text in overrides.items()}
-    texts = {
-        file.relative_to(folder).as_posix(): text
-        for file, text in files.items()
-        if file.is_relative_to(folder)
-    }
-    return replace(candidate, root=with_texts(candidate.root, texts))
+class UnsavedTexts:
+    def __init__(self, overrides: Mapping[Any, str]) -> None:
+        self._by_folder: dict[str, dict[str, str]] = {}
+        """For each folder above a text, its path from there."""
+        for path, text in overrides.items():
+            file = Path(path).resolve()
+            for folder in file.parents:
+                below = self._by_folder.setdefault(os.path.normcase(folder), {})
+                below[file.relative_to(folder).as_posix()] = text
+
+    def applied_to(self, candidate: Candidate) -> Candidate:
+        if not (self._by_folder and candidate.root and not candidate.root.archive):
+            return candidate
+        texts = self._by_folder.get(os.path.normcase(candidate.real_path), {})
+        # An editor may hold a file that the loader would ignore on disk.
+        texts = {name: text for name, text in texts.items() if not any(map(is_clutter, name.split("/")))}
+        return replace(candidate, root=with_texts(candidate.root, texts)) if texts else candidate
 
 
 def overlay_mod(texts: Mapping[str, str], mods: Mapping[str, ParsedMod]) -> Candidate:

@@ -10,6 +10,7 @@ import click
 
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
+from .._load.cache import Cache
 from ._options import LoadRequest, format_option, is_default, language, load_options
 from ._output import inert, say
 from ._report import print_diagnostics
@@ -64,8 +65,11 @@ def check_command(
     if watch and not sources:
         raise click.UsageError("--watch needs a PATH, or a mod in this folder.")
 
+    # So that `--watch` does again only what a save changed.
+    cache = Cache()
+
     def run() -> bool:
-        subject = Subject(request, paths, trust_allow=trust_allow and not ignore_allow)
+        subject = Subject(request, paths, trust_allow=trust_allow and not ignore_allow, earlier=cache)
         report = subject.check(lock=lock)
         mends: list[Mend] = []
         if fix:
@@ -94,7 +98,8 @@ def check_command(
         if output_format == "text":
             click.clear()
         try:
-            run()
+            with cache.reloading():
+                run()
         except Refusal as refusal:
             print_diagnostics(refusal.diagnostics(language()), output_format, err=True)
         say(wording.text("watching"), err=True, dim=True)

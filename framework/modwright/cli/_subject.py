@@ -10,11 +10,12 @@ from typing import Literal
 
 from .._content.content import Content, Mod
 from .._diagnostics.findings import Diagnostic, LoadError, diagnose
+from .._load.cache import Cache
 from .._load.discover import MANIFEST, Candidate, bundled_mods, discover, real_path
 from .._load.manifest import BASE
 from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
-from .._load.pipeline import load_found, sort_out
+from .._load.pipeline import Settings, load_found, sort_out
 from ._options import LoadRequest, language, shared_state
 from ._trust import untrusted
 from ._updates import downgrades, on_their_causes
@@ -74,7 +75,15 @@ class Report:
 class Subject:
     """The mods under test. Each takes the place of any other copy of it among the request's mods."""
 
-    def __init__(self, request: LoadRequest, paths: Sequence[str], *, trust_allow: bool = True) -> None:
+    def __init__(
+        self,
+        request: LoadRequest,
+        paths: Sequence[str],
+        *,
+        trust_allow: bool = True,
+        earlier: Cache | None = None,
+    ) -> None:
+        self._cache = earlier or Cache()
         self.trust_allow = trust_allow
         self.request = request
         self.paths = paths or (["."] if Path(MANIFEST).is_file() else [])
@@ -94,7 +103,7 @@ class Subject:
 
     @cached_property
     def own(self) -> list[Candidate]:
-        return discover(self.paths or self.request.mods)
+        return discover(self.paths or self.request.mods, self._cache)
 
     @cached_property
     def others(self) -> list[Candidate]:
@@ -102,7 +111,7 @@ class Subject:
         own = {real_path(found.path) for found in self.own}
         return [
             found
-            for found in discover(self.request.mods if self.paths else ())
+            for found in discover(self.request.mods if self.paths else (), self._cache)
             if real_path(found.path) not in own
             and not any(finding.variant == "no-mod-found" for finding in found.findings)
         ]
@@ -110,7 +119,7 @@ class Subject:
     @cached_property
     def listed(self) -> list[ParsedMod]:
         """The mods under test, as they are written."""
-        return list(map(parse_mod, self.own))
+        return [parse_mod(found, self._cache) for found in self.own]
 
     def owns(self, file: str) -> bool:
         """Whether the nearest mod around a file is under test."""
@@ -135,9 +144,9 @@ class Subject:
         unsaved: Mapping[Path, str] | None = None,
     ) -> Report:
         def load(mods: list[Candidate]) -> Content | LoadError:
-            base, plugins = self.request.base, self.request.plugins()
+            settings = Settings(on_error, self.request.base, self.request.plugins(), language())
             try:
-                return load_found(mods, on_error, base, plugins, language(), overrides=unsaved)
+                return load_found(mods, settings, unsaved, self._cache)
             except LoadError as error:
                 return error
 

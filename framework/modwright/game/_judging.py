@@ -46,7 +46,7 @@ class Judging:
         # A plugin checks the rules of its own kinds.
         checker = TermChecker(self.content, self.judge(lines)) if has_own_rules else None
 
-        def check(entry: Entry[Any]) -> list[Finding]:
+        def check(entry: Entry[Any]) -> tuple[Finding, ...]:
             found: list[Finding] = []
             if checker:
                 checker.findings = found
@@ -58,10 +58,11 @@ class Judging:
                     found += self.unmet(line, entry, line.require[kind])
                 if line.table.lock and entry.patched and entry.mod.id == BASE:
                     found += self.unlocked(line, entry, line.table.lock)
-            return found
+            return tuple(found)
 
-        for entry in (*self.content.entries(kind).values(), *self.content.damaged(kind).values()):
-            yield from check(entry)
+        entries = (*self.content.entries(kind).values(), *self.content.damaged(kind).values())
+        for found in self.content.check_each(("definition", kind), entries, check):
+            yield from found
 
     def judge(self, lines: Sequence[RedLine]) -> Callable[[str, frozenset[str]], Any]:
         """A refused word is checked no further, and is not offered as a choice."""

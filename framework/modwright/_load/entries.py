@@ -1,0 +1,89 @@
+"""Stages 5 to 7: from declared tables to merged, validated and linked entries."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._content.content import Entry
+from .._content.model import Definition
+from .._plugins.calling import failure
+from .declarations import Declarations
+from .link import EntryLinker, Linker, link, link_references
+from .merge import Inputs, Merged, Merger
+from .operations import collect
+from .shape import shape_of
+from .validate import read_model
+
+ByKind = dict[str, dict[str, Entry[Any]]]
+
+
+class Entries:
+    """Every entry, by kind and full id."""
+
+    def __init__(self, declarations: Declarations) -> None:
+        self._declarations, plugins = declarations, declarations.plugins
+        self.sound: ByKind = {kind: {} for kind in plugins.kinds}
+        self.damaged: ByKind = {kind: {} for kind in plugins.kinds}
+        self.disabled: ByKind = {kind: {} for kind in plugins.kinds}
+        self._operations = collect(declarations)
+        models = {kind: plugins.model(kind) for kind, declared in declarations.entries.items() if declared}
+        for kind, model in models.items():
+            try:
+                if model:
+                    self._build(kind, model)
+            except Exception as error:
+                # A model's validators are the plugin's code.
+                declarations.findings.append(
+                    failure(plugins._owners["register_content_kinds", kind], kind, error)
+                )
+        for kind, model in models.items():
+            if model:
+                self._link(kind, model)
+
+    def _build(self, kind: str, model: type[Definition]) -> None:
+        declarations, cache = self._declarations, self._declarations.cache
+        rewrite = model._linker(declarations.plugins.vocabulary)
+        for entry_id, merged in Merger(declarations, kind, model, self._operations):
+            entry: Entry[Any] | None = cache.get(merged.declared)
+            if entry is None or entry._merged is not merged:
+                entry = Entry(kind, entry_id, merged)
+                if not merged.disabled_at:
+                    self._validate(entry, merged, model, rewrite)
+            if merged.is_clean:
+                cache.put(merged.declared, entry)
+            if merged.disabled_at:
+                self.disabled[kind][entry_id] = entry
+                declarations.disabled[kind, entry_id] = merged.disabled_at
+            elif entry.faults:
+                self.damaged[kind][entry_id] = entry
+            else:
+                self.sound[kind][entry_id] = entry
+
+    def _validate(
+        self, entry: Entry[Any], merged: Merged, model: type[Definition], rewrite: EntryLinker | None
+    ) -> None:
+        declarations = self._declarations
+        trouble = declarations.trouble()
+        name = entry.id.partition(":")[2]
+        data = {"name": name, "desc": name, **merged.data}
+        if rewrite:
+            declarations.lookups.clear()
+            linker = Linker(declarations, entry, [])
+            data = rewrite(data, linker)
+            if linker.references:
+                merged.references = linker.references
+                merged.inputs = merged.inputs or Inputs()
+                merged.inputs.lookups = (*merged.inputs.lookups, *declarations.lookups)
+        entry.value, entry.faults = read_model(model, data, entry.place, declarations.findings)
+        if merged.failed_keys:
+            entry.faults |= merged.failed_keys
+        if declarations.trouble() != trouble:
+            merged.is_clean = False
+
+    def _link(self, kind: str, model: type[Definition]) -> None:
+        shape = shape_of(model)
+        for entry in (*self.sound[kind].values(), *self.damaged[kind].values()):
+            if shape.has_refs:
+                link(self._declarations, entry, shape)
+            if entry._merged.references:
+                link_references(self._declarations, entry._merged.references)
