@@ -83,6 +83,13 @@ def test_a_mod_that_another_repairs_is_not_broken(tmp_path, skip):
     assert skip(tmp_path / "mods").skipped == ("z",)
 
 
+def test_an_empty_folder_of_mods_is_no_fault_but_a_missing_one_is_told(tmp_path, skip):
+    (tmp_path / "mods").mkdir()
+    (tmp_path / "mods/README.txt").write_text("Put mods here.", "utf-8")
+    assert skip(tmp_path / "mods").diagnostics == ()
+    assert [found.code for found in skip(tmp_path / "mdos").diagnostics] == ["path-not-found"]
+
+
 def random_manifest(dice, name, names):
     lines = []
     for table, wanted in (("conflicts", "*"), ("optional", dice.choice(["*", ">=2"])), ("depends", "*")):

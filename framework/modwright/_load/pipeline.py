@@ -135,6 +135,9 @@ def run_stages(
     else:
         content, findings = attempt(mods)
     reasons += copies.findings + copies.duplicates(mods)
+    if settings.on_error == "skip":
+        # Every player's folder of mods starts empty.
+        reasons = [reason for reason in reasons if reason.variant != "no-mod-found"]
     everyone = {**newest, **mods}
     diagnostics, allowed = sort_out(diagnose(reasons + findings, settings.lang), everyone)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
