@@ -5,6 +5,8 @@ python dev.py test [ARGS...]    run the tests
 python dev.py lint              ruff, mypy and the import contract
 python dev.py bench [NAME...]   run the benchmarks
 python dev.py generate          rewrite schemas/ and the generated pages of docs/
+python dev.py freeze [ARGS...]  build dist/modwright/, which runs without Python; ARGS go to PyInstaller
+python dev.py wine [ARGS...]    run the tests on Windows' Python, under Wine
 """
 
 import os
@@ -44,7 +46,7 @@ def set_up(with_tools: bool) -> None:
 def main(task: str = "", *args: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Modwright needs Python 3.11 or newer.")
-    if task not in ("check", "test", "lint", "bench", "generate"):
+    if task not in ("check", "test", "lint", "bench", "generate", "freeze", "wine"):
         sys.exit(__doc__)
     set_up(with_tools=task != "check")
     if task == "check":
@@ -56,6 +58,11 @@ def main(task: str = "", *args: str) -> None:
     elif task == "generate":
         run("modwright", "schema", "--output", "schemas")
         run("python", "docs/generate.py")
+    elif task == "wine":
+        run("python", ".ci/wine.py", *args)
+    elif task == "freeze":
+        script = "framework/modwright/_pyinstaller/standalone.py"
+        run("pyinstaller", "--noconfirm", "--name", "modwright", "--specpath", "build", *args, script)
     else:
         run("ruff", "check")
         run("ruff", "format", "--check")

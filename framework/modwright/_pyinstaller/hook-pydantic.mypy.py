@@ -1,0 +1,3 @@
+"""Pydantic's own hook takes its plugin for mypy too, which would bring mypy."""
+
+excludedimports = ["mypy"]

@@ -1,0 +1,3 @@
+"""A frozen game goes without the web server, unless it imports that itself."""
+
+excludedimports = ["flask", "werkzeug"]
