@@ -36,9 +36,14 @@ def wine(*command: object) -> int:
     }
     # Tests that need Linux's programs skip here, which CI would count as failing.
     inherited = {name: value for name, value in os.environ.items() if name != "CI"}
-    return subprocess.call(
-        [find("wine64"), *map(str, command)], cwd=ROOT, env=inherited | settings, stdin=subprocess.DEVNULL
-    )
+    # Through a pipe: under Wine, Python cannot start with a Linux file as its output.
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    line = [find("wine64"), *map(str, command)]
+    with subprocess.Popen(line, cwd=ROOT, env=inherited | settings, bufsize=0, **pipes) as process:
+        while chunk := process.stdout.read(4096):
+            sys.stdout.buffer.write(chunk)
+            sys.stdout.flush()
+    return process.returncode
 
 
 def make_python() -> None:

@@ -48,13 +48,13 @@ MENDED = tidy("""
 @pytest.mark.parametrize(("encoding", "ending"), [("utf-8", "\n"), ("utf-8-sig", "\r\n")])
 def test_only_the_faults_change(here, encoding, ending):
     mod = write_mod(here, "a", files={"items.toml": FAULTY.replace("\n", ending).encode(encoding)})
-    assert "--fix can mend" in cli("check", "a", status=1).stdout
-    assert "Mended a/items.toml:4: teir -> tier" in cli("check", "a", "--fix").stdout
+    assert "--fix can fix" in cli("check", "a", status=1).stdout
+    assert "Fixed a/items.toml:4: teir -> tier" in cli("check", "a", "--fix").stdout
     assert (mod / "items.toml").read_bytes() == MENDED.replace("\n", ending).encode(encoding)
     assert cli_json("check", "a", "--fix")["fixed"] == []
 
 
-def test_a_patch_is_mended_in_the_patch(here):
+def test_a_patch_is_fixed_in_the_patch(here):
     text = '[[patch]]\nkind = "treasure"\nid = "trial_pick"\n'
     text += 'set = {{ "charges.{}" = "level", "charges.count" = {} }}\n'
     mod = write_mod(here, "a", text.format("Per", '"9"'))
@@ -89,7 +89,7 @@ def test_dependencies_and_zips_are_not_touched(here):
     assert (dependency / "items.toml").read_text("utf-8") == FAULTY
 
 
-def test_a_dry_run_lists_every_mend_and_writes_nothing(here):
+def test_a_dry_run_lists_every_fix_and_writes_nothing(here):
     mod = write_mod(here, "a", FAULTY)
     planned = cli_json("check", "a", "--fix", "--dry-run", status=1)["fixed"]
     assert (mod / "items.toml").read_text("utf-8") == FAULTY
@@ -97,11 +97,11 @@ def test_a_dry_run_lists_every_mend_and_writes_nothing(here):
     cli("check", "a", "--dry-run", status=2)
 
 
-def test_a_full_disk_leaves_each_file_whole_and_says_which_were_mended(here, full_disk):
+def test_a_full_disk_leaves_each_file_whole_and_says_which_were_fixed(here, full_disk):
     mod = write_mod(here, "a", FAULTY, files={"more.toml": "[Fork_group.mood]"})
     with full_disk(after=1):
         report = cli_json("check", "a", "--fix", status=1)
-    assert {mend["file"] for mend in report["fixed"]} == {"a/items.toml"}
+    assert {fix["file"] for fix in report["fixed"]} == {"a/items.toml"}
     assert "more.toml: No space left" in report["diagnostics"][-1]["message"]
     assert [(mod / name).read_text("utf-8") for name in ("items.toml", "more.toml")] == [
         MENDED,
@@ -109,7 +109,7 @@ def test_a_full_disk_leaves_each_file_whole_and_says_which_were_mended(here, ful
     ]
 
 
-def test_random_slips_of_letter_case_are_all_mended(here):
+def test_random_slips_of_letter_case_are_all_fixed(here):
     words = list(re.finditer(r"\b(tier|unlock|keystones|on|when|fact|op|value|do|round|amount)\b", MENDED))
     for word in random.Random(0).sample(words, 8):
         mod = write_mod(here, "a", MENDED[: word.start()] + word[0].upper() + MENDED[word.end() :])
@@ -126,18 +126,18 @@ def test_a_lone_value_becomes_a_list(here):
 
 
 @pytest.mark.parametrize(
-    ("faulty", "mended"),
+    ("faulty", "fixed"),
     [
         ('"unlock.keystones" = "１０"', '"unlock.keystones" = 10'),
         ('"unlcok.keystones" = 10', '"unlock.keystones" = 10'),
         ('"parms.rap_transfer_mult" = 130', '"params.rap_transfer_mult" = 130'),
     ],
 )
-def test_what_is_offered_is_mended(here, faulty, mended):
+def test_what_is_offered_is_fixed(here, faulty, fixed):
     mod = write_mod(here, "a", patch("reserve_jar", f"set = {{ {faulty} }}"))
-    assert "--fix can mend: 1." in cli("check", "a", status=1).stdout
+    assert "--fix can fix: 1." in cli("check", "a", status=1).stdout
     cli("check", "a", "--fix")
-    assert (mod / "items.toml").read_text("utf-8") == patch("reserve_jar", f"set = {{ {mended} }}")
+    assert (mod / "items.toml").read_text("utf-8") == patch("reserve_jar", f"set = {{ {fixed} }}")
 
 
 def test_what_would_be_left_is_not_offered(here):

@@ -44,8 +44,8 @@ def test_an_update_answers_for_the_accepted_mod_that_it_breaks(here, renamed):
     assert error["message"] == "`lib` 2.0.0 breaks `user`: there is no treasure `lib:lamp`"
     assert [(note["file"], note["line"]) for note in error["notes"]] == [("accepted/user/items.toml", 2)]
     assert 'renamed_from = ["lamp"]' in error["help"]
-    mended = LAMP.replace("lamp]", 'torch]\nrenamed_from = ["lamp"]')
-    (renamed / "items.toml").write_text(mended, "utf-8")
+    fixed = LAMP.replace("lamp]", 'torch]\nrenamed_from = ["lamp"]')
+    (renamed / "items.toml").write_text(fixed, "utf-8")
     cli("check", "pr", "--mods", "accepted")
 
 

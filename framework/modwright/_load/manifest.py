@@ -68,9 +68,9 @@ class Patch(Model):
     """A change to an entry of this or another mod. Operations apply in the order listed here."""
 
     kind: str
-    """The entry's content kind, such as `treasure`."""
+    """The entry's content kind."""
     id: str
-    """The entry, such as `base:sky_eye`."""
+    """The entry, as `MOD:ID`."""
     if_mod: Annotated[str, Field(pattern=f"^{ID_PATTERN}$")] | None = None
     """Apply only when this mod is loaded."""
     unset: Many[str] = ()

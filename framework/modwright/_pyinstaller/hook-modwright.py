@@ -18,6 +18,8 @@ def hook(api: Any) -> None:
         is_findable = home.stem == package
         if is_findable:
             api.add_imports(package)
+            # With the source, where schemas find what each field means.
+            api.set_module_collection_mode(package, "pyz+py")
             if str(home.parent) not in api.module_graph.path:
                 api.module_graph.path.append(str(home.parent))
         for file in _files(home):

@@ -20,15 +20,15 @@ from ._updates import version_of
 from ._wording import wording
 
 if TYPE_CHECKING:
-    from ._fix import Mend
+    from ._fix import Change
 
 
 @click.command("check")
 @click.argument("paths", nargs=-1, metavar="[PATH]...")
 @strict_options
 @click.option("--ignore-allow", is_flag=True, help="Report every warning under [allow], base's too.")
-@click.option("--fix", is_flag=True, help="Mend the faults whose mend is certain, in place.")
-@click.option("--dry-run", is_flag=True, help="With --fix: list the mends, and write nothing.")
+@click.option("--fix", is_flag=True, help="Fix the faults whose fix is certain, in place.")
+@click.option("--dry-run", is_flag=True, help="With --fix: list the fixes, and write nothing.")
 @click.option("--watch", is_flag=True, help="Check again after every save, until Ctrl+C.")
 @click.option("--locked", is_flag=True, help="Fail unless the mods are those of the lock file.")
 @click.option(
@@ -71,11 +71,11 @@ def check_command(
     def run() -> bool:
         subject = Subject(request, paths, trust_allow=trust_allow and not ignore_allow, earlier=cache)
         report = subject.check(lock=lock)
-        mends: list[Mend] = []
+        fixes: list[Change] = []
         if fix:
             from ._fix import fix_mods
 
-            report, mends = fix_mods(subject, report, dry_run)
+            report, fixes = fix_mods(subject, report, dry_run)
         report = subject.with_knock_ons(report)
         if ignore_allow:
             report = replace(report, diagnostics=report.diagnostics + report.allowed, allowed=[])
@@ -83,13 +83,13 @@ def check_command(
             extra: dict[str, object] = {
                 "allowed": [found.to_json() for found in report.allowed],
                 "mods": subject.verdicts(report, strict),
-                "fixed": list(map(asdict, mends)),
+                "fixed": list(map(asdict, fixes)),
             }
             return print_diagnostics(report.diagnostics, "json", strict=strict, extra=extra)
         # Stdout holds nothing but the result in the formats that programs read.
         aside = output_format != "text"
-        for mend in mends:
-            say(inert(wording.text("would_mend" if dry_run else "mended", **asdict(mend))), err=aside)
+        for change in fixes:
+            say(inert(wording.text("would_fix" if dry_run else "fixed", **asdict(change))), err=aside)
         ok = print_diagnostics(report.diagnostics, output_format, strict=strict)
         _summarise(subject, report, ok, offer_fix=not fix, err=aside)
         return ok
@@ -128,9 +128,9 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
         "hidden": report.hidden,
     }
     if offer_fix and any(found._fix for found in diagnostics):
-        from ._fix import count_mendable
+        from ._fix import count_fixable
 
-        counts["mendable"] = count_mendable(subject, report)
+        counts["fixable"] = count_fixable(subject, report)
     for key, count in counts.items():
         if count:
             say(wording.text(key, count=count), err=err)

@@ -22,7 +22,7 @@ _MOST_PASSES = 10
 
 
 @dataclass(frozen=True)
-class Mend:
+class Change:
     """One change to a file."""
 
     code: str
@@ -37,12 +37,12 @@ class _Draft:
 
     def __init__(self, file: TomlFile) -> None:
         self.file = file
-        self.mends: list[Mend] = []
+        self.fixes: list[Change] = []
 
     def save(self) -> None:
         TomlEdits({self.file.path: self.file}).save()
 
-    def mend(self, source: SourceFile, faults: list[Diagnostic]) -> bool:
+    def fix(self, source: SourceFile, faults: list[Diagnostic]) -> bool:
         """Apply the fixes of the faults that were found in `source`, and return whether there were any."""
         before = self.file
         if before.text.replace("\r\n", "\n") != source.text:
@@ -57,45 +57,45 @@ class _Draft:
         for fault, path, on_key, _ in planned:
             renamed = tuple(keys.get(path[:depth], step) for depth, step in enumerate(path, 1))
             old, new = before.spelling(path, key=on_key), self.file.spelling(renamed, key=on_key)
-            self.mends.append(Mend(fault.code, source.path, fault.line, old or "", new or ""))
+            self.fixes.append(Change(fault.code, source.path, fault.line, old or "", new or ""))
         return bool(planned)
 
 
-def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, list[Mend]]:
-    """Returns the mends, and the report on the files as they are now on the disk."""
+def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, list[Change]]:
+    """Returns the fixes, and the report on the files as they are now on the disk."""
     drafts = _drafts(subject, report)
-    mends: list[Mend] = []
+    fixes: list[Change] = []
     refusals: list[Diagnostic] = []
     for draft in drafts.values():
         try:
             if not dry_run:
                 draft.save()
-            mends += draft.mends
+            fixes += draft.fixes
         except Refusal as refusal:
             refusals += refusal.diagnostics(language())
-    if mends and not dry_run:
+    if fixes and not dry_run:
         report = subject.check()
-    return replace(report, diagnostics=report.diagnostics + refusals), mends
+    return replace(report, diagnostics=report.diagnostics + refusals), fixes
 
 
-def count_mendable(subject: Subject, report: Report) -> int:
-    """How many of the reported faults `fix_mods` would mend."""
+def count_fixable(subject: Subject, report: Report) -> int:
+    """How many of the reported faults `fix_mods` would fix."""
     drafts: dict[Path, _Draft] = {}
-    _mend_once(subject, report, drafts)
-    return sum(len(draft.mends) for draft in drafts.values())
+    _fix_once(subject, report, drafts)
+    return sum(len(draft.fixes) for draft in drafts.values())
 
 
 def _drafts(subject: Subject, report: Report) -> dict[Path, _Draft]:
-    """Mend in memory until nothing certain is left, since one mend often uncovers the next."""
+    """Fix in memory until nothing certain is left, since one fix often uncovers the next."""
     drafts: dict[Path, _Draft] = {}
     for _ in range(_MOST_PASSES):
-        if not _mend_once(subject, report, drafts):
+        if not _fix_once(subject, report, drafts):
             break
         report = subject.check(unsaved={path: draft.file.text for path, draft in drafts.items()})
     return drafts
 
 
-def _mend_once(subject: Subject, report: Report, drafts: dict[Path, _Draft]) -> bool:
+def _fix_once(subject: Subject, report: Report, drafts: dict[Path, _Draft]) -> bool:
     by_file: dict[SourceFile, list[Diagnostic]] = {}
     for found in report.diagnostics:
         if found._fix and found.place and found.file and subject.owns(found.file):
@@ -109,7 +109,7 @@ def _mend_once(subject: Subject, report: Report, drafts: dict[Path, _Draft]) -> 
             draft = drafts.get(file.disk) or _Draft(TomlFile.open(file.disk))
         except Refusal:
             continue  # Saved again since it was loaded.
-        if draft.mend(file, faults):
+        if draft.fix(file, faults):
             drafts[file.disk], progress = draft, True
     return progress
 

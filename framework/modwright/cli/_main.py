@@ -27,7 +27,8 @@ _OWN = {
     for module, names in {
         "_check": ["check"],
         "_inspect": ["list", "show", "why"],
-        "_reference": ["vocab", "explain", "plugins", "schema"],
+        "_vocab": ["vocab"],
+        "_reference": ["explain", "plugins", "schema"],
     }.items()
     for name in names
 }

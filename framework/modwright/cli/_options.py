@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import click
 
 from .._content.content import Content
+from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.text import system_language
-from .._load.discover import StrPath
+from .._load.discover import StrPath, bundled_mods, discover
+from .._load.game import game_plugins
+from .._load.manifest import BASE
+from .._load.parse import parse_mod
 from .._load.pipeline import load
 from .._plugins.manager import Plugins
 from ..files import find_project, recover_saves
@@ -129,8 +133,23 @@ class LoadRequest:
             paths, on_error=on_error, base=self.base, plugins=self.plugins(), lang=language(), options=options
         )
 
+    def _game_plugins(self) -> Plugins:
+        """The plugins and declared red lines of the game, even if its content does not load."""
+        base = bundled_mods() / BASE if self.base is True else self.base
+        found = discover([base] if base else [])
+        try:
+            return game_plugins(parse_mod(found[0]) if found else None, self.plugins())
+        except Refusal:
+            # The fault in its definition may be the very one that the user asks about.
+            return self.plugins()
+
     def _recover_saves(self, paths: Iterable[StrPath]) -> None:
         recover_saves(*paths, *([self.base] if isinstance(self.base, str) else []))
+
+
+def without_project_mods(request: LoadRequest) -> LoadRequest:
+    """For a command about the game's words, which a modder needs most while a mod is broken."""
+    return replace(request, mods=()) if is_default("mods") else request
 
 
 def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -145,7 +164,12 @@ def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--base", metavar="PATH", help="Use this mod as base, in place of the bundled one.")
     @click.option("--no-base", is_flag=True, help="Load no base.")
     @click.option("--no-config", is_flag=True, help="Take neither base nor mods from a modwright.toml.")
-    @click.option("--plugin", multiple=True, metavar="NAME", help="Use only these plugins. Repeatable.")
+    @click.option(
+        "--plugin",
+        multiple=True,
+        metavar="NAME",
+        help="Use only these plugins. Repeatable.  [default: the game's]",
+    )
     @lang_option
     @functools.wraps(command)
     def with_request(
@@ -164,6 +188,7 @@ def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
         request = LoadRequest(
             mods or project.mods, False if no_base else base or project.base, plugin or None
         )
+        shared_state()["request"] = request
         return command(*args, request=request, **kwargs)
 
     return with_request

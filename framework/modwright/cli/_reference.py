@@ -1,4 +1,4 @@
-"""`vocab`, `explain`, `plugins` and `schema`: what the installed plugins offer."""
+"""`explain`, `plugins` and `schema`: what the game and its plugins offer."""
 
 from __future__ import annotations
 
@@ -9,86 +9,22 @@ from typing import Any
 
 import click
 
-from .._content.content import Content
 from .._diagnostics.findings import Refusal, diagnose
-from .._diagnostics.messages import messages
-from .._diagnostics.text import render
-from .._vocabulary.terms import EffectKind, Fact
+from .._diagnostics.messages import Messages, messages
 from ..files import guard_inside, guard_output, replace_files
 from ._inspect import headings
-from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
+from ._options import (
+    LoadRequest,
+    force_option,
+    format_option,
+    is_default,
+    language,
+    load_options,
+    without_project_mods,
+)
 from ._output import inert, print_json, print_table, say
 from ._report import print_diagnostics
-
-_SECTIONS = ("events", "facts", "operators", "effects", "resources", "counters")
-
-
-@click.command("vocab")
-@click.argument("section", required=False, type=click.Choice(_SECTIONS, case_sensitive=False))
-@format_option()
-@load_options
-def vocab_command(section: str | None, output_format: str, request: LoadRequest) -> None:
-    """List the words that mods may use, with the game's ranges."""
-    tables = {name: rows for name, rows in _vocabulary(request.load()).items() if section in (None, name)}
-    if output_format == "json":
-        print_json(tables)
-        return
-    for name, rows in tables.items():
-        say(messages.text(f"sections.{name}"), bold=True)
-        keys = [key for key in rows[0] if key not in ("facts", "writes", "categories")]
-        print_table((), ([f"  {row['name']}", *(_cell(row[key]) for key in keys[1:])] for row in rows))
-        say()
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}: {_cell(item)}" for key, item in value.items())
-    if isinstance(value, tuple):
-        return f"{value[0]}..{value[1]}"
-    return ", ".join(value) if isinstance(value, list) else str(value)
-
-
-def _vocabulary(content: Content) -> dict[str, list[dict[str, Any]]]:
-    vocabulary = content.vocabulary
-
-    def row(term: Any, **details: Any) -> dict[str, Any]:
-        return {"name": term.name, **details, "summary": render(term.summary, language())}
-
-    def effect(kind: EffectKind) -> dict[str, Any]:
-        takes: dict[str, Any] = {
-            name: content.range(kind.name if name == "amount" else f"{kind.name}.{name}", (t.low, t.high))
-            for name, t in kind.arg_types.items()
-        }
-        if set(kind.used_in) - {"do"}:
-            takes[kind.value] = (
-                ["true", "false"] if kind.value == "switch" else content.range(kind.name, kind.range)
-            )
-        if kind.name in content.choices:
-            takes["keys"] = list(content.choices[kind.name])
-        categories = sorted(vocabulary.categories[kind.name])
-        return row(
-            kind, used_in=list(kind.used_in), takes=takes, writes=list(kind.writes), categories=categories
-        )
-
-    def fact(term: Fact) -> dict[str, Any]:
-        kind = list(term.type) if isinstance(term.type, tuple) else term.type.__name__
-        return row(term, type=kind, on=term.on if isinstance(term.on, str) else list(term.on))
-
-    facts = vocabulary.facts.values()
-    return {
-        "events": [
-            row(e, facts=[f.name for f in facts if f.carried_by(e)]) for e in vocabulary.events.values()
-        ],
-        "facts": list(map(fact, facts)),
-        "operators": list(map(row, vocabulary.operators.values())),
-        "effects": list(map(effect, vocabulary.effects.values())),
-        "resources": [row(r, category=r.category) for r in vocabulary.resources.values()],
-        **{
-            section: [{"name": name, "summary": render(text, language())} for name, text in words.items()]
-            for _, lists in content.plugins._call("register_word_lists")
-            for section, words in lists.items()
-        },
-    }
+from ._wording import wording
 
 
 @click.command("explain")
@@ -96,38 +32,44 @@ def _vocabulary(content: Content) -> dict[str, list[dict[str, Any]]]:
 @format_option()
 @load_options
 def explain_command(code: str | None, output_format: str, request: LoadRequest) -> None:
-    """Explain a diagnostic: why it exists and how to mend it. With no CODE, list them all."""
-    codes = request.plugins().codes
-    pages = {
-        name: {
-            "code": name,
-            "severity": "warning" if catalogue.severity(name) == "warning" else "error",
-            "red_line": catalogue.severity(name) == "red-line",
-            "explanation": catalogue.explanation(name).render(language()),
-        }
-        for name, catalogue in codes.items()
-    }
-    labels = {
-        name: messages.text(f"severity.{catalogue.severity(name)}") for name, catalogue in codes.items()
-    }
+    """Explain a diagnostic: why it exists and how to fix it. With no CODE, list them all."""
+    plugins = request._game_plugins()
+    codes = plugins.codes
     if code is None:
+        # Another game's red lines are nothing to this one's modders.
+        listed = [
+            name for name in codes if codes[name].severity(name) != "red-line" or plugins._has_code(name)
+        ]
+        pages = [_page(name, codes[name]) for name in listed]
         if output_format == "json":
-            print_json({"codes": list(pages.values())})
+            print_json({"codes": pages})
         else:
-            print_table(
-                (),
-                (
-                    [name, labels[name], str(page["explanation"]).split("\n")[0]]
-                    for name, page in pages.items()
-                ),
-            )
-    elif (code := code.lower().replace("_", "-")) not in pages:
-        raise Refusal(messages.finding("unknown-id.code", None, name=code, near=pages))
-    elif output_format == "json":
-        print_json(pages[code])
+            print_table((), ([p["code"], _label(p), p["explanation"].partition("\n")[0]] for p in pages))
+        return
+    if code not in codes:
+        code = code.lower().replace("_", "-")
+    if code not in codes:
+        raise Refusal(messages.finding("unknown-id.code", None, name=code, near=codes))
+    page = _page(code, codes[code])
+    if output_format == "json":
+        print_json(page)
     else:
-        say(f"{code} ({labels[code].render(language())})\n", bold=True)
-        say(pages[code]["explanation"])
+        say(f"{code} ({_label(page)})\n", bold=True)
+        say(page["explanation"])
+
+
+def _page(code: str, catalogue: Messages) -> dict[str, Any]:
+    severity = catalogue.severity(code)
+    return {
+        "code": code,
+        "severity": "warning" if severity == "warning" else "error",
+        "red_line": severity == "red-line",
+        "explanation": catalogue.explanation(code).render(language()),
+    }
+
+
+def _label(page: dict[str, Any]) -> str:
+    return inert(messages.text(f"severity.{'red-line' if page['red_line'] else page['severity']}"))
 
 
 @click.command("plugins")
@@ -139,7 +81,8 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
     plugins._claim("register_commands")
     adds = {"kinds": "register_content_kinds", "loaders": "register_loaders", "commands": "register_commands"}
     terms = [*plugins._call("register_game_terms"), *plugins._call("register_terms")]
-    rows = [
+    in_game = request._game_plugins().loaded
+    rows: list[dict[str, Any]] = [
         {"name": info.name, "package": info.package, "version": info.version}
         | {
             key: [n for (h, n), owner in plugins._owners.items() if (h, owner) == (hook, info.name)]
@@ -149,10 +92,13 @@ def plugins_command(output_format: str, request: LoadRequest) -> None:
         for info in plugins.loaded.values()
     ]
     if output_format == "text":
-        print_table(
-            headings("name", "package", "version", *adds, "terms"),
-            (list(map(_cell, row.values())) for row in rows),
+        cells = (
+            [", ".join(cell) if isinstance(cell, list) else cell for cell in row.values()] for row in rows
         )
+        print_table(headings("name", "package", "version", *adds, "terms"), cells)
+        if in_game.keys() != plugins.loaded.keys():
+            say(wording.text("game_plugins" if in_game else "game_no_plugins", names=list(in_game)))
+    rows = [row | {"in_game": row["name"] in in_game} for row in rows]
     if not print_diagnostics(diagnose(plugins._findings, language()), output_format, extra={"plugins": rows}):
         raise click.exceptions.Exit(1)
 
@@ -174,7 +120,7 @@ def schema_command(
     """Print a JSON Schema (content, mod, locale…), or write them all to a folder for your editor."""
     from .._content.schema import schemas
 
-    content = request.load()
+    content = without_project_mods(request).load()
     made = schemas(content)
     # A content kind's entries are written in content files.
     name = "content" if name in content.kinds else name

@@ -11,9 +11,10 @@ from typing import Any
 from urllib.parse import quote
 
 from .._diagnostics.findings import Diagnostic
+from .._diagnostics.messages import Messages
 from .._load.discover import MANIFEST
 from ._ci_paths import Workspace
-from ._options import installed_plugins, language, shared_state
+from ._options import LoadRequest, language, shared_state
 from ._output import inert
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -22,14 +23,16 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 def sarif_log(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
     workspace = Workspace()
     codes = sorted({diagnostic.code for diagnostic in diagnostics})
-    driver = {"name": "Modwright", "version": version("modwright"), "rules": list(map(_rule, codes))}
+    catalogues = shared_state().get("request", LoadRequest())._game_plugins().codes
+    rules = [_rule(code, catalogues.get(code)) for code in codes]
+    driver = {"name": "Modwright", "version": version("modwright"), "rules": rules}
     results = [_result(diagnostic, codes.index(diagnostic.code), workspace) for diagnostic in diagnostics]
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _rule(code: str) -> dict[str, Any]:
-    if not (catalogue := installed_plugins().codes.get(code)):
+def _rule(code: str, catalogue: Messages | None) -> dict[str, Any]:
+    if not catalogue:
         return {"id": code}
     explanation = catalogue.explanation(code).render(language())
     severity = catalogue.severity(code)
