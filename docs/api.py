@@ -31,7 +31,7 @@ MADE_BY_US = {
         *("Content", "Diagnostic", "EffectError", "Entry", "Finding", "Mod", "ModPath", "Params", "Place"),
         *("Text", "TraceLine", "Vocabulary", "Write", "ImportRequest", "Game", "Budget", "RuntimeCommand"),
     ),
-    "modwright.rules": ("ExpressionError",),
+    "modwright.rules": ("Bound", "ExpressionError"),
     "modwright.cli": ("Checked",),
     "modwright_studio": ("Job",),
     "modwright_talents": ("ProfileFile",),

@@ -26,6 +26,7 @@ _OWN = {
     name: Subcommand(name, f"modwright.cli.{module}:{name}_command", messages.text(f"commands.{name}"))
     for module, names in {
         "_check": ["check"],
+        "_bounds": ["bounds"],
         "_inspect": ["list", "show", "why"],
         "_vocab": ["vocab"],
         "_reference": ["explain", "plugins", "schema"],

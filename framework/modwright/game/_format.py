@@ -12,6 +12,7 @@ from .._vocabulary.values import LARGEST_NUMBER
 from ..rules._expressions.tree import LARGEST_VALUE
 
 FORMAT = 1
+MAX_PERIODS = 12
 
 Whole = Annotated[int, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_VALUE)]
@@ -164,7 +165,7 @@ class GameFile(Model):
     """The version of this file's format."""
     plugins: Many[str] = ()
     """The plugins whose kinds and words the game uses; "*" for all that are installed."""
-    periods: dict[str, str | PeriodTable] = Field(default_factory=dict)
+    periods: dict[str, str | PeriodTable] = Field(default_factory=dict, max_length=MAX_PERIODS)
     """Each with the event that starts one, outermost first."""
     event: dict[str, EventTable] = Field(default_factory=dict)
     fact: dict[str, FactTable] = Field(default_factory=dict)

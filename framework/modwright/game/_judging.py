@@ -9,7 +9,7 @@ from .._content.content import Content, Entry
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import Messages
 from .._diagnostics.source import Place
-from .._diagnostics.text import as_toml
+from .._diagnostics.text import Text, as_toml
 from .._load.manifest import BASE
 from .._toml.spans import KeyPath
 from .._vocabulary.game import Game
@@ -37,10 +37,16 @@ class Judging:
         for line in lines:
             if line.table.count:
                 yield from self.count(line, line.table.count)
+        if self.game.budgets:
+            from ._budgets import check_budgets
+
+            yield from check_budgets(self.content, self.game.budgets, self.report)
+
+    def report(self, code: str, place: Place, what: Text) -> Finding:
+        return self.catalogue.finding(code, place, what=what, reason=self.game.red_lines[code])
 
     def crossed(self, line: RedLine, place: Place, key: str, **values: Any) -> Finding:
-        what, reason = messages.text(key, **values), self.game.red_lines[line.code]
-        return self.catalogue.finding(line.code, place, what=what, reason=reason)
+        return self.report(line.code, place, messages.text(key, **values))
 
     def entries(self, kind: str, lines: Sequence[RedLine], has_own_rules: bool) -> Iterator[Finding]:
         # A plugin checks the rules of its own kinds.

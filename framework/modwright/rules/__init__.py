@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from .._content.descriptions import made_text
     from .._vocabulary.terms import COUNTER_EFFECTS
     from .._vocabulary.values import LARGEST_NUMBER
+    from ._bounds.search import Bound, bounds
     from ._checks.checker import TermChecker
     from ._checks.words import Judge
     from ._expressions.intervals import Spans, union
@@ -37,6 +38,7 @@ _HOMES = {
     ".._content.descriptions": ("made_text",),
     ".._vocabulary.terms": ("COUNTER_EFFECTS",),
     ".._vocabulary.values": ("LARGEST_NUMBER",),
+    "._bounds.search": ("Bound", "bounds"),
     "._checks.checker": ("TermChecker",),
     "._checks.words": ("Judge",),
     "._expressions.intervals": ("Spans", "union"),
@@ -57,6 +59,7 @@ __getattr__ = lazy_exports(__name__, _HOMES)
 __all__ = [
     "COUNTER_EFFECTS",
     "LARGEST_NUMBER",
+    "Bound",
     "Charges",
     "Condition",
     "Counter",
@@ -73,6 +76,7 @@ __all__ = [
     "Spans",
     "TermChecker",
     "argument_range",
+    "bounds",
     "check_facts",
     "completes",
     "condition",

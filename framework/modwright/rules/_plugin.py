@@ -1,5 +1,9 @@
 """What the rule language registers with the kernel."""
 
+from collections.abc import Iterable
+
+from .._content.content import Content
+from .._diagnostics.findings import Finding
 from .._diagnostics.messages import Messages
 from ..hookspecs import hookimpl
 from ._wording import messages
@@ -8,3 +12,12 @@ from ._wording import messages
 @hookimpl
 def register_messages() -> Messages:
     return messages
+
+
+@hookimpl
+def check_content(content: Content) -> Iterable[Finding]:
+    if not any(kind.causes for kind in content.vocabulary.effects.values()):
+        return ()
+    from ._bounds.loops import check_loops
+
+    return check_loops(content)

@@ -1,0 +1,67 @@
+"""Budgets: no legal loadout may give more of an effect than the definition allows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from .._content.content import Content
+from .._diagnostics.findings import Finding, Note
+from .._diagnostics.source import Place
+from .._diagnostics.text import Text
+from .._vocabulary.game import Budget
+from ..rules._bounds.blame import errors_or_warnings, rule_place
+from ..rules._bounds.counting import Timetable
+from ..rules._bounds.search import Bound, Search
+from ..rules._bounds.summary import Summary, summarise
+from ._wording import messages
+
+_MOST_NOTES = 8
+
+Report = Callable[[str, Place, Text], Finding]
+"""Makes the finding of a red line, given its code, a place and what happened."""
+
+
+def check_budgets(content: Content, budgets: Sequence[Budget], report: Report) -> Iterator[Finding]:
+    causing = [name for name, kind in content.vocabulary.effects.items() if kind.causes]
+    summaries = summarise(content, [*causing, *(budget.effect for budget in budgets)])
+    timetable = Timetable(content)
+    for budget in budgets:
+        yield from _check(content, timetable, summaries, budget, report)
+
+
+def _check(
+    content: Content, timetable: Timetable, summaries: list[Summary], budget: Budget, report: Report
+) -> list[Finding]:
+    def worst(search: Search) -> Bound | None:
+        bound = search.bound(budget.per, enough=budget.at_most)
+        return bound if bound.at_most is None or bound.at_most > budget.at_most else None
+
+    def may_cross(some: list[Summary]) -> bool:
+        return worst(Search(timetable, some, budget.effect, budget.kinds)) is not None
+
+    search = Search(timetable, summaries, budget.effect, budget.kinds)
+    bound = worst(search)
+    if bound is None:
+        return []
+    finding = _finding(content, budget, bound, report)
+    if finding.severity == "warning":
+        return [finding]
+    return errors_or_warnings(content, [finding], search.relevant, may_cross)
+
+
+def _finding(content: Content, budget: Budget, bound: Bound, report: Report) -> Finding:
+    places = {each.entry.id: rule_place(each, each.indexes) for each in bound._summaries}
+    # Of the last mod's entries, the first gives most.
+    last = max(places.values(), key=content.rank)
+    key = "over_budget" if bound.is_reached else "over_budget_unproved"
+    values = {"effect": budget.effect, "per": budget.per, "limit": budget.at_most, "sum": bound.as_sum()}
+    what = messages.text("unbounded" if bound.at_most is None else key, total=bound.at_most, **values)
+    notes = []
+    for name, part in list(bound.parts.items())[:_MOST_NOTES]:
+        if places[name] is not last:
+            text = messages.text(
+                "sets_off" if part == 0 else "gives", id=name, part="∞" if part is None else part
+            )
+            notes.append(Note(text, places[name]))
+    return replace(report(budget.code, last, what), notes=tuple(notes))
