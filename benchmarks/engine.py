@@ -33,7 +33,10 @@ do = [{ effect = "gain_block", amount = "min(2 * self.streak, 8) + count('fire')
 rules = [{ on = "card_played", every = 3, do = [{ effect = "gain_energy", amount = 1 }] }]
 
 [relic.grudge]
-rules = [{ on = "turn_start", when = "hp < 100", do = [{ effect = "deal_damage", amount = "(200 - hp) / 20" }] }]
+[[relic.grudge.rules]]
+on = "turn_start"
+when = "hp < 100"
+do = [{ effect = "deal_damage", amount = "(200 - hp) / 20" }]
 
 [relic.quill]
 [[relic.quill.rules]]
@@ -91,7 +94,9 @@ unlock = { keystones = 10 }
 rules = [
   { on = "round_start", when = "round <= 2", do = [{ effect = "grant_ap", amount = 1 }] },
   { on = "safe_opened", every = 8, do = [{ effect = "grant_ap", amount = 1 }] },
-  { on = "safe_opened", when = "ap < 2 and not is_boss", every = 2, do = [{ effect = "grant_refresh", amount = 1 }] },
+  { on = "safe_opened", when = "ap < 2 and not is_boss", every = 2, do = [
+    { effect = "grant_refresh", amount = 1 },
+  ] },
 ]
 """
 MIXED = "modwright_overlay:mixed"

@@ -1,5 +1,6 @@
 import pytest
 
+from game_kit import does, relic, write_base
 from kit import cli_json, patch, write_mod
 from promises.pins import pin_json
 
@@ -26,3 +27,8 @@ def test_the_keys_of_a_refusal(tmp_path):
         write_mod(tmp_path, name, patch("morning_order", 'add = { "rules.0.do.0.amount" = 5 }'))
     placed = cli_json("list", "--mods", tmp_path, status=1)
     pin_json("refusal", placed, cli_json("show", "treasure", "nothing", status=1))
+
+
+def test_the_keys_of_bounds(tmp_path):
+    base = write_base(tmp_path, relic("x", does("turn_start", "gain_energy")))
+    pin_json("bounds", cli_json("bounds", "--base", base), maps=["bounds[].parts"])

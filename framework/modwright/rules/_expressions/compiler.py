@@ -27,7 +27,18 @@ _BINARY: dict[str, Callable[[Any, Any], Any]] = {
     "max": max,
     "in": lambda value, collection: value in collection,
 }
-_UNARY: dict[str, Callable[[Any], Any]] = {"neg": operator.neg, "abs": abs, "not": operator.not_}
+_UNARY: dict[str, Callable[[Any], Any]] = {"neg": operator.neg, "abs": abs}
+
+# The commonest nodes of all, each as one closure: a call costs more than the comparison itself.
+_FACT_TESTS: dict[str, Callable[[str, Any], Evaluator]] = {
+    "==": lambda name, value: lambda facts: facts[name] == value,
+    "!=": lambda name, value: lambda facts: facts[name] != value,
+    "<": lambda name, value: lambda facts: facts[name] < value,
+    "<=": lambda name, value: lambda facts: facts[name] <= value,
+    ">": lambda name, value: lambda facts: facts[name] > value,
+    ">=": lambda name, value: lambda facts: facts[name] >= value,
+    "in": lambda name, value: lambda facts: facts[name] in value,
+}
 
 
 class Bindings(NamedTuple):
@@ -49,11 +60,16 @@ def compile_expression(expr: Expr, bindings: Bindings) -> Evaluator:
         middle = len(expr.args) // 2
         halves = (expr.args[:middle], expr.args[middle:])
         expr = Expr(op, tuple(half[0] if len(half) == 1 else Expr(op, half) for half in halves))
+    left, right = expr.args[0], expr.args[-1]
+    if op in _FACT_TESTS and _is_given(left, bindings) and right.op in ("const", "list"):
+        return _FACT_TESTS[op](left.value, right.value)
     if op in _BINARY:
         return _binary(_BINARY[op], *expr.args, bindings=bindings)
     if op == "test":
         return _binary(bindings.vocabulary.operators[expr.value].test, *expr.args, bindings=bindings)
     first, *rest = [compile_expression(part, bindings) for part in expr.args]
+    if op == "not":
+        return lambda facts: not first(facts)
     if op in _UNARY:
         function = _UNARY[op]
         return lambda facts: function(first(facts))
@@ -88,6 +104,11 @@ def _default(name: str, bindings: Bindings) -> object:
     return fact.default if fact else None
 
 
+def _is_given(expr: Expr, bindings: Bindings) -> bool:
+    """Whether it is a fact that the game must give."""
+    return expr.op == "fact" and _default(expr.value, bindings) is None
+
+
 def _binary(function: Callable[[Any, Any], Any], left: Expr, right: Expr, *, bindings: Bindings) -> Evaluator:
     # Constants and variables are read in place, because each call costs more than the operation itself.
     first = compile_expression(left, bindings)
@@ -101,6 +122,6 @@ def _binary(function: Callable[[Any, Any], Any], left: Expr, right: Expr, *, bin
     if left.op == "counter":
         counters = bindings.counters
         return lambda facts: function(counters[name], constant)
-    if left.op == "fact" and _default(name, bindings) is None:
+    if _is_given(left, bindings):
         return lambda facts: function(facts[name], constant)
     return lambda facts: function(first(facts), constant)

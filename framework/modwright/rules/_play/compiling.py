@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..._content.model import FrozenDict, freeze
@@ -38,9 +38,9 @@ class CompiledRule:
     rule: Rule
     bindings: Bindings
     test: Evaluator | None
-    gates: tuple[Gate, ...]
+    gate: Gate | None
     """`every`, `limit` and charges, in that order."""
-    steps: tuple[Step, ...]
+    act: Step
     costs_charge: bool
 
 
@@ -59,6 +59,18 @@ class CompiledEntry:
     modifiers: list[CompiledModifier] = field(default_factory=list)
     charges: dict[str, Charges] = field(default_factory=dict)
     """By their key in the memory."""
+
+
+def _then(first: Gate, second: Gate) -> Gate:
+    return lambda: first() or second()
+
+
+def _in_turn(steps: Sequence[Step]) -> Step:
+    def act(facts: Facts, commands: list[Any]) -> None:
+        for step in steps:
+            step(facts, commands)
+
+    return steps[0] if len(steps) == 1 else act
 
 
 class Compiler:
@@ -111,8 +123,8 @@ class Compiler:
         steps = tuple(self.step(effect, label, charges_key) for effect in rule.do)
         numbers = [value for effect in rule.do for value in self.computed(effect).values()]
         test = self.test(condition(rule.when), numbers)
-        source = self.rule_set.source
-        return CompiledRule(source, label, rule, self.bindings, test, tuple(gates), steps, costs_charge)
+        source, gate = self.rule_set.source, reduce(_then, gates) if gates else None
+        return CompiledRule(source, label, rule, self.bindings, test, gate, _in_turn(steps), costs_charge)
 
     def stays_inside(self, effect: Effect) -> bool:
         if effect.effect in COUNTER_EFFECTS:
@@ -209,10 +221,13 @@ class Compiler:
     def counter_step(self, effect: Effect) -> Step:
         name, adds = effect.args["counter"], effect.effect == "add_counter"
         counters, machine, most = self.counters, self.machine, self.rule_set.counters[name].max
-        evaluate = self.value(number(effect.amount))
+        amount = effect.amount
+        evaluate = self.value(number(amount)) if isinstance(amount, str) else None
 
         def step(facts: Facts, commands: list[Any]) -> None:
-            value = counters[name] + evaluate(facts) if adds else evaluate(facts)
+            value = evaluate(facts) if evaluate else amount
+            if adds:
+                value += counters[name]
             counters[name] = 0 if value < 0 else most if value > most else value
             if machine.written is not None:
                 machine.written.append(CounterChange(name, counters[name]))

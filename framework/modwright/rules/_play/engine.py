@@ -9,9 +9,9 @@ from typing import Any
 
 from ..._content.content import Content
 from ..._vocabulary.game import Budget
-from ..._vocabulary.terms import COUNTER_EFFECTS, EffectKind
+from ..._vocabulary.terms import COUNTER_EFFECTS, EffectKind, Resource
 from ..._vocabulary.values import LARGEST_NUMBER
-from .._host import Board, Command, Facts, Host, Tile
+from .._host import Board, Command, Facts, Host, Tile, new_tuple
 from .._models import Rule, RuleSet
 from .._names import argument_range
 from .._trace import TraceLine
@@ -229,45 +229,54 @@ class Engine:
 
     def _deliverer(self, kind: EffectKind, source: str, charges_key: str) -> Deliver:
         machine, resources = self._machine, self._content.vocabulary.resources
-        held = self._held.name if self._held else None
-
-        def write(command: Command, commands: list[Command]) -> None:
-            if machine.written is not None:
-                machine.written.append(command)
-            if command.resource == held:
-                self._give(command, commands)
-            elif resources[command.resource].is_charge:
-                machine.refill(charges_key, command.amount)
-            else:
-                commands.append(command)
+        takers = {name: self._taker(resources[name], charges_key) for name in kind.writes}
 
         def by_handler(args: Mapping[str, Any], facts: Facts, commands: list[Command]) -> None:
             for command in call_handler(kind, args, facts, self._board, self._target, resources):
-                write(command._replace(source=source), commands)
+                command = command._replace(source=source)
+                if machine.written is not None:
+                    machine.written.append(command)
+                takers[command.resource](commands, command)
+
+        if kind.handler or kind.spatial or len(kind.writes) > 1:
+            return by_handler
+        resource = kind.writes[0]
+        take = takers[resource]
 
         def directly(args: Mapping[str, Any], facts: Facts, commands: list[Command]) -> None:
-            for resource in kind.writes:
-                write(Command(resource, args.get("amount", 1), (), source), commands)
+            command = new_tuple(Command, (resource, args.get("amount", 1), (), source))
+            if machine.written is not None:
+                machine.written.append(command)
+            take(commands, command)
 
-        return by_handler if kind.handler or kind.spatial else directly
+        return directly
+
+    def _taker(self, resource: Resource, charges_key: str) -> Callable[[list[Command], Command], None]:
+        """What becomes of a command that writes a resource."""
+        if resource is self._held:
+            return self._give
+        if resource.is_charge:
+            return lambda commands, command: self._machine.refill(charges_key, command.amount)
+        return list.append
 
     def _turn(self, event: str, commands: list[Command]) -> None:
         self.in_round = event == self._opens
         if self.in_round and self._held:
-            waiting, self._waiting = self._waiting, []
             self._granted = 0
-            for source, amount in waiting:
-                self._give(Command(self._held.name, amount, (), source), commands)
+            while self._waiting:
+                source, amount = self._waiting.pop(0)
+                self._give(commands, Command(self._held.name, amount, (), source))
 
-    def _give(self, command: Command, commands: list[Command]) -> None:
+    def _give(self, commands: list[Command], command: Command) -> None:
         """Pass on the held resource within its cap, or keep it for the next period."""
         if not self.in_round:
             self._waiting.append((command.source, command.amount))
             return
-        amount = min(command.amount, self._cap - self._granted)
-        if amount > 0:
-            self._granted += amount
-            commands.append(command if amount == command.amount else command._replace(amount=amount))
+        if self._granted + command.amount > self._cap:
+            command = command._replace(amount=self._cap - self._granted)
+        if command.amount > 0:
+            self._granted += command.amount
+            commands.append(command)
 
 
 def _prepared(rule_set: RuleSet, content: Content) -> RuleSet:

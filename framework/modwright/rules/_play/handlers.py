@@ -48,7 +48,7 @@ def call_handler(
         )
     amount = args.get("amount")
     if kind.handler is None:
-        return [Command(resource, amount or 1, tiles) for resource in kind.writes]
+        return [Command(resource, 1 if amount is None else amount, tiles) for resource in kind.writes]
     try:
         commands = list(kind.handler(Firing(MappingProxyType(args), MappingProxyType(facts), view, tiles)))
     except Exception as error:

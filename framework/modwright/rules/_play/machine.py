@@ -4,33 +4,42 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 from ..._content.content import Content
 from ..._diagnostics.suggest import nearest
 from ..._vocabulary.game import Budget
 from ..._vocabulary.terms import EffectKind
-from .._expressions.compiler import compile_expression
+from .._expressions.compiler import Evaluator, compile_expression
 from .._expressions.reading import condition
 from .._expressions.tree import VARIABLES
 from .._host import Facts
 from .._models import RuleSet
 from .._trace import TraceLine
-from .compiling import CompiledEntry, CompiledRule, Compiler, Deliver
-from .memory import Memory
+from .compiling import CompiledEntry, CompiledRule, Compiler, Deliver, Gate, Step
+from .facts import check_facts
+from .memory import Memory, Restart
 
 MAX_CASCADE_DEPTH = 16
 MAX_CASCADE_EVENTS = 2000
 
 Deliverer = Callable[[EffectKind, str, str], Deliver]
 """Given an effect kind, the entry's id and the key of its charges: how to make the effect's commands."""
+_Plan = tuple[Callable[[], None] | None, list[tuple[Evaluator | None, Gate | None, Step]]]
 
 
 class Machine:
     """Runs the carried entries' rules. What a command looks like is up to its `deliverer`."""
 
     def __init__(
-        self, content: Content, deliverer: Deliverer, *, trace: bool, budgets: Iterable[Budget] = ()
+        self,
+        content: Content,
+        deliverer: Deliverer,
+        *,
+        trace: bool,
+        checks_facts: bool = False,
+        budgets: Iterable[Budget] = (),
     ) -> None:
         self.content, self.deliverer = content, deliverer
         self.memory = Memory()
@@ -38,7 +47,7 @@ class Machine:
         self.carried: dict[str, CompiledEntry] = {}
         self.rules: dict[str, list[CompiledRule]] = {event: [] for event in content.vocabulary.events}
         """By event, in the order that they fire."""
-        self.trace: list[TraceLine] | None = [] if trace else None
+        self._trace: list[TraceLine] | None = [] if trace else None
         self.written: list[Any] | None = None
         """While a traced rule fires: what it has done."""
         self.restarts: dict[str, tuple[str, ...]] = {}
@@ -48,8 +57,19 @@ class Machine:
             self.restarts.setdefault(period.starts, tuple(inner.name for inner in periods[index:]))
         self._budgets = (*(content.game.budgets if content.game else ()), *budgets)
         self._compiled: dict[str, CompiledEntry] = {}
+        self._plans: dict[str, _Plan] = {}
+        self._checks_facts = checks_facts
         self._event = ""
         self._depth = self._cascade = 0
+
+    @property
+    def trace(self) -> list[TraceLine] | None:
+        return self._trace
+
+    @trace.setter
+    def trace(self, lines: list[TraceLine] | None) -> None:
+        self._trace = lines
+        self._plans.clear()
 
     # The loadout
 
@@ -58,6 +78,7 @@ class Machine:
             self._compiled[key] = Compiler(self, rule_set, key).compile()
         entry = self.carried[key] = self._compiled[key]
         self._fit_memory(entry)
+        self._plans.clear()
         self.tags.update(set(rule_set.tags))
         for rule in entry.rules:
             rules = self.rules[rule.rule.on]
@@ -68,6 +89,7 @@ class Machine:
         """Its counters are forgotten. Its limits last, or adding it again would be a way round them."""
         entry = self.carried.pop(key)
         self.memory.counters[key].clear()
+        self._plans.clear()
         self.tags.subtract(set(entry.rule_set.tags))
         for rule in entry.rules:
             self.rules[rule.rule.on].remove(rule)
@@ -102,45 +124,49 @@ class Machine:
 
     def emit(self, event: str, facts: Facts, commands: list[Any]) -> list[Any]:
         """Fire an event's rules, adding their commands to the list."""
+        restart, rules = self._plans.get(event) or self._plan(event, facts)
+        if restart:
+            restart()
         try:
-            rules = self.rules[event]
-        except KeyError:
-            raise unknown_name(event, "an event", self.rules) from None
-        if event in self.restarts:
-            self._restart(self.restarts[event])
-        try:
-            if self.trace is not None:
-                for rule in rules:
-                    if self.holds(rule, facts) and self.is_due(rule):
-                        self.fire(rule, facts, commands)
-                return commands
-            # The same without the notes. This loop is the cost of an event.
-            for rule in rules:
-                if rule.test is None or rule.test(facts):
-                    for gate in rule.gates:
-                        if gate():
-                            break
-                    else:
-                        for step in rule.steps:
-                            step(facts, commands)
+            # This loop is the cost of an event.
+            for test, gate, act in rules:
+                if (test is None or test(facts)) and (gate is None or not gate()):
+                    act(facts, commands)
         except (KeyError, ZeroDivisionError) as error:
             raise bad_facts(f"the event {event!r} was emitted", error) from None
         return commands
 
-    def _restart(self, periods: Sequence[str]) -> None:
+    def _plan(self, event: str, facts: Facts) -> _Plan:
+        """What an event does. It is kept until the loadout changes, but never while tracing."""
+        if event not in self.rules:
+            raise unknown_name(event, "an event", self.rules)
+        if self._checks_facts:
+            check_facts(facts, self.content.vocabulary)
+        restart = self._plan_restart(self.restarts[event]).apply if event in self.restarts else None
+        if self._trace is not None:
+            return restart, [(None, None, partial(self._run_traced, rule)) for rule in self.rules[event]]
+        self._plans[event] = restart, [(rule.test, rule.gate, rule.act) for rule in self.rules[event]]
+        return self._plans[event]
+
+    def _run_traced(self, rule: CompiledRule, facts: Facts, commands: list[Any]) -> None:
+        if self.holds(rule, facts) and self.is_due(rule):
+            self.fire(rule, facts, commands)
+
+    def _plan_restart(self, periods: Sequence[str]) -> Restart:
+        """What the start of a period does, with those within it."""
         memory = self.memory
-        memory.restart(periods)
+        restart = Restart(memory.tallies_of(periods), [], [])
         is_outermost = len(periods) == len(self.content.vocabulary.periods)
         for entry in self.carried.values():
             for name, counter in entry.rule_set.counters.items():
-                values = memory.counters[entry.key]
                 if counter.resets in periods:
-                    values[name] = counter.start
-                elif counter.decays in periods and values[name]:
-                    values[name] -= 1
+                    restart.set_to.append((memory.counters[entry.key], name, counter.start))
+                elif counter.decays in periods:
+                    restart.lowered.append((memory.counters[entry.key], name))
             for key, charges in entry.charges.items():
                 if is_outermost or charges.per == periods[0]:
-                    memory.charges[key] = charges.count
+                    restart.set_to.append((memory.charges, key, charges.count))
+        return restart
 
     def holds(self, rule: CompiledRule, facts: Facts) -> bool:
         self._event = rule.rule.on
@@ -151,19 +177,16 @@ class Machine:
         return False
 
     def is_due(self, rule: CompiledRule) -> bool:
-        for gate in rule.gates:
-            stopped = gate()
-            if stopped:
-                self.note(rule.source, rule.label, *stopped)
-                return False
-        return True
+        stopped = rule.gate() if rule.gate else None
+        if stopped:
+            self.note(rule.source, rule.label, *stopped)
+        return not stopped
 
     def fire(self, rule: CompiledRule, facts: Facts, commands: list[Any]) -> None:
         written: list[Any] = []
         self.written = written
         try:
-            for step in rule.steps:
-                step(facts, commands)
+            rule.act(facts, commands)
         finally:
             self.written = None
         self.note(rule.source, rule.label, "fired", *written)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pydantic import NonNegativeInt
 
@@ -32,11 +33,9 @@ class Memory:
     given: dict[str, Tally] = field(default_factory=dict)
     """The amounts under a budget, by period and red line."""
 
-    def restart(self, periods: Iterable[str]) -> None:
-        for period in periods:
-            for tallies in (self.seen, self.fired, self.given):
-                if period in tallies:
-                    tallies[period].clear()
+    def tallies_of(self, periods: Iterable[str]) -> list[Tally]:
+        every = (self.seen, self.fired, self.given)
+        return [tallies[period] for period in periods for tallies in every if period in tallies]
 
     def copy(self, entry_key: Callable[[str], str] = str, period: Callable[[str], str] = str) -> Memory:
         """A copy without the empty tables, under the names that the two functions give."""
@@ -67,3 +66,20 @@ class Memory:
                 tally.clear()
             for key, tally in getattr(other, name).items():
                 tallies.setdefault(key, {}).update(tally)
+
+
+class Restart(NamedTuple):
+    """What the start of a period does to a memory."""
+
+    cleared: list[Tally]
+    set_to: list[tuple[Tally, str, int]]
+    lowered: list[tuple[Tally, str]]
+
+    def apply(self) -> None:
+        for tally in self.cleared:
+            tally.clear()
+        for tally, key, value in self.set_to:
+            tally[key] = value
+        for tally, key in self.lowered:
+            if tally[key]:
+                tally[key] -= 1

@@ -12,12 +12,11 @@ from pydantic import TypeAdapter
 from ..._content.content import Content
 from ..._diagnostics.findings import Refusal
 from ..._vocabulary.terms import EffectKind
-from .._host import Facts, RuntimeCommand
+from .._host import Facts, RuntimeCommand, new_tuple
 from .._models import RuleSet, ruled_kinds
 from .._trace import TraceLine
 from .._wording import messages
 from .compiling import Deliver
-from .facts import check_facts
 from .machine import Machine
 from .memory import Memory
 
@@ -63,8 +62,7 @@ class Runtime:
             raise TypeError(f"a loadout is a list of ids, such as [{loadout!r}]")
         self._content = content
         self._kinds = ruled_kinds(content)
-        self._machine = Machine(content, self._deliverer, trace=trace)
-        self._checked: set[str] = set()
+        self._machine = Machine(content, self._deliverer, trace=trace, checks_facts=True)
         self._absent: list[tuple[str, str]] = []
         if state is None:
             for entry in loadout or ():
@@ -92,12 +90,7 @@ class Runtime:
 
         The types of facts are checked the first time that each event comes, and always while tracing.
         """
-        if facts is None:
-            facts = {}
-        if event not in self._checked or self._machine.trace is not None:
-            check_facts(facts, self._content.vocabulary)
-            self._checked.add(event)
-        return self._machine.emit(event, facts, [])
+        return self._machine.emit(event, facts or {}, [])
 
     def dispatch(self, event: str, facts: Facts | None, apply: Callable[[RuntimeCommand], None]) -> None:
         """Emit an event, and call `apply` with each command.
@@ -144,7 +137,7 @@ class Runtime:
             return lambda args, facts, commands: machine.refill(charges_key, args["amount"])
 
         def deliver(args: Mapping[str, Any], facts: Facts, commands: list[Any]) -> None:
-            command = RuntimeCommand(effect, args, source)
+            command = new_tuple(RuntimeCommand, (effect, args, source))
             commands.append(command)
             if machine.written is not None:
                 machine.written.append(command)
