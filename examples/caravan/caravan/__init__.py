@@ -1,0 +1,1 @@
+"""Caravan: a small deck-builder, defined in TOML and built on Modwright's public API."""
