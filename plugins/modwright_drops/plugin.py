@@ -64,7 +64,15 @@ def check_content(content: Content) -> Iterable[Finding]:
 def register_studio_pages() -> Iterable[object]:
     from modwright_studio import Page
 
-    return [Page("drops", "modwright_drops.studio", api="modwright_drops.studio.api:api", order=50)]
+    return [
+        Page(
+            "drops",
+            "modwright_drops.studio",
+            api="modwright_drops.studio.api:api",
+            order=50,
+            kinds=("drop_rule",),
+        )
+    ]
 
 
 @hookimpl(optionalhook=True)

@@ -38,7 +38,15 @@ def check_content(content: Content) -> Iterable[Finding]:
 def register_studio_pages() -> Iterable[object]:
     from modwright_studio import Page
 
-    return [Page("loot", "modwright_loot.studio", api="modwright_loot.studio.api:api", order=40)]
+    return [
+        Page(
+            "loot",
+            "modwright_loot.studio",
+            api="modwright_loot.studio.api:api",
+            order=40,
+            kinds=("treasure_class",),
+        )
+    ]
 
 
 @hookimpl(optionalhook=True)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from .editing.editor import Editor
     from .jobs import Job
     from .page import Input, Page, Part
+    from .trace import trace_rows
 
 _HOMES = {
     ".api": ("Api", "Download", "Studio"),
@@ -17,7 +18,8 @@ _HOMES = {
     ".editing.editor": ("Editor",),
     ".jobs": ("Job",),
     ".page": ("Input", "Page", "Part"),
+    ".trace": ("trace_rows",),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
-__all__ = ["Api", "Download", "Draft", "Editor", "Input", "Job", "Page", "Part", "Studio"]
+__all__ = ["Api", "Download", "Draft", "Editor", "Input", "Job", "Page", "Part", "Studio", "trace_rows"]

@@ -16,7 +16,7 @@ from flask import Flask, Response, abort, redirect, render_template, request, se
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response as AnyResponse
 
-from modwright import Plugins
+from modwright import LoadError, Plugins
 
 from . import shell
 from .api import Api
@@ -42,8 +42,18 @@ def find_pages(plugins: Plugins) -> dict[str, Page]:
     return {page.name: page for page in sorted(usable, key=lambda page: (page.order, page.name))}
 
 
+def _for_the_game(pages: dict[str, Page], studio: Workspace) -> dict[str, Page]:
+    try:
+        game = studio.load(())
+    except LoadError:
+        return pages  # The pages show what is wrong with base.
+    if game.game is None:
+        return pages
+    return {name: page for name, page in pages.items() if set(page.kinds) <= set(game.kinds)}
+
+
 def create_app(studio: Workspace, guard: Guard) -> Flask:
-    pages = find_pages(studio.plugins)
+    pages = _for_the_game(find_pages(studio.plugins), studio)
     # No page can be called `_`.
     apis = {name: page.api for name, page in pages.items()} | {"_": shell.api}
     severities = {code: catalogue.severity(code) for code, catalogue in studio.plugins.codes.items()}

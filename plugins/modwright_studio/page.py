@@ -33,6 +33,8 @@ class Page:
     """Its place in the menu. The built-in pages have 10 to 60."""
     needs: tuple[str, ...] = ()
     """The plugins without which it is left out."""
+    kinds: tuple[str, ...] = ()
+    """The content kinds without which it is left out, as in a game that does not use their plugin."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_-]*", self.name):

@@ -33,4 +33,7 @@ def register_commands() -> list[Subcommand]:
 def register_studio_pages() -> list[Page]:
     from .page import Page
 
-    return [Page("mods", "modwright_studio.mods", api="modwright_studio.mods.api:api", order=10)]
+    return [
+        Page("mods", "modwright_studio.mods", api="modwright_studio.mods.api:api", order=10),
+        Page("content", "modwright_studio.content", api="modwright_studio.content.api:api", order=15),
+    ]

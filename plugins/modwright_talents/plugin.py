@@ -72,7 +72,15 @@ def check_content(content: Content) -> Iterable[Finding]:
 def register_studio_pages() -> Iterable[object]:
     from modwright_studio import Page
 
-    return [Page("talents", "modwright_talents.studio", api="modwright_talents.studio.api:api", order=30)]
+    return [
+        Page(
+            "talents",
+            "modwright_talents.studio",
+            api="modwright_talents.studio.api:api",
+            order=30,
+            kinds=("talent",),
+        )
+    ]
 
 
 @hookimpl(optionalhook=True)

@@ -74,7 +74,13 @@ def register_studio_pages() -> Iterable[object]:
     from modwright_studio import Page
 
     return [
-        Page("treasures", "modwright_treasures.studio", api="modwright_treasures.studio.api:api", order=20)
+        Page(
+            "treasures",
+            "modwright_treasures.studio",
+            api="modwright_treasures.studio.api:api",
+            order=20,
+            kinds=("treasure",),
+        )
     ]
 
 

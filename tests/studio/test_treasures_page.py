@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import modwright
 from kit import cli, write_mod
 from modwright_delve import Adventure, on_trial, tile_name
-from modwright_treasures.studio.catalogue import form_terms
+from modwright_studio.editing.terms import form_terms
 from studio_kit import expect
 
 
@@ -13,7 +13,7 @@ def control(page, name):
     return page.locator(f'[name="{name}"]')
 
 
-def test_create_an_item_hit_a_red_line_mend_it_and_save(serve, visit, tmp_path):
+def test_create_an_item_hit_a_red_line_fix_it_and_save(serve, visit, tmp_path):
     mod = write_mod(tmp_path, "mine", files={"treasures.toml": "# My items\n"})
     page = visit(serve(mods=mod), "/treasures")
     expect(page.locator(".shelf h2")).to_have_text(["Common7 items", "Fine3 items", "Rare2 items"])
@@ -35,7 +35,7 @@ def test_create_an_item_hit_a_red_line_mend_it_and_save(serve, visit, tmp_path):
     expect(page.locator(".diagnostic header")).to_have_text("Red linevision-too-wide")
     expect(page.locator("[aria-invalid]")).to_have_attribute("name", "target.width")
     page.keyboard.press("Control+s")
-    expect(page.locator(".toast")).to_have_text("Mend the errors first.")
+    expect(page.locator(".toast")).to_have_text("Fix the errors first.")
 
     page.reload()
     expect(control(page, "target.width")).to_have_value("4")
@@ -149,12 +149,14 @@ def test_the_form_offers_a_plugins_terms():
         modwright.Fact("acme:weather", type=("rain", "sun"), on=("battle_start",)),
     ]
     acme = SimpleNamespace(register_terms=modwright.hookimpl(lambda: terms))
-    offered = form_terms(modwright.load(plugins=["treasures", acme]))
-    assert (offered["effects"][-1]["name"], offered["effects"][-1]["args"]) == (
+    offered = form_terms(modwright.load(plugins=["treasures", acme]), {})
+    spur = offered["effects"][-1]
+    assert (spur["name"], spur["args"]["amount"]["low"], spur["args"]["amount"]["high"]) == (
         "acme:spur",
-        {"amount": (2, 5)},
+        2,
+        5,
     )
-    assert offered["facts"][-1]["words"] == ("rain", "sun")
+    assert offered["facts"][-1]["type"]["words"] == [("rain", "rain"), ("sun", "sun")]
     assert [event["name"] for event in offered["events"] if "acme:weather" in event["facts"]] == [
         "battle_start"
     ]

@@ -13,7 +13,7 @@ PACKAGES = [SHELL, *(page.package for page in find_pages(Plugins()).values())]
 def test_every_text_that_a_script_asks_for_is_in_the_catalogue(package):
     known = wording(SHELL, "en") | wording(package, "en")
     scripts = "".join(
-        file.read_text(encoding="utf-8") for file in (folder_of(package) / "static").glob("*.js")
+        file.read_text(encoding="utf-8") for file in (folder_of(package) / "static").rglob("*.js")
     )
     keys, tables = (set(re.findall(form, scripts)) for form in (r'\bt\("([^"]+)"', r"\bt\(`([\w.]+\.)\$\{"))
     tables |= {f"{table}." for table in re.findall(r'\bnamed\("(\w+)"', scripts) if table != "tab"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from modwright import Content, Refusal
+from modwright_studio import trace_rows
 
 from .. import Adventure, View, on_trial, settings_of, tile_name
 
@@ -38,7 +39,7 @@ def replay(content: Content, equip: list[str], seed: int, boss: bool, moves: lis
 
 def _step(game: Adventure, move: str | None) -> dict[str, Any]:
     log, trace = game.log or [], game.kit.trace or []
-    rules = [{"outcome": line.outcome, "text": line.describe()} for line in trace]
+    rules = trace_rows(trace)
     step = {"move": move, "log": list(log), "trace": rules}
     log.clear()
     trace.clear()

@@ -12,15 +12,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from modwright import Content, Entry, LoadError, Mod, Refusal, Write
+from modwright import Content, Definition, Entry, LoadError, Mod, Refusal, Write
 from modwright.files import TomlEdits, TomlFile, same_value
 
 from ..api import Studio
 from ..history import patches_to
 from ..wording import messages
 from ..workspace import paths_of
-from .patches import Data, laid_over, own_part, patch_between
-from .translations import Translations, untranslated
+from .deleting import harm_to_skipped_mods, remove_scenarios
+from .patches import Data, as_spelled, laid_over, own_part, patch_between
+from .translations import Translations, spellings, untranslated
 
 SCRATCH = Path(__file__).with_name("scratch")
 SCRATCH_ID = "studio_draft"
@@ -55,6 +56,19 @@ def written(entry: Entry[Any]) -> dict[str, Any]:
     return {key: value for key, value in entry.as_written().items() if key not in unsaid}
 
 
+def model_of(content: Content, kind: str) -> type[Definition]:
+    model = content.plugins.model(kind) if kind in content.kinds else None
+    if model is None:
+        raise Refusal(messages.text("edit.no_kind", name=kind))
+    return model
+
+
+def keys_of(model: type[Definition]) -> list[str]:
+    """As a mod writes them, with the long parts last."""
+    keys = [info.alias or name for name, info in model.model_fields.items()]
+    return sorted(keys, key=lambda key: key in ("counters", "modifiers", "rules"))
+
+
 def writable_mods(studio: Studio) -> list[str]:
     return [mod.id for mod in studio.content().mods.values() if studio.can_write(mod.root.disk)]
 
@@ -69,10 +83,7 @@ class Desk:
         if into not in (writable or [SCRATCH_ID]):
             raise Refusal(messages.text("edit.not_writable", mod=into))
         self._studio, self.kind = studio, kind
-        model = content.plugins.model(kind) if kind in content.kinds else None
-        if model is None:
-            raise Refusal(messages.text("edit.no_kind", name=kind))
-        self._model = model
+        self._model = model_of(content, kind)
         self.item = content.find(self.kind, item).id if item else None
         self.everything = content if writable else self._load(content.mods.values(), TomlEdits(), SCRATCH)
         self.mod = self.everything.mods[into]
@@ -92,6 +103,9 @@ class Desk:
     def checked(self, draft: Draft, files: TomlEdits) -> Content:
         """Like `load`, but refuses to let a bare id come to mean another entry."""
         content, entry_id = self.load(files), self.item or draft.entry_id
+        harm = harm_to_skipped_mods(self._studio, files) if draft.delete else []
+        if harm:
+            raise LoadError(harm)
         comes_or_goes = (draft.delete or not self.item) and entry_id.startswith(f"{self.mod.id}:")
         if comes_or_goes and self._has_namesake(entry_id.partition(":")[2]):
             redirected = [each for each in _differing(self.everything, content) if each != entry_id]
@@ -102,9 +116,7 @@ class Desk:
     def changed_later(self, final: Entry[Any], wanted: Data) -> bool:
         """Whether a mod that loads after this one gives the entry other values than the form has."""
         later = {mod.id for mod in self.everything.mods.values() if mod.rank > self.mod.rank}
-        return bool(later & final.authors(*self._model.model_fields)) and not same_value(
-            written(final), wanted
-        )
+        return bool(later & final.authors(*keys_of(self._model))) and not same_value(written(final), wanted)
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(str(self.mod.root.disk)).as_posix()
@@ -139,6 +151,9 @@ class Desk:
     def _delete(self) -> TomlEdits:
         """Remove the mod's own item, with what else the mod says of it; disable another's."""
         files = TomlEdits(self._declaring)
+        remove_scenarios(
+            files, self.mod, set(spellings(self.everything, self.mod, self.kind, self._entry.id))
+        )
         if not (home := self._own_file):
             path = self._path("patches.toml")
             index = len(files.file(path).data.get("patch", ()))
@@ -162,7 +177,7 @@ class Desk:
         path = (homes.most_common(1)[0][0] if homes else None) or self._path(
             f"{self.kind.removesuffix('s')}s.toml"
         )
-        ordered = {key: wanted[key] for key in self._model.model_fields if key in wanted} | wanted
+        ordered = {key: wanted[key] for key in keys_of(self._model) if key in wanted} | wanted
         if self._has_namesake(name):
             self._spell_out(files, name)
         files.put(path, (self.kind, name), ordered)
@@ -208,8 +223,9 @@ class Desk:
         for key in _changed(written(entry), wanted):
             if key not in patched:
                 below = None if key in self._model.replaced_whole else inherited.get(key)
-                table[key] = own_part(table.get(key), below, wanted.get(key))
-                settled[key] = laid_over(below, table[key])
+                own = own_part(table.get(key), below, wanted.get(key))
+                settled[key] = laid_over(below, own)
+                table[key] = as_spelled(own, table.get(key), written(entry).get(key))
         if settled:
             files[path] = file.with_value(at, {key: v for key, v in table.items() if v is not None})
         return settled

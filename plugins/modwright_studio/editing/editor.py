@@ -6,12 +6,22 @@ from collections.abc import Callable
 from typing import Any
 
 from modwright import Content, Diagnostic, Entry, LoadError, Refusal
+from modwright.rules import Ruled
 
 from ..api import Studio
 from ..wording import messages
-from .desk import SCRATCH_ID, Desk, Draft, writable_mods, written
+from .desk import SCRATCH_ID, Desk, Draft, keys_of, model_of, writable_mods, written
 from .patches import Data
+from .terms import form_fields, form_terms
 from .translations import languages, untranslated
+
+_RULE_KEYS = ("tags", "counters", "modifiers", "rules")
+
+
+def description(content: Content, kind: str, entry_id: str, lang: str | None = None) -> str:
+    """What players read; nothing where that would only be the id."""
+    desc = content.text(kind, entry_id, "desc", lang)
+    return "" if desc == entry_id.partition(":")[2] else desc
 
 
 class Editor:
@@ -25,8 +35,15 @@ class Editor:
     def catalogue(self) -> Data:
         """Every entry's card, and where a draft can be saved."""
         content = self._studio.content()
+        model = model_of(content, self._kind)
+        fields = form_fields(content, self._kind, model)
         return {
             "kind": self._kind,
+            "keys": [key for key in _RULE_KEYS if key in model.model_fields and key not in fields]
+            if issubclass(model, Ruled)
+            else ["rules"] * (self._kind == "treasure"),
+            "fields": fields,
+            "terms": form_terms(content, fields),
             "items": [self._card(content, entry) for entry in content.entries(self._kind).values()],
             "languages": languages(content),
             "writable": writable_mods(self._studio),
@@ -38,6 +55,7 @@ class Editor:
         """What saving would write, and what `modwright check` would then say."""
         desk = self._desk(draft)
         answer: Data = {"current": desk.current, "stale": desk.stale_keys(draft), "files": []}
+        answer |= {"into": draft.into, "shown": {}}
         entry_id = desk.item or draft.entry_id
         try:
             files = desk.files_for(draft)
@@ -49,6 +67,7 @@ class Editor:
             found = list(content.diagnostics)
             if not draft.delete:
                 entry = content.find(self._kind, entry_id)
+                answer["shown"] = self._texts(content, entry_id)
                 answer["card"] = self._card(content, entry)
                 answer["changed_later"] = desk.changed_later(entry, untranslated(desk.wanted(draft)))
         except LoadError as error:
@@ -85,20 +104,27 @@ class Editor:
         desk = self._desk(draft)
         return self._studio.cached("_.draft", lambda: desk.load(desk.files_for(draft)), self._kind, draft)
 
+    def _texts(self, content: Content, entry_id: str) -> dict[str, str]:
+        """What players see in each language, by the name of the form's box."""
+        texts = {"desc": description(content, self._kind, entry_id)}
+        for tag in languages(content):
+            texts[f"name@{tag}"] = content.text(self._kind, entry_id, "name", tag)
+            texts[f"desc@{tag}"] = description(content, self._kind, entry_id, tag)
+        return texts
+
     def _desk(self, draft: Draft) -> Desk:
         question = (self._kind, draft.item, draft.into)
         return self._studio.cached("_.desk", lambda: Desk(self._studio, *question), *question)
 
     def _card(self, content: Content, entry: Entry[Any]) -> Data:
-        keys = type(entry.value).model_fields
+        keys = keys_of(type(entry.value))
         parent = content.entries(entry.kind).get(entry.parent or "")
         inherited = parent.authors(*keys) if parent else frozenset()
-        desc = content.text(entry.kind, entry.id, "desc")
         card = {
             "id": entry.id,
             "mod": entry.mod.id,
             "name": content.text(entry.kind, entry.id),
-            "desc": "" if desc == entry.id.partition(":")[2] else desc,
+            "desc": description(content, entry.kind, entry.id),
             "changed_by": sorted(entry.authors(*keys) - inherited - {entry.mod.id}),
             "value": written(entry),
         }

@@ -53,3 +53,29 @@ def laid_over(inherited: Any, own: Any) -> Any:
     if isinstance(inherited, dict) and isinstance(own, dict):
         return inherited | {key: laid_over(inherited.get(key), value) for key, value in own.items()}
     return inherited if own is None else own
+
+
+def as_spelled(wanted: Any, written: Any, loaded: Any) -> Any:
+    """`wanted`, with each unchanged part as the author wrote it: `loaded` has full ids and no old names."""
+    if written is None or wanted is None:
+        return wanted
+    if same_value(wanted, loaded):
+        return written
+    if all(isinstance(each, dict) for each in (wanted, written, loaded)):
+        # Loading drops a key that only states its default.
+        defaults = {key: value for key, value in written.items() if key not in loaded}
+        parts = {key: as_spelled(value, written.get(key), loaded.get(key)) for key, value in wanted.items()}
+        return defaults | parts
+    if all(isinstance(each, list) for each in (wanted, written, loaded)) and len(written) == len(loaded):
+        return [_element_as_spelled(each, written, loaded) for each in wanted]
+    return wanted
+
+
+def _element_as_spelled(wanted: Any, written: list[Any], loaded: list[Any]) -> Any:
+    def likeness(index: int) -> tuple[bool, int]:
+        other = loaded[index]
+        keys = wanted.keys() & other.keys() if isinstance(wanted, dict) and isinstance(other, dict) else ()
+        return same_value(wanted, other), sum(same_value(wanted[key], other[key]) for key in keys)
+
+    nearest = max(range(len(loaded)), key=likeness, default=None)
+    return wanted if nearest is None else as_spelled(wanted, written[nearest], loaded[nearest])

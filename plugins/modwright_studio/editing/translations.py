@@ -21,12 +21,20 @@ def untranslated(fields: Data) -> Data:
     return {key: value for key, value in fields.items() if "@" not in key}
 
 
+def spellings(content: Content, mod: Mod, kind: str, item: str) -> list[str]:
+    """Every way in which a mod can name an entry: in full or bare, by its id or an earlier one."""
+    found = []
+    for full_id in (*(old for old, new in content.renames(kind).items() if new == item), item):
+        owner, _, name = full_id.partition(":")
+        bare_means_it = owner == mod.id or (owner == "base" and not content.get(kind, f"{mod.id}:{name}"))
+        found += [full_id, name] if bare_means_it else [full_id]
+    return found
+
+
 class Translations:
     def __init__(self, content: Content, mod: Mod, kind: str, item: str, edits: TomlEdits) -> None:
         self._kind, self._edits = kind, edits
         owner, _, name = item.partition(":")
-        bare_means_it = owner == mod.id or (owner == "base" and not content.get(kind, f"{mod.id}:{name}"))
-        spellings = (item, name) if bare_means_it else (item,)
         self.fields: Data = {}
         self._homes: dict[str, tuple[Path, str]] = {}
         """For every field, written or not: its file, and the item's key there."""
@@ -35,7 +43,7 @@ class Translations:
             tables = {
                 (file.path, key): table
                 for file in map(edits.file, paths)
-                for key in spellings
+                for key in spellings(content, mod, kind, item)
                 if (table := file.get((kind, key))) is not None
             }
             usual = next(iter(tables), (paths[0], name if owner == mod.id else item))

@@ -10,7 +10,7 @@ from modwright import Content, Entry, Messages, Refusal
 from modwright_studio import Api, Draft, Editor, Studio
 
 from ..model import Treasure, directions
-from .catalogue import form_terms
+from .catalogue import treasure_terms
 
 api = Api()
 messages = Messages(__package__)
@@ -26,7 +26,10 @@ def _editor(studio: Studio) -> Editor:
 
 @api.read
 def catalogue(studio: Studio) -> dict[str, Any]:
-    own = {"terms": form_terms(studio.content()), "playable": "trial" in studio.parts("treasures")}
+    own = {
+        "treasure_terms": treasure_terms(studio.content()),
+        "playable": "trial" in studio.parts("treasures"),
+    }
     return _editor(studio).catalogue() | own
 
 

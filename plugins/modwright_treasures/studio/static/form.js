@@ -1,99 +1,14 @@
-// The item form. Its choices all come from the server's vocabularies.
+// What the form of an item has beyond that of any entry: tier, unlock, charges, target and constant effects.
 
-import {
-  checkbox,
-  field,
-  fieldGroup,
-  fill,
-  h,
-  named,
-  notice,
-  rich,
-  segmented,
-  select,
-  t,
-} from "/static/studio.js";
-import { home } from "./drafts.js";
-import { inputs } from "./inputs.js";
-import { rulesSection } from "./rules.js";
+import { section } from "/static/editor.js";
+import { checkbox, field, fieldGroup, h, named, rich, segmented, select, t } from "/static/studio.js";
 
-const section = (title, hint, ...body) =>
-  h("section.stack.tight", h("div", h("h2", title), hint && h("small", rich(hint))), body);
+export const fields = (bound, { catalogue }) => grade(bound, catalogue.treasure_terms);
 
-export const whyReadOnly = ({ set_aside }) => t(set_aside.length ? "edit.read_only_until_fixed" : "read_only");
-
-export function itemForm(page, draft, saved, changed) {
-  const element = h(".stack");
-  const bound = inputs(() => draft.value, changed, draw);
-
-  function draw(focus) {
-    const { terms, writable, languages } = page.catalogue;
-    const owner = saved()?.mod;
-    fill(
-      element,
-      !writable.length
-        ? notice("info", whyReadOnly(page.catalogue))
-        : owner && owner !== draft.into && notice("info", t("as_patch", { owner, mod: draft.into })),
-      h(
-        ".panel.form",
-        section(t("form.identity"), null, identity(), grade(bound, terms)),
-        section(t("form.translations"), t("form.translations_hint"), translations(bound, languages)),
-        section(t("form.rules"), t("form.rules_hint"), rulesSection(bound, terms)),
-        section(t("form.limits"), null, limits(bound, terms)),
-        section(t("form.params"), t("form.params_hint"), params(bound, terms)),
-      ),
-    );
-    if (focus) element.querySelector(`[name="${CSS.escape(focus)}"]`)?.focus();
-  }
-
-  function identity() {
-    const { writable } = page.catalogue;
-    const oninput = ({ target }) => ((draft.new_id = target.value.trim()), changed());
-    const id = h("input.mono", {
-      name: "id",
-      value: draft.item ?? draft.new_id,
-      readonly: Boolean(draft.item),
-      oninput,
-      spellcheck: "false",
-    });
-    const choose = (mod) => (home.save((draft.into = mod)), draw(), changed());
-    const into = select([...new Set([...writable, draft.into])], draft.into, choose, { name: "into" });
-    return [
-      h(
-        ".columns",
-        field(t("form.id"), id),
-        field(t("form.name"), bound.text(["name"])),
-        writable.length > 0 && field(t("form.into"), into),
-      ),
-      field(t("form.desc"), bound.text(["desc"], true)),
-    ];
-  }
-
-  /** Show which controls hold the values at these dotted paths. */
-  function mark(paths) {
-    for (const control of element.querySelectorAll(":is(input, select, textarea)[name]")) {
-      const faulty = paths.some((path) => `${control.name}.`.startsWith(`${path}.`));
-      if (faulty) control.setAttribute("aria-invalid", "true");
-      else control.removeAttribute("aria-invalid");
-    }
-  }
-  return { element, draw, mark };
-}
-
-function translations({ text }, languages) {
-  const box = (key, tag) => {
-    const label = t(`form.${key}`);
-    return text([`${key}@${tag}`], key === "desc", {
-      lang: tag,
-      placeholder: label,
-      "aria-label": `${label} (${tag})`,
-    });
-  };
-  return h(
-    ".translations",
-    languages.map((tag) => [h("code", tag), box("name", tag), box("desc", tag)]),
-  );
-}
+export const sections = (bound, { catalogue }) => [
+  section(t("form.limits"), null, limits(bound, catalogue.treasure_terms)),
+  section(t("form.params"), t("form.params_hint"), params(bound, catalogue.treasure_terms)),
+];
 
 function grade({ get, edit, reshape, number }, { tiers, counters }) {
   const earned = Boolean(get(["unlock", "requires"]));

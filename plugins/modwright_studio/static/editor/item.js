@@ -21,22 +21,22 @@ import {
   segmented,
   t,
   toast,
-} from "/static/studio.js";
-import { card } from "./card.js";
-import { NEW, continueAsNew, drafts, home, same } from "./drafts.js";
+} from "../studio.js";
+import { NEW, continueAsNew, drafts, home, listLink, same, scope } from "./drafts.js";
 import { itemForm, whyReadOnly } from "./form.js";
-import { trial } from "./trial.js";
 
 const PAUSE_MS = 120;
+const NOT_IN_THE_FORM = { items: null, kinds: null, carriable: null };
 const FIRST_ID = "new_item";
-const BLANK = { tier: "common", unlock: { keystones: 10 } };
 
 const fileView = ({ name, diff }) =>
-  h("section.panel", h("header", h("h3", t("will_write")), h("code.muted", name)), diffView(diff));
+  h("section.panel", h("header", h("h3", t("edit.will_write")), h("code.muted", name)), diffView(diff));
 
 export function itemView(page, key) {
+  const { card, trial } = page.look;
+  const blank = () => page.look.blank(page);
   const saved = () => page.catalogue.items.find((item) => item.id === key);
-  const back = h("a.button.quiet", { href: location.pathname }, icon("back"), t("all"));
+  const back = h("a.button.quiet", { href: listLink() }, icon("back"), t("edit.all"));
   const draft = drafts.get(key) ?? fresh();
   const form = itemForm(page, draft, saved, edited);
   const [element, verdict] = [h("div"), h("aside.stack.sticky.verdict", { "aria-live": "polite" })];
@@ -45,12 +45,12 @@ export function itemView(page, key) {
     id: key === NEW ? `${draft.into}:${draft.new_id}` : key,
     draft: isDirty() ? draft : null,
   }));
-  const preview = latest(() => call("preview", { draft }));
+  const preview = latest(() => call("preview", { ...scope, draft }));
   const checkSoon = debounce(check, PAUSE_MS);
   let [closed, blocked, saving] = [false, false, false];
 
   function fresh() {
-    const value = key === NEW ? BLANK : saved().value;
+    const value = key === NEW ? blank() : saved().value;
     return {
       item: key === NEW ? null : key,
       new_id: FIRST_ID,
@@ -65,7 +65,7 @@ export function itemView(page, key) {
   }
 
   function remember() {
-    const untouched = key === NEW ? draft.new_id === FIRST_ID && same(draft.value, BLANK) : !isDirty();
+    const untouched = key === NEW ? draft.new_id === FIRST_ID && same(draft.value, blank()) : !isDirty();
     drafts.set(key, untouched ? undefined : draft);
   }
 
@@ -95,6 +95,10 @@ export function itemView(page, key) {
     try {
       const answer = await preview();
       if (closed) return;
+      // Each mod sees the entry in its own way, which is no change to the files.
+      const switched = draft.seen_by && draft.seen_by !== answer.into;
+      draft.seen_by = answer.into;
+      if (switched && answer.stale.length) return (rebase(answer.current, answer.stale, false), check());
       const moved = Object.keys({ ...answer.current, ...draft.opened }).filter(
         (field) =>
           !same(answer.current[field], draft.opened[field]) &&
@@ -102,7 +106,8 @@ export function itemView(page, key) {
       );
       if (moved.length) rebase(answer.current, moved, true);
       blocked = answer.stale.length > 0 || answer.diagnostics.some(isError);
-      form.mark(answer.fields.filter((field, index) => field && isError(answer.diagnostics[index])));
+      const faults = answer.fields.filter((field, index) => field && isError(answer.diagnostics[index]));
+      form.mark({ faults, shown: answer.shown });
       shown = report(answer);
     } catch (error) {
       shown = failure(error, check);
@@ -115,13 +120,13 @@ export function itemView(page, key) {
 
   function report({ card: item, diagnostics, stale, current, files, changed_later }) {
     const settle = (adopt) => () => (rebase(current, stale, adopt), edited());
-    const choices = h(".row", button(t("keep_mine"), settle(false)), button(t("take_files"), settle(true)));
+    const choices = h(".row", button(t("edit.keep_mine"), settle(false)), button(t("edit.take_files"), settle(true)));
     const fields = stale.map((field) => `\`${field}\``).join(" ");
     return [
       stale.length > 0 && h(".stack.tight", notice("warning", t("edit.stale", { fields })), choices),
-      item && card(item),
-      changed_later && notice("info", t("changed_later")),
-      diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("clean")),
+      item && card(item, { page }),
+      changed_later && notice("info", t("edit.changed_later")),
+      diagnostics.length ? diagnosticList(diagnostics) : notice("ok", t("edit.clean")),
       files.map(fileView),
     ];
   }
@@ -129,17 +134,17 @@ export function itemView(page, key) {
   async function save() {
     if (saving || !isDirty()) return;
     if (!page.catalogue.writable.length) return toast(whyReadOnly(page.catalogue), "info");
-    if (blocked) return toast(t("mend_first"), "error");
+    if (blocked) return toast(t("edit.fix_first"), "error");
     saving = true;
     const sent = structuredClone(draft);
-    const result = await call("save", { draft: sent })
+    const result = await call("save", { ...scope, draft: sent })
       .catch((error) => (check(), Promise.reject(error)))
       .finally(() => (saving = false));
     // What was typed while the save was on its way stays a draft.
     Object.assign(draft, { item: result.id, opened: sent.value });
     drafts.drop(key);
     if (!same(draft.opened, draft.value)) drafts.set(result.id, draft);
-    toast(t("saved", { files: result.files.join(", ") }));
+    toast(t("edit.saved", { files: result.files.join(", ") }));
     if (key === NEW && !closed) {
       closed = true;
       address.set({ item: result.id });
@@ -149,23 +154,23 @@ export function itemView(page, key) {
 
   async function remove() {
     if (!page.catalogue.writable.length) return toast(whyReadOnly(page.catalogue), "info");
-    const request = { draft: { item: key, into: draft.into, opened: draft.opened, delete: true } };
+    const request = { ...scope, draft: { item: key, into: draft.into, opened: draft.opened, delete: true } };
     const { diagnostics, files } = await call("preview", request);
-    const [title, owner] = [t("delete_title", saved()), saved().mod];
+    const [title, owner] = [t("edit.delete_title", saved()), saved().mod];
     if (diagnostics.some(isError))
-      return dialog(title, h(".stack", h("p", t("cannot_delete")), diagnosticList(diagnostics)));
-    const hint = t(owner === draft.into ? "delete_hint" : "disable_hint", { owner, mod: draft.into });
+      return dialog(title, h(".stack", h("p", t("edit.cannot_delete")), diagnosticList(diagnostics)));
+    const hint = t(owner === draft.into ? "edit.delete_hint" : "edit.disable_hint", { owner, mod: draft.into });
     const body = h(".stack", h("p", rich(hint)), files.map(fileView));
-    if (!(await confirm(title, body, t("delete"), "danger"))) return;
+    if (!(await confirm(title, body, t("edit.delete"), "danger"))) return;
     const result = await call("save", request);
     drafts.drop(key);
-    toast(t("saved", { files: result.files.join(", ") }));
+    toast(t("edit.saved", { files: result.files.join(", ") }));
     address.set({ item: null, view: null });
     await page.reload();
   }
 
   async function discard() {
-    if (!(await confirm(t("discard_title"), t("discard_hint"), t("discard"), "danger"))) return;
+    if (!(await confirm(t("edit.discard_title"), t("edit.discard_hint"), t("edit.discard"), "danger"))) return;
     Object.assign(draft, fresh(), { into: draft.into });
     form.draw();
     edited();
@@ -181,7 +186,7 @@ export function itemView(page, key) {
   }
 
   function duplicate() {
-    const value = { ...draft.value, name: t("copy_name", { name: draft.value.name ?? saved().name }) };
+    const value = { ...draft.value, name: t("edit.copy_name", { name: draft.value.name ?? saved().name }) };
     // They translate the old name.
     for (const field in value) if (field.startsWith("name@")) delete value[field];
     return continueAsNew(`${key.split(":")[1]}_copy`, { into: draft.into, value });
@@ -189,8 +194,8 @@ export function itemView(page, key) {
 
   const trying = () => page.catalogue.playable && address.get("view") === "try";
 
-  const discardButton = button(t("discard"), discard, { name: "discard" });
-  const saveButton = button(t("save"), save, { kind: "primary", icon: "save", name: "save" });
+  const discardButton = button(t("edit.discard"), discard, { name: "discard" });
+  const saveButton = button(t("edit.save"), save, { kind: "primary", icon: "save", name: "save" });
 
   // The buttons are kept, not made again: an answer may arrive in the middle of a click.
   function updateButtons() {
@@ -200,16 +205,16 @@ export function itemView(page, key) {
 
   function drawActions() {
     const views = [
-      ["", t("edit")],
-      ["try", t("try")],
+      ["", t("edit.edit")],
+      ["try", t("edit.try")],
     ];
     updateButtons();
     actions(
       back,
       page.catalogue.playable &&
         segmented(views, trying() ? "try" : "", (view) => address.go({ view }), t("views")),
-      key !== NEW && button(t("duplicate"), duplicate, { icon: "copy", name: "duplicate" }),
-      key !== NEW && button(t("delete"), remove, { icon: "trash", iconOnly: true, name: "delete" }),
+      key !== NEW && button(t("edit.duplicate"), duplicate, { icon: "copy", name: "duplicate" }),
+      key !== NEW && button(t("edit.delete"), remove, { icon: "trash", iconOnly: true, name: "delete" }),
       discardButton,
       saveButton,
     );
@@ -224,7 +229,7 @@ export function itemView(page, key) {
     if (![...homes, ...set_aside].includes(draft.into))
       draft.into = [saved()?.mod, home.load()].find((mod) => homes.includes(mod)) ?? homes.at(-1);
     // The form is left alone when it can be, as someone may be typing in it.
-    const basis = JSON.stringify([homes, page.catalogue.terms, page.catalogue.languages]);
+    const basis = JSON.stringify([homes, { ...page.catalogue, ...NOT_IN_THE_FORM }]);
     if (drawnFor !== (drawnFor = basis)) form.draw();
     const wanted = trying() ? board.element : editor;
     if (!wanted.parentNode) fill(element, wanted);
