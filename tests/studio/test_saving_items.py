@@ -394,3 +394,34 @@ def test_deleting_an_item_does_not_hand_its_children_to_bases_namesake(serve, tm
     running = serve(mods=mod)
     assert "mine:urn" in running.refusal("treasures/save", draft=deletion(running, "mine:sky_eye"))
     assert text(mod / "items.toml") == written
+
+
+def test_a_delete_takes_the_scenarios_and_old_translations_of_its_item(serve, tmp_path):
+    scenario = '[scenario.{0}]\nloadout = ["{0}"]\nsteps = []\n'.format
+    files = {
+        "tests/items.toml": f"{scenario('mine:flask').replace('.mine:', '.')}\n{scenario('jar')}",
+        "locale/zh-CN.toml": '[treasure.vial]\nname = "瓶"\n',
+    }
+    renamed = FLASK.replace("# the first\n", '# the first\nrenamed_from = ["vial"]\n')
+    mod = write_mod(tmp_path, "mine", renamed, files=files)
+    running = serve(mods=mod)
+    running.call("treasures/save", draft=deletion(running, "mine:flask"))
+    assert text(mod / "tests/items.toml") == scenario("jar")
+    assert text(mod / "locale/zh-CN.toml") == ""
+
+
+def test_an_item_that_a_broken_mod_extends_is_not_deleted(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine", FLASK)
+    child = '[treasure.urn]\nextends = "mine:jar"\n[treasure.typo]\ntier = 3\n'
+    write_mod(tmp_path, "theirs", child, '[depends]\nmine = "*"')
+    running = serve(mods=tmp_path)
+    assert "mine:jar" in running.refusal("treasures/save", draft=deletion(running, "mine:jar"))
+    assert text(mod / "items.toml") == FLASK
+
+
+def test_a_patches_file_that_is_left_empty_goes(serve, tmp_path):
+    mod = write_mod(tmp_path, "mine")
+    running = serve(mods=mod)
+    save(running, "base:trial_pick", "mine", priced(4))
+    save(running, "base:trial_pick", "mine", priced(10))
+    assert [path.name for path in mod.iterdir()] == ["mod.toml"]
