@@ -21,8 +21,8 @@ class _Cancelled(BaseException):
 class Job:
     """Long work in a thread of its own, which `studio.jobs.start` hands to the function that does it."""
 
-    def __init__(self, page: str, work: Callable[[Job], object]) -> None:
-        self.id, self.page = secrets.token_hex(6), page
+    def __init__(self, page: str, work: Callable[[Job], object], about: object = None) -> None:
+        self.id, self.page, self.about = secrets.token_hex(6), page, about
         self.state = "running"
         self.done, self.total = 0, 0
         self.cancelled = False
@@ -52,14 +52,26 @@ class Jobs:
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
 
-    def start(self, page: str, work: Callable[[Job], object]) -> str:
-        """Gives the job's id. Call it from an `api.write` function, since those run one at a time."""
-        finished = [job for job in self._jobs.values() if job.page == page and job.state != "running"]
-        for job in finished[:-_KEPT]:
-            del self._jobs[job.id]
-        job = Job(page, work)
+    def start(self, page: str, work: Callable[[Job], object], about: object = None) -> str:
+        """Gives the job's id: that of a running one with the same `about`, if there is one.
+
+        Call it from an `api.write` function, since those run one at a time.
+        """
+        jobs = self.of(page)
+        for job in jobs:
+            if about is not None and (job.about, job.state, job.cancelled) == (about, "running", False):
+                return job.id
+        # Counted apart, so that runs which came to nothing push out no result.
+        for states in (("done",), ("cancelled", "failed")):
+            for job in [job for job in jobs if job.state in states][: 1 - _KEPT]:
+                del self._jobs[job.id]
+        job = Job(page, work, about)
         self._jobs[job.id] = job
         return job.id
+
+    def of(self, page: str) -> list[Job]:
+        """A page's jobs, oldest first."""
+        return [job for job in list(self._jobs.values()) if job.page == page]
 
     def find(self, job_id: str) -> Job:
         if job := self._jobs.get(job_id):

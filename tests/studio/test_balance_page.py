@@ -1,6 +1,7 @@
 import re
 
 from kit import cli_json, write_mod
+from modwright_studio.jobs import Jobs
 from studio_kit import expect
 
 # One short battle, which the hero wins against a weak enemy and never against a giant.
@@ -61,3 +62,30 @@ def test_a_mod_against_the_rest_is_not_credited_with_its_dependents(serve, tmp_p
     section = running.call("balance/report", run=run)["sections"][0]
     assert section["rows"][0][2] == "100.0%"
     assert "Left out of both sides: `giant`" in section["notes"][-1]
+
+
+def test_every_tab_sees_one_list_of_runs(serve, visit, tmp_path):
+    running = serve(mods=write_mod(tmp_path, "short", SHORT))
+    assert running.finish(running.call("balance/compare", seeds=2)) == "done"
+    page = visit(running, "/balance?study=sweep&path=enemy_hp&low=1&high=200&steps=3&seeds=100000")
+    for _ in range(3):
+        page.get_by_label("Seeds").press("Enter")
+    expect(page.locator(".runs a")).to_have_text([re.compile("^Sweep.*Playing"), re.compile("^Compare")])
+    page.get_by_label("From").fill("3-")
+    page.get_by_role("button", name="Start").click()
+    expect(page.get_by_text("must be a whole number")).to_be_visible()
+
+    other = visit(running, "/balance")
+    other.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".runs a")).to_have_count(1)
+    page.locator(".runs a").click()
+    expect(page.locator(".report")).to_contain_text("2 seeds")
+
+
+def test_runs_that_came_to_nothing_push_out_no_report():
+    jobs = Jobs()
+    kept = jobs.start("balance", lambda job: "report")
+    for _ in range(50):
+        jobs.find(jobs.start("balance", lambda job: 1 / 0)).thread.join()
+    assert jobs.result("balance", kept) == "report"
+    assert len(jobs.of("balance")) == 21

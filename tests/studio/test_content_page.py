@@ -33,7 +33,10 @@ FAN = tidy("""
     on = "card_played"
     when = "card_type == 'attack' and card == 'strike'"  # bare id
     priority = 0
-    do = [{ effect = "add_counter", counter = "streak", amount = 1 }, { effect = "add_card", card = "strike" }]
+    do = [
+      { effect = "add_counter", counter = "streak", amount = 1 },
+      { effect = "add_card", card = "strike" },
+    ]
 
     [[relic.fan.rules]]
     on = "card_played"
@@ -155,6 +158,7 @@ def test_every_form_of_rule_can_be_made(serve, visit, base, tmp_path):
 def test_one_edit_leaves_the_rest_as_it_was_spelled(serve, visit, base, tmp_path):
     mod = write_mod(tmp_path, "mine", FAN)
     page = visit(serve(base=base, mods=mod), "/content?kind=relic&item=mine:fan")
+    expect(page.locator(".card p")).to_contain_text("gain")
     control(page, "rules.0.do.0.amount").fill("2")
     save(page, "items.toml")
     assert (mod / "items.toml").read_text("utf-8") == FAN.replace("amount = 1", "amount = 2")
@@ -163,7 +167,7 @@ def test_one_edit_leaves_the_rest_as_it_was_spelled(serve, visit, base, tmp_path
 def test_bases_entry_is_patched_from_a_mod_and_edited_in_base(serve, visit, base, tmp_path):
     mod = write_mod(tmp_path, "mine")
     page = visit(serve(base=base, mods=mod), "/content?kind=relic&item=base:coal")
-    control(page, "into").select_option("mine")
+    expect(control(page, "into")).to_have_value("mine")
     control(page, "price").fill("60")
     save(page, "patches.toml")
     assert read(mod / "patches.toml") == {

@@ -11,6 +11,7 @@ from modwright import Plugins
 
 FIRST_CALLS = {
     "mods": "overview",
+    "content": "kinds",
     "treasures": "catalogue",
     "talents": "tree",
     "loot": "overview",
@@ -52,7 +53,7 @@ print(json.dumps([answer.status_code, list(find_pages(plugins))]))
     others = " ".join(name for name in Plugins().loaded if name != "studio")
     status, pages = run_without(others, script)
     assert status == 200
-    assert set(pages) & FIRST_CALLS.keys() == {"mods"}
+    assert set(pages) & FIRST_CALLS.keys() == {"mods", "content"}
 
 
 def test_mods_load_with_the_studio_gone():

@@ -62,7 +62,14 @@ def compare(
         note_left_out(found, chosen.left_out)
         return found
 
-    return _start(studio, study, chosen.mods)
+    about = {
+        "study": "compare",
+        "subject": only or mod,
+        "seeds": seeds,
+        "bot": bot,
+        "also": [mod, everything],
+    }
+    return _start(studio, study, about, chosen.mods)
 
 
 @api.write
@@ -78,9 +85,25 @@ def sweep(
     bot: str | None = None,
 ) -> str:
     axis = Axis(kind, id, path)
-    return _start(
-        studio, lambda lab: balance.sweep(lab, axis, low=low, high=high, steps=steps, seeds=seeds, bot=bot)
-    )
+
+    def study(lab: Lab) -> Report:
+        return balance.sweep(lab, axis, low=low, high=high, steps=steps, seeds=seeds, bot=bot)
+
+    about = {
+        "study": "sweep",
+        "subject": f"{id} {path}",
+        "seeds": seeds,
+        "bot": bot,
+        "also": [kind, low, high, steps],
+    }
+    return _start(studio, study, about)
+
+
+@api.read
+def runs(studio: Studio) -> list[dict[str, Any]]:
+    """The running studies and the kept reports, newest first."""
+    jobs = [job for job in studio.jobs.of("balance") if job.state in ("running", "done")]
+    return [{"id": job.id, "state": job.state, "about": job.about} for job in reversed(jobs)]
 
 
 @api.read
@@ -98,13 +121,16 @@ def export(studio: Studio, run: str) -> Download:
     return Download(f"balance-{found.study}.html", found.html(studio.lang), media_type="text/html")
 
 
-def _start(studio: Studio, study: Callable[[Lab], Report], mods: list[str] | None = None) -> str:
+def _start(
+    studio: Studio, study: Callable[[Lab], Report], about: dict[str, Any], mods: list[str] | None = None
+) -> str:
+    revision = studio.revision()
+
     def work(job: Job) -> tuple[Report, str]:
-        revision = studio.revision()
         with _lab(studio, mods, progress=job.progress) as lab:
             return study(lab), revision
 
-    return studio.jobs.start("balance", work)
+    return studio.jobs.start("balance", work, about | {"revision": revision})
 
 
 def _lab(studio: Studio, mods: list[str] | None = None, **watching: Any) -> Lab:

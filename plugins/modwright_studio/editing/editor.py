@@ -6,16 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 from modwright import Content, Diagnostic, Entry, LoadError, Refusal
-from modwright.rules import Ruled
+from modwright.rules import made_text
 
 from ..api import Studio
 from ..wording import messages
 from .desk import SCRATCH_ID, Desk, Draft, keys_of, model_of, writable_mods, written
 from .patches import Data
-from .terms import form_fields, form_terms
+from .terms import form_fields, form_terms, rule_keys
 from .translations import languages, untranslated
-
-_RULE_KEYS = ("tags", "counters", "modifiers", "rules")
 
 
 def description(content: Content, kind: str, entry_id: str, lang: str | None = None) -> str:
@@ -39,9 +37,7 @@ class Editor:
         fields = form_fields(content, self._kind, model)
         return {
             "kind": self._kind,
-            "keys": [key for key in _RULE_KEYS if key in model.model_fields and key not in fields]
-            if issubclass(model, Ruled)
-            else ["rules"] * (self._kind == "treasure"),
+            "keys": rule_keys(model),
             "fields": fields,
             "terms": form_terms(content, fields),
             "items": [self._card(content, entry) for entry in content.entries(self._kind).values()],
@@ -125,6 +121,7 @@ class Editor:
             "mod": entry.mod.id,
             "name": content.text(entry.kind, entry.id),
             "desc": description(content, entry.kind, entry.id),
+            "made": made_text(content, entry.kind, entry.id),
             "changed_by": sorted(entry.authors(*keys) - inherited - {entry.mod.id}),
             "value": written(entry),
         }

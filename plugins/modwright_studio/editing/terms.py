@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from modwright import Content, EffectKind, Ref, ValueType
-from modwright.rules import COUNTER_EFFECTS, Ruled, argument_range
+from modwright.rules import COUNTER_EFFECTS, Rule, Ruled, argument_range
 
 from .patches import Data
 
@@ -34,12 +34,20 @@ def form_type(given: ValueType) -> Data:
     }
 
 
+def rule_keys(model: type[BaseModel]) -> list[str]:
+    """Which parts of the rule language a kind has."""
+    if issubclass(model, Ruled):
+        return ["tags", "counters", "modifiers", "rules"]
+    rules = model.model_fields.get("rules")
+    return ["rules"] if rules and Rule in get_args(rules.annotation) else []
+
+
 def form_fields(content: Content, kind: str, model: type[BaseModel]) -> dict[str, Data]:
     """The kind's own fields: as the definition declares them, or as far as a plugin's model tells."""
     declared = content.plugins.kinds[kind].fields
     if declared:
         return {name: form_type(given) for name, given in declared.items()}
-    shared = Ruled.model_fields if issubclass(model, Ruled) else ("name", "desc")
+    shared = ("name", "desc", *rule_keys(model))
     return {name: found for name, found in _model_fields(model, 0).items() if name not in shared}
 
 

@@ -46,6 +46,7 @@ def entries(studio: Studio) -> list[dict[str, Any]]:
             "mod": entry.mod.id,
             "name": content.text(kind, entry.id),
             "patched": entry.patched,
+            "patched_by": sorted({write.mod for _, write in patches_to(content, entry)}),
         }
         for kind in content.kinds
         for entry in content.entries(kind).values()

@@ -18,7 +18,7 @@ export function studyForm(choices, redraw, begin) {
     select(options, value, (next) => change({ [name]: next, ...cleared }), { name });
   const whole = (name, placeholder) =>
     h("input", {
-      type: "number",
+      inputmode: "numeric",
       name,
       value: address.get(name),
       placeholder,

@@ -16,7 +16,10 @@ const MOST_BADGES = 6;
 export default async function start(root) {
   const kinds = await call("kinds");
   if (!kinds.length) return fill(root, h(".panel", empty(t("no_kinds"), t("no_kinds_hint"))));
-  const kind = address.among("kind", kinds.map(({ name }) => name));
+  const kind = address.among(
+    "kind",
+    kinds.map(({ name }) => name),
+  );
   address.set({ kind });
   await entryPage(root, {
     scope: { kind },

@@ -2,7 +2,21 @@
 
 import { inputs } from "/static/editor/inputs.js";
 import { blankOf, fieldGrid } from "/static/editor/values.js";
-import { address, badge, button, call, debounce, empty, failure, fill, h, latest, rich, select, t } from "/static/studio.js";
+import {
+  address,
+  badge,
+  button,
+  call,
+  debounce,
+  empty,
+  failure,
+  fill,
+  h,
+  latest,
+  rich,
+  select,
+  t,
+} from "/static/studio.js";
 
 function inAddress(name, fallback) {
   try {
@@ -53,13 +67,21 @@ export function trial(page, subject) {
   function drawControls() {
     const { terms } = page.catalogue;
     const sender = (event) =>
-      button(event.name, () => send(event), { icon: "play", name: `send.${event.name}`, title: event.summary });
+      button(event.name, () => send(event), {
+        icon: "play",
+        name: `send.${event.name}`,
+        title: event.summary,
+      });
     const types = terms.facts.map(({ name, summary, type }) => [name, { ...type, summary, label: name }]);
     fill(
       controls,
       panel(t("events"), h("small", t("events_hint")), h(".body.row.wrap.senders", terms.events.map(sender))),
       types.length > 0 &&
-        panel(t("facts"), h("small", t("facts_hint")), h(".body", fieldGrid(bound, terms, [], Object.fromEntries(types)))),
+        panel(
+          t("facts"),
+          h("small", t("facts_hint")),
+          h(".body", fieldGrid(bound, terms, [], Object.fromEntries(types))),
+        ),
     );
   }
 
@@ -83,8 +105,17 @@ export function trial(page, subject) {
       "aria-label": t("also_carry"),
     });
     const stat = ({ name, value, start }) =>
-      h(".stat", { "data-stat": name }, h("b", value, value !== start && h("small", ` ← ${start}`)), h("span", name));
-    return panel(t("carried"), add, h(".body.stack.tight", loadout.map(entry), stats.length > 0 && h(".stats", stats.map(stat))));
+      h(
+        ".stat",
+        { "data-stat": name },
+        h("b", value, value !== start && h("small", ` ← ${start}`)),
+        h("span", name),
+      );
+    return panel(
+      t("carried"),
+      add,
+      h(".body.stack.tight", loadout.map(entry), stats.length > 0 && h(".stats", stats.map(stat))),
+    );
   }
 
   const logButtons = () =>
@@ -98,18 +129,27 @@ export function trial(page, subject) {
     const step = ({ event, commands, trace }, index) =>
       h(
         "li",
-        h(".row.wrap", h("b.mono.grow", `${index + 1}. ${event}`), commands.map((each) => badge(each, "ok"))),
+        h(
+          ".row.wrap",
+          h("b.mono.grow", `${index + 1}. ${event}`),
+          commands.map((each) => badge(each, "ok")),
+        ),
         trace.map(({ outcome, text }) => h(".fate", { class: outcome }, rich(text))),
         !trace.length && h("small", t("no_rule")),
       );
-    const body = sent.length ? h("ol.sent", sent.map(step).reverse()) : empty(t("idle"), t("idle_hint"), { icon: "play" });
+    const body = sent.length
+      ? h("ol.sent", sent.map(step).reverse())
+      : empty(t("idle"), t("idle_hint"), { icon: "play" });
     return panel(t("log"), logButtons(), body);
   }
 
   function follow() {
     const { terms } = page.catalogue;
     const given = inAddress("facts", {});
-    const value = ({ name, type }) => [name, given[name] ?? (type.optional ? undefined : blankOf(type, terms))];
+    const value = ({ name, type }) => [
+      name,
+      given[name] ?? (type.optional ? undefined : blankOf(type, terms)),
+    ];
     facts = Object.fromEntries(terms.facts.map(value));
     drawControls();
     return run(steps());

@@ -45,7 +45,8 @@ function browser({ label, items, key, row, matches, chosen, choose, detail, filt
 }
 
 export async function historyView(mod) {
-  const items = (await call("entries")).filter((entry) => !mod || entry.mod === mod);
+  const touched = (entry) => !mod || entry.mod === mod || entry.patched_by.includes(mod);
+  const items = (await call("entries")).filter(touched);
   if (!items.length) return h(".panel", empty(t("no_entries"), t("no_entries_hint")));
   const kinds = [["", t("every_kind")], ...new Set(items.map(({ kind }) => kind))];
   return browser({

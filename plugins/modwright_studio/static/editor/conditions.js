@@ -9,7 +9,11 @@ export const summary = (term) => h("small.grow", rich(term?.summary ?? ""));
 export const line = (label, ...lines) => [h("span.label", label), h(".stack.tight", lines)];
 
 const spelled = (value) =>
-  Array.isArray(value) ? `[${value.map(spelled).join(", ")}]` : typeof value === "string" ? `'${value}'` : value;
+  Array.isArray(value)
+    ? `[${value.map(spelled).join(", ")}]`
+    : typeof value === "string"
+      ? `'${value}'`
+      : value;
 
 const asExpression = (conditions) =>
   conditions.map(({ fact, op, value }) => `${fact.replace(":", ".")} ${op} ${spelled(value)}`).join(" and ");
@@ -40,13 +44,14 @@ export function whenLines(bound, terms, facts, path) {
 function readable(bound, facts) {
   const about = ({ summary, type }) => {
     const values = type.words?.map(([word]) => spelled(word)).join(" ");
-    return [summary, type.kind === "number" ? `${type.low}–${type.high}` : values].filter(Boolean).join(" · ");
+    return [summary, type.kind === "number" ? `${type.low}–${type.high}` : values]
+      .filter(Boolean)
+      .join(" · ");
   };
   return h(
     "small.names",
     facts.map((fact) => h("code", { title: about(fact) }, fact.name.replace(":", "."))),
     Object.keys(bound.get(["counters"]) ?? {}).map((name) => h("code", `self.${name}`)),
-    h("span", rich(t("form.operators"))),
   );
 }
 
@@ -63,7 +68,10 @@ function condition(bound, terms, facts, path) {
 
   function chooseFact(name) {
     const next = find(facts, name);
-    bound.reshape(path, isNumber(next) && isNumber(fact) ? { ...now, fact: name } : blankCondition(next, terms));
+    bound.reshape(
+      path,
+      isNumber(next) && isNumber(fact) ? { ...now, fact: name } : blankCondition(next, terms),
+    );
   }
   function chooseOperator(op) {
     const values = [now.value].flat();
@@ -74,7 +82,9 @@ function condition(bound, terms, facts, path) {
     if (operator?.takes_list) return bound.list(at, label);
     if (isNumber(fact)) return bound.number(at, label);
     const options = optionsOf(fact.type, terms);
-    return options ? bound.choice(at, label, options) : bound.text(at, false, { "aria-label": label, keep: true });
+    return options
+      ? bound.choice(at, label, options)
+      : bound.text(at, false, { "aria-label": label, keep: true });
   }
   return h(
     ".row",

@@ -34,7 +34,8 @@ export const drafts = {
 /** Open the new item's form on these values. Gives false if the user would rather keep what is in it. */
 export async function continueAsNew(id, { into, value }) {
   const agreed =
-    !drafts.get(NEW) || (await confirm(t("edit.replace_draft"), t("edit.replace_draft_hint"), t("edit.replace"), "danger"));
+    !drafts.get(NEW) ||
+    (await confirm(t("edit.replace_draft"), t("edit.replace_draft_hint"), t("edit.replace"), "danger"));
   if (!agreed) return false;
   drafts.set(NEW, { item: null, new_id: id, into, opened: {}, value });
   address.open(itemLink(NEW));

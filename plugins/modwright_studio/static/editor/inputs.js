@@ -51,7 +51,8 @@ export function inputs(root, changed, redraw) {
         inputmode: computed ? null : "numeric",
         spellcheck: "false",
         value: get(path) ?? "",
-        oninput: ({ target }) => edit(path, optional && !target.value.trim() ? undefined : typed(target.value)),
+        oninput: ({ target }) =>
+          edit(path, optional && !target.value.trim() ? undefined : typed(target.value)),
         ...more,
       });
     },
@@ -92,8 +93,11 @@ export function inputs(root, changed, redraw) {
 
     /** A button that adds `make()` to a list, and moves to the `first` control of it. */
     append(path, label, make, first, kind) {
-      const at = [...path, get(path)?.length ?? 0];
-      return button(label, () => reshape(at, make(), first ? [...at, first] : at), {
+      function add() {
+        const at = [...path, get(path)?.length ?? 0];
+        reshape(at, make(), first ? [...at, first] : at);
+      }
+      return button(label, add, {
         kind,
         icon: "plus",
         name: `add.${path.join(".")}`,

@@ -120,7 +120,11 @@ export function itemView(page, key) {
 
   function report({ card: item, diagnostics, stale, current, files, changed_later }) {
     const settle = (adopt) => () => (rebase(current, stale, adopt), edited());
-    const choices = h(".row", button(t("edit.keep_mine"), settle(false)), button(t("edit.take_files"), settle(true)));
+    const choices = h(
+      ".row",
+      button(t("edit.keep_mine"), settle(false)),
+      button(t("edit.take_files"), settle(true)),
+    );
     const fields = stale.map((field) => `\`${field}\``).join(" ");
     return [
       stale.length > 0 && h(".stack.tight", notice("warning", t("edit.stale", { fields })), choices),
@@ -159,7 +163,10 @@ export function itemView(page, key) {
     const [title, owner] = [t("edit.delete_title", saved()), saved().mod];
     if (diagnostics.some(isError))
       return dialog(title, h(".stack", h("p", t("edit.cannot_delete")), diagnosticList(diagnostics)));
-    const hint = t(owner === draft.into ? "edit.delete_hint" : "edit.disable_hint", { owner, mod: draft.into });
+    const hint = t(owner === draft.into ? "edit.delete_hint" : "edit.disable_hint", {
+      owner,
+      mod: draft.into,
+    });
     const body = h(".stack", h("p", rich(hint)), files.map(fileView));
     if (!(await confirm(title, body, t("edit.delete"), "danger"))) return;
     const result = await call("save", request);
@@ -170,7 +177,8 @@ export function itemView(page, key) {
   }
 
   async function discard() {
-    if (!(await confirm(t("edit.discard_title"), t("edit.discard_hint"), t("edit.discard"), "danger"))) return;
+    if (!(await confirm(t("edit.discard_title"), t("edit.discard_hint"), t("edit.discard"), "danger")))
+      return;
     Object.assign(draft, fresh(), { into: draft.into });
     form.draw();
     edited();
@@ -226,8 +234,11 @@ export function itemView(page, key) {
     const opening = !element.firstChild;
     const homes = writable.length ? writable : [scratch];
     // A draft waits for a mod that is broken for the moment, rather than move to another.
-    if (![...homes, ...set_aside].includes(draft.into))
-      draft.into = [saved()?.mod, home.load()].find((mod) => homes.includes(mod)) ?? homes.at(-1);
+    if (![...homes, ...set_aside].includes(draft.into)) {
+      // Base is the game's: a modder who changed it would have a mod that works on no other machine.
+      const owner = saved()?.mod === "base" ? null : saved()?.mod;
+      draft.into = [owner, home.load()].find((mod) => homes.includes(mod)) ?? homes.at(-1);
+    }
     // The form is left alone when it can be, as someone may be typing in it.
     const basis = JSON.stringify([homes, { ...page.catalogue, ...NOT_IN_THE_FORM }]);
     if (drawnFor !== (drawnFor = basis)) form.draw();

@@ -7,7 +7,8 @@ export function missingView(key) {
   const element = h(".panel");
 
   async function discard() {
-    if (!(await confirm(t("edit.discard_title"), t("edit.discard_hint"), t("edit.discard"), "danger"))) return;
+    if (!(await confirm(t("edit.discard_title"), t("edit.discard_hint"), t("edit.discard"), "danger")))
+      return;
     drafts.drop(key);
     address.open(listLink());
   }

@@ -15,7 +15,14 @@ export function countersSection(bound, terms) {
     const period = (key) => labelled(t(`form.${key}`), bound.choice([...path, key], null, periods));
     return h(
       ".row.rule",
-      h(".row.wrap.grow.pace", h("code", `self.${name}`), number("start", 0), number("max"), period("resets"), period("decays")),
+      h(
+        ".row.wrap.grow.pace",
+        h("code", `self.${name}`),
+        number("start", 0),
+        number("max"),
+        period("resets"),
+        period("decays"),
+      ),
       bound.remove(path, t("form.remove", { name }), ["add", "counters"]),
     );
   }
@@ -40,7 +47,10 @@ export function modifiersSection(bound, terms) {
   function modifier({ stat }, index) {
     const path = ["modifiers", index];
     const number = (key, placeholder) =>
-      labelled(t(`form.stat_${key}`), bound.number([...path, key], null, { optional: true, computed: true, placeholder }));
+      labelled(
+        t(`form.stat_${key}`),
+        bound.number([...path, key], null, { optional: true, computed: true, placeholder }),
+      );
     return h(
       ".rule.lines",
       line(
@@ -62,5 +72,8 @@ export function modifiersSection(bound, terms) {
   }
   const blank = () => ({ stat: terms.stats[0].name, add: 1 });
   const modifiers = bound.get(["modifiers"]) ?? [];
-  return [modifiers.map(modifier), h("div", bound.append(["modifiers"], t("form.add_modifier"), blank, "stat"))];
+  return [
+    modifiers.map(modifier),
+    h("div", bound.append(["modifiers"], t("form.add_modifier"), blank, "stat")),
+  ];
 }

@@ -1,6 +1,6 @@
 // The form's rules: on, when, how often, do.
 
-import { h, t } from "../studio.js";
+import { h, rich, t } from "../studio.js";
 import { find, line, names, summary, whenLines } from "./conditions.js";
 import { control, requiredOf } from "./values.js";
 
@@ -11,15 +11,22 @@ function effectsOf(bound, terms) {
   const counters = Object.keys(bound.get(["counters"]) ?? {}).map((name) => [name, name]);
   const args = { counter: { kind: "words", words: counters }, amount: { kind: "number", low: 1 } };
   const own = terms.counter_effects.map((name) => ({ name, summary: t(`form.${name}`), args }));
-  return { offered: counters.length ? [...terms.effects, ...own] : terms.effects, all: [...terms.effects, ...own] };
+  return {
+    offered: counters.length ? [...terms.effects, ...own] : terms.effects,
+    all: [...terms.effects, ...own],
+  };
 }
 
 const blankEffect = (kind, terms) => ({ effect: kind?.name ?? "", ...requiredOf(kind?.args ?? {}, terms) });
 
 export function rulesSection(bound, terms) {
-  const blank = () => ({ on: terms.usual_event, do: [blankEffect(effectsOf(bound, terms).offered[0], terms)] });
+  const blank = () => ({
+    on: terms.usual_event,
+    do: [blankEffect(effectsOf(bound, terms).offered[0], terms)],
+  });
   const rules = (bound.get(["rules"]) ?? []).map((_, index) => rule(bound, terms, ["rules", index]));
-  return [rules, h("div", bound.append(["rules"], t("form.add_rule"), blank, "on"))];
+  const help = rules.length > 0 && h("small.grow", rich(t("form.operators")));
+  return [rules, h(".row", bound.append(["rules"], t("form.add_rule"), blank, "on"), help)];
 }
 
 function rule(bound, terms, path) {
@@ -59,8 +66,18 @@ function pace(bound, terms, path) {
   const choose = (per) => bound.reshape(limit, per && { count: 1, ...bound.get(limit), per });
   const periods = terms.periods.map(({ name }) => [name, t("form.per_period", { name })]);
   const count = bound.get(limit) && bound.number([...limit, "count"], t("form.limit_count"));
-  const per = bound.choice([...limit, "per"], t("form.limit"), [[undefined, t("form.none")], ...periods], choose);
-  return h(".row.wrap.pace", number("every", 1), h(".row", h("span.label", t("form.limit")), count, per), number("priority", 0));
+  const per = bound.choice(
+    [...limit, "per"],
+    t("form.limit"),
+    [[undefined, t("form.none")], ...periods],
+    choose,
+  );
+  return h(
+    ".row.wrap.pace",
+    number("every", 1),
+    h(".row", h("span.label", t("form.limit")), count, per),
+    number("priority", 0),
+  );
 }
 
 function effect(bound, terms, effects, path) {

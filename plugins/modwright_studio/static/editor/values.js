@@ -50,7 +50,9 @@ function listControl(bound, terms, path, type, label) {
   const values = bound.get(path) ?? type.default ?? [];
   if (!bound.get(path) && values.length) {
     const edit = () => bound.reshape(path, structuredClone(values));
-    return checkbox(t("form.override", { value: values.join(", ") }), false, edit, { name: `own.${path.join(".")}` });
+    return checkbox(t("form.override", { value: values.join(", ") }), false, edit, {
+      name: `own.${path.join(".")}`,
+    });
   }
   const row = (_, index) =>
     h(
@@ -77,7 +79,7 @@ export function fieldGrid(bound, terms, path, types) {
   const one = ([name, type]) => {
     const label = type.label ?? name;
     const range = type.kind === "number" && type.high != null && `${type.low}–${type.high}`;
-    const hint = [type.summary, range, type.kind === "asset" && t("form.asset")].filter(Boolean).join(" · ");
+    const hint = [range, type.summary, type.kind === "asset" && t("form.asset")].filter(Boolean).join(" · ");
     const made = control(bound, terms, [...path, name], type, label);
     if (!type.list && !["table", "other"].includes(type.kind)) return field(label, made, hint && rich(hint));
     return h(".wide", fieldGroup(label, made, hint && h("small", rich(hint))));

@@ -59,7 +59,8 @@ export default async function start(root) {
       );
     }
     if (everything) return address.go({ buy: spelled(kept()) });
-    if (tree.waiting.length && !tree.set_aside.length) toast(t("dropped", { count: tree.waiting.length }), "info");
+    if (tree.waiting.length && !tree.set_aside.length)
+      toast(t("dropped", { count: tree.waiting.length }), "info");
     address.set({ buy: spelled(kept()) });
     if (document.activeElement !== purse && !purse.ariaInvalid) purse.value = address.get("keystones");
     await released;

@@ -20,7 +20,13 @@ export function nodePanel(tree, node, moves) {
   });
   const costs = node.cost.map((cost, index) => badge(cost, index < node.level && "accent"));
   const sides = Object.entries(node.sides ?? {}).map(([side, { name, desc, effects }]) =>
-    h(".side", { class: side === node.side && "on" }, h("b", name), desc && h("p", desc), effects.map(effect)),
+    h(
+      ".side",
+      { class: side === node.side && "on" },
+      h("b", name),
+      desc && h("p", desc),
+      effects.map(effect),
+    ),
   );
   const waits = node.why_not && node.level < node.cap;
   return h(

@@ -22,5 +22,11 @@ export function card(item, options) {
     charges && badge(t("card.charges", { count: charges.count, per: t(`per.${charges.per}`) })),
     target && badge(`${target.width ?? 1}×${target.height ?? 1}`),
   ];
-  return entryCard(item, { ...options, tone: tier, emblem, badges, note: h("small.grow.price", price(unlock)) });
+  return entryCard(item, {
+    ...options,
+    tone: tier,
+    emblem,
+    badges,
+    note: h("small.grow.price", price(unlock)),
+  });
 }

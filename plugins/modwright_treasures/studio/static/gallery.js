@@ -12,7 +12,10 @@ export function gallery(page) {
     const way = address.get("direction");
     const chosen = matching(items).filter((item) => !way || item.directions.includes(way));
     fill(top, draftNotices(items), coverage(matching(items, { anyWords: true }), terms.tiers, way));
-    fill(shelves, chosen.length ? terms.tiers.map((tier) => shelf(page, tier, chosen)) : nothingListed(items));
+    fill(
+      shelves,
+      chosen.length ? terms.tiers.map((tier) => shelf(page, tier, chosen)) : nothingListed(items),
+    );
   }
   const follow = () => (listActions(page.catalogue.items, draw), draw());
   return { element: h(".stack", top, shelves), follow, draftChanged: draw };
