@@ -113,7 +113,7 @@ class Entry(Generic[T_co]):
     @property
     def patched(self) -> bool:
         """Whether `extends` or a patch had a part in it."""
-        return self._merged.history is not None
+        return self._merged.parent is not None or self._merged.history is not None
 
     def as_written(self) -> dict[str, Any]:
         """The merged entry, shaped like its TOML, without the defaults."""
@@ -122,26 +122,25 @@ class Entry(Generic[T_co]):
 
     def place(self, *path: str | int) -> Place:
         """Where the value at a path was last written. With no path, the entry's own header."""
-        history = self._merged.full_history()
         place = self._merged.declared.place.inside(*path)
-        for depth, step in enumerate(path if self.patched else (), 1):
+        if not self.patched:
+            return place._asked_of(self)
+        history = self._merged.full_history()
+        for depth, step in enumerate(path, 1):
             history = history.child(step)
             # A table that a patch created on the way to a deeper key has only its parts' writes.
             write = history.writes[-1] if history.writes else next(history.current(), None)
             if write is None:
                 break
-            place = (
-                write.place
-                if write.value is None or not history.writes
-                else write.place.inside(*path[depth:])
-            )
-        return replace(place, _entry=self)
+            holds_the_path = write.value is not None and history.writes
+            place = write.place.inside(*path[depth:]) if holds_the_path else write.place
+        return place._asked_of(self)
 
     def blame(self, *paths: KeyPath) -> Place:
         """For a fault that takes several values: the place of the one written last, else of the first."""
         history = self._merged.full_history()
         writes = [write for path in paths for write in history.at(path).current()]
-        return replace(max(writes, key=lambda w: w.order).place, _entry=self) if writes else self.place()
+        return max(writes, key=lambda write: write.order).place._asked_of(self) if writes else self.place()
 
     def authors(self, *keys: str) -> frozenset[str]:
         """The defining mod, and every mod whose writing still shapes these keys."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
@@ -78,7 +78,8 @@ class SourceFile:
         return found
 
 
-@dataclass(frozen=True, slots=True)
+# Not `frozen`, which would make it four times as slow to build, and a load builds many.
+@dataclass(slots=True, unsafe_hash=True)
 class Place:
     """Where something was written. Its line is looked up only if it is reported."""
 
@@ -98,7 +99,10 @@ class Place:
 
     def key(self) -> Place:
         """The key that this value was written under."""
-        return replace(self, _on_key=True)
+        return Place(self.file, self.path, True, self._position, self._finder, self._entry)
+
+    def _asked_of(self, entry: object) -> Place:
+        return Place(self.file, self.path, self._on_key, self._position, self._finder, entry)
 
     def locate(self) -> Position | None:
         """The line and column, or None for a whole file."""

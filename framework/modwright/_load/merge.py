@@ -38,6 +38,8 @@ class Merged:
     data: dict[str, Any]
     history: History | None = None
     """None while the entry is exactly as declared, which most are."""
+    overriding: tuple[Merged, Write, frozenset[str]] | None = None
+    """What an heir's history is made from, if it is ever asked for."""
     parent: str | None = None
     depth: int = 0
     size: int = 0
@@ -61,6 +63,9 @@ class Merged:
 
     def full_history(self) -> History:
         declared = self.declared
+        if self.history is None and self.overriding:
+            parent, write, whole = self.overriding
+            self.history = _overridden_history(parent.data, parent.full_history(), write, whole)
         return self.history or History((Write("define", declared.place, self.data, (declared.mod.rank, 0)),))
 
 
@@ -173,9 +178,10 @@ class Merger:
 
     def _inherit(self, merged: Merged, parent: Merged) -> bool:
         """False if that would pass a limit."""
-        declared, history = merged.declared, parent.full_history()
+        declared, whole = merged.declared, self.model.replaced_whole
         place = declared.place.inside("extends")
-        parent.size = parent.size or max(size(parent.data), history.nodes())
+        # Made now for a parent, so that a long chain is never made by recursion.
+        parent.size = parent.size or max(size(parent.data), parent.full_history().nodes())
         if not self.declarations.budget.spend(declared.mod, parent.size, place):
             return False
         if parent.depth == MAX_EXTENDS_DEPTH:
@@ -184,7 +190,7 @@ class Merger:
         merged.depth, merged.steps = parent.depth + 1, parent.steps + 1
         merged.failed_keys = parent.failed_keys
         write = Write("define", declared.place, merged.data, (declared.mod.rank, merged.steps))
-        merged.data, merged.history = _override(parent.data, history, write, self.model.replaced_whole)
+        merged.data, merged.overriding = _overridden(parent.data, merged.data, whole), (parent, write, whole)
         return True
 
     def _patch(self, entry_id: str, merged: Merged, operations: Sequence[Operation]) -> None:
@@ -236,15 +242,24 @@ class Merger:
         self.findings.append(messages.finding(key, winner.place, notes=[note], path="disable", **who))
 
 
-def _override(
-    data: dict[str, Any], history: History, write: Write, whole: frozenset[str] = frozenset()
-) -> tuple[dict[str, Any], History]:
-    """Tables merge; anything else is replaced."""
-    data, parts = dict(data), dict(history.parts)
+def _overridden(data: dict[str, Any], own: dict[str, Any], whole: frozenset[str]) -> dict[str, Any]:
+    """Tables merge, unless they are in `whole`; anything else is replaced."""
+    merged = {**data, **own}
+    for key, value in own.items():
+        if isinstance(value, dict) and isinstance(data.get(key), dict) and key not in whole:
+            merged[key] = _overridden(data[key], value, frozenset())
+    return merged
+
+
+def _overridden_history(
+    data: dict[str, Any], history: History, write: Write, whole: frozenset[str]
+) -> History:
+    parts = dict(history.parts)
     for key, value in write.value.items():
         if isinstance(value, dict) and isinstance(data.get(key), dict) and key not in whole:
-            data[key], parts[key] = _override(data[key], history.child(key), write._inside(key))
+            parts[key] = _overridden_history(data[key], history.child(key), write._inside(key), frozenset())
         else:
-            data[key], parts[key] = value, history.child(key).replaced(write._inside(key))
-    earlier = tuple(w for w in history.writes if w.operation != "extend")
-    return data, History((*earlier, Write("extend", write.place, data, write.order)), parts)
+            parts[key] = history.child(key).replaced(write._inside(key))
+    earlier = tuple(each for each in history.writes if each.operation != "extend")
+    extend = Write("extend", write.place, _overridden(data, write.value, whole), write.order)
+    return History((*earlier, extend), parts)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, Literal, get_args, get_origin
 from weakref import WeakKeyDictionary
 
@@ -44,17 +45,16 @@ class Shape:
         if isinstance(data, str):
             return resolve(self.ref, data, place) if self.ref and not self.element else data
         if isinstance(data, list):
-            return [self.child(i).qualify(item, place.inside(i), resolve) for i, item in enumerate(data)]
-        if isinstance(data, dict):
-            return {
-                self.qualify_key(key, place.inside(key), resolve): (
-                    child.qualify(item, place.inside(key), resolve)
-                    if (child := self.child(key)).has_refs
-                    else item
-                )
-                for key, item in data.items()
-            }
-        return data
+            element = self.child(0)
+            return [element.qualify(item, place.inside(index), resolve) for index, item in enumerate(data)]
+        if not isinstance(data, dict):
+            return data
+        qualified = dict(data)
+        for key, shape in self._parts_with_refs(data):
+            qualified[key] = shape.qualify(data[key], place.inside(key), resolve)
+        if self.ref and self.element:
+            return {self.qualify_key(key, place.inside(key), resolve): qualified[key] for key in data}
+        return qualified
 
     def qualify_key(self, key: str, place: Place, resolve: Resolver) -> str:
         return resolve(self.ref, key, place.key()) if self.ref and self.element else key
@@ -63,12 +63,23 @@ class Shape:
         """Every reference in the data. One that is a key ends its own path."""
         if isinstance(data, str) and self.ref and not self.element:
             yield self.ref, data, path
-        elif isinstance(data, list | dict):
-            for step, item in data.items() if isinstance(data, dict) else enumerate(data):
-                if self.ref and self.element and isinstance(step, str):
-                    yield self.ref, step, (*path, step)
-                if (child := self.child(step)).has_refs:
-                    yield from child.references(item, (*path, step))
+        elif isinstance(data, list) and self.child(0).has_refs:
+            for index, item in enumerate(data):
+                yield from self.child(0).references(item, (*path, index))
+        elif isinstance(data, dict):
+            if self.ref and self.element:
+                yield from ((self.ref, key, (*path, key)) for key in data)
+            for key, shape in self._parts_with_refs(data):
+                yield from shape.references(data[key], (*path, key))
+
+    def _parts_with_refs(self, table: dict[str, Any]) -> list[tuple[str, Shape]]:
+        if self.element:
+            return [(key, self.child(key)) for key in table if self.child(key).has_refs]
+        return [(key, shape) for key, shape in self._fields_with_refs if key in table]
+
+    @cached_property
+    def _fields_with_refs(self) -> list[tuple[str, Shape]]:
+        return [(key, shape) for key, shape in self.fields.items() if shape.has_refs]
 
 
 ANYTHING = Shape()
