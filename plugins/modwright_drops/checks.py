@@ -5,7 +5,7 @@ from typing import Any
 
 from modwright import Content, Entry, Finding, Refusal
 
-from .content import covered_ids, imported_data, last_write
+from .content import covered_ids, imported_data, in_play, last_write
 from .model import DropBalance, DropList, DropRule
 from .modes import (
     EDITABLE_WITHOUT_HANDLER,
@@ -53,6 +53,7 @@ def check_drops(content: Content) -> Iterator[Finding]:
                 "locked-drop-record.disabled", entry.disabled_at, mode=originals[id]["mode"]
             )
     yield from _check_joined(content)
+    yield from _check_numbered_items(content)
     # Where no mod that it can see defines items, a mod's item names are the game's own business.
     definers = {entry.mod for entry in content.entries("item").values()}
     judged = {mod for mod in content.mods.values() if any(map(mod.builds_on, definers))}
@@ -134,11 +135,29 @@ def _check_covered(content: Content, kind: str) -> Iterator[Finding]:
                 yield messages.finding("idle-drop-rule.replaced", place, mod=mod)
 
 
+def _check_numbered_items(content: Content) -> Iterator[Finding]:
+    """A loader may import items under the game's numbers. The kernel sees no reference in a number."""
+    in_game = {id.partition(":")[2] for id in content.entries("item")}
+    disabled = {}
+    for id, item in content.disabled("item").items():
+        name = id.partition(":")[2]
+        if name.isdecimal() and name not in in_game:
+            disabled[int(name)] = item
+    for kind in ("drop_rule", "drop_list") if disabled else ():
+        for id in in_play(content, kind):
+            for number in _named_items(content.entries(kind)[id]).values():
+                if isinstance(number, int) and number in disabled:
+                    place = disabled[number].disabled_at
+                    yield messages.finding("dangling-reference.item_number", place, item=number, id=id)
+
+
+def _named_items(entry: Entry[Any]) -> dict[tuple[str | int, ...], object]:
+    named: dict[tuple[str | int, ...], object] = {("item",): getattr(entry.value, "item", None)}
+    return named | {("list", at, "item"): row.item for at, row in enumerate(getattr(entry.value, "list", ()))}
+
+
 def _check_items(content: Content, entry: Entry[DropRule | DropList | DropBalance]) -> Iterator[Finding]:
     items = content.entries("item")
-    named: dict[tuple[str | int, ...], object] = {("item",): getattr(entry.value, "item", None)}
-    named |= {("list", at, "item"): row.item for at, row in enumerate(getattr(entry.value, "list", ()))}
-    for path, item in named.items():
-        # The kernel reports a disabled item, at the patch that disabled it.
+    for path, item in _named_items(entry).items():
         if isinstance(item, str) and item not in items and item not in content.disabled("item"):
             yield messages.finding("unknown-drop-item", entry.place(*path), name=item, near=items)

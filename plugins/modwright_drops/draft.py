@@ -110,6 +110,10 @@ class Draft:
         """The files that differ from the disk."""
         return {path: self.read(path) for path in self.differing(self._saved)}
 
+    def revert(self) -> None:
+        for path in list(self.state):
+            self.write(path, self.read_saved(path))
+
     def diff(self) -> str:
         lines: list[str] = []
         for path, text in self.changes().items():

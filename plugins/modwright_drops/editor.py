@@ -111,7 +111,10 @@ class Editor:
     def findings(self) -> list[Finding]:
         """What would break the game's loader, and warnings."""
         try:
-            return list(check_files(self._files))
+            findings = list(check_files(self._files))
+            for path, text in self._draft.changes().items():
+                findings += self._store.unstorable(path, text or "")
+            return findings
         except Refusal as refusal:
             if len(refusal.findings) < len(refusal.reasons):
                 raise
@@ -352,6 +355,16 @@ class Editor:
     def changed(self) -> list[str]:
         """The paths whose text differs from what is saved."""
         return list(self._draft.changes())
+
+    def unsaved(self) -> tuple[dict[str, str | None], dict[str, str | None]]:
+        """The texts of the `changed` files as saved and as they are now, which `merge` takes."""
+        after = self._draft.changes()
+        return {path: self._draft.read_saved(path) for path in after}, after
+
+    def revert(self) -> None:
+        """Go back to the saved files, as one step that can be undone."""
+        with self.step():
+            self._draft.revert()
 
     def location(self, path: str) -> Path:
         """The file on disk that saving one of `paths` or `changed` writes; for an archive, that."""

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
-
-import tomlkit
-from tomlkit.items import Item
+from pathlib import Path
 
 from modwright import Refusal
+from modwright.files import TomlFile
 
 from .comparison import Pairing
 from .matching import Data
@@ -39,15 +37,14 @@ def patches(pairings: list[Pairing], importer: str) -> str:
             continue
         patch = {"kind": kind, "id": f"{importer}:{id}"}
         if new is None:
-            tables.append(_table("[[patch]]", {**patch, "disable": True}))
+            tables.append(_table(("patch", 0), {**patch, "disable": True}))
         elif old is None:
             own = {key: value for key, value in values(new).items() if value != _DEFAULTS.get(key)}
             original = kind == "drop_rule" and originals.get(repr(values(new)))
-            tables.append(
-                _table(f"[{kind}.{_own_id(id)}]", {"extends": f"{importer}:{original}"} if original else own)
-            )
+            entry = {"extends": f"{importer}:{original}"} if original else own
+            tables.append(_table((kind, _own_id(id)), entry))
         elif changed := dict(_changed_paths(values(old), values(new))):
-            tables.append(_table("[[patch]]", {**patch, "set": changed}))
+            tables.append(_table(("patch", 0), {**patch, "set": changed}))
     return "\n".join(tables)
 
 
@@ -66,20 +63,6 @@ def _changed_paths(old: Data, new: Data) -> Iterator[tuple[str, object]]:
                 yield "missing", False
 
 
-def _table(header: str, values: Data) -> str:
-    return "".join(
-        [f"{header}\n", *(f"{key} = {_inline(value).as_string()}\n" for key, value in values.items())]
-    )
-
-
-def _inline(value: Any) -> Item:
-    if isinstance(value, dict):
-        table = tomlkit.inline_table()
-        table.update({key: _inline(member) for key, member in value.items()})
-        return table
-    if isinstance(value, list):
-        array = tomlkit.array()
-        array.extend(map(_inline, value))
-        return array
-    plain: Item = tomlkit.item(value)
-    return plain
+def _table(at: tuple[str | int, ...], content: Data) -> str:
+    """Each in a file of its own: every edit reads its file again, and a batch edit may make thousands."""
+    return TomlFile(Path("drops.toml"), None, "").with_value(at, content).text

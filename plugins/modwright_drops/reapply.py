@@ -12,7 +12,7 @@ from .applied import AppliedRun
 from .comparison import differences
 from .content import last_write, only_import
 from .dnf.files import DropFiles
-from .dnf.three_way import ConflictKind, merge_files
+from .dnf.three_way import ConflictKind, with_edit
 from .editor import Editor
 from .merge import Applied, Merge
 from .wording import messages
@@ -106,14 +106,8 @@ def _runs_to_take_back(runs: list[AppliedRun], content: Content, remove: Collect
 def _require_fresh_import(run: AppliedRun, imported: Imported, editor: Editor) -> None:
     """In an import that holds the run's changes, a patch would count twice, or seem to change nothing."""
     files: DropFiles = imported.data.files
-    layout = editor._files.layout
-
-    def read(path: str) -> str | None:
-        return files.read(files.layout.same_path(path, layout))
-
-    merged, _ = merge_files(run.after, run.before, read, layout, files.modes)
-    without = {files.layout.same_path(path, layout): text for path, text in merged.items()}
-    if not _are_alike(files, files.with_texts(without)):
+    without, _ = with_edit(files, run.after, run.before, editor._files.layout)
+    if not _are_alike(files, without):
         place = SourceFile(str(editor._draft.applied_file)).whole()
         raise Refusal(messages.finding("drop-write-back.in_import", place, mod=imported.mod, mods=run.mods))
 

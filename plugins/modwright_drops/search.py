@@ -1,6 +1,7 @@
 """Finding the records, or the rules, that a filter chooses."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from modwright import Refusal
@@ -10,6 +11,7 @@ from .dnf.files import DropFiles
 from .modes import Item, Modes, unknown_mode
 from .records import Record, source_kind
 from .rolling import DropTable
+from .spelling import folded
 from .wording import messages
 
 Namer = Callable[[str, Item], str]
@@ -23,6 +25,11 @@ class _Facts(NamedTuple):
     source: Item
     mode: Item
     items: Callable[[], Sequence[Item]]
+
+
+def _things(one: _Facts) -> list[tuple[str, Item]]:
+    """The kind and id of the source and of each item."""
+    return [(one.source_type, one.source), *(("item", item) for item in one.items())]
 
 
 def is_called(id: Item, wanted: Item) -> bool:
@@ -66,19 +73,29 @@ def _select(
             raise Refusal(unknown_mode(mode, modes))
     sources = {"monster": where.monsters, "apc": where.apcs}
     wanted_modes = [modes.get(mode, mode) for mode in where.modes]
-    text = where.search.strip().casefold()
+    text = folded(where.search.strip())
+
+    @cache
+    def names_as_written(kind: str) -> set[str]:
+        names = set()
+        for one in map(facts, range(count)):
+            names |= {name(kind, id).casefold() for its_kind, id in _things(one) if its_kind == kind}
+        return names
+
+    def is_named(kind: str, id: Item, wanted: str) -> bool:
+        its_name = name(kind, id)
+        if folded(its_name) != folded(wanted):
+            return False
+        # Two names may have one Simplified form, and an edit must not reach both when one was spelled out.
+        return its_name.casefold() == wanted.casefold() or wanted.casefold() not in names_as_written(kind)
 
     def is_among(kind: str, id: Item, wanted: Sequence[Item]) -> bool:
-        return any(
-            is_called(id, one) or (isinstance(one, str) and one.casefold() == name(kind, id).casefold())
-            for one in wanted
-        )
+        return any(is_called(id, one) or (isinstance(one, str) and is_named(kind, id, one)) for one in wanted)
 
     def mentions(one: _Facts) -> bool:
-        things = [(one.source_type, one.source), *(("item", item) for item in one.items())]
         return is_called(one.id, text) or any(
-            is_called(id, text) or text in (name(kind, id) or (id if isinstance(id, str) else "")).casefold()
-            for kind, id in things
+            is_called(id, text) or text in folded(name(kind, id) or (id if isinstance(id, str) else ""))
+            for kind, id in _things(one)
         )
 
     def is_chosen(one: _Facts) -> bool:

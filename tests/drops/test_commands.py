@@ -20,7 +20,7 @@ def data(command, source, text="", status=0):
 def test_list(export):
     [record] = data("list", export, "--monster 102 --mode 1")["records"]
     assert record.items() >= {
-        "index": 3, "source_type": 0, "source_id": 102, "item": 0,
+        "index": 3, "source_type": "monster", "source_id": 102, "item": 0,
         "rates": [10000, 20000, 30000, 40000, 50000],
         "attempts": [1, 1, 1, 1], "cap": 1, "level_min": 20, "level_max": 40, "job": -1, "mode": 1,
     }.items()  # fmt: skip
@@ -132,8 +132,8 @@ def test_a_seed_repeats_a_simulation_and_a_roll(export):
         ("set", "--index 0 --counts difficulty --attempts 0=2 --attempts 4=6", 0,
          {"attempts": [2, 1, 1, 1], "cap": 6}),
         ("set", "--index 2 --times 3", 2, {"rates": [375000, 562500, 750000, 937500, 1000000]}),
-        ("set", "--index 1 --list 2 --to-apc 5", 1, {"list": [2], "source_type": 1, "source_id": 5}),
-        ("add", "--apc 9 --list 1 --list 2 --rate 5", 7, {"mode": 2, "list": [1, 2], "source_type": 1}),
+        ("set", "--index 1 --list 2 --to-apc 5", 1, {"list": [2], "source_type": "apc", "source_id": 5}),
+        ("add", "--apc 9 --list 1 --list 2 --rate 5", 7, {"mode": 2, "list": [1, 2], "source_type": "apc"}),
         ("copy", "--index 0 --to-item 3", 1, {"item": 3, "source_id": 101}),
         ("remove", "--search rat", 0, {"source_id": 102}),
         ("convert", "--index 0 --to shared --list 2", 0, {"mode": 2, "list": [2]}),
@@ -318,3 +318,20 @@ def test_a_second_output_backs_up_only_what_differs(export, tmp_path):
 def test_full_width_signs_and_digits(export):
     run("set", export, "--index 0 --rate 50％ --rate ４＝７")
     assert data("list", export, "--index 0")["records"][0]["rates"] == [500_000] * 4 + [7]
+
+
+def test_source_type_is_a_name_in_every_command(export):
+    for source in (export, f"--mods={export.parent}"):
+        assert [row["source_type"] for row in data("list", source)["records"]] == ["monster"] * 6 + ["apc"]
+        assert run("list", source, "--apc 101 --format csv").stdout.splitlines()[1].split(",")[2] == "apc"
+        for command in ("odds", "roll", "simulate"):
+            assert data(command, source, "--apc 101")["source_type"] == "apc"
+        assert {row["source_type"] for row in data("where", source, "6002")["rows"]} == {"monster", "apc"}
+    assert data("show", export, "--apc 101")["records"][0]["source_type"] == "apc"
+
+
+def test_a_mod_cannot_silence_a_strict_check(tmp_path):
+    rule = "[drop_rule.x]\nsource = 1\nitem = 1\nrates = [2000000, 0, 0, 0, 0]"
+    mod = write_mod(tmp_path, "m", rule, '[allow]\nidle-drop-rule = "meant"')
+    run("check", f"--mods={mod}", "--strict", status=1)
+    run("check", f"--mods={mod}", "--strict --trust-allow")

@@ -1,8 +1,13 @@
+import hashlib
+import io
 import os
+import tomllib
+import zipfile
 
 import pytest
 
 from drops_support import pack_folder, tree
+from kit import cli, cli_json
 from modwright_drops import Editor, copy_sample
 from modwright_drops.studio.line_ends import with_line_ends
 
@@ -46,7 +51,8 @@ EDITS = {
     "travel": {"forward": False},
     "save": {},
     "discard": {},
-    "take_up_aside": {},
+    "resolve": {"mine": True},
+    "save_as_mod": {"mod_id": "m", "folder": ""},
 }
 
 
@@ -93,25 +99,83 @@ def test_a_kept_draft_with_a_new_list_and_broken_text_is_restored_whole(serve, e
     kept = edit(first, "set_text", path=TABLE, typed="[independent drop] 1 2")["kept"]
     assert len(kept) == 3
     restored = serve(drops=export).call("drops/restore", files=kept)
-    assert (restored["kept"], restored["aside"], restored["counts"]) == (kept, False, None)
+    assert (restored["kept"], restored["pending"], restored["counts"]) == (kept, False, None)
 
 
-def test_a_change_to_another_file_is_taken_in_and_one_to_the_same_file_is_asked_about(serve, export):
+def test_changes_to_other_files_records_and_fields_are_merged(serve, export):
     running = serve(drops=export)
     edit(running, "update", where=FIRST, change={"cap": 2})
     (export / SCRAPS).write_text("[list] 1 2 [/list]", "utf-8")
     state = running.call("drops/state")
-    assert (state["changed"], state["aside"]) == ([TABLE], False)
+    assert (state["changed"], state["pending"]) == ([TABLE], False)
     assert running.call("drops/shared_list", id=1)["entries"] == [[1, 2]]
 
     replace_in(export / TABLE, b"\t125000", b"\t7")
+    replace_in(export / TABLE, b"5001\t200000", b"5001\t8")
     assert "changed" in running.refusal("drops/save", revision=state["revision"])
-    assert "First choose" in refusal(running, "update", where=FIRST, change={"cap": 3})
-    [file] = running.call("drops/differences")["files"]
-    assert "-\t0\t102\t5002\t7\t" in file["diff"]
-    edit(running, "take_up_aside")
+    assert "merged" in running.call("drops/state")["notices"][0]
     edit(running, "save")
-    assert Editor(export).records()[0].cap == 2
+    records = Editor(export).records()
+    assert (records[0].cap, records[0].rates[0], records[2].rates[0]) == (2, 8, 7)
+
+
+@pytest.mark.parametrize(("mine", "rate"), [(True, 1), (False, 8)])
+def test_a_conflict_costs_only_the_field_that_both_changed(serve, export, mine, rate):
+    first = serve(drops=export)
+    kept = edit(first, "update", where=FIRST, change={"cap": 2, "rates": {0: 1}})["kept"]
+    replace_in(export / TABLE, b"\t125000", b"\t7")
+    replace_in(export / TABLE, b"5001\t200000", b"5001\t8")
+    running = serve(drops=export)
+    [conflict] = running.call("drops/restore", files=kept)["conflicts"]
+    assert (conflict["id"], conflict["kind"]) == ("monster-101-5001", "number")
+    assert "First choose" in refusal(running, "update", where=FIRST, change={"cap": 3})
+    edit(running, "resolve", mine=mine)
+    edit(running, "save")
+    records = Editor(export).records()
+    assert (records[0].cap, records[0].rates[0], records[2].rates[0]) == (2, rate, 7)
+
+
+def test_a_draft_that_a_browser_kept_with_only_a_digest_is_restored(serve, export):
+    written = (export / TABLE).read_text("utf-8")
+    kept = {TABLE: {"text": written + "// mine", "base": hashlib.sha256(written.encode()).hexdigest()}}
+    assert serve(drops=export).call("drops/restore", files=kept)["changed"] == [TABLE]
+    replace_in(export / TABLE, b"\t125000", b"\t7")
+    assert serve(drops=export).call("drops/restore", files=kept)["pending"]
+
+
+def test_a_list_that_is_moved_away_is_named(serve, export):
+    running = serve(drops=export)
+    running.call("drops/state")
+    (export / SCRAPS).unlink()
+    assert SCRAPS in running.call("drops/state")["notices"][0]
+
+
+def test_a_draft_becomes_a_mod_of_only_its_own_changes(serve, export, tmp_path):
+    pack = tmp_path / "pack"
+    cli("drops", "export", export, "-o", pack / "server")
+    cli("drops", "set", export, "--index", 4, "--cap", 1)
+    running, on_disk = serve(drops=export, mods=pack), tree(export)
+    edit(running, "update", where=FIRST, change={"rates": {0: 7}})
+    for mod_id, words in [("server", "already open"), ("../x", "lower-case")]:
+        assert words in refusal(running, "save_as_mod", mod_id=mod_id, folder=str(pack))
+    assert "not an opened" in refusal(running, "save_as_mod", mod_id="mine", folder=str(tmp_path))
+    edit(running, "save_as_mod", mod_id="mine", folder=str(pack))
+    assert tomllib.loads((pack / "mine/drops.toml").read_text("utf-8")) == {
+        "patch": [{"kind": "drop_rule", "id": "server:monster-101-5001", "set": {"rates.0": 7}}]
+    }
+    assert tree(export) == on_disk
+    edit(running, "update", where={"indexes": [4]}, change={"cap": 2})
+    assert "already differed" in refusal(running, "save_as_mod", mod_id="more", folder=str(pack))
+
+
+def test_without_an_import_the_download_holds_the_table_too(serve, export, tmp_path):
+    running = serve(drops=pack_folder(export, tmp_path / "Script.pvf"))
+    edit(running, "convert", where=FIRST, mode=2)
+    edit(running, "set_list", id=3, entries=[[9, 1]])
+    data = running.fetch("/api/drops/mod_zip", {"revision": revision(running), "mod_id": "mine"})[2]
+    zipfile.ZipFile(io.BytesIO(data)).extractall(tmp_path / "pack")
+    rows = cli_json("drops", "odds", "--mods", tmp_path / "pack", "--monster", 101, "--item", 9)["rows"]
+    assert [row["chance"] for row in rows] == [pytest.approx(0.2)]
 
 
 def test_the_history_outlasts_a_save_and_a_change_to_something_else(serve, export):
@@ -130,7 +194,7 @@ def test_an_archive_that_was_touched_can_still_take_the_draft(serve, export, tmp
     running = serve(drops=archive)
     edit(running, "convert", where=FIRST, mode=2)
     os.utime(archive, (1, 1))
-    assert running.call("drops/state")["aside"] is False
+    assert running.call("drops/state")["pending"] is False
     assert [bool(file["diff"]) for file in running.call("drops/differences")["files"]] == [True] * 3
     assert edit(running, "save")["changed"] == []
     assert Editor(archive).records()[0].mode == 2

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
-from drops_support import tree, unpack, writable_copy
+from drops_support import pack_folder, tree, unpack, writable_copy, write
+from kit import cli_json
 from modwright_drops import Editor, Filter, copy_sample
 from studio_kit import expect
 
@@ -247,9 +250,15 @@ def test_a_draft_outlasts_the_server_and_waits_when_the_file_changes_under_it(se
     theirs = (export / TABLE).read_text("utf-8").replace("5001\t200000", "5001\t444")
     (export / TABLE).write_text(theirs, "utf-8")
     expect(page.locator(".diff .removed")).to_contain_text("5001\t444")
+    expect(page.locator(".conflicts")).to_contain_text("monster-101-5001")
     press(page, "Drop my draft")
+    press(page.get_by_role("dialog"), "Cancel")
+    press(page, "Drop my draft")
+    press(page.get_by_role("dialog"), "Discard")
     expect(control(page, "rate0")).to_have_value("444")
     assert page.evaluate("Object.keys(localStorage)") == ["modwright.token"]
+    press(page, "Undo")
+    expect(control(page, "rate0")).to_have_value("333")
 
 
 def test_the_sample_can_be_edited_in_chinese_but_never_saved(serve, visit, tmp_path):
@@ -261,3 +270,132 @@ def test_the_sample_can_be_edited_in_chinese_but_never_saved(serve, visit, tmp_p
     expect(page.get_by_role("dialog").locator("footer button")).to_have_text(["关闭"])
     assert "never changed" in running.refusal("drops/save", revision=running.call("drops/state")["revision"])
     assert tree(copy_sample(tmp_path / "after")) == before
+
+
+def test_the_reason_for_a_refused_save_is_in_sight(serve, visit, export):
+    file = export / TABLE
+    records = "".join(f"0 {id} 9 1 1 1 1 1 1 1 1 1 1 0 0 -1 0\n" for id in range(80))
+    file.write_text(f"[independent drop]\n{records}[/independent drop]\n", "utf-8")
+    file.chmod(0o444)
+    running = serve(drops=export)
+    edit_elsewhere(running, "update", where={}, change={"rates": {0: 5}})
+    page = visit(running, "/drops")
+    press(page, "Review and save")
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_role("dialog").get_by_text("read-only").first).to_be_in_viewport()
+    file.chmod(0o644)
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_text("Nothing unsaved")).to_be_visible()
+
+
+def test_typing_before_the_text_has_loaded_jams_nothing(serve, visit, export):
+    written, held = (export / TABLE).read_text("utf-8"), []
+    page = visit(serve(drops=export), "/drops")
+    page.route("**/api/drops/text?*", lambda route: held.append(route))
+    open_tab(page, "Text")
+    box = page.get_by_role("textbox", name="Text")
+    with page.expect_request("**/api/drops/text?*"):
+        page.reload()
+    box.click(force=True)
+    page.keyboard.type("early")
+    held[-1].continue_()
+    page.unroute("**/api/drops/text?*")
+    expect(box).to_have_value(written)
+    box.fill(written + "// late")
+    expect(page.get_by_text("1 file unsaved")).to_be_visible()
+
+
+def test_text_that_was_kept_without_its_file_is_ignored(serve, visit, export):
+    page = visit(serve(drops=export), "/drops")
+    enter(control(page, "cap"), "2")
+    expect(page.get_by_text("1 file unsaved")).to_be_visible()
+    [key] = page.evaluate("Object.keys(localStorage).filter((key) => key.endsWith('.files'))")
+    jammed = json.dumps({"path": None, "text": "early", "view": None})
+    page.evaluate(
+        "([key, value]) => localStorage.setItem(key, value)", [key.replace(".files", ".typing"), jammed]
+    )
+    page.reload()
+    open_tab(page, "Text")
+    assert "[independent drop]" in page.locator("textarea:enabled").input_value()
+
+
+def test_a_comment_is_not_reported_as_saved_into_an_archive(serve, visit, export, tmp_path):
+    archive = pack_folder(export, tmp_path / "Script.pvf")
+    packed, page = archive.read_bytes(), visit(serve(drops=archive), "/drops?tab=text")
+    box = page.locator("textarea:enabled")
+    box.fill(box.input_value() + "// a note\n")
+    expect(page.locator(".problems")).to_contain_text("cannot store comments")
+    press(page, "Review and save")
+    press(page.get_by_role("dialog"), "Save")
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("cannot store comments")
+    assert archive.read_bytes() == packed
+
+
+@pytest.mark.parametrize("leave_by", ["record", "tab"])
+def test_a_refused_value_does_not_vanish_in_silence(serve, visit, export, leave_by):
+    page = visit(serve(drops=export), "/drops")
+    control(page, "rate0").fill("12a")
+    if leave_by == "record":
+        page.get_by_role("listbox").get_by_text("Warden Key").click()
+    else:
+        open_tab(page, "Balance")
+    expect(page.locator(".toast")).to_contain_text("not “12a”")
+
+
+@pytest.mark.parametrize("moved", ["table", "folder", "archive"])
+def test_a_file_that_is_moved_away_is_noticed_and_the_draft_waits(serve, visit, export, tmp_path, moved):
+    source = pack_folder(export, tmp_path / "Script.pvf") if moved == "archive" else export
+    page = visit(serve(drops=source), "/drops")
+    enter(control(page, "rate0"), "333")
+    expect(page.get_by_text("1 file unsaved")).to_be_visible()
+    path = export / TABLE if moved == "table" else source
+    away = path.rename(tmp_path / "away")
+    expect(page.get_by_text("cannot be read now")).to_be_visible()
+    away.rename(path)
+    expect(page.get_by_text("cannot be read now")).to_be_hidden()
+    save(page)
+    assert Editor(source).records()[0].rates[0] == 333
+
+
+def test_another_programs_edit_of_another_record_is_merged(serve, visit, export):
+    page = visit(serve(drops=export), "/drops")
+    enter(control(page, "rate0"), "333")
+    expect(page.get_by_text("1 file unsaved")).to_be_visible()
+    cli_json("drops", "remove", export, "--index", 2)
+    expect(page.get_by_text("merged with its changes")).to_be_visible()
+    save(page)
+    assert [record.rates[0] for record in Editor(export).records()[:3]] == [333, 50_000, 10_000]
+
+
+def test_simplified_chinese_finds_traditional_names(serve, visit, export):
+    write(
+        export,
+        {"monster/lantern_toad.mob": "[name] `燈籠蟾蜍`", "stackable/warden_key.stk": "[name] `鐵鑰匙`"},
+    )
+    page = visit(serve(drops=export), "/drops?lang=zh-CN")
+    page.get_by_role("searchbox").fill("灯笼")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(2)
+    expect(page.locator(".form h2")).to_have_text("燈籠蟾蜍")
+    control(page, "item").fill("铁钥匙")
+    expect(page.locator("#known-item option")).to_have_attribute("label", "鐵鑰匙 (铁钥匙)")
+    control(page, "item").press("Tab")
+    expect(control(page, "item")).to_have_value("5003")
+
+
+def test_a_draft_is_saved_as_a_mod(serve, visit, export, tmp_path):
+    (tmp_path / "pack").mkdir()
+    write(tmp_path, {"pack/other/mod.toml": 'id = "other"\nversion = "1.0.0"'})
+    page, on_disk = visit(serve(drops=export, mods=tmp_path / "pack"), "/drops"), tree(export)
+    enter(control(page, "rate0"), "500000")
+    press(page, "Save as a mod")
+    control(page, "mod_id").fill("candles")
+    press(page, "Save the mod")
+    expect(page.locator(".toast")).to_contain_text("candles_table")
+    [record] = cli_json("drops", "list", "--mods", tmp_path / "pack", "--index", 0)["records"]
+    assert (record["rates"][0], tree(export)) == (500_000, on_disk)
+
+    press(page, "Save as a mod")
+    control(page, "folder").select_option("")
+    with page.expect_download() as download:
+        press(page, "Save the mod")
+    assert download.value.suggested_filename == "my_drops.zip"

@@ -1,7 +1,6 @@
 """`drops export`, `apply` and `sample`: between a game's files and mods."""
 
 import functools
-import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -20,10 +19,8 @@ from modwright.cli import (
 )
 from modwright.files import diagnose
 
-from ..comparison import pairings
 from ..content import only_import
 from ..dnf.disk import fill_folder
-from ..dnf.loader import LOADER
 from ..dnf.opening import read_files
 from ..editor import Editor
 from ..reapply import write_back
@@ -61,29 +58,20 @@ def export_command(
     output_format: str,
 ) -> None:
     """Make a mod of the drop files, which other mods can patch, or of your edits to them."""
-    import tomlkit
-
-    from ..patching import patches
+    from ..export import edits_mod, is_mod_id, table_mod
 
     mod_id = mod_id or Path(output).resolve().name
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", mod_id) or mod_id == "base":
+    if not is_mod_id(mod_id):
         raise Refusal(messages.text("bad_mod_id", name=mod_id))
-    manifest: dict[str, object] = {"id": mod_id, "version": "1.0.0"}
     if against is None:
         editor = Editor(source, encoding=encoding)
-        files = {f"export/{path}": data for path, data in editor.exported().items()}
-        manifest["import"] = [{"loader": LOADER, "path": "export"}]
+        files = table_mod(mod_id, editor)
         example = next((record.id for record in editor.records()), "monster-1-1")
         summary = messages.text("exported", mod=mod_id, path=output, example=example)
     else:
         table = only_import(LoadRequest(mods=(against,)).load(options={"drops_encoding": encoding}))
-        text = patches(list(pairings(table.data.files, read_files(source, encoding))), table.mod)
-        if not text:
-            raise Refusal(messages.text("no_difference"))
-        files, manifest["depends"] = {"drops.toml": text.encode()}, {table.mod: "*"}
+        files = edits_mod(mod_id, table.mod, table.data.files, read_files(source, encoding))
         summary = messages.text("exported_edits", mod=mod_id, path=output)
-    # The manifest comes last, so that an interrupted export is no mod.
-    files["mod.toml"] = tomlkit.dumps(manifest).encode()
     _write_mod(Path(output), mod_id, files, summary, output_format, force)
 
 

@@ -15,6 +15,8 @@ from modwright.cli import (
     print_json,
     print_table,
     say,
+    strict_options,
+    untrusted,
 )
 from modwright.files import diagnose
 from modwright_odds import print_odds
@@ -113,10 +115,10 @@ def show_command(
 
 
 @subcommand("check")
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@strict_options
 @format_option()
 @with_subject
-def check_command(subject: Subject, strict: bool, output_format: str) -> None:
+def check_command(subject: Subject, strict: bool, trust_allow: bool, output_format: str) -> None:
     """Report what would break the game's loader."""
     if subject.editor:
         findings = subject.editor.findings()
@@ -125,7 +127,8 @@ def check_command(subject: Subject, strict: bool, output_format: str) -> None:
         )
     else:
         try:
-            diagnostics = list(subject.content().diagnostics)
+            content = subject.content()
+            diagnostics = [*content.diagnostics, *([] if trust_allow else untrusted(content.allowed))]
         except LoadError as error:
             diagnostics = list(error.diagnostics)
     ok = print_diagnostics(diagnostics, output_format, strict=strict)

@@ -16,6 +16,7 @@ from ..modes import MILLION, Item
 from ..records import SOURCE_TYPE_NUMBERS
 from ..rolling import Counts, DropTable, Kill, Odds, exact_factor
 from ..search import is_called
+from ..spelling import folded
 from ..wording import messages
 from .options import ID, Command, Decorator, Subject, kill_options, number_or_name, subcommand, with_subject
 from .rows import headings, item_label, source_label
@@ -40,7 +41,8 @@ class _Question:
             return number
         names, wanted = {id: self.table.name(kind, id) for id in ids}, text.casefold()
         found = [id for id, name in names.items() if is_called(id, text) or name.casefold() == wanted]
-        found = found or [id for id, name in names.items() if wanted in name.casefold()]
+        found = found or [id for id, name in names.items() if folded(name) == folded(text)]
+        found = found or [id for id, name in names.items() if folded(text) in folded(name)]
         if len(found) > 1:
             raise Refusal(
                 messages.text("ambiguous", name=text, ids=[f"{id} {names[id]}".rstrip() for id in found[:10]])

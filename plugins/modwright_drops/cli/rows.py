@@ -10,7 +10,7 @@ from modwright.cli import inert, print_csv, print_table
 from ..dnf.entries import list_data
 from ..editor import Editor
 from ..modes import Item, Modes
-from ..records import SOURCE_TYPE_NUMBERS, SOURCE_TYPES, Pair, Record
+from ..records import SOURCE_TYPE_NUMBERS, Pair, Record, source_kind
 from ..search import Namer
 from ..wording import brief, messages
 
@@ -49,7 +49,10 @@ def item_label(id: Item, name: Namer) -> str:
 
 def record_row(record: Record) -> Row:
     row = {key: getattr(record, key) for key in (*_PLAIN_KEYS, "rates", "attempts", "line", "raw")}
-    return row | {"list": list(record.lists) or list_data(record.entries)}
+    return row | {
+        "source_type": source_kind(record.source_type),
+        "list": list(record.lists) or list_data(record.entries),
+    }
 
 
 def rule_row(index: int, id: str, rule: DropRule, modes: Modes) -> Row:
@@ -58,7 +61,7 @@ def rule_row(index: int, id: str, rule: DropRule, modes: Modes) -> Row:
     return {
         "index": index,
         "id": id,
-        "source_type": SOURCE_TYPE_NUMBERS.get(rule.source_type, rule.source_type),
+        "source_type": rule.source_type,
         "source_id": rule.source,
         **rule.model_dump(
             mode="json", include={"item", "rates", "attempts", "cap", "level_min", "level_max"}
@@ -69,16 +72,12 @@ def rule_row(index: int, id: str, rule: DropRule, modes: Modes) -> Row:
     }
 
 
-def _kind(row: Row) -> str:
-    return SOURCE_TYPES.get(row["source_type"]) or str(row["source_type"])
-
-
 def print_records(rows: Iterable[Row], name: Namer, *, key: str = "index") -> None:
     def cells(row: Row) -> list[object]:
         low, high = row["level_min"], row["level_max"]
         return [
             row[key],
-            source_label(_kind(row), row["source_id"], name),
+            source_label(row["source_type"], row["source_id"], name),
             row["mode"],
             " ".join(map(str, row["rates"])),
             " ".join(map(str, row["attempts"])),
@@ -108,7 +107,7 @@ def _what_drops(row: Row, name: Namer) -> object:
 
 def print_sheet(rows: Iterable[Row], name: Namer) -> None:
     def cells(row: Row) -> list[object]:
-        names = [name(_kind(row), row["source_id"]), name("item", row["item"])]
+        names = [name(row["source_type"], row["source_id"]), name("item", row["item"])]
         return [
             *(row[key] for key in _PLAIN_KEYS),
             *row["rates"],

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO
 
-from modwright import Refusal
+from modwright import Finding, Refusal
 from modwright.files import recover_saves
 
 from ..wording import messages
@@ -25,6 +25,7 @@ class ArchiveStore(WritableStore):
         super().__init__(str(file), encoding or "cp950")
         self._file = file
         self._compiler: Compiler | None = None
+        self._plain_text: set[str] = set()
         self._written: Archive | None = None
         if isinstance(file, Path):
             self.recovered = recover_saves(file)
@@ -75,10 +76,17 @@ class ArchiveStore(WritableStore):
         if content.startswith(COMPILED_MARK):
             self._compiler = self._compiler or self._new_compiler()
             return self._compiler.to_text(content, self.label(path))
+        self._plain_text.add(path)
         return content.decode(self.encoding, "surrogateescape")
 
     def location(self, path: str) -> Path:
         return Path(self.name)
+
+    def unstorable(self, path: str, text: str) -> list[Finding]:
+        if path in self._plain_text:
+            return []
+        places = Script(self.label(path), text).comment_places()
+        return [messages.finding("syntax-error.comment", place) for place in places]
 
     def in_place(self, changes: Texts) -> Contents:
         return {self.location(self.table_path): self._writer(changes)} if changes else {}
@@ -107,6 +115,8 @@ class ArchiveStore(WritableStore):
         compiler = self._new_compiler()
         files: dict[bytes, bytes | None] = {}
         for path, text in changes.items():
+            if lost := self.unstorable(path, text or ""):
+                raise Refusal(*lost)
             old = self._content(path) or COMPILED_MARK
             if text is None:
                 files[self._key(path)] = None

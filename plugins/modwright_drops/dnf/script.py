@@ -50,6 +50,8 @@ class Script:
         self.texts: list[str] = []
         self.starts: list[int] = []
         self.tags: list[int] = []
+        self.comments: list[tuple[int, str]] = []
+        """The offset and text of each."""
         self.closers: dict[int, int] = {}
         """For each tag that has a closing tag, that token."""
         if "\0" in text:
@@ -62,6 +64,8 @@ class Script:
         for match in _TOKEN.finditer(self.text):
             kind = match.lastgroup
             if kind != "int":
+                if kind == "comment":
+                    self.comments.append((match.start(kind), match[kind]))
                 if kind is None or kind == "comment":
                     continue
                 if kind == "open":
@@ -121,6 +125,14 @@ class Script:
         """A finding at a token, whose message may quote it as `{token}`."""
         shown = self.texts[token][:40].encode("utf-8", "replace").decode()
         return messages.finding(code, self.place(token), token=shown, **arguments)
+
+    def comment_places(self) -> list[Place]:
+        """Every comment but the header, `#PVF_File`."""
+        return [
+            self._place(offset, len(text.splitlines()[0]))
+            for offset, text in self.comments
+            if text.strip().lower() not in ("#pvf_file", "#pvf_file_add")
+        ]
 
     def place(self, token: int) -> Place:
         return self._place(self.starts[token], len(self.texts[token]))

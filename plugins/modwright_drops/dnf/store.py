@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
-from modwright import ModPath, Refusal, SourceFile, Text
+from modwright import Finding, ModPath, Refusal, SourceFile, Text
 
 from ..wording import messages
 from .disk import Contents, reading
@@ -55,6 +55,10 @@ class WritableStore(Store):
     @abstractmethod
     def location(self, path: str) -> Path:
         """The file on disk that holds a path."""
+
+    def unstorable(self, path: str, text: str) -> list[Finding]:
+        """An error for each part of a text that saving it here would lose."""
+        return []
 
     @abstractmethod
     def in_place(self, changes: Texts) -> Contents:

@@ -13,7 +13,7 @@ from modwright import Refusal
 from ..modes import Modes
 from . import rewrite
 from .entries import balance_data
-from .files import Layout
+from .files import DropFiles, Layout
 from .pieces import Cut, Piece, cut_index, cut_table, joined, match_ids, match_records
 from .script import Script
 from .store import Texts
@@ -60,6 +60,19 @@ def merge_files(
             merged[path] = merge.whole(base.get(path), ours[path], theirs)
         conflicts += merge.conflicts
     return merged, list(dict.fromkeys(conflicts))
+
+
+def with_edit(
+    files: DropFiles, before: Texts, after: Texts, layout: Layout
+) -> tuple[DropFiles, list[Conflict]]:
+    """Other drop files with an edit merged into them. `layout` is that of the edit's own paths."""
+
+    def read(path: str) -> str | None:
+        return files.read(files.layout.same_path(path, layout))
+
+    merged, conflicts = merge_files(before, after, read, layout, files.modes)
+    texts = {files.layout.same_path(path, layout): text for path, text in merged.items()}
+    return files.with_texts(texts), conflicts
 
 
 def _list_ids(table: str | None, modes: Modes) -> set[int]:
@@ -208,8 +221,10 @@ class _FileMerge:
         if ours is None:
             if theirs.tokens != base.tokens and not self._ours_wins(base.id, "removed_by_us"):
                 return theirs.text
-            around, was_around = theirs.before + theirs.after, base.before + base.after
-            return around if around.split() != was_around.split() else ""
+            # Comments that they wrote beside it stay.
+            if (theirs.before + theirs.after).split() == (base.before + base.after).split():
+                return ""
+            return theirs.before + theirs.after if theirs.after.strip() else theirs.before.rstrip(" \t")
         if ours.text == base.text:
             return theirs.text
         parts = [self._text(base.before, ours.before, theirs.before, base.id)]

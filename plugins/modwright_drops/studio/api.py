@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field
 from modwright import Refusal
 from modwright.files import csv_text
 from modwright_drops import Change, Editor, Filter, Kill, LockedRecords, Odds, Record
-from modwright_studio import Api, Download, Studio
+from modwright_studio import Api, Download, Draft, Studio
 
-from . import review, views
+from . import as_mod, mod_entries, review, views
 from .line_ends import with_line_ends
 from .session import KeptFile, messages, opened
 
@@ -53,7 +53,7 @@ def _edit(studio: Studio, revision: int, change: Callable[[Editor], object]) -> 
         except LockedRecords as locked:
             indexes = [f"#{index}" for index in locked.indexes[:8]]
             raise Refusal(messages.text("locked", total=len(locked.indexes), indexes=indexes)) from None
-        return {"result": result, "state": views.state(session)}
+        return {"result": result, "state": views.state(session, studio.lang)}
 
 
 def _record(editor: Editor, index: int) -> Record:
@@ -64,7 +64,7 @@ def _record(editor: Editor, index: int) -> Record:
 def state(studio: Studio) -> Reply:
     with opened(studio) as session:
         session.follow_disk()
-        return views.state(session)
+        return views.state(session, studio.lang)
 
 
 @api.read
@@ -118,12 +118,12 @@ def shared_list(studio: Studio, id: int) -> Reply:
         shared = editor.shared_lists().get(id)
         if shared is None:
             raise Refusal(messages.text("lists.unknown", id=id))
-        entries, everything = shared.entries or (), editor.records()
+        rows, everything = shared.entries or (), editor.records()
         return {
             **views.list_row(shared),
-            "entries": entries,
-            "shares": views.shares(entries),
-            "names": views.item_names(editor, (item for item, _ in entries)),
+            "entries": rows,
+            "shares": views.shares(rows),
+            "names": views.item_names(editor, (item for item, _ in rows)),
             "used_by": [views.row(editor, everything[index]) for index in shared.used_by],
         }
 
@@ -164,7 +164,7 @@ def differences(studio: Studio, difficulty: int = 0, party: int = 1) -> Reply:
 @api.read
 def draft_file(studio: Studio, path: str) -> Download:
     with opened(studio) as session:
-        found = session.aside[path].text if path in session.aside else session.editor.text(path)
+        found = session.pending[path].text if path in session.pending else session.editor.text(path)
     return Download(
         posixpath.basename(path), found.encode("utf-8", "surrogateescape"), media_type="text/plain"
     )
@@ -234,37 +234,73 @@ def set_text(studio: Studio, revision: int, path: str, typed: str) -> Reply:
 def travel(studio: Studio, revision: int, forward: bool) -> Reply:
     with opened(studio) as session:
         (session.editor.redo if forward else session.editor.undo)(revision=revision)
-        return {"state": views.state(session)}
+        return {"state": views.state(session, studio.lang)}
 
 
 @api.write
 def save(studio: Studio, revision: int) -> Reply:
     with opened(studio) as session:
         saved = session.save(revision)
-        return {"result": [backup.name for backup in saved.backups], "state": views.state(session)}
+        return {
+            "result": [backup.name for backup in saved.backups],
+            "state": views.state(session, studio.lang),
+        }
 
 
 @api.write
 def discard(studio: Studio, revision: int) -> Reply:
-    """Drop the draft that is set aside if there is one, else every unsaved change."""
     with opened(studio) as session:
-        with session.editor.step(revision=revision):
-            if not session.aside:
-                session.discard()
-            session.aside = {}
-        return {"state": views.state(session)}
+        session.discard(revision)
+        return {"state": views.state(session, studio.lang)}
 
 
 @api.write
 def restore(studio: Studio, files: dict[str, KeptFile]) -> Reply:
     """Take up the draft that a browser kept from an earlier run."""
     with opened(studio) as session:
-        session.restore({**session.aside, **files})
-        return views.state(session)
+        session.restore({**session.pending, **files})
+        return views.state(session, studio.lang)
 
 
 @api.write
-def take_up_aside(studio: Studio, revision: int) -> Reply:
+def resolve(studio: Studio, revision: int, mine: bool) -> Reply:
     with opened(studio) as session:
-        session.take_up_aside(revision)
-        return {"state": views.state(session)}
+        session.resolve(revision, mine=mine)
+        return {"state": views.state(session, studio.lang)}
+
+
+@api.read
+def mod_choices(studio: Studio) -> Reply:
+    imported = as_mod.importer(studio)
+    return {"folders": as_mod.folders(studio), "importer": imported.mod if imported else None}
+
+
+@api.write
+def save_as_mod(studio: Studio, revision: int, mod_id: str, folder: str) -> Reply:
+    with opened(studio) as session, session.editing(revision):
+        written = as_mod.save_into(studio, session, mod_id, folder)
+        return {"result": written, "state": views.state(session, studio.lang)}
+
+
+@api.read
+def mod_zip(studio: Studio, revision: int, mod_id: str) -> Download:
+    with opened(studio) as session, session.editing(revision):
+        data = as_mod.zipped(studio, session, mod_id)
+    return Download(f"{mod_id}.zip", data, media_type="application/zip")
+
+
+@api.read
+def entries(studio: Studio) -> Reply:
+    return mod_entries.catalogue(studio)
+
+
+@api.read
+def preview_entry(
+    studio: Studio, kind: mod_entries.Kind, draft: Draft, difficulty: int = 0, party: int = 1
+) -> Reply:
+    return mod_entries.preview(studio, kind, draft, Kill(0, difficulty=difficulty, party=party))
+
+
+@api.write
+def save_entry(studio: Studio, kind: mod_entries.Kind, draft: Draft) -> Reply:
+    return mod_entries.save(studio, kind, draft)

@@ -13,11 +13,17 @@ from modwright_loot.studio import Loot, Question, own_or_sample
 from modwright_odds import ObservedRow, OddsRow, Tally, compare
 from modwright_studio import Studio
 
+from ..spelling import spellings
+
 Data = dict[str, Any]
 
 messages = Messages(__package__)
 
 _BATCH = 200
+
+
+def _searchable(names: dict[str, str]) -> list[Data]:
+    return [{"id": id, "name": name, "also": spellings(name)} for id, name in names.items()]
 
 
 class RuleLoot(Loot):
@@ -33,11 +39,9 @@ class RuleLoot(Loot):
         return bool(studio.content().entries("drop_rule"))
 
     def catalogue(self) -> Data:
-        items = self._items.items()
-        return {
-            "subjects": [{"id": key, "name": self._name(key)} for key in self._sources],
-            "items": [{"id": key, "name": self._table.name("item", item) or key} for key, item in items],
-        }
+        subjects = {key: self._name(key) for key in self._sources}
+        items = {key: self._table.name("item", item) or key for key, item in self._items.items()}
+        return {"subjects": _searchable(subjects), "items": _searchable(items)}
 
     def choices(self, kill: Question) -> Data:
         return {"chosen": {"source": kill.source or next(iter(self._sources))}}

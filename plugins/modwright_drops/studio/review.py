@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 from modwright import Refusal
-from modwright_drops import Editor, Kill
+from modwright_drops import DropTable, Editor, Kill
 
 from .session import Session
 from .views import SOURCE_KINDS
@@ -18,29 +17,19 @@ _FILE_HEADING = re.compile(r"^--- (.*)\n\+\+\+ \1\n", re.MULTILINE)
 
 
 def differences(session: Session) -> list[dict[str, str]]:
-    """For each file, what saving would change, or else what taking up the draft that is set aside would."""
-    editor = session.editor
-    if not session.aside:
-        diffs = _FILE_HEADING.split(editor.diff())
-        labels = [label.replace("\\", "/").lower() for label in diffs[1::2]]
-        return [
-            {
-                "path": path,
-                "diff": "".join(d for at, d in zip(labels, diffs[2::2], strict=True) if at.endswith(path)),
-            }
-            for path in editor.changed()
-        ]
+    """For each file, what saving would change, or else what the pending draft would if it won."""
+    editor = session.with_pending() if session.pending else session.editor
+    parts = _FILE_HEADING.split(editor.diff())
+    diffs = dict(zip((label.replace("\\", "/").lower() for label in parts[1::2]), parts[2::2], strict=True))
     found = []
-    for path, file in session.aside.items():
-        now = editor.text(path) if path in editor.paths() else ""
-        lines = difflib.unified_diff(now.splitlines(), file.text.splitlines(), path, path, n=2, lineterm="")
-        found.append({"path": path, "diff": "\n".join(lines)})
+    for path in editor.changed():
+        found.append({"path": path, "diff": "".join(diffs[label] for label in diffs if label.endswith(path))})
     return found
 
 
 def changed_sources(session: Session, difficulty: int, party: int) -> list[dict[str, Any]]:
     """Each source whose records or lists differ, with the items whose odds do. A pair is before and after."""
-    if session.aside or not session.editor.changed():
+    if session.pending or not session.editor.changed():
         return []
     try:
         editors = session.saved(), session.editor
@@ -71,11 +60,16 @@ def _by_source(editor: Editor) -> dict[tuple[str, int], list[object]]:
 
 
 def _moved(editors: tuple[Editor, Editor], kill: Kill) -> list[dict[str, Any]]:
-    sides = [{row.item: row for row in editor.table().odds(kill).rows} for editor in editors]
-    moved = []
+    items = item_odds((editors[0].table(), editors[1].table()), kill)
+    return [item for item in items if len(set(zip(item["chance"], item["expected"], strict=True))) > 1]
+
+
+def item_odds(tables: tuple[DropTable, DropTable], kill: Kill) -> list[dict[str, Any]]:
+    """Each item of a kill, with its chance and mean count before and after."""
+    sides = [{row.item: row for row in table.odds(kill).rows} for table in tables]
+    items = []
     for item, row in (sides[0] | sides[1]).items():
         odds = [(side[item].chance, side[item].expected) if item in side else (0, 0) for side in sides]
-        if odds[0] != odds[1]:
-            chance, expected = zip(*odds, strict=True)
-            moved.append({"name": row.name or str(item), "chance": chance, "expected": expected})
-    return moved
+        chance, expected = zip(*odds, strict=True)
+        items.append({"name": row.name or str(item), "chance": chance, "expected": expected})
+    return items

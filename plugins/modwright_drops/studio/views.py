@@ -10,6 +10,7 @@ from typing import Any
 from modwright import Refusal
 from modwright_drops import Editor, Record, SharedList
 
+from ..spelling import folded
 from .session import Session
 
 SOURCE_KINDS = {0: "monster", 1: "apc"}
@@ -17,13 +18,14 @@ RATE_SCALE = 1_000_000
 _SUGGESTIONS = 50
 
 
-def state(session: Session) -> dict[str, Any]:
+def state(session: Session, lang: str) -> dict[str, Any]:
     editor = session.editor
     try:
         counts = {"records": len(editor.records()), "lists": len(editor.shared_lists())}
     except Refusal:
         counts = None
     severities = [finding.severity for finding in (*editor.findings(), *editor.name_warnings)]
+    notices, session.notices = session.notices, []
     return {
         "session": session.id,
         "revision": editor.revision,
@@ -35,7 +37,10 @@ def state(session: Session) -> dict[str, Any]:
         "paths": editor.paths(),
         "changed": editor.changed(),
         "kept": {path: dict(file) for path, file in session.kept().items()},
-        "aside": bool(session.aside),
+        "pending": bool(session.pending),
+        "conflicts": [conflict._asdict() for conflict in session.conflicts],
+        "unreadable": session.unreadable.render(lang) if session.unreadable else None,
+        "notices": notices,
         "counts": counts,
         "errors": severities.count("error"),
         "problems": len(severities),
@@ -106,16 +111,20 @@ def item_names(editor: Editor, items: Iterable[int]) -> dict[int, str]:
     return {item: editor.name("item", item) for item in items}
 
 
-def suggestions(editor: Editor, kind: str, typed: str) -> list[tuple[int, str]]:
-    """Ids and names that fit what was typed, those that the table already uses first."""
-    wanted = typed.strip().casefold()
+def suggestions(editor: Editor, kind: str, typed: str) -> list[tuple[int, str, bool]]:
+    """Ids and names that fit what was typed, those that the table already uses first.
+
+    With each, whether what was typed is its whole name.
+    """
+    wanted = folded(typed.strip())
     ids = dict.fromkeys([*_used_ids(editor, kind), *editor.known_ids(kind)])
     if wanted.isdecimal():
         # A name may cost the reading of a script, so digits are matched with ids alone.
         found = (id for id in ids if str(id).startswith(wanted))
     else:
-        found = (id for id in ids if wanted in editor.name(kind, id).casefold())
-    return [(id, editor.name(kind, id)) for id in islice(found, _SUGGESTIONS)]
+        found = (id for id in ids if wanted in folded(editor.name(kind, id)))
+    names = {id: editor.name(kind, id) for id in islice(found, _SUGGESTIONS)}
+    return [(id, name, bool(wanted) and folded(name) == wanted) for id, name in names.items()]
 
 
 def _used_ids(editor: Editor, kind: str) -> Iterator[int]:

@@ -22,17 +22,19 @@ function inTurn(action) {
 }
 
 async function accept(next) {
+  next.notices.forEach((text) => toast(text, "warning"));
   const kept = store.load();
   let ours = !kept || kept.session === next.session;
   if (!ours) {
     // It is from an earlier run, and stays in the store until this one has taken it.
     const restored = await call("restore", { files: kept.files }).catch(() => null);
-    if (restored?.changed.length && !restored.aside) toast(t("restored"));
+    if (restored?.changed.length && !restored.pending) toast(t("restored"));
     [next, ours] = [restored ?? next, Boolean(restored)];
   }
   if (ours && Object.keys(next.kept).length) store.save({ session: next.session, files: next.kept });
   else if (ours) store.clear();
-  const mark = ({ revision, aside, changed }) => `${revision} ${aside} ${changed}`;
+  const mark = ({ revision, pending, changed, unreadable }) =>
+    `${revision} ${pending} ${changed} ${unreadable}`;
   const moved = mark(state) !== mark(next);
   Object.assign(state, next);
   if (moved) released.then(() => listeners.forEach((listener) => listener()));

@@ -19,17 +19,20 @@ const suggested = new Map();
 
 export const refusal = (message) => new StudioError([{ severity: "error", message }]);
 
-/** An input's whole number, however a keyboard or a spreadsheet spelled it. An id may be given by its name. */
+/** A whole number, however a keyboard or a spreadsheet spelled it; null for any other text. */
+export function wholeNumber(typed) {
+  const text = typed.normalize("NFKC").trim();
+  return /^-?(\d{1,15}|\d{1,3}([, _]\d{3}){1,4})$/.test(text) ? Number(text.replace(/[, _]/g, "")) : null;
+}
+
+/** An input's whole number. An id may be given by its name. */
 export function whole(input) {
-  const text = input.value.normalize("NFKC").trim();
-  if (/^-?(\d{1,15}|\d{1,3}([, _]\d{3}){1,4})$/.test(text)) return Number(text.replace(/[, _]/g, ""));
+  const text = input.value.trim();
+  if (wholeNumber(text) !== null) return wholeNumber(text);
   const { kind } = input.dataset;
-  const offered = [...(suggested.get(kind)?.list.options ?? [])];
-  const meant = offered.filter(
-    (option) => text && option.label.normalize("NFKC").toLowerCase() === text.toLowerCase(),
-  );
-  if (meant.length === 1) return Number((input.value = meant[0].value));
-  throw refusal(t(kind ? "needs_id" : "needs_whole", { field: input.getAttribute("aria-label") }));
+  const meant = suggested.get(kind)?.named.get(input.value) ?? [];
+  if (meant.length === 1) return Number((input.value = meant[0]));
+  throw refusal(t(kind ? "needs_id" : "needs_whole", { field: input.getAttribute("aria-label"), text }));
 }
 
 export const wholeOrNothing = (input) => (input.value.trim() ? whole(input) : undefined);
@@ -53,14 +56,24 @@ function suggestions(kind) {
   if (!suggested.has(kind)) {
     const list = document.body.appendChild(h("datalist", { id: `known-${kind}` }));
     const find = latest((typed) => call("suggest", { kind, typed }));
+    const named = new Map();
     const offer = async (typed) => {
       const { found } = await find(typed).catch(() => ({ found: [] }));
+      const exact = found.filter(([, name]) => name === typed);
+      const meant = exact.length ? exact : found.filter(([, , isWholeName]) => isWholeName);
+      named.set(
+        typed,
+        meant.map(([id]) => id),
+      );
+      // The browser shows only the options that contain what was typed, which the other script's do not.
+      const label = (name) =>
+        /^\d*$/.test(typed) || name.toLowerCase().includes(typed.toLowerCase()) ? name : `${name} (${typed})`;
       fill(
         list,
-        found.map(([id, name]) => h("option", { value: id, label: name })),
+        found.map(([id, name]) => h("option", { value: id, label: label(name) })),
       );
     };
-    suggested.set(kind, { list, offer: debounce(offer, 120) });
+    suggested.set(kind, { list, named, offer: debounce(offer, 120) });
   }
   return suggested.get(kind);
 }
@@ -85,6 +98,16 @@ export function idInput(label, kind, value, send, more = {}) {
   return input;
 }
 
+// What a form refused would otherwise leave with the form, unremarked.
+const refusing = new Map();
+new MutationObserver(() => {
+  for (const [element, refused] of refusing) {
+    if (element.isConnected) continue;
+    refusing.delete(element);
+    for (const { message } of refused.values()) toast(t("not_taken", { message }), "error");
+  }
+}).observe(document.body, { childList: true, subtree: true });
+
 /** A form that was read at a revision. It shows in `faults` why what was typed is not in the draft. */
 function formAt(revision) {
   const refused = new Map();
@@ -97,12 +120,14 @@ function formAt(revision) {
       await edit(form, name, values(), { shown: true });
     } catch (error) {
       if (!error.diagnostics) throw error;
-      if (error.stale || !form.faults.isConnected) return toast(error.message, "error");
+      if (error.stale) return toast(error.message, "error");
+      if (!form.faults.isConnected) return toast(t("not_taken", { message: error.message }), "error");
       fault = { input, message: error.message };
     }
     refused.get(group)?.input?.removeAttribute("aria-invalid");
     refused.delete(group);
     if (fault) refused.set(group, fault);
+    refusing.set(form.faults, refused);
     fault?.input?.setAttribute("aria-invalid", "true");
     fill(
       form.faults,
@@ -133,13 +158,13 @@ export function formPane(element, build) {
 
 /** A dialog that stays, with what was typed, until `submit` succeeds. Gives its result, or undefined. */
 export async function formDialog(title, body, label, submit, kind = "primary") {
-  const faults = h("div", { role: "alert" });
+  const faults = h("div", { role: "alert", tabindex: -1, hidden: true });
   const onkeydown = (event) => {
     if (event.key !== "Enter" || event.isComposing || !event.target.matches("input")) return;
     event.preventDefault();
     content.closest("dialog").querySelector("footer button:last-child").click();
   };
-  const content = h(".stack.asking", { onkeydown }, body, faults);
+  const content = h(".stack.asking", { onkeydown }, faults, body);
   while (
     await dialog(title, content, [
       [false, t("cancel")],
@@ -151,7 +176,9 @@ export async function formDialog(title, body, label, submit, kind = "primary") {
     } catch (error) {
       if (!error.diagnostics) throw error;
       if (error.stale) return void toast(error.message, "error");
+      // First in the dialog, and focused, so that a long body cannot push it out of sight.
       fill(faults, diagnosticList(error.diagnostics));
+      Object.assign(faults, { hidden: false, autofocus: true });
     }
   }
 }

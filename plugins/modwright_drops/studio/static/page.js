@@ -15,34 +15,48 @@ import {
   t,
   tabs,
 } from "/static/studio.js";
+import { saveAsMod } from "./as-mod.js";
 import { balanceView } from "./balance.js";
 import { ask, edit, flush, onDraftChanged, state, sync } from "./draft.js";
 import { listsView } from "./lists.js";
+import { modRulesView } from "./mod-rules.js";
 import { recordsView } from "./records.js";
-import { asideView, discard, review } from "./saving.js";
+import { conflictView, discard, review } from "./saving.js";
 import { hasUnsentText, textView } from "./text.js";
 import { placeLink } from "./words.js";
 
-// A view is an `element` with `refresh()`, and perhaps `add()`.
+// A view is an `element` with `refresh()`, and perhaps `add()` and `save()`.
 const TABS = {
   records: recordsView,
   lists: listsView,
   balance: balanceView,
   text: textView,
   problems: problemsView,
+  rules: modRulesView,
 };
 const FORMS = ["records", "lists", "balance"];
 
 export default async function start(root) {
-  const [tabBar, body] = [h("div"), h(".view")];
+  const [banner, tabBar, body] = [h(".stack.tight"), h("div"), h(".view")];
   let current = null;
-  const travel = (forward) => edit(state, "travel", { forward });
+  // The mods' own rules are no part of the table's draft, or of its history.
+  const showsDraft = () => address.get("tab") !== "rules" || state.pending;
+  const travel = (forward) => showsDraft() && edit(state, "travel", { forward });
 
   async function draw() {
     const tab = address.among("tab", Object.keys(TABS));
-    const make = state.aside ? asideView : !state.counts && FORMS.includes(tab) ? problemsView : TABS[tab];
-    controls.update();
-    tabBar.hidden = state.aside;
+    const make = state.pending
+      ? conflictView
+      : !state.counts && FORMS.includes(tab)
+        ? problemsView
+        : TABS[tab];
+    controls.update(showsDraft());
+    const notices = [
+      state.is_sample && notice("info", t("sample")),
+      state.unreadable && notice("error", t("unreadable_source", { reason: state.unreadable })),
+    ].filter(Boolean);
+    fill(banner, notices).hidden = !notices.length || !showsDraft();
+    tabBar.hidden = state.pending;
     const size = (count, tone) => count > 0 && badge(number(count), tone);
     const badges = {
       records: size(state.counts?.records),
@@ -73,16 +87,19 @@ export default async function start(root) {
   await sync();
   const controls = headControls(travel);
   if (hasUnsentText()) address.set({ tab: "text" });
-  fill(root, h(".workbench.drops", state.is_sample && notice("info", t("sample")), tabBar, body));
+  fill(root, h(".workbench.drops", banner, tabBar, body));
 
   onDraftChanged(draw);
-  onFilesChanged(sync);
+  onFilesChanged(() => sync().then(() => showsDraft() || draw()));
   addEventListener("focus", () => sync().catch(() => {}));
   address.onChange(() => (flush(), draw()));
-  // In the search box, undo belongs to the search.
+  // In the search box and in a mod's rule, undo belongs to the field.
   root.addEventListener(
     "keydown",
-    (event) => event.target.type === "search" && /^[zy]$/i.test(event.key) && event.stopPropagation(),
+    (event) =>
+      (event.target.type === "search" || !showsDraft()) &&
+      /^[zy]$/i.test(event.key) &&
+      event.stopPropagation(),
   );
   const leavingField = (action) => () => (
     document.activeElement.matches("input.id") && document.activeElement.blur(),
@@ -98,7 +115,7 @@ export default async function start(root) {
   shortcut(
     "mod+s",
     t("save.button"),
-    leavingField(() => state.aside || review()),
+    leavingField(() => (showsDraft() ? state.pending || review() : current?.save?.())),
   );
   shortcut("n", t("add.key"), () => current?.add?.());
   draw();
@@ -113,16 +130,20 @@ function headControls(travel) {
     kind: "primary",
     icon: "save",
   });
-  actions(status, drop, undo, redo, save);
-  const update = () => {
+  const asMod = button(t("as_mod.button"), saveAsMod);
+  const update = (isShown) => {
+    actions(isShown && [status, drop, undo, redo, asMod, save]);
     const count = state.changed.length;
-    fill(status, !state.aside && (count ? badge(t("unsaved", { count }), "accent") : badge(t("all_saved"))));
+    fill(
+      status,
+      !state.pending && (count ? badge(t("unsaved", { count }), "accent") : badge(t("all_saved"))),
+    );
     [undo.disabled, redo.disabled, save.disabled] = [
-      !state.can_undo || state.aside,
-      !state.can_redo || state.aside,
-      state.aside,
+      !state.can_undo || state.pending,
+      !state.can_redo || state.pending,
+      state.pending,
     ];
-    drop.hidden = !count || state.aside;
+    asMod.hidden = drop.hidden = !count || state.pending;
   };
   return { update };
 }

@@ -13,7 +13,6 @@ import {
   notice,
   number,
   percent,
-  rich,
   t,
   table,
   toast,
@@ -23,7 +22,7 @@ import { formDialog } from "./fields.js";
 import { sourceName } from "./words.js";
 
 /** Where lines were replaced one for one, mark the tokens that differ: a record is 17 numbers that look alike. */
-function withTokensMarked(view) {
+export function withTokensMarked(view) {
   const tokens = (line) => line.textContent.split(/(\s+)/);
   const run = (line, kind) => {
     const lines = [];
@@ -54,9 +53,10 @@ function fileDifferences(files) {
   });
 }
 
+export const move = (worded, [was, now]) => (was === now ? worded(now) : `${worded(was)} → ${worded(now)}`);
+
 /** Which sources are touched, and how their odds move. */
 function summary(sources, kill) {
-  const move = (worded, [was, now]) => (was === now ? worded(now) : `${worded(was)} → ${worded(now)}`);
   const rows = sources.flatMap(({ items, ...source }) =>
     (items.length ? items : [null]).map((item, at) => ({ source: at ? null : source, item })),
   );
@@ -105,7 +105,7 @@ export async function review() {
   };
   return formDialog(
     t("save.title"),
-    [h("p.muted", t("save.hint", { name: state.name })), body, h("small", rich(t("save.as_mod")))],
+    [h("p.muted", t("save.hint", { name: state.name })), body],
     t("save.submit"),
     submit,
   );
@@ -117,17 +117,26 @@ export async function discard() {
     await edit(state, "discard");
 }
 
-export function asideView() {
+export function conflictView() {
   const element = h(".stack.scroll");
   const refresh = async () => {
     const shown = await ask("differences");
-    const choice = (name, label, kind) => button(t(label), () => edit(shown, name), { kind });
     const choices = h(
-      ".row",
-      choice("take_up_aside", "aside.keep"),
-      choice("discard", "aside.drop", "danger"),
+      ".row.wrap",
+      button(t("conflict.mine"), () => edit(shown, "resolve", { mine: true })),
+      button(t("conflict.theirs"), () => edit(shown, "resolve", { mine: false })),
+      button(t("conflict.drop"), discard, { kind: "danger" }),
     );
-    fill(element, notice("warning", t("aside.about"), choices), fileDifferences(shown.files));
+    const conflicts = state.conflicts.map(({ path, id, kind }) =>
+      h("li", h("code", id || path), " ", t(`conflict.${kind}`)),
+    );
+    fill(
+      element,
+      notice("warning", t("conflict.about")),
+      h(".panel", h(".body.stack.tight", h("ul.conflicts", conflicts), choices)),
+      h("p.muted", t("conflict.below")),
+      fileDifferences(shown.files),
+    );
   };
   return { element, refresh };
 }

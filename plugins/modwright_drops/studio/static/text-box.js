@@ -20,6 +20,8 @@ function needsEveryLine({ key, ctrlKey, metaKey }) {
 
 export function textBox(label, { onInput, onBlur }) {
   const box = h("textarea", {
+    // Until it holds a file, there is nothing to type into.
+    disabled: true,
     wrap: "off",
     spellcheck: "false",
     "aria-label": label,
@@ -130,6 +132,7 @@ export function textBox(label, { onInput, onBlur }) {
     /** Show another text. A new version of the same file opens where it first differs. */
     replace(written, isSameFile) {
       const [old, now] = [text(), written.replace(/\r\n?/g, "\n")];
+      box.disabled = false;
       let same = 0;
       while (isSameFile && same < now.length && old[same] === now[same]) same++;
       if (!isSameFile || old !== now) show(now, same);

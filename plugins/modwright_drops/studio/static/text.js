@@ -21,7 +21,7 @@ import { placeLink } from "./words.js";
 const store = draft("typing");
 
 /** What was typed but is not in the draft yet: its `path`, its `text` and the `view` that it was typed into. */
-let unsent = store.load();
+let unsent = store.load()?.view ? store.load() : null;
 addEventListener("pagehide", () => unsent && store.save(unsent));
 
 export const hasUnsentText = () => Boolean(unsent);
