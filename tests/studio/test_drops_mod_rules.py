@@ -52,7 +52,7 @@ def press(scope, name):
 
 
 def choose(page, id):
-    page.get_by_role("listbox").get_by_text(id, exact=True).click()
+    page.get_by_role("listbox").get_by_text(id.partition(":")[2], exact=True).click()
     expect(page.locator(".form h2")).to_have_text(id)
 
 
@@ -78,7 +78,7 @@ def test_a_bad_value_is_named_kept_and_not_saved(page, file):
     choose(page, "ogres:gem")
     expect(control(page, "rates.0")).to_have_value("12a")
     press(page, "Save")
-    expect(page.locator(".form").get_by_role("alert")).to_contain_text("12a")
+    expect(page.locator(".odds").get_by_role("alert")).to_contain_text("12a")
     press(page, "Revert")
     expect(control(page, "rates.0")).to_have_value("100000")
     assert file.read_text("utf-8") == RULES

@@ -54,7 +54,10 @@ const askPreview = (kind, edited) => call("preview_entry", { kind, draft: edited
 export function modRulesView() {
   let [catalogue, open] = [null, null];
   const row = (entry) => [
-    twoLines(entry.id, [t(`rules.${entry.kind}`), entry.source].filter(Boolean).join(" · ")),
+    twoLines(
+      entry.id.split(":")[1],
+      [entry.source || t(`rules.${entry.kind}`), entry.mod].filter(Boolean).join(" · "),
+    ),
     keyOf(entry) in unsaved() && badge(t("rules.unsaved"), "accent"),
   ];
   const choose = (entry) => (address.set({ entry: keyOf(entry) }), showEntry(entry));
@@ -65,6 +68,8 @@ export function modRulesView() {
     h("div"),
     h("div", { hidden: true }),
   ];
+  // Beside the form, so that a long message never covers the field that it is about.
+  const faults = h(".faults.stack.tight", { role: "alert" });
 
   /** The saved entries, then those that exist only as forms. */
   function entries() {
@@ -114,7 +119,7 @@ export function modRulesView() {
   const forget = (entry) => (keep(keyOf(entry), null), (open = null), refresh());
 
   function entryForm(entry, edited) {
-    const [key, faults] = [keyOf(entry), h(".faults.stack.tight", { role: "alert" })];
+    const key = keyOf(entry);
     const canSave = catalogue.writable.length > 0;
     const ask = latest(() => askPreview(entry.kind, edited));
 
@@ -205,7 +210,6 @@ export function modRulesView() {
         canSave && edited.item && trash,
       ),
       h(".body.scroll.stack", !canSave && notice("info", t("rules.read_only")), fields),
-      faults,
       h(
         "footer.row",
         canSave && h("label.row", h("span.label", t("rules.into")), where),
@@ -270,6 +274,7 @@ export function modRulesView() {
     h("header", h("h2", t("rules.preview"))),
     h(
       ".scroll",
+      faults,
       h(".body.stack.tight", choice("difficulty", [..."01234"]), choice("party", [..."1234"])),
       results,
     ),
