@@ -1,4 +1,5 @@
-from kit import write_mod
+from game_kit import does, relic, write_base
+from kit import cli_json, write_mod
 from studio_kit import expect
 
 WIDE_EYE = """
@@ -19,7 +20,7 @@ def test_a_fault_is_shown_on_its_line_and_goes_when_the_file_is_mended(serve, vi
     write_mod(tmp_path, "lashes", manifest='[depends]\neyes = "*"')
     page = visit(serve(mods=tmp_path), "/mods")
     expect(page.locator(".aside a")).to_contain_text(["eyes", "lashes"])
-    expect(page.locator(".diagnostic header")).to_have_text("Red linevision-too-wide")
+    expect(page.locator(".diagnostic .code")).to_have_text(["vision-too-wide", "dependency-skipped"])
 
     page.get_by_role("link", name="eyes/items.toml:5").click()
     page.reload()
@@ -86,3 +87,33 @@ def test_a_filter_never_says_that_everything_loads_when_something_does_not(serve
     expect(page.locator(".empty")).to_contain_text("None in this mod, but others have some")
     page.goto(f"{running.origin}/mods?mod=removed")
     expect(page.locator(".diagnostic header")).to_have_text("Red linevision-too-wide")
+
+
+def test_the_findings_are_those_of_check(serve, tmp_path):
+    write_mod(tmp_path, "eyes", WIDE_EYE)
+    write_mod(tmp_path, "lashes", manifest='[depends]\neyes = "*"')
+    write_mod(tmp_path, "cheap", price(5))
+    write_mod(tmp_path, "dear", price(70))
+    shown = serve(mods=tmp_path).call("mods/overview")["diagnostics"]
+    checked = cli_json("check", tmp_path, status=1)["diagnostics"]
+    assert sorted(each["code"] for each in shown) == sorted(each["code"] for each in checked)
+
+
+def test_a_mods_history_has_the_entries_that_it_patches(serve, visit, tmp_path):
+    page = visit(serve(mods=write_mod(tmp_path, "cheap", price(5))), "/mods?tab=history&mod=cheap")
+    expect(page.locator(".detail h2")).to_have_text("Morning Order")
+
+
+def test_bounds_show_their_sum_and_a_budget_that_two_mods_pass(serve, visit, tmp_path):
+    budget = (
+        '[red_line.energy]\nbudget = { effect = "gain_energy", per = "turn", at_most = 3 }\nreason = "No."'
+    )
+    base = write_base(tmp_path, more=budget)
+    write_mod(tmp_path / "mods", "one", relic("tea", does("turn_start", "gain_energy", 2)))
+    write_mod(tmp_path / "mods", "two", relic("rum", does("turn_start", "gain_energy", 3)))
+    page = visit(serve(base=base, mods=tmp_path / "mods"), "/mods?tab=bounds&mod=two")
+    turn = page.locator(".bounds tbody tr").last
+    expect(turn.locator("td")).to_contain_text(["gain_energy", "turn", "5", "3", "tea 2"])
+    expect(turn.locator(".badge.warning")).to_have_text("5")
+    turn.get_by_role("link", name="rum").click()
+    expect(page.locator("[name='rules.0.do.0.amount']")).to_have_value("3")

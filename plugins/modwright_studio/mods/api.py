@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write
+from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write, rules
 from modwright.files import as_toml
 from modwright_studio import Api, Studio
 
@@ -23,13 +23,10 @@ def overview(studio: Studio) -> dict[str, Any]:
     content, diagnostics = _content(studio), _diagnostics(studio)
     loaded = content.mods if content else {}
     blamed = dict.fromkeys((*(content.skipped if content else ()), *(d.mod for d in diagnostics if d.mod)))
-    # That a dependent was set aside is said only by the load that skipped it.
-    knock_on = [d for d in content.diagnostics if d.code == "dependency-skipped"] if content else []
     return {
         "mods": [_described(mod, content) for mod in loaded.values() if content],
         "set_aside": [name for name in blamed if name not in loaded],
         "diagnostics": diagnostics,
-        "knock_on": knock_on,
         "allowed": content.allowed if content else (),
         "changes": list(_changes(content)) if content else [],
         "files": [{"file": file, "mod": mod} for file, (mod, _) in _files(studio).items()],
@@ -68,6 +65,12 @@ def history(studio: Studio, kind: str, id: str) -> dict[str, Any]:
 
 
 @api.read
+def bounds(studio: Studio) -> list[dict[str, Any]]:
+    content = studio.content()
+    return studio.cached("mods.bounds", lambda: [_bound(content, each) for each in rules.bounds(content)])
+
+
+@api.read
 def source(studio: Studio, file: str) -> str:
     """The text of a file that `overview` lists. The name is looked up, never opened."""
     if file not in (files := _files(studio)):
@@ -78,6 +81,20 @@ def source(studio: Studio, file: str) -> str:
     if found.size > _LARGEST_MIB * 2**20:
         raise Refusal(messages.text("too_long", file=file, limit=_LARGEST_MIB))
     return found.read_bytes().decode("utf-8-sig", "replace")
+
+
+def _bound(content: Content, bound: rules.Bound) -> dict[str, Any]:
+    budgets = content.game.budgets if content.game else ()
+    limits = [each.at_most for each in budgets if (each.effect, each.per) == (bound.effect, bound.per)]
+    budget = min(limits, default=None)
+    return bound.to_json() | {
+        "budget": budget,
+        "over": budget is not None and (bound.at_most is None or bound.at_most > budget),
+        "parts": [
+            {"kind": e.kind, "id": e.id, "name": content.text(e.kind, e.id), "gives": bound.parts[e.id]}
+            for e in bound.entries
+        ],
+    }
 
 
 def _content(studio: Studio) -> Content | None:
@@ -91,11 +108,20 @@ def _diagnostics(studio: Studio) -> tuple[Diagnostic, ...]:
     """What `modwright check` would report now."""
 
     def check() -> tuple[Diagnostic, ...]:
+        content = _content(studio)
+        if content and not content.skipped:
+            return content.diagnostics
         try:
-            content = studio.content()
-            return (studio.load(studio.request.mods) if content.skipped else content).diagnostics
+            found = studio.load(studio.request.mods).diagnostics
         except LoadError as error:
-            return error.diagnostics
+            found = error.diagnostics
+        # Why a mod with no error of its own is lost is said only by the load that skipped it.
+        blamed = {each.mod for each in found if each.severity == "error"}
+        rest = [each for each in (content.diagnostics if content else ()) if each.mod not in blamed]
+        return (
+            *found,
+            *(each for each in rest if each.severity == "error" or each.code == "dependency-skipped"),
+        )
 
     return studio.cached("mods.diagnostics", check)
 

@@ -18,6 +18,7 @@ import {
   t,
   tabs,
 } from "/static/studio.js";
+import { boundsView } from "./bounds.js";
 import { filesView, historyView } from "./browse.js";
 import { conflictsView, isConflict } from "./conflicts.js";
 import { sourceLinks } from "./links.js";
@@ -33,10 +34,11 @@ export default async function start(root) {
     const known = [...overview.mods.map(({ id }) => id), ...overview.set_aside];
     const mod = address.among("mod", known, "");
     const mine = (found) => !mod || found.mod === mod || found.notes.some((note) => note.mod === mod);
-    const problems = [...overview.diagnostics, ...(mod ? overview.knock_on : [])].filter(mine);
+    const problems = overview.diagnostics.filter(mine);
     const views = {
       problems: () => problemsView(overview, problems, overview.allowed.filter(mine)),
       conflicts: () => conflictsView(overview, problems, mod),
+      bounds: () => boundsView(mod),
       history: () => historyView(mod),
       files: () => filesView(overview, mod),
     };
