@@ -27,10 +27,10 @@ kinds = ["relic"]
 require = "rarity != 'common' or price <= 150"
 reason = "A first shop must be able to sell any common."
 """
-# Less than six of the entries give together, so that the search cannot stop early.
+# Each mod keeps to it, and the whole set does not, as with any large set of strangers' mods.
 BUDGET = """
 [red_line.block-budget]
-budget = { effect = "gain_block", per = "turn", at_most = 700 }
+budget = { effect = "gain_block", per = "turn", at_most = 1500 }
 reason = "More than this and no enemy matters."
 """
 EVENTS = ("turn_start", "card_played", "block_gained", "damage_dealt")
@@ -73,8 +73,7 @@ def base_with(folder: Path, more: str) -> Path:
 def speed(scratch: Path) -> Iterator[Result]:
     small, large = (write_set(scratch / f"set{mods}", relic, mods) for mods in (20, 200))
     base = base_with(scratch / "plain", RED_LINES)
-    # Its severity keeps the figure about bounds, and not about whom to blame.
-    budgeted = base_with(scratch / "budgeted", RED_LINES + BUDGET + 'severity = "warning"\n')
+    budgeted = base_with(scratch / "budgeted", RED_LINES + BUDGET)
     ours, parsing, with_budget, all_bounds = processes(
         [*MODWRIGHT, "check", "--strict", "--base", base, large],
         [sys.executable, "-c", PARSE_ONLY, large],

@@ -71,6 +71,11 @@ def test_an_entry_that_only_sets_others_off_takes_a_slot_too(tmp_path):
     assert figures(tmp_path, text, "gain_energy")["turn"] == (50, ["base:coil2", "base:coil3", "base:spark"])
 
 
+def test_an_entry_that_makes_no_difference_is_not_in_the_loadout(tmp_path):
+    text = relic("idle", does("turn_start", "gain_block")) + energy("a", 1, "block_gained", ONCE)
+    assert figures(tmp_path, text, "gain_energy")["turn"] == (1, ["base:a"])
+
+
 def test_an_effect_that_starts_a_period_makes_more_of_them(tmp_path):
     more = '[effect.extra_turn]\nargs = { amount = { range = [1, 1] } }\ncauses = ["turn_start"]'
     text = relic("clock", does("turn_start", "extra_turn", 1, 'limit = { count = 2, per = "fight" }'))

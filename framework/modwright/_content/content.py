@@ -200,6 +200,8 @@ class Content:
         self._declarations, self._entries, self._damaged = declarations, entries, damaged
         self._disabled, self._translations = disabled, translations
         self._errors_of = errors_of
+        self._shared: dict[object, Any] = {}
+        """For checks of one load that work out the same things, by a key of their own."""
         self._values: dict[str, Mapping[str, Any]] = {}
         self._reads = 0
         """How often entries were asked for, which tells `check_each` that a check needs other entries."""

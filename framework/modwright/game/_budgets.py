@@ -13,6 +13,7 @@ from .._vocabulary.game import Budget
 from ..rules._bounds.blame import errors_or_warnings, rule_place
 from ..rules._bounds.counting import Timetable
 from ..rules._bounds.search import Bound, Search
+from ..rules._bounds.shares import Index
 from ..rules._bounds.summary import Summary, summarise
 from ._wording import messages
 
@@ -25,33 +26,42 @@ Report = Callable[[str, Place, Text], Finding]
 def check_budgets(content: Content, budgets: Sequence[Budget], report: Report) -> Iterator[Finding]:
     causing = [name for name, kind in content.vocabulary.effects.items() if kind.causes]
     summaries = summarise(content, [*causing, *(budget.effect for budget in budgets)])
-    timetable = Timetable(content)
+    index = Index(summaries)
     for budget in budgets:
-        yield from _check(content, timetable, summaries, budget, report)
+        yield from _check(content, index, summaries, budget, report)
 
 
 def _check(
-    content: Content, timetable: Timetable, summaries: list[Summary], budget: Budget, report: Report
+    content: Content, index: Index, summaries: list[Summary], budget: Budget, report: Report
 ) -> list[Finding]:
+    timetable = Timetable(content)
+
     def worst(search: Search) -> Bound | None:
         bound = search.bound(budget.per, enough=budget.at_most)
         return bound if bound.at_most is None or bound.at_most > budget.at_most else None
 
     def may_cross(some: list[Summary]) -> bool:
-        return worst(Search(timetable, some, budget.effect, budget.kinds)) is not None
+        return worst(Search(timetable, Index(some), budget.effect, budget.kinds)) is not None
 
-    search = Search(timetable, summaries, budget.effect, budget.kinds)
+    search = Search(timetable, index, budget.effect, budget.kinds)
     bound = worst(search)
     if bound is None:
         return []
     finding = _finding(content, budget, bound, report)
     if finding.severity == "warning":
         return [finding]
-    return errors_or_warnings(content, [finding], search.relevant, may_cross)
+    return errors_or_warnings(content, [finding], summaries, may_cross)
+
+
+def _indexes(summary: Summary, effect: str) -> Sequence[int]:
+    """The rules that give the effect; if none does, those that set others off."""
+    numbered = list(zip(summary.indexes, summary.rules, strict=True))
+    giving = [index for index, rule in numbered if effect in dict(rule.gives)]
+    return giving or [index for index, rule in numbered if rule.causes]
 
 
 def _finding(content: Content, budget: Budget, bound: Bound, report: Report) -> Finding:
-    places = {each.entry.id: rule_place(each, each.indexes) for each in bound._summaries}
+    places = {each.entry.id: rule_place(each, _indexes(each, budget.effect)) for each in bound._summaries}
     # Of the last mod's entries, the first gives most.
     last = max(places.values(), key=content.rank)
     key = "over_budget" if bound.is_reached else "over_budget_unproved"

@@ -24,28 +24,22 @@ Table = dict[str, Any]
 
 def rule_linker(vocabulary: Vocabulary) -> EntryLinker | None:
     """None for a game that has neither renamed terms nor references in its terms."""
-    facts = [name for name, fact in vocabulary.facts.items() if fact.ref]
-    facts += [old for table, old in vocabulary.renames if table == "facts"]
-    effects = {
+    words = [name for name, fact in vocabulary.facts.items() if fact.ref]
+    words += [
         name for name, kind in vocabulary.effects.items() if any(t.ref for t in kind.arg_types.values())
-    }
-    if not (facts or effects or vocabulary.renames):
+    ]
+    words += [old for _, old in vocabulary.renames]
+    if not words:
         return None
-    mentions = re.compile("|".join(re.escape(name.rpartition(":")[2]) for name in facts) or "(?!)")
+    mentions = re.compile("|".join(re.escape(word.rpartition(":")[2]) + r"\b" for word in words))
 
     def link(data: Table, linker: Linker) -> Table:
-        if facts or vocabulary.renames or _uses(data, effects):
+        # Few entries have any of these words, and one search of their text costs far less than a walk.
+        if mentions.search(repr([data.get(key) for key in ("rules", "modifiers", "counters")])):
             return _Linking(vocabulary, mentions, linker).entry(data)
         return data
 
     return link
-
-
-def _uses(data: Table, effects: set[str]) -> bool:
-    try:
-        return any(effect["effect"] in effects for rule in data.get("rules", ()) for effect in rule["do"])
-    except (TypeError, KeyError):
-        return True
 
 
 class _Linking:

@@ -56,11 +56,11 @@ class Names:
         return ExpressionError(key, variable.start, variable.end, **values)
 
     def key_of(self, text: str) -> tuple[object, ...]:
-        """All that an expression's meaning depends on here, as the key of a cache."""
-        event = self.event and self.event.name
+        """All that an expression's meaning depends on here, but for the event, as the key of a cache."""
         if "self" not in text and "count" not in text:
-            return text, event
-        return text, event, *self.tags, *[(name, each.max) for name, each in self.counters.items()]
+            return (text,)
+        tags = [tag for tag in self.tags if tag in text]
+        return text, self.most_carried, *tags, *[(name, each.max) for name, each in self.counters.items()]
 
     def _fact(self, variable: Expr) -> Fact:
         name, where = variable.value, (variable.start, variable.end)

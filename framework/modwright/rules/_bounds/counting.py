@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..._content.content import Content
-from .loadouts import heaviest
-from .summary import Pace, RuleSummary, Summary
+from .loadouts import fill
+from .shares import Holders, Share, Shares
+from .summary import Pace, Summary
 
 Count = float
 """A whole number, or infinity."""
@@ -70,70 +72,60 @@ class Timetable:
 
 
 class Counting:
-    """Upper bounds for the loadouts that hold the chosen entries and any of the candidates that fit.
+    """Upper bounds for the loadouts that hold the chosen entries, none of the excluded, and any others.
 
-    Each event is counted with the candidates that cause it most, so the counts are exact only if all those
-    fit together. `relied_on` has them.
+    Each event is counted with the entries that cause it most, so the counts are exact only if all those fit
+    together. `relied_on` has them.
     """
 
     def __init__(
-        self, timetable: Timetable, chosen: Sequence[Summary], candidates: Sequence[Summary]
+        self, timetable: Timetable, shares: Shares, chosen: Sequence[Summary], excluded: Collection[Summary]
     ) -> None:
-        self.timetable, self.chosen, self.candidates = timetable, chosen, candidates
+        self.timetable, self.shares, self.chosen = timetable, shares, chosen
+        self._decided = {*chosen, *excluded}
         self.relied_on: dict[Summary, None] = {}
         self.work = 0
-        self._causers: dict[str, list[Summary]] = {}
-        for summary in (*chosen, *candidates):
-            for event in {event for rule in summary.rules for event, _ in rule.causes}:
-                self._causers.setdefault(event, []).append(summary)
         self._events: dict[Stretch, dict[str, Count]] = {}
         self._firings: dict[Stretch, dict[Pace, Count]] = {}
 
-    def given(self, effect: str, stretch: Stretch) -> dict[Summary, Count]:
-        """The entries that give most of an effect, and what each gives."""
+    def given(self, stretch: Stretch) -> dict[Summary, Count]:
+        """The entries that give most of the effect, and what each gives."""
         self._solve(stretch)
-        givers = [*self.chosen, *self.candidates]
-        return self._best(givers, stretch, lambda rule: _share(rule.gives, effect))
+        return self._best(self.shares.giving, stretch)
 
-    def _best(
-        self, summaries: Iterable[Summary], stretch: Stretch, per_firing: Callable[[RuleSummary], int]
-    ) -> dict[Summary, Count]:
-        totals = {}
-        for summary in summaries:
-            self.work += 1
-            total = self._total(summary, stretch, per_firing)
-            if total:
-                totals[summary] = total
-        best = {summary: totals.pop(summary) for summary in self.chosen if summary in totals}
-        for summary in heaviest(self.chosen, totals):
-            best[summary] = totals[summary]
-        return best
+    def _best(self, holders: Holders, stretch: Stretch) -> dict[Summary, Count]:
+        self.work += len(holders.by_share)
+        totals = [(self._total(share, stretch), entries) for share, entries in holders.by_share.items()]
+        totals.sort(key=itemgetter(0), reverse=True)
+        # Groups of slots nest, so taking the heaviest first is exact.
+        heaviest = (
+            each for total, entries in totals if total for each in entries if each not in self._decided
+        )
+        loadout = [each for each in self.chosen if each in holders.share_of]
+        loadout += fill(self.chosen, heaviest, holders.rooms)
+        best = {each: self._total(holders.share_of[each], stretch) for each in loadout}
+        return {each: total for each, total in best.items() if total}
 
-    def _total(self, summary: Summary, stretch: Stretch, per_firing: Callable[[RuleSummary], int]) -> Count:
+    def _total(self, share: Share, stretch: Stretch) -> Count:
+        known = self._firings[stretch]
         total: Count = 0
-        paid_for = []
-        for rule in summary.rules:
-            amount = per_firing(rule)
-            if amount and rule.costs_charge:
-                paid_for.append((amount, rule.pace))
-            elif amount:
-                total += times(amount, self.firings(rule.pace, stretch))
-        return total + self._on_charges(summary, paid_for, stretch) if paid_for else total
+        for amount, pace in share.free:
+            total += amount * (known[pace] if pace in known else self.firings(pace, stretch))
+        return total + self._on_charges(share, stretch) if share.paid_for else total
 
-    def _on_charges(self, summary: Summary, rules: list[tuple[int, Pace]], stretch: Stretch) -> Count:
+    def _on_charges(self, share: Share, stretch: Stretch) -> Count:
         """What rules give that share charges: those that give most for a charge get them first."""
-        assert summary.charges
-        count, per = summary.charges
-        earned = sum(times(rule.earns, self.firings(rule.pace, stretch)) for rule in summary.rules)
-        # Each event can spend what one period holds, in each period that the event can come in.
-        alone = {on: self._periods_with(on, per, stretch) for on in {pace.on for _, pace in rules}}
-        periods = min(sum(alone.values()), self._periods_with(None, per, stretch))
-        left = times(count, periods) + earned
-        spent_by_use = any(pace.on in self.timetable.used_one_at_a_time for _, pace in rules)
+        assert share.charges
+        count, per = share.charges
+        events = {pace.on for _, pace in share.paid_for}
+        earned = sum(amount * self.firings(pace, stretch) for amount, pace in share.earning)
+        periods = sum(self._periods_with(event, per, stretch) for event in events)
+        left = times(count, min(periods, self._periods_with(None, per, stretch))) + earned
+        spent_by_use = not events.isdisjoint(self.timetable.used_one_at_a_time)
         total: Count = 0
-        for amount, pace in sorted(rules, key=lambda rule: rule[0], reverse=True):
+        for amount, pace in sorted(share.paid_for, key=itemgetter(0), reverse=True):
             firings = min(self.firings(pace, stretch), left)
-            total += times(amount, firings)
+            total += amount * firings
             # One use fires several rules for one charge.
             if not spent_by_use and left != inf:
                 left -= firings
@@ -197,16 +189,9 @@ class Counting:
             if fixed is not None:
                 counted[event] = fixed
                 continue
-            causers = self._causers.get(event, ())
-            caused = self._best(causers, stretch, lambda rule: _share(rule.causes, event))  # noqa: B023
+            holders = self.shares.causing.get(event)
+            caused = self._best(holders, stretch) if holders else {}
             counted[event] = timetable.own(event, stretch, counted) + sum(caused.values())
             # Those of earlier passes too: one may have started a circle that now keeps itself going.
             self.relied_on |= dict.fromkeys(caused)
         return counted
-
-
-def _share(pairs: tuple[tuple[str, int], ...], name: str) -> int:
-    for other, amount in pairs:
-        if other == name:
-            return amount
-    return 0

@@ -2,43 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from typing import Protocol, TypeVar
+from collections import Counter
+from collections.abc import Collection, Iterable
 
-from .summary import Room
-
-
-class Carried(Protocol):
-    @property
-    def room(self) -> Room: ...
+from .summary import Room, Summary
 
 
-T = TypeVar("T", bound=Carried)
+def fill(
+    chosen: Iterable[Summary], candidates: Iterable[Summary], rooms: Collection[Room] = ()
+) -> list[Summary]:
+    """The candidates that still fit beside those chosen, taken in the order given.
 
+    With `rooms`, all the kinds of room that candidates need, it stops as soon as none is left.
+    """
+    taken = Counter(group for each in chosen for group, _ in each.room)
 
-def fill(chosen: Iterable[T], candidates: Iterable[T]) -> list[T]:
-    """The candidates that still fit beside those chosen, taken in the order given."""
-    taken: dict[str, int] = {}
-    for each in chosen:
-        for group, _ in each.room:
-            taken[group] = taken.get(group, 0) + 1
+    def is_free(room: Room) -> bool:
+        return all(taken[group] < size for group, size in room)
+
     added = []
     for each in candidates:
-        for group, size in each.room:
-            if taken.get(group, 0) >= size:
-                break
-        else:
+        if is_free(each.room):
             added.append(each)
-            for group, _ in each.room:
-                taken[group] = taken.get(group, 0) + 1
+            taken.update(group for group, _ in each.room)
+        elif rooms and not any(map(is_free, rooms)):
+            break
     return added
 
 
-def fits(loadout: Iterable[T]) -> bool:
-    entries = list(loadout)
-    return len(fill((), entries)) == len(entries)
-
-
-def heaviest(chosen: Iterable[T], weights: Mapping[T, float]) -> list[T]:
-    """The best way to fill up a loadout. Groups of slots nest, so taking the heaviest first is exact."""
-    return fill(chosen, sorted(weights, key=weights.__getitem__, reverse=True))
+def fits(loadout: Collection[Summary]) -> bool:
+    return len(fill((), loadout)) == len(loadout)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..._content.content import Content
+from ..._content.content import Content, Entry
 from ..._diagnostics.findings import Finding, Note
+from .._models import Ruled
 from .._wording import messages
 from .blame import errors_or_warnings, rule_place
 from .loadouts import fits
-from .summary import Summary, summarise
+from .summary import Summary, ruled_entries, summarise
 
 _MOST_STEPS = 20_000
 
@@ -28,6 +29,8 @@ class Link(NamedTuple):
 
 
 def check_loops(content: Content) -> list[Finding]:
+    if not _may_circle(content):
+        return []
     causing = [name for name, kind in content.vocabulary.effects.items() if kind.causes]
     summaries = summarise(content, causing)
     circles = _circles(content, summaries)
@@ -35,6 +38,24 @@ def check_loops(content: Content) -> list[Finding]:
         return []
     findings = [_finding(content, circle) for circle in circles]
     return errors_or_warnings(content, findings, summaries, lambda some: bool(_circles(content, some)))
+
+
+def _may_circle(content: Content) -> bool:
+    """A quick look that takes every rule as able to fire. Most sets need no more."""
+    effects = content.vocabulary.effects
+    starts = {period.starts for period in content.vocabulary.periods.values()}
+    limits_last = not any(starts.intersection(kind.causes) for kind in effects.values())
+
+    def steps(entry: Entry[Ruled]) -> list[tuple[str, str]]:
+        found = []
+        for rule in entry.value.rules:
+            for effect in () if rule.limit and limits_last else rule.do:
+                if effect.effect in effects:
+                    found += [(rule.on, event) for event in effects[effect.effect].causes]
+        return found
+
+    reach = _reach(set().union(*content.check_each("steps", ruled_entries(content), steps)))
+    return any(event in ends for event, ends in reach.items())
 
 
 def _circles(content: Content, summaries: Sequence[Summary]) -> list[list[Link]]:
@@ -63,11 +84,11 @@ def _links(content: Content, summaries: Sequence[Summary]) -> list[Link]:
     return links
 
 
-def _reach(links: Iterable[Link]) -> dict[str, set[str]]:
+def _reach(links: Iterable[Link | tuple[str, str]]) -> dict[str, set[str]]:
     """The events that each can lead to."""
     reach: dict[str, set[str]] = {}
-    for link in links:
-        reach.setdefault(link.start, set()).add(link.end)
+    for start, end, *_ in links:
+        reach.setdefault(start, set()).add(end)
     for middle, onward in reach.items():
         for ends in reach.values():
             if middle in ends:

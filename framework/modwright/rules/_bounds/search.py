@@ -7,8 +7,8 @@ branch-and-bound search closes in from above; if it runs out of steps, its figur
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import count
 from math import inf
 from typing import Any
@@ -16,11 +16,13 @@ from typing import Any
 from ..._content.content import Content, Entry
 from .counting import Count, Counting, Stretch, Timetable
 from .loadouts import fill, fits
-from .summary import RuleSummary, Summary, summarise
+from .shares import Index
+from .summary import Summary, summarise
 
-# Entries weighed, for one effect and stretch, before the search settles for the figure that it has.
-_MOST_WORK = 20_000
-_MOST_RIVALS = 64
+# Shares weighed, for one effect and stretch, before the search settles for the figure that it has.
+_MOST_WORK = 100_000
+# A set so large that fewer branches than this could be tried is not searched: they would change nothing.
+_FEWEST_BRANCHES = 50
 _MOST_SHOWN = 12
 
 
@@ -62,10 +64,10 @@ def bounds(content: Content) -> list[Bound]:
     It is never too low for a game that keeps to its definition, while the loadout stays the same.
     """
     effects = [name for name, kind in content.vocabulary.effects.items() if "do" in kind.used_in]
-    summaries, timetable = summarise(content, effects), Timetable(content)
+    index, timetable = Index(summarise(content, effects)), Timetable(content)
     found = []
     for effect in effects:
-        search = Search(timetable, summaries, effect)
+        search = Search(timetable, index, effect)
         found += [search.bound(period) for period in content.vocabulary.periods]
     return found
 
@@ -74,6 +76,7 @@ def bounds(content: Content) -> list[Bound]:
 class _Node:
     """The loadouts that hold all of `chosen` and none of `excluded`."""
 
+    stretch: Stretch
     chosen: tuple[Summary, ...]
     excluded: frozenset[Summary]
     given: dict[Summary, Count]
@@ -87,29 +90,38 @@ class _Node:
 class Search:
     """For one effect. `kinds`, if given, are the only ones whose commands count."""
 
-    def __init__(
-        self, timetable: Timetable, summaries: Iterable[Summary], effect: str, kinds: Sequence[str] = ()
-    ) -> None:
+    def __init__(self, timetable: Timetable, index: Index, effect: str, kinds: Sequence[str] = ()) -> None:
         self.timetable, self.effect = timetable, effect
-        self.relevant = _relevant(timetable, list(summaries), effect, kinds)
-        """The entries that can give the effect or set off one that does, with only those rules."""
-        self.candidates = _strongest(self.relevant)
+        self.shares = index.shares(effect, kinds, timetable.starts)
         self._work = 0
 
     def bound(self, period: str, enough: int = -1) -> Bound:
         """With `enough`, the search stops as soon as it knows that the figure is no higher."""
-        node = max((self._search(each, enough) for each in self.timetable.stretches(period)), key=_figure)
-        loadout = fill((), dict.fromkeys((*node.chosen, *node.given, *node.relied_on)))
-        is_reached = len(loadout) >= len({*node.given, *node.relied_on})
-        loadout = [each for each in loadout if node.figure and (each in node.given or each in node.relied_on)]
+        nodes = [self._search(stretch, enough) for stretch in self.timetable.stretches(period)]
+        node = max(nodes, key=lambda each: each.figure)
+        needed = dict.fromkeys((*node.given, *node.relied_on) if node.figure else ())
+        loadout = fill((), needed)
+        is_reached = len(loadout) == len(needed)
+        if is_reached and node.figure > enough:
+            loadout = self._without_idle(loadout, node)
         parts = {summary.entry.id: _whole(node.given.get(summary, 0)) for summary in loadout}
         ids = tuple(summary.entry.id for summary in loadout)
         return Bound(self.effect, period, _whole(node.figure), ids, parts, is_reached, tuple(loadout))
+
+    def _without_idle(self, loadout: list[Summary], node: _Node) -> list[Summary]:
+        """Some of what the counts rested on may make no difference in the end, as under a limit."""
+        for each in [each for each in loadout if each not in node.given][:_MOST_SHOWN]:
+            rest = [other for other in loadout if other is not each]
+            if Counting(self.timetable, self.shares.only(rest), (), ()).given(node.stretch) == node.given:
+                loadout = rest
+        return loadout
 
     def _search(self, stretch: Stretch, enough: int) -> _Node:
         self._work = 0
         order = count(0, -1)
         root = self._node(stretch, (), frozenset())
+        if self._work * _FEWEST_BRANCHES > _MOST_WORK:
+            return root
         waiting = [(-root.figure, 0, root)]
         while True:
             _, _, node = heapq.heappop(waiting)
@@ -126,66 +138,11 @@ class Search:
                 heapq.heappush(waiting, (-child.figure, next(order), child))
 
     def _node(self, stretch: Stretch, chosen: tuple[Summary, ...], excluded: frozenset[Summary]) -> _Node:
-        candidates = [each for each in self.candidates if each not in excluded and each not in chosen]
-        counting = Counting(self.timetable, chosen, candidates)
-        given = counting.given(self.effect, stretch)
+        counting = Counting(self.timetable, self.shares, chosen, excluded)
+        given = counting.given(stretch)
         self._work += counting.work
-        return _Node(chosen, excluded, given, list(counting.relied_on))
-
-
-def _figure(node: _Node) -> Count:
-    return node.figure
+        return _Node(stretch, chosen, excluded, given, list(counting.relied_on))
 
 
 def _whole(figure: Count) -> int | None:
     return None if figure == inf else int(figure)
-
-
-def _relevant(
-    timetable: Timetable, summaries: list[Summary], effect: str, kinds: Sequence[str]
-) -> list[Summary]:
-    # Large sets repeat a few rules, so each is looked at once.
-    rules = {rule for summary in summaries for rule in summary.rules}
-    events = {rule.pace.on for rule in rules if rule.earns or dict(rule.gives).get(effect)}
-    if not events:
-        return []
-    events.update(timetable.starts)
-    while True:
-        earlier = {rule.pace.on for rule in rules if any(event in events for event, _ in rule.causes)}
-        if earlier <= events:
-            break
-        events |= earlier
-
-    def trimmed(rule: RuleSummary, counts: bool) -> RuleSummary | None:
-        gives = tuple((name, amount) for name, amount in rule.gives if counts and name == effect and amount)
-        causes = tuple(pair for pair in rule.causes if pair[0] in events)
-        return rule._replace(gives=gives, causes=causes) if gives or causes or rule.earns else None
-
-    by_rule = {counts: {rule: trimmed(rule, counts) for rule in rules} for counts in (True, False)}
-    relevant = []
-    for summary in summaries:
-        trim = by_rule[not kinds or summary.entry.kind in kinds]
-        kept = {index: trim[rule] for index, rule in zip(summary.indexes, summary.rules, strict=True)}
-        left = {index: rule for index, rule in kept.items() if rule}
-        if any(rule.gives or rule.causes for rule in left.values()):
-            relevant.append(replace(summary, rules=tuple(left.values()), indexes=tuple(left)))
-    return relevant
-
-
-def _strongest(summaries: list[Summary]) -> list[Summary]:
-    """Without the entries that enough others, alike but for higher amounts, would always be taken before."""
-    groups: dict[object, list[tuple[tuple[int, ...], Summary]]] = {}
-    for summary in summaries:
-        shape = tuple([(rule.pace, rule.causes, rule.costs_charge, rule.earns) for rule in summary.rules])
-        amounts = tuple([rule.gives[0][1] if rule.gives else 0 for rule in summary.rules])
-        groups.setdefault((shape, summary.charges, summary.room), []).append((amounts, summary))
-    kept = []
-    for members in groups.values():
-        most = min((size for _, size in members[0][1].room), default=inf)
-        rivals: list[tuple[int, ...]] = []
-        for amounts, summary in sorted(members, key=lambda member: sum(member[0]), reverse=True):
-            better = sum(all(map(int.__ge__, rival, amounts)) for rival in rivals[:_MOST_RIVALS])
-            if better < most:
-                rivals.append(amounts)
-                kept.append(summary)
-    return kept

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 from ..._content.content import Content, Entry
@@ -60,19 +59,30 @@ def room_of(entry: Entry[Ruled], content: Content) -> Room:
 def summarise(content: Content, effects: Collection[str]) -> list[Summary]:
     """Every entry with a rule that can fire and has one of these effects. Faulty rules are left out."""
     summariser = _Summariser(content, frozenset(effects))
-    found = []
+    depends_on = (summariser.effects, frozenset(summariser.most_with_tag.items()))
+    found = content.check_each(("summary", *depends_on), ruled_entries(content), summariser.entry)
+    return [summary for summary in found if summary]
+
+
+def ruled_entries(content: Content) -> list[Entry[Ruled]]:
+    return [entry for kind in ruled_kinds(content) for entry in content.entries(kind).values()]
+
+
+def _most_with_tag(content: Content) -> Counter[str]:
+    totals: Counter[str] = Counter()
     for kind in ruled_kinds(content):
-        for entry in content.entries(kind).values():
-            summary = summariser.entry(entry)
-            if summary:
-                found.append(summary)
-    return found
+        having = Counter([tag for each in content.all(kind).values() if each.tags for tag in set(each.tags)])
+        carried = content.plugins.kinds[kind].carried
+        totals.update({tag: min(count, carried or count) for tag, count in having.items()})
+    return totals
 
 
 class _Summariser:
     def __init__(self, content: Content, effects: frozenset[str]) -> None:
         self.content, self.effects = content, effects
         self.kinds = content.vocabulary.effects
+        self.one_of_each: dict[RuleSummary, RuleSummary] = {}
+        self.most_with_tag = _most_with_tag(content)
         # Its findings are those of the check proper, which reports them.
         self.checker = TermChecker(content, lambda word, categories: None)
         resources = content.vocabulary.resources
@@ -103,7 +113,7 @@ class _Summariser:
 
     def rule(self, entry: Entry[Ruled], index: int, has_charges: bool) -> RuleSummary | None:
         rule = entry.value.rules[index]
-        region = self.checker.rule(entry, ("rules", index), rule)
+        region = self.checker._region(entry, index)
         if region is None:
             return None
         gives: dict[str, int] = {}
@@ -124,9 +134,10 @@ class _Summariser:
         every_resets = self.content.plugins.kinds[entry.kind].every_resets if rule.every > 1 else None
         limit = (rule.limit.count, rule.limit.per) if rule.limit else (None, None)
         costs_charge = has_charges and not self.passed_on.isdisjoint(gives)
-        earns = sum(gives.get(name, 0) for name in self.earning)
+        earns = sum(gives.get(name, 0) for name in self.earning) if has_charges else 0
         pace = Pace(rule.on, rule.every, every_resets, *limit)
-        return RuleSummary(pace, tuple(gives.items()), tuple(causes.items()), costs_charge, earns)
+        summary = RuleSummary(pace, tuple(gives.items()), tuple(causes.items()), costs_charge, earns)
+        return self.one_of_each.setdefault(summary, summary)
 
     def with_tags(self, entry: Entry[Ruled], amount: str, region: Region) -> Region | None:
         """No loadout has more entries with a tag than there are. None if the rule needs more."""
@@ -136,13 +147,3 @@ class _Summariser:
                 possible = ((int(node.value in entry.value.tags), self.most_with_tag[node.value]),)
                 narrowed[node.key] = intersection(region.get(node.key, possible), possible)
         return narrowed if all(narrowed.values()) else None
-
-    @cached_property
-    def most_with_tag(self) -> Counter[str]:
-        content = self.content
-        totals: Counter[str] = Counter()
-        for kind in ruled_kinds(content):
-            having = Counter(tag for each in content.all(kind).values() for tag in set(each.tags))
-            carried = content.plugins.kinds[kind].carried
-            totals.update({tag: min(count, carried or count) for tag, count in having.items()})
-        return totals

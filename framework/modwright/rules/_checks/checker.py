@@ -31,6 +31,8 @@ class TermChecker(ConditionChecker):
     def __init__(self, content: Content, judge: Judge) -> None:
         super().__init__(content, judge)
         self._most_carried = most_carried(content)
+        # By the rule's identity, which is safe while the content that holds the rules is there.
+        self._sound: dict[int, Region] = content._shared.setdefault(TermChecker, {})
 
     def entry(self, entry: Entry[Ruled]) -> bool:
         """Check all that `Ruled` gives an entry: its counters, modifiers and rules."""
@@ -68,13 +70,24 @@ class TermChecker(ConditionChecker):
         if isinstance(rule.when, str) and self._reads_damaged(entry, rule.when):
             return None
         region = self._when(entry, path, rule.when, names)
-        return region if sound else None
+        if not sound or region is None:
+            return None
+        self._sound[id(rule)] = region
+        return region
+
+    def _region(self, entry: Entry[Ruled], index: int) -> Region | None:
+        """Like `rule`, but a rule that this load has already found sound is not checked again."""
+        rule = entry.value.rules[index]
+        return self._sound[id(rule)] if id(rule) in self._sound else self.rule(entry, ("rules", index), rule)
 
     def amounts(self, entry: Entry[Any], rule: Rule, position: int, region: Region) -> Interval:
         """The lowest and highest `amount` that an effect of a sound rule gives within a region.
 
         The lowest is 0 if the effect may be left out. An effect that takes no amount gives 1.
         """
+        amount = (rule.do[position].__pydantic_extra__ or {}).get("amount")
+        if isinstance(amount, int):
+            return amount, amount
         names = self._names(entry, self.vocabulary.events[rule.on])
         return amount_range(self.content, rule, position, names, region)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..._content.content import Content, Entry
 from ..._diagnostics.findings import Finding
@@ -26,25 +26,41 @@ from .words import Judge, WordChecker, every
 _MOST_VALUES = 100
 
 
+class _Known(NamedTuple):
+    """What was found out about a sound expression."""
+
+    answer: Any
+    needs: list[Fact]
+    """The facts in it that only some events carry."""
+
+
 class ConditionChecker(WordChecker):
     def __init__(self, content: Content, judge: Judge) -> None:
         super().__init__(content, judge)
-        # Large sets repeat the same few expressions.
-        self._regions: dict[object, Region | None] = {}
-        self._intervals: dict[object, Interval] = {}
+        # Large sets repeat the same few expressions, and bounds ask again what the check has asked.
+        self._known: dict[object, _Known] = content._shared.setdefault(ConditionChecker, {})
+
+    def _recall(self, key: object, names: Names) -> _Known | None:
+        known = self._known.get(key)
+        return known if known and (not known.needs or all(map(names.carries, known.needs))) else None
+
+    def _remember(self, key: object, tree: Expr, answer: object) -> _Known:
+        facts = [self.vocabulary.facts[node.value] for node in tree.walk() if node.op == "fact"]
+        known = self._known[key] = _Known(answer, [fact for fact in facts if fact.on != "always"])
+        return known
 
     def _when(
         self, entry: Entry[Any], owner: KeyPath, when: str | Sequence[Condition], names: Names
     ) -> Region | None:
         """Where the `when` of a rule or modifier holds; None if nowhere, or if it has a fault."""
         if isinstance(when, str):
-            key: object = names.key_of(when)
+            key: object = ("when", *names.key_of(when))
         elif when:
-            tests = [(c.fact, c.op, c.value if type(c.value) is int else repr(c.value)) for c in when]
-            key = (names.event and names.event.name, *tests)
+            key = tuple([(c.fact, c.op, c.value if type(c.value) is int else repr(c.value)) for c in when])
         else:
             return {}
-        if key not in self._regions:
+        known = self._recall(key, names)
+        if known is None:
             if isinstance(when, str):
                 sound = self._typed(entry, (*owner, "when"), when, names, check_condition)
             else:
@@ -52,8 +68,8 @@ class ConditionChecker(WordChecker):
             tree = condition(when) if sound else None
             if tree is None:
                 return None
-            self._regions[key] = region_of(tree, names)
-        region = self._regions[key]
+            known = self._remember(key, tree, region_of(tree, names))
+        region: Region | None = known.answer
         if region is None:
             self._report(messages.finding("never-true", entry.blame((*owner, "when"))))
         return region
@@ -62,12 +78,13 @@ class ConditionChecker(WordChecker):
         self, entry: Entry[Any], path: KeyPath, text: str, names: Names, name: str, allowed: Interval
     ) -> Interval | None:
         """The lowest and highest value of a number that is an expression; None if it has a fault."""
-        key = names.key_of(text)
-        if key not in self._intervals:
+        key = ("number", *names.key_of(text))
+        known = self._recall(key, names)
+        if known is None:
             if not self._typed(entry, path, text, names, check_number):
                 return None
-            self._intervals[key] = interval_of(parse(text), names, {})
-        interval = self._intervals[key]
+            known = self._remember(key, parse(text), interval_of(parse(text), names, {}))
+        interval: Interval = known.answer
         is_literal = interval[0] == interval[1] and parse(text).op == "const"
         if is_literal and not self._within(entry, path, interval[0], name, *allowed):
             return None
