@@ -38,10 +38,8 @@ class Run(ABC):
         self.kit = Kit(
             content, projection.loadout, self, others=projection.rule_sets(), state=state.kit, trace=trace
         )
-        params = self.kit.params
-        self._dig_range = 1 + params.bonus("dig_range_bonus")
-        self._flags_anywhere = params.enabled("flag_range_free")
-        self._glimmers = self.settings.glimmer_tiles + params.bonus("light_radius_bonus")
+        self._flags_anywhere = self.kit.params.enabled("flag_range_free")
+        self._stats: dict[str, int] = {}
 
     def snapshot(self) -> State:
         """A state that an `Adventure` can take up again."""
@@ -58,6 +56,11 @@ class Run(ABC):
     def is_boss(self) -> bool:
         """Whether this battle is its level's last."""
         return self.state.battle >= self.settings.battles
+
+    @property
+    def dig_range(self) -> int:
+        """How many steps away the hero can dig now."""
+        return self._stat("dig_range", 1)
 
     @property
     def enemy_strike(self) -> int:
@@ -94,7 +97,12 @@ class Run(ABC):
         for tile in overlay.vision:
             shown |= 1 << board.cell(tile)
         shut = board.everything & ~board.opened & ~(board.flagged & board.hazards)
-        glimmering = nearest(board.width, board.height, self._glimmers)[board.hero] & shut
+        glimmering = (
+            nearest(board.width, board.height, self._stat("glimmer_tiles", self.settings.glimmer_tiles))[
+                board.hero
+            ]
+            & shut
+        )
         finds: dict[int, tuple[Reward, int | None]] = {
             c: (find[0], None) for c, find in board.finds.items() if glimmering >> c & 1
         }
@@ -142,9 +150,14 @@ class Run(ABC):
         if self.log is not None and amount:
             self._say("gained", prize=messages.text(f"prizes.{kind}", amount=amount))
 
+    def _stat(self, name: str, start: int) -> int:
+        if name in self.kit.modified or name not in self._stats:
+            self._stats[name] = self.kit.stat(name, self.facts(), start=start)
+        return self._stats[name]
+
     def _diggable(self) -> int:
         board = self.state.board
-        reach = within(board.width, board.height, self._dig_range)[board.hero]
+        reach = within(board.width, board.height, self.dig_range)[board.hero]
         return reach & ~board.opened & ~(board.flagged & board.hazards)
 
     def _flaggable(self) -> int:

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from .categories import red_line
     from .kit import Kit, Overlay
     from .loadouts import error_or_warning, fits, slots
-    from .model import SLOT_TIERS, TIERS, Treasure, directions, tier_name
+    from .model import SLOT_TIERS, STAT_PARAMS, TIERS, Treasure, directions, tier_name
     from .suspects import suspected
     from .terms import TERMS, UNLOCK_COUNTERS
 
@@ -18,7 +18,7 @@ _HOMES = {
     ".categories": ("red_line",),
     ".kit": ("Kit", "Overlay"),
     ".loadouts": ("error_or_warning", "fits", "slots"),
-    ".model": ("SLOT_TIERS", "TIERS", "Treasure", "directions", "tier_name"),
+    ".model": ("SLOT_TIERS", "STAT_PARAMS", "TIERS", "Treasure", "directions", "tier_name"),
     ".suspects": ("suspected",),
     ".terms": ("TERMS", "UNLOCK_COUNTERS"),
 }
@@ -26,6 +26,7 @@ __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
     "SLOT_TIERS",
+    "STAT_PARAMS",
     "TERMS",
     "TIERS",
     "UNLOCK_COUNTERS",

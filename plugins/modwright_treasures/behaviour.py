@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from modwright import EffectKind, Vocabulary
-from modwright.rules import Region, domain
+from modwright import EffectKind, Entry, Vocabulary
+from modwright.rules import COUNTER_EFFECTS, Limit, Region, Rule, TermChecker, domain, parse
+
+from .model import Treasure
 
 MOST_CASES = 4096
 
@@ -16,13 +18,44 @@ class Payout(NamedTuple):
 
     event: str
     kind: EffectKind
-    other_args: tuple[tuple[str, int], ...]
+    other_args: tuple[tuple[str, Any], ...]
     amount: int
+    """For an expression, the most that it can be."""
     every: int
     region: Region
     rule: int
     position: int
     """In the rule's `do`."""
+    limit: Limit | None
+
+
+def payouts_of(entry: Entry[Treasure], index: int, region: Region, checker: TermChecker) -> list[Payout]:
+    """All that a sound rule might pay, whatever its counters hold."""
+    rule, found = entry.value.rules[index], []
+    shared = about_facts(rule, region, checker.vocabulary)
+    for position, effect in enumerate(rule.do):
+        if effect.effect in COUNTER_EFFECTS:
+            continue
+        kind = checker.vocabulary.effects[effect.effect]
+        others = tuple((name, _hashable(effect.args.get(name))) for name in kind.args if name != "amount")
+        amount = effect.amount
+        if isinstance(amount, str) or others:
+            amount = checker.amounts(entry, rule, position, region)[1]
+        found.append(Payout(rule.on, kind, others, amount, rule.every, shared, index, position, rule.limit))
+    return found
+
+
+def _hashable(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def about_facts(rule: Rule, region: Region, vocabulary: Vocabulary) -> Region:
+    """The part of a rule's region that means the same to every rule: not what reads a counter or a tag."""
+    if not isinstance(rule.when, str) or region.keys() <= vocabulary.facts.keys():
+        return region
+    if not any(node.op in ("counter", "count", "setting") for node in parse(rule.when).walk()):
+        return region
+    return {name: spans for name, spans in region.items() if name in vocabulary.facts}
 
 
 def merged(payouts: list[Payout]) -> list[Payout]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
 
 from modwright import Entry, Vocabulary
 
 from .behaviour import MOST_CASES, Payout, cases, merged, strengths
+from .estimates import Estimate, Estimates
 from .model import Treasure, window
+from .shapes import Shape, counted_tags
 from .terms import UNLOCK_COUNTERS
 
 _UNLIMITED = 2**62
@@ -28,26 +30,54 @@ class Item:
     numbers: dict[Hashable, int]
     """Parameters, charges and window, scaled so that more is better and 0 is the same as none."""
     price: tuple[int, ...]
+    family: Hashable
+    """It is compared only within this."""
+    can_win: bool = True
+    """False if the item may do less than this, so that nothing follows from this being the better."""
+    can_lose: bool = True
 
 
-def describe(entry: Entry[Treasure], payouts: list[Payout], vocabulary: Vocabulary) -> Item:
+def descriptions(legal: Mapping[Entry[Treasure], Estimates], vocabulary: Vocabulary) -> Iterator[Item]:
+    """One for an item whose effect is known exactly. Any other has three.
+
+    One item is surely no worse than another if the least that it does is no worse than the most that the
+    other does, or if the two are written alike and none of its numbers is lower.
+    """
+    tagged = any(entry.value.tags for entry in legal)
+    counted = {entry: counted_tags(entry.value) for entry in legal} if tagged else {}
+    readers = Counter(tag for tags in counted.values() for tag in tags)
+    for entry, (least, most) in legal.items():
+        # A tag that another item counts may be worth anything.
+        tags = frozenset(tag for tag in entry.value.tags if readers[tag] > (tag in counted[entry]))
+        item = _describe(entry, most, tags, vocabulary)
+        if least == most:
+            yield item
+            continue
+        yield replace(item, can_win=False)
+        yield replace(_describe(entry, least, tags, vocabulary), can_lose=False)
+        shape = Shape(entry.value)
+        params = Estimate(most.payouts, strengths(entry.value.params, vocabulary))
+        numbers = _describe(entry, params, tags, vocabulary).numbers | shape.numbers
+        yield Item(entry, {}, numbers | {"shape": 1}, item.price, (tags, shape.key))
+
+
+def _describe(entry: Entry[Treasure], estimate: Estimate, family: Hashable, vocabulary: Vocabulary) -> Item:
     treasure = entry.value
     channels: dict[Channel, list[Payout]] = {}
     numbers: dict[Hashable, int] = {}
-    for payout in merged(payouts):
+    for payout in merged(estimate.payouts):
         channels.setdefault((payout.event, payout.kind.name, payout.other_args), []).append(payout)
         if payout.kind.spatial and payout.event == "item_used":
             numbers["width"], numbers["height"] = window(treasure, vocabulary) or (_UNLIMITED, _UNLIMITED)
-    if payouts:
+    if estimate.payouts:
         charges = treasure.charges
         numbers["count"], numbers["per"] = (
             (charges.count, _PERIODS[charges.per]) if charges else (_UNLIMITED, _UNLIMITED)
         )
-    if treasure.params:
-        numbers |= strengths(treasure.params, vocabulary)
+    numbers.update(estimate.constants.items())
     needs = treasure.unlock.requires
     counters = [needs.get(name, 0) for name in UNLOCK_COUNTERS] if needs else [0] * len(UNLOCK_COUNTERS)
-    return Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters))
+    return Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters), family)
 
 
 class TooMuch(Exception):

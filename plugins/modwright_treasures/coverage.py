@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from modwright import Content, Entry, Finding
 
-from .behaviour import Payout, strengths
+from .estimates import Estimates
 from .model import DIRECTIONS, SLOT_TIERS, Treasure
 from .wording import messages
 
 
-def check_coverage(
-    legal: Sequence[tuple[Entry[Treasure], list[Payout]]], content: Content
-) -> Iterator[Finding]:
+def check_coverage(legal: Mapping[Entry[Treasure], Estimates], content: Content) -> Iterator[Finding]:
     live, disabled = content.entries("treasure"), content.disabled("treasure")
     if not any(entry.mod.id == "base" for entries in (live, disabled) for entry in entries.values()):
         return
     missing = {direction: _effects_of(direction, content) for direction in DIRECTIONS.values()}
-    for entry, payouts in legal:
+    for entry, estimates in legal.items():
         # Only what helps counts: not a rule that never fires, a neutral parameter or a drawback.
-        helping = [
-            key[0] for key, gain in strengths(entry.value.params, content.vocabulary).items() if gain > 0
-        ]
-        helping += (payout.kind.name for payout in payouts)
+        helping = [key[0] for key, gain in estimates.most.constants.items() if gain > 0]
+        helping += (payout.kind.name for payout in estimates.most.payouts)
         if entry.value.tier in SLOT_TIERS:
             missing = {name: effects for name, effects in missing.items() if not _mentions(helping, effects)}
         if not missing:

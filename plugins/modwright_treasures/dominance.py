@@ -7,7 +7,7 @@ those that are no worse in every single respect, and only those are compared in 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any
@@ -15,7 +15,8 @@ from typing import Any
 from modwright import Content, Entry, Finding, Mod, Note
 
 from .behaviour import Payout
-from .comparing import Budget, Channel, Item, TooMuch, describe, no_worse, ranges
+from .comparing import Budget, Channel, Item, TooMuch, descriptions, no_worse, ranges
+from .estimates import Estimates
 from .indexes import Ladder, grouped, members
 from .model import SLOT_TIERS, Treasure
 from .rivals import ChannelIndex
@@ -24,17 +25,16 @@ from .wording import messages
 MAX_INDEX_BITS = 2_500_000_000
 MAX_STEPS = 5_000_000
 MAX_STEPS_AN_ITEM = 2000
-_COMPARED = ("tier", "rules", "params", "charges", "target", "unlock")
+_COMPARED = ("tier", "rules", "params", "charges", "target", "unlock", "counters", "modifiers", "tags")
 
 
-def check_dominance(
-    legal: Sequence[tuple[Entry[Treasure], list[Payout]]], content: Content
-) -> Iterator[Finding]:
+def check_dominance(legal: Mapping[Entry[Treasure], Estimates], content: Content) -> Iterator[Finding]:
     tiers: dict[str, list[Item]] = defaultdict(list)
-    for entry, payouts in legal:
-        item = describe(entry, payouts, content.vocabulary)
-        if item.channels or item.numbers:
-            tiers[entry.value.tier].append(item)
+    described = list(descriptions(legal, content.vocabulary))
+    families = Counter(item.family for item in described)
+    for item in described:
+        if (item.channels or item.numbers) and families[item.family] > 1:
+            tiers[item.entry.value.tier].append(item)
     # One index of every tier also compares across tiers. Past its limits, each tier is judged alone.
     if len(tiers) > 1:
         with suppress(TooMuch):
@@ -50,7 +50,12 @@ def check_dominance(
 
 def _judge(items: list[Item], content: Content) -> list[Finding]:
     _check_size(items)
-    found = list(_Field(items, content).findings())
+    gravest: dict[object, Finding] = {}
+    for finding in _Field(items, content).findings():
+        weak = _pair(finding)[0]
+        if weak not in gravest or (finding.severity, gravest[weak].severity) == ("error", "warning"):
+            gravest[weak] = finding
+    found = list(gravest.values())
     # An item that an error names must change anyway, so what else it beats would be a second message.
     named: set[object] = set()
     for finding in found:
@@ -95,6 +100,7 @@ class _Field:
         """For each tier, its items and those of lower ones. A legendary has no slot to compete for."""
         for index, tier in enumerate(SLOT_TIERS):
             self.up_to[tier] = sum(self.tiers.get(each, 0) for each in SLOT_TIERS[: index + 1])
+        self.families = grouped((member, item.family) for member, item in enumerate(items) if item.can_win)
         self._authors = cache(self._authors_of)
         self._prices = cache(self._price_ladders)
         self._by_last_author = cache(self._group_by_last_author)
@@ -103,8 +109,13 @@ class _Field:
 
     def findings(self) -> Iterator[Finding]:
         for member, item in enumerate(self.items):
+            if not item.can_lose:
+                continue
             tier = item.entry.value.tier
-            rivals, self._budget.payer = self.up_to[tier], item.entry.mod.id
+            rivals, self._budget.payer = (
+                self.up_to[tier] & self.families.get(item.family, 0),
+                item.entry.mod.id,
+            )
             for channel in item.channels:
                 rivals = self.channels[channel].narrow(member, rivals)
             for name, value in item.numbers.items():
@@ -114,7 +125,7 @@ class _Field:
                 rivals &= ~ladder.below(min(item.numbers.get(name, 0), 0))
             for channel in item.channels:
                 rivals = self.channels[channel].narrow_further(member, rivals, self._budget)
-            rivals ^= 1 << member
+            rivals &= ~(1 << member)
             if not rivals:
                 continue
             peers = rivals & self.tiers[tier]
@@ -159,15 +170,18 @@ class _Field:
 
     def _beats(self, rival: int, member: int) -> bool:
         a, b = self.items[rival], self.items[member]
-        if not self._no_worse(a, b):
+        if a.entry is b.entry or not self._no_worse(a, b):
             return False
-        if not self._no_worse(b, a):
+        if not self._are_clones(a, b):
             return True
         # Of two clones the dearer loses, else the later.
         cheaper, dearer = (
             any(x < y for x, y in zip(p.price, q.price, strict=True)) for p, q in ((a, b), (b, a))
         )
         return cheaper if cheaper != dearer else rival < member
+
+    def _are_clones(self, strong: Item, weak: Item) -> bool:
+        return strong.can_lose and weak.can_win and self._no_worse(weak, strong)
 
     def _authors_of(self, member: int) -> frozenset[str]:
         return self.items[member].entry.authors(*_COMPARED)
@@ -206,7 +220,7 @@ class _Field:
         place = mine.blame(*((name,) for name in _COMPARED)) if mine.patched else mine.place()
         if place.file.mod != last.id or (place.path or ("",))[0] != "patch":
             place = mine.place() if mine.mod is last else place
-        clone = self._no_worse(self.items[member], self.items[rival])
+        clone = self._are_clones(self.items[rival], self.items[member])
         note = Note(messages.text("compared_with", other=theirs.id), theirs.place())
         variant = ".clone" if clone else "" if mine is weak else ".stronger"
         tiers: dict[str, Any] = {"tier": weak.value.tier, "lower": strong.value.tier}

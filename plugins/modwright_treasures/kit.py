@@ -26,7 +26,7 @@ from modwright import (
 from modwright.rules import check_facts
 
 from .arguments import as_tile
-from .model import Treasure, categories, window
+from .model import STAT_PARAMS, Treasure, categories, window
 from .refreshes import Refreshes, Stop
 from .vision import TILE_LIMIT
 from .vision_budget import TILE_BUDGET
@@ -82,6 +82,8 @@ class Kit:
     """The stacked totals of what holds all the time."""
     heard: frozenset[str]
     """The events that matter. A game need not emit the others."""
+    modified: frozenset[str]
+    """The stats that a modifier may change. Any other stays the same for the whole adventure."""
     missing: tuple[str, ...]
     """The full ids of the items that a resumed kit left out. Tell the player."""
     overlay: Overlay
@@ -109,9 +111,11 @@ class Kit:
         ids = [current(item) if saved else content.find("treasure", item).id for item in loadout]
         self._items: dict[str, Treasure] = {i: item for i in ids if (item := content.get("treasure", i))}
         self.missing = tuple(item for item in ids if item not in self._items)
-        own = [RuleSet(name, item.rules, item.charges, item.params) for name, item in self._items.items()]
+        own = [RuleSet.of(content.entries("treasure")[name], content) for name in self._items]
+        rule_sets = [*own, *others]
+        self.modified = frozenset(each.stat for rule_set in rule_sets for each in rule_set.modifiers)
         resumed = saved.engine.renamed(current) if saved else None
-        self._engine = Engine(content, [*own, *others], state=resumed, trace=trace)
+        self._engine = Engine(content, rule_sets, state=resumed, trace=trace)
         self.params, self.heard = self._engine.params, self._engine.heard | _OWN_EVENTS
         saved = saved or _Saved(EngineState(), Overlay(), Refreshes(self.params.bonus("refresh_stock_grant")))
         self.overlay, self._refreshes, self.vision_used = saved.overlay, saved.refreshes, saved.vision_used
@@ -149,10 +153,25 @@ class Kit:
         if event == "battle_end" or (event == "board_installed" and not first_board):
             self.overlay = Overlay()
         elif event in _STOPS:
-            self._refreshes.arrive(_STOPS[event], self.params.bonus("shop_refresh_bonus"))
+            self._refreshes.arrive(_STOPS[event], self.stat("shop_refreshes", facts))
             if event == "battle_start":
                 self.overlay, self._shown = Overlay(), {}
         self._engine.dispatch(event, facts, self._relay)
+
+    def stat(self, name: str, facts: Facts, *, start: int | None = None) -> int:
+        """A stat as it is now, with its parameter and every modifier. `start` is your game's own value.
+
+        The parameter's range also caps what the two add together.
+        """
+        if name not in STAT_PARAMS:
+            return self._engine.stat(name, facts, start=start)
+        own = self._content.vocabulary.stats[name].start if start is None else start
+        value = self._engine.stat(name, facts, start=own + self.params.bonus(STAT_PARAMS[name]))
+        return min(value, own + self._content.range(STAT_PARAMS[name])[1])
+
+    def counters(self, item: str) -> dict[str, int]:
+        """An equipped item's counters, by name."""
+        return self._engine.counters(self._id(item))
 
     def state(self) -> dict[str, Any]:
         """All that the kit remembers, as JSON data to save and to pass back as `state`."""

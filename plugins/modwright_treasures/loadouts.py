@@ -3,15 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 from modwright import Content, Entry, Finding
 
 from .model import SLOT_TIERS, Treasure
 
+# Bounds ask once for each item.
+_slots: WeakKeyDictionary[Content, tuple[str, ...]] = WeakKeyDictionary()
 
-def slots(content: Content) -> list[str]:
+
+def slots(content: Content) -> tuple[str, ...]:
     """The best tier that each slot takes. Where no plugin says, there is one of each."""
-    return content.plugins.gather("treasure_slots", content=content) or list(SLOT_TIERS)
+    if content not in _slots:
+        _slots[content] = tuple(content.plugins.gather("treasure_slots", content=content)) or SLOT_TIERS
+    return _slots[content]
 
 
 def fits(items: Iterable[Entry[Treasure]], slot_tiers: Sequence[str]) -> bool:

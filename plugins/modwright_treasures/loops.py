@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from modwright import Content, Entry, Finding
 
@@ -13,15 +14,18 @@ from .model import Treasure
 from .wording import messages
 
 _FEW_CHARGES = 20
+_EACH_ROUND = ("round_start", "round_end")
 
 
 def check_endless_refreshes(entry: Entry[Treasure], payouts: list[Payout]) -> Iterator[Finding]:
-    by_use = [payout for payout in payouts if payout.event == "item_used"]
+    by_use = [payout for payout in payouts if payout.event == "item_used" and not payout.limit]
+    giving = next((payout for payout in by_use if "refresh" in payout.kind.writes), None)
+    if giving is None:
+        return
     refilled = sum(
         Fraction(payout.amount, payout.every) for payout in by_use if "charge" in payout.kind.writes
     )
-    giving = next((payout for payout in by_use if "refresh" in payout.kind.writes), None)
-    if giving and (entry.value.charges is None or refilled >= 1):
+    if entry.value.charges is None or refilled >= 1:
         rule = ("rules", giving.rule)
         place = entry.blame((*rule, "do", giving.position, "effect"), (*rule, "on"), ("charges",))
         yield messages.finding("endless-refreshes", place)
@@ -31,8 +35,7 @@ def check_ap_loop(
     entry: Entry[Treasure], payouts: list[Payout], content: Content, round_ap: int | None
 ) -> Iterator[Finding]:
     """`round_ap` is what a round starts with, if that is known."""
-    vocabulary = content.vocabulary
-    events = vocabulary.events
+    events, charges = content.vocabulary.events, entry.value.charges
     # Correct flags are as few as a board's hazards, which is a limit.
     repeatable = [
         payout
@@ -40,75 +43,108 @@ def check_ap_loop(
         if (events[payout.event].ap_cost or payout.event == "item_used")
         and payout.region.get("flag_correct") != ((1, 1),)
     ]
-    paying = [payout for payout in repeatable if "ap" in payout.kind.writes]
-    if not paying:
+    if not any("ap" in payout.kind.writes for payout in repeatable):
         return
-    limited = entry.value.charges is not None
-    refills = [payout for payout in repeatable if "charge" in payout.kind.writes]
-    each_round = [payout for payout in payouts if _refills_each_round(payout, content)]
-    # What the rounds refill, shared among a round's own AP.
+    refills = [payout for payout in payouts if payout.event in _EACH_ROUND and "charge" in payout.kind.writes]
+    lasting = _lasting([p for p in (*repeatable, *refills) if {"ap", "charge"} & {*p.kind.writes}], content)
+    each_round = [payout for payout in lasting if payout.event in _EACH_ROUND]
+    each_action = [payout for payout in lasting if payout.event not in _EACH_ROUND]
     spare = Fraction(0)
-    round_ap = round_ap or content.limits.get("granted_ap_per_round")
-    if entry.value.charges and round_ap:
+    if charges and round_ap and each_round:
         refilled = sum(Fraction(payout.amount, payout.every) for payout in each_round)
-        spare = Fraction(min(refilled, entry.value.charges.count), round_ap)
-    if limited and not refills and not spare:
+        spare = Fraction(min(refilled, charges.count), round_ap)
+    if charges and not spare and not any("charge" in payout.kind.writes for payout in each_action):
         return
     # One action is `ap_spent` and one other event, and using an item costs nothing.
-    for action in sorted({payout.event for payout in repeatable}):
-        involved = [p for p in (*paying, *refills) if p.event in (action, "ap_spent", "item_used")]
-        cost, sums = max(events[action].ap_cost, 1), merged(involved)
-        if not _pays_for_itself(sums, cost, limited, spare):
+    for action in sorted({payout.event for payout in each_action}):
+        involved = [payout for payout in each_action if payout.event in (action, "ap_spent", "item_used")]
+        flow = _Flow(max(events[action].ap_cost, 1), bool(charges), spare, round_ap)
+        sums = merged(involved)
+        if not flow.pays_for_itself(sums):
             continue
-        for case in cases([payout.region for payout in sums], vocabulary) or {-1}:
+        for case in cases([payout.region for payout in sums], content.vocabulary) or {-1}:
             together = [payout for index, payout in enumerate(sums) if case >> index & 1]
-            if _pays_for_itself(together, cost, limited, spare):
+            if flow.pays_for_itself(together):
                 firing = {payout.rule for payout in together}
                 causes = [payout for payout in involved if payout.rule in firing]
-                yield _finding(entry, causes + each_round, limited)
+                yield _finding(entry, causes + each_round, bool(charges))
                 return
 
 
-def _refills_each_round(payout: Payout, content: Content) -> bool:
-    """Not if it comes in so few rounds that an item might as well have started with those charges."""
-    if payout.event not in ("round_start", "round_end") or "charge" not in payout.kind.writes:
-        return False
-    if "round" not in payout.region:
-        return True
-    rounds = sum(high - low + 1 for low, high in payout.region["round"])
-    return rounds * payout.amount > content.range("charges.count", (1, _FEW_CHARGES))[1]
-
-
-def _pays_for_itself(payouts: list[Payout], cost: int, limited: bool, spare: Fraction) -> bool:
-    def rate(resource: str, by_use: bool) -> Fraction:
-        chosen = (p for p in payouts if resource in p.kind.writes and (p.event == "item_used") == by_use)
-        return sum(
-            (Fraction(p.amount * (cost if p.event == "ap_spent" else 1), p.every) for p in chosen), Fraction()
-        )
-
-    each_use, each_action = rate("ap", True), rate("ap", False)
-    if not limited:
-        return each_use > 0 or each_action >= cost
-    if each_use and rate("charge", True) >= 1:
-        return True
-    # Charges are the only limit, so spend each on the rule that pays most for it.
-    charges = rate("charge", False) + spare * cost
-    by_rule: dict[int, int] = {}
+def _lasting(payouts: list[Payout], content: Content) -> list[Payout]:
+    """Without those that stop within a battle, if together they are worth no more than an item's charges."""
+    lasting, worth = [], 0
     for payout in payouts:
-        if "ap" in payout.kind.writes and payout.event != "item_used":
-            by_rule[payout.rule] = by_rule.get(payout.rule, 0) + payout.amount
-    passive = min(each_action, charges * max(by_rule.values(), default=0))
-    used = charges * each_use / (1 - rate("charge", True)) if each_use else 0
-    return max(passive, used) >= cost
+        firings = []
+        if payout.limit and payout.limit.per != "round":
+            firings.append(payout.limit.count)
+        if payout.event in _EACH_ROUND and "round" in payout.region:
+            firings.append(sum(high - low + 1 for low, high in payout.region["round"]))
+        if firings:
+            worth += min(firings) * (payout.amount if "charge" in payout.kind.writes else 1)
+        else:
+            lasting.append(payout)
+    return lasting if worth <= content.range("charges.count", (1, _FEW_CHARGES))[1] else payouts
+
+
+class _Flow(NamedTuple):
+    """What comes back for each action of one kind, round after round."""
+
+    cost: int
+    has_charges: bool
+    spare_charges: Fraction
+    """What the rounds refill, for each AP of a round's own."""
+    round_ap: int | None
+
+    def pays_for_itself(self, payouts: list[Payout]) -> bool:
+        each_use, each_action = (
+            self._rate(payouts, "ap", by_use=True),
+            self._rate(payouts, "ap", by_use=False),
+        )
+        if not self.has_charges:
+            return each_use > 0 or each_action >= self.cost
+        refilled_by_use = self._rate(payouts, "charge", by_use=True)
+        if each_use and refilled_by_use >= 1:
+            return True
+        # Charges are the only limit, so spend each on the rule that pays most for it.
+        charges = self._rate(payouts, "charge", by_use=False) + self.spare_charges * self.cost
+        by_rule: Counter[int] = Counter()
+        for payout in payouts:
+            if "ap" in payout.kind.writes and not _is_free_use(payout):
+                by_rule[payout.rule] += payout.amount
+        passive = min(each_action, charges * max(by_rule.values(), default=0))
+        used = charges * each_use / (1 - refilled_by_use) if each_use else 0
+        return max(passive, used) >= self.cost
+
+    def _rate(self, payouts: list[Payout], resource: str, *, by_use: bool) -> Fraction:
+        total = Fraction(0)
+        for payout in payouts:
+            if resource not in payout.kind.writes or _is_free_use(payout) != by_use:
+                continue
+            firings = Fraction(self.cost if payout.event == "ap_spent" else 1, payout.every)
+            if payout.limit and payout.limit.per == "round":
+                allowed = (
+                    Fraction(payout.limit.count * self.cost, self.round_ap) if self.round_ap else Fraction(0)
+                )
+                firings = allowed if payout.event == "item_used" else min(firings, allowed)
+            total += firings * payout.amount
+        return total
+
+
+def _is_free_use(payout: Payout) -> bool:
+    """Whether a player can set it off at will. With a limit for each round, it keeps pace with actions."""
+    return payout.event == "item_used" and not (payout.limit and payout.limit.per == "round")
 
 
 def _finding(entry: Entry[Treasure], payouts: list[Payout], limited: bool) -> Finding:
     paths: list[tuple[Any, ...]] = [
         ("rules", payout.rule, *part)
         for payout in payouts
-        for part in (("do", payout.position, "amount"), ("every",), ("on",), ("when",))
+        for part in (("do", payout.position, "amount"), ("every",), ("on",), ("when",), ("limit",))
     ]
     by_use = any(payout.event == "item_used" for payout in payouts)
     key = "ap-loop.refilled" if limited else "ap-loop.use" if by_use else "ap-loop"
+    if not limited and any(payout.limit for payout in payouts):
+        key = "ap-loop.limit"
     events = list(dict.fromkeys(payout.event for payout in payouts))
     return messages.finding(key, entry.blame(*paths, ("charges",)), events=events)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import Field, field_validator
+from pydantic import field_validator
 
-from modwright import Category, Definition, Finding, Many, Model, Place, Table, Text, Vocabulary, empty_table
+from modwright import Category, Content, Finding, Model, Place, RuleSet, Table, Text, Vocabulary, empty_table
 from modwright.rules import Charges as AnyCharges
-from modwright.rules import Rule, completes
+from modwright.rules import Ruled, completes
 
 from .categories import red_line
 from .suspects import suspected
@@ -20,7 +21,12 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 """Every tier, lowest first."""
 SLOT_TIERS = TIERS[:3]
 """The tiers that a slot can take."""
-MAX_RULES = 32
+STAT_PARAMS = {
+    "dig_range": "dig_range_bonus",
+    "glimmer_tiles": "light_radius_bonus",
+    "shop_refreshes": "shop_refresh_bonus",
+}
+"""The stats that modifiers change, each with the parameter that adds to it."""
 
 DIRECTIONS: dict[str, str] = {
     Category.INFORMATION: "information",
@@ -56,7 +62,7 @@ class Charges(AnyCharges):
     """When they refill."""
 
 
-class Treasure(Definition):
+class Treasure(Ruled):
     """An attunement item. It widens what a player can see and do, and never touches combat."""
 
     replaced_whole: ClassVar[frozenset[str]] = frozenset({"unlock"})
@@ -68,8 +74,18 @@ class Treasure(Definition):
     target: Target | None = None
     params: Annotated[Table[Any], completes("params")] = empty_table
     """Effects that hold for as long as it is equipped."""
-    rules: Annotated[Many[Rule], Field(max_length=MAX_RULES)] = ()
-    """What it does on events. A rule on `item_used` makes it an active item."""
+
+    def rule_set(self, source: str) -> RuleSet:
+        """Its part in play."""
+        return replace(super().rule_set(source), charges=self.charges, keyed=self.params)
+
+    def room(self, content: Content) -> dict[str, int]:
+        """For its own tier and each lower one, how many slots take that tier."""
+        from .loadouts import slots
+
+        ranks = [TIERS.index(tier) for tier in slots(content)]
+        own = TIERS.index(self.tier)
+        return {f"treasure {TIERS[tier]}": sum(rank >= tier for rank in ranks) for tier in range(own + 1)}
 
     @field_validator("tier", mode="before")
     @classmethod
@@ -95,7 +111,10 @@ def tier_name(tier: str) -> Text:
 def categories(treasure: Treasure, vocabulary: Vocabulary) -> frozenset[str]:
     """Everything that the item writes."""
     names = [*treasure.params, *(effect.effect for rule in treasure.rules for effect in rule.do)]
-    return frozenset().union(*(vocabulary.categories.get(name, ()) for name in names))
+    stats = {
+        vocabulary.stats[each.stat].category for each in treasure.modifiers if each.stat in vocabulary.stats
+    }
+    return frozenset(stats).union(*(vocabulary.categories.get(name, ()) for name in names))
 
 
 def directions(treasure: Treasure, vocabulary: Vocabulary) -> list[str]:
@@ -106,9 +125,8 @@ def directions(treasure: Treasure, vocabulary: Vocabulary) -> list[str]:
 
 def window(treasure: Treasure, vocabulary: Vocabulary) -> tuple[int, int] | None:
     """The width and height that a use covers; None if the player chooses no tile."""
-    used = [
-        vocabulary.effects[e.effect] for rule in treasure.rules if rule.on == "item_used" for e in rule.do
-    ]
+    names = [effect.effect for rule in treasure.rules if rule.on == "item_used" for effect in rule.do]
+    used = [vocabulary.effects[name] for name in names if name in vocabulary.effects]
     if treasure.target and any(kind.spatial for kind in used):
         return treasure.target.width, treasure.target.height
     return (1, 1) if any(Category.VISION in vocabulary.categories[kind.name] for kind in used) else None

@@ -47,7 +47,7 @@ def register_word_lists() -> dict[str, dict[str, Text]]:
 
 @hookimpl
 def register_content_kinds() -> list[ContentKind]:
-    return [ContentKind("treasure", "modwright_treasures.model:Treasure")]
+    return [ContentKind("treasure", "modwright_treasures.model:Treasure", carried=3, every_resets="battle")]
 
 
 @hookimpl

@@ -6,7 +6,19 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypeVar
 
-from modwright import Category, Command, EffectKind, Event, Fact, Firing, PeriodKind, Resource, Term, Trigger
+from modwright import (
+    Category,
+    Command,
+    EffectKind,
+    Event,
+    Fact,
+    Firing,
+    PeriodKind,
+    Resource,
+    Stat,
+    Term,
+    Trigger,
+)
 from modwright.rules import LARGEST_NUMBER
 
 from .suspects import LOOKALIKES
@@ -71,6 +83,9 @@ _SPECIAL: dict[str, dict[str, Any]] = {
 
 TERMS: tuple[Term, ...] = (
     *LOOKALIKES,
+    Stat("dig_range", "operating_ability", start=1, low=1),
+    Stat("glimmer_tiles", "information", start=8),
+    Stat("shop_refreshes", "operating_ability"),
     PeriodKind("adventure", "adventure_start"),
     PeriodKind("level", "level_start"),
     PeriodKind("battle", "battle_start", restarts_every=True),

@@ -94,7 +94,12 @@ def _refills(payouts: list[Payout], content: Content) -> list[Payout]:
 def _earned(count: int, payout: Payout, content: Content) -> int | None:
     """The charges that one effect can earn in a battle; None if nothing bounds them."""
     events = _events_in_a_battle(payout, content)
-    return None if events is None else events // payout.every * min(payout.amount, count)
+    firings = None if events is None else events // payout.every
+    if payout.limit:
+        periods = content.limits.get("per_battle.round_start") if payout.limit.per == "round" else 1
+        if periods is not None and (firings is None or payout.limit.count * periods < firings):
+            firings = payout.limit.count * periods
+    return None if firings is None else firings * min(payout.amount, count)
 
 
 def _during_battle(event: str, content: Content) -> bool:

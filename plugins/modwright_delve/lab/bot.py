@@ -41,13 +41,13 @@ class Bot:
         self.guesses = self.stops = 0
         self._board = (0, 0, 0)
         self._uses: tuple[int, dict[str, int]] = (0, {})
-        self._dig_reach = within(
-            game.settings.width, game.settings.height, 1 + game.kit.params.bonus("dig_range_bonus")
-        )
         talents = game.state.projection.talents
         self._mercies = [(key, source) for source, effects in talents.items() for key in effects]
         self.sight: Sight
         self.look()
+
+    def _dig_reach(self) -> tuple[int, ...]:
+        return within(self.game.settings.width, self.game.settings.height, self.game.dig_range)
 
     def copy(self) -> Bot:
         twin = copy(self)
@@ -226,9 +226,10 @@ class Bot:
         view, touching = self.sight.view, self.sight.deducer.neighbours
         places = view.opened & ~view.known_hazards & ~(1 << view.hero)
         best, most, flag_percent = -1, 0, max(self.game.settings.flag_percent, 1)
+        reach = self._dig_reach()
         for cell in cells(places):
             flags = (touching[cell] & to_flag).bit_count()
-            work = 100 * (self._dig_reach[cell] & to_dig).bit_count() + flag_percent * flags
+            work = 100 * (reach[cell] & to_dig).bit_count() + flag_percent * flags
             if work > most and (wisely or not most):
                 best, most = cell, work
         if most:
@@ -239,11 +240,9 @@ class Bot:
         """The dig that leaves work in reach, tells most, and heads for what glimmers."""
         sight, touching = self.sight, self.sight.deducer.neighbours
         unknown, finds = sight.deducer.unknown, self._finds()
-        best, most = -1, -1.0
+        best, most, reach = -1, -1.0, self._dig_reach()
         for cell in cells(choices):
-            others = (
-                self._dig_reach[cell] & sight.to_dig & ~(1 << cell) | touching[cell] & sight.to_flag
-            ).bit_count()
+            others = (reach[cell] & sight.to_dig & ~(1 << cell) | touching[cell] & sight.to_flag).bit_count()
             merit = (4.0 + others / 4 if others else 0.0) + (touching[cell] & unknown).bit_count() / 4
             for place, worth in finds:
                 merit += worth if place == cell else worth / 4 if touching[cell] >> place & 1 else 0

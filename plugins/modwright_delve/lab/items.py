@@ -23,8 +23,8 @@ class Tool:
     @classmethod
     def of(cls, content: Content, item_id: str) -> Tool | None:
         item, effects = content.get("treasure", item_id), content.vocabulary.effects
-        used = [effects[step.effect] for rule in item.rules if rule.on == "item_used" for step in rule.do]
-        writes = {resource for effect in used for resource in effect.writes}
+        used = [step.effect for rule in item.rules if rule.on == "item_used" for step in rule.do]
+        writes = {resource for name in used if name in effects for resource in effects[name].writes}
         period = item.charges.per if item.charges else None
         return cls(item_id, "vision" in writes, "dig" in writes, period) if used else None
 

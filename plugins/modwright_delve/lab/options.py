@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from modwright import Content, EffectKind
+from modwright.rules import COUNTER_EFFECTS, condition
 from modwright_balance import Option
-from modwright_treasures import SLOT_TIERS, TIERS
+from modwright_treasures import SLOT_TIERS, STAT_PARAMS, TIERS
 
 ACTIVE, GRANTS_AP, INFORMS = "active", "grants_ap", "informs"
 _TELLING = {"vision", "dig", "hazard_count"}
@@ -54,17 +55,26 @@ def _treasure(content: Content, item_id: str) -> Option:
     used = [name for name in item.params if name not in unused]
     for rule in item.rules:
         # Delve announces no event and no fact of a plugin's.
-        foreign = [name for name in (rule.on, *(test.fact for test in rule.when)) if ":" in name]
+        when = condition(rule.when)
+        facts = [node.value for node in when.walk() if node.op == "fact"] if when else []
+        foreign = [name for name in (rule.on, *facts) if ":" in name]
         for step in rule.do:
+            if step.effect in COUNTER_EFFECTS:
+                continue
             usable = not foreign and _is_used(effects[step.effect], as_command=True)
             (used if usable else unused).extend(foreign or [step.effect])
+    for modifier in item.modifiers:
+        if modifier.stat in STAT_PARAMS:
+            used.append(STAT_PARAMS[modifier.stat])
+        else:
+            unused.append(modifier.stat)
     writes = {resource for name in used for resource in effects[name].writes}
     tags = {
         ACTIVE: any(rule.on == "item_used" for rule in item.rules),
         GRANTS_AP: "ap" in writes,
         INFORMS: bool(writes & _TELLING),
     }
-    amounts = not item.rules and all(type(value) is int for value in item.params.values())
+    amounts = not (item.rules or item.modifiers) and all(type(value) is int for value in item.params.values())
     plain = amounts and all(effects[name].value == "amount" for name in item.params)
     return Option(
         item_id,

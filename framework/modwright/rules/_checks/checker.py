@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..._content.content import Content, Entry
@@ -13,8 +13,11 @@ from ..._toml.spans import KeyPath
 from ..._vocabulary.terms import COUNTER_EFFECTS, EffectKind, Event
 from ..._vocabulary.values import LARGEST_NUMBER, ValueType
 from .._expressions.intervals import Interval
-from .._expressions.ranges import Region
-from .._models import Counter, Effect, Modifier, Rule, Ruled
+from .._expressions.ranges import Region, interval_of, region_of
+from .._expressions.reading import condition, number
+from .._expressions.tree import Expr
+from .._expressions.types import Scope
+from .._models import Condition, Counter, Effect, Modifier, Rule, Ruled
 from .._names import UNKNOWN_EVENT, Names, amount_range, most_carried, range_key
 from .._wording import messages
 from .conditions import ConditionChecker
@@ -90,6 +93,35 @@ class TermChecker(ConditionChecker):
             return amount, amount
         names = self._names(entry, self.vocabulary.events[rule.on])
         return amount_range(self.content, rule, position, names, region)
+
+    def region_within(
+        self,
+        entry: Entry[Any],
+        event: str | None,
+        when: str | Sequence[Condition],
+        ranges: Mapping[str, Interval],
+    ) -> Region | None:
+        """Where a sound condition holds, given closer `ranges` for some facts and for `self.NAME`.
+
+        The event of a modifier is None.
+        """
+        tree = condition(when)
+        return region_of(tree, self._scope(entry, event, ranges)) if tree else {}
+
+    def interval_within(
+        self, entry: Entry[Any], event: str | None, value: int | str, ranges: Mapping[str, Interval]
+    ) -> Interval:
+        """The lowest and highest value of a sound number, given closer ranges as for `region_within`."""
+        return interval_of(number(value), self._scope(entry, event, ranges), {})
+
+    def _scope(self, entry: Entry[Any], event: str | None, ranges: Mapping[str, Interval]) -> Scope:
+        names = self._names(entry, self.vocabulary.events[event] if event else None)
+
+        def scope(variable: Expr) -> ValueType:
+            closer = ranges.get(variable.key)
+            return ValueType("number", *closer) if closer else names(variable)
+
+        return scope
 
     def _names(self, entry: Entry[Any], event: Event | None) -> Names:
         value = entry.value
