@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from modwright import Definition, Finding, Many, Model, Place, Ref, Table, empty_table
+from modwright import Content, Definition, Entry, Finding, Many, Model, Place, Ref, Table, empty_table
 from modwright.rules import completes
-from modwright_treasures import suspected
+from modwright_treasures import keyed_sentences, suspected, tier_name
 
 from .lines import tree_line
+from .wording import messages
 
 Vein = Literal["spine", "forge", "keystone", "attune"]
 VEINS: tuple[Vein, ...] = get_args(Vein)
@@ -26,14 +27,22 @@ class ForkGroup(Definition):
 class Side(Model):
     """One of a fork's two states."""
 
+    behaviour_keys: ClassVar[frozenset[str]] = frozenset({"effects"})
+
     name: str | None = None
     desc: str | None = None
     effects: Annotated[Table[Any], completes("fork")] = empty_table
     """Rule keys that hold while this side is chosen."""
 
+    def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
+        """What its rule keys do."""
+        return keyed_sentences(self.effects, content, lang)
+
 
 class Talent(Definition):
     """A node of the tree, bought with keystones."""
+
+    behaviour_keys: ClassVar[frozenset[str]] = frozenset({"effects", "tier", "opens"})
 
     vein: Vein
     """Level N of a `spine` node needs 4×(N−1) levels in the whole tree."""
@@ -66,6 +75,20 @@ class Talent(Definition):
     def prerequisites(self) -> dict[str, int]:
         """The level that each other node must have."""
         return dict.fromkeys(self.requires, 1) | self.requires_level
+
+    def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
+        """What it gives. A fork's sides speak for it."""
+        sentences = keyed_sentences(self.effects, content, lang)
+        if self.tier:
+            sentences.append(messages.text("card.socket", tier=tier_name(self.tier)).render(lang))
+        if self.opens:
+            known = self.opens in ("casket", "forge")
+            sentences.append(
+                messages.text(f"card.{self.opens if known else 'opens'}", name=self.opens).render(lang)
+            )
+        if sentences and self.cap > 1:
+            sentences.insert(0, messages.text("card.each_level").render(lang))
+        return sentences
 
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:

@@ -15,7 +15,7 @@ from modwright import (
     Vocabulary,
     hookimpl,
 )
-from modwright_treasures import TERMS
+from modwright_treasures import TERMS, read_terms
 
 from .wording import messages
 
@@ -30,7 +30,7 @@ def register_messages() -> Messages:
 
 @hookimpl
 def register_game_terms() -> Iterable[Term]:
-    return TERMS
+    return [*TERMS, *read_terms(__package__)]
 
 
 @hookimpl

@@ -6,12 +6,12 @@ from modwright import lazy_exports
 
 if TYPE_CHECKING:
     from .author.changes import describe_effects
+    from .card import keyed_sentences
     from .categories import red_line
     from .kit import Kit, Overlay
     from .loadouts import error_or_warning, fits, slots
     from .model import SLOT_TIERS, STAT_PARAMS, TIERS, Treasure, directions, tier_name
-    from .suspects import suspected
-    from .terms import TERMS, UNLOCK_COUNTERS
+    from .terms import TERMS, UNLOCK_COUNTERS, read_terms, suspected
 
 _HOMES = {
     ".author.changes": ("describe_effects",),
@@ -19,8 +19,8 @@ _HOMES = {
     ".kit": ("Kit", "Overlay"),
     ".loadouts": ("error_or_warning", "fits", "slots"),
     ".model": ("SLOT_TIERS", "STAT_PARAMS", "TIERS", "Treasure", "directions", "tier_name"),
-    ".suspects": ("suspected",),
-    ".terms": ("TERMS", "UNLOCK_COUNTERS"),
+    ".card": ("keyed_sentences",),
+    ".terms": ("TERMS", "UNLOCK_COUNTERS", "read_terms", "suspected"),
 }
 __getattr__ = lazy_exports(__name__, _HOMES)
 
@@ -37,6 +37,8 @@ __all__ = [
     "directions",
     "error_or_warning",
     "fits",
+    "keyed_sentences",
+    "read_terms",
     "red_line",
     "slots",
     "suspected",

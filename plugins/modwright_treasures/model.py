@@ -7,13 +7,24 @@ from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import field_validator
 
-from modwright import Category, Content, Finding, Model, Place, RuleSet, Table, Text, Vocabulary, empty_table
+from modwright import (
+    Category,
+    Content,
+    Entry,
+    Finding,
+    Model,
+    Place,
+    RuleSet,
+    Table,
+    Text,
+    Vocabulary,
+    empty_table,
+)
 from modwright.rules import Charges as AnyCharges
 from modwright.rules import Ruled, completes
 
 from .categories import red_line
-from .suspects import suspected
-from .terms import UNLOCK_COUNTERS
+from .terms import UNLOCK_COUNTERS, suspected
 from .wording import messages
 
 Tier = Literal["common", "fine", "rare", "legendary"]
@@ -66,6 +77,7 @@ class Treasure(Ruled):
     """An attunement item. It widens what a player can see and do, and never touches combat."""
 
     replaced_whole: ClassVar[frozenset[str]] = frozenset({"unlock"})
+    behaviour_keys: ClassVar[frozenset[str]] = Ruled.behaviour_keys | {"charges", "params", "target"}
 
     tier: Tier
     """A slot takes items of its own tier or lower. No slot takes `legendary`."""
@@ -78,6 +90,13 @@ class Treasure(Ruled):
     def rule_set(self, source: str) -> RuleSet:
         """Its part in play."""
         return replace(super().rule_set(source), charges=self.charges, keyed=self.params)
+
+    def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
+        """What it does, with its target and charges."""
+        from .card import keyed_sentences, limit_sentences
+
+        rules = super().describe(entry, content, lang)
+        return [*keyed_sentences(self.params, content, lang), *rules, *limit_sentences(self, content, lang)]
 
     def room(self, content: Content) -> dict[str, int]:
         """For its own tier and each lower one, how many slots take that tier."""
