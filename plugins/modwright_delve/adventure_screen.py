@@ -46,7 +46,7 @@ class AdventureScreen:
             if key == "q":
                 return
             if key == "?":
-                self.terminal.ask(page("rules", **dict(game.settings)))
+                self.terminal.ask([*self._cards(), *page("rules", **dict(game.settings))])
             elif action := self._battle_key(key) if game.state.phase == "battle" else self._offer_key(key):
                 self._act(action)
         ending = words(f"ending_{game.state.phase}", "bold", keystones=game.state.keystones)
@@ -103,6 +103,15 @@ class AdventureScreen:
             return Action("refresh" if key == "r" else "leave")
         return None
 
+    def _cards(self) -> Iterator[Text]:
+        content = self.game.content
+        for item in self.game.kit.loadout:
+            yield plain(content.text("treasure", item) + "  ", "bold") + plain(
+                content.text("treasure", item, "desc")
+            )
+        if self.game.kit.loadout:
+            yield Text()
+
     def _status(self) -> Text:
         state, settings = self.game.state, self.game.settings
         where = {
@@ -145,8 +154,12 @@ class AdventureScreen:
     def _equipment(self) -> Iterator[Text]:
         game, kit, content = self.game, self.game.kit, self.game.content
         for item in kit.loadout:
-            left = kit.charges(item)
-            label = content.text("treasure", item) + ("" if left is None else f" ({left})")
+            left, counters = kit.charges(item), content.get("treasure", item).counters
+            numbers = [] if left is None else [str(left)]
+            for name, value in kit.counters(item).items():
+                has_max = "max" in counters[name].model_fields_set
+                numbers.append(f"{value}/{counters[name].max}" if has_max else str(value))
+            label = content.text("treasure", item) + (f" ({', '.join(numbers)})" if numbers else "")
             if item in kit.active:
                 yield plain(
                     f"[{kit.active.index(item) + 1}] {label}",

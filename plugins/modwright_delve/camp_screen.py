@@ -12,6 +12,7 @@ from rich.text import Text
 
 from modwright import Refusal
 from modwright.cli import language
+from modwright.rules import made_text
 from modwright_talents import VEINS, Camp
 from modwright_treasures import TIERS, tier_name
 
@@ -123,7 +124,10 @@ class CampScreen:
         gains = (
             messages.text(f"gains.{key}", amount=node.effects[key]) for key in _GAINS if key in node.effects
         )
-        detail = " ".join([text("desc"), *(gain.render(language()) for gain in gains)])
+        detail = text("desc")
+        # Made text has the numbers already.
+        if detail != made_text(self.content, "talent", name):
+            detail = " ".join([detail, *(gain.render(language()) for gain in gains)])
         if node.kind == "fork":
             detail = " | ".join(f"{text(f'{side}.name')}: {text(f'{side}.desc')}" for side in "ab")
         if side := camp.side(name):

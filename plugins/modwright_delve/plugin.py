@@ -54,7 +54,7 @@ def fact_ranges(content: Content) -> dict[str, dict[str, tuple[int, int]]] | Non
 
 @hookimpl(optionalhook=True)
 def register_balance_games(content: Content) -> "Game | None":
-    if content.get("delve", "base:rules") is None:
+    if "base:rules" not in content.entries("delve"):
         return None
     from .lab.game import Delve
 

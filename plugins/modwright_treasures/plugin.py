@@ -54,7 +54,6 @@ def register_content_kinds() -> list[ContentKind]:
 def register_base_keys(vocabulary: Vocabulary) -> BaseKeys:
     limits = ["vision_tiles_per_battle", "vision_tiles_per_loadout", "granted_ap_per_round"]
     limits += ["refresh_price", "refresh_price_percent"]
-    limits += [f"per_battle.{name}" for name, event in vocabulary.events.items() if event.in_battle]
     ranges = ["charges.count", "target.width", "target.height", "unlock.keystones", "unlock.requires"]
     ranges += [name for name, fact in vocabulary.facts.items() if fact.type is int]
     return BaseKeys(limits=limits, ranges=ranges)

@@ -152,4 +152,6 @@ def test_format_1_is_still_read_and_written(here):
     old = read(FORMATS / "bundle.json")
     jsonschema.validate(old, read("dist/bundle.schema.json"))
     del old["fingerprint"]
+    # It has no text of its own, and now gets the made one in place of its id.
+    del old["content"]["treasure"]["keepsake:locket"]["desc"]
     assert holds(read("dist/bundle.json"), old)

@@ -47,12 +47,13 @@ def test_all_player_text_is_in_both_languages_and_never_says_mine():
                 assert not re.search(r"(?i)\bmines?\b|雷", english + chinese)
 
 
-VOCABULARY = modwright.Plugins(()).vocabulary
+VOCABULARY = modwright.Plugins(["treasures", "talents"]).vocabulary
 TERMS = [
     *VOCABULARY.events,
     *VOCABULARY.facts,
     *VOCABULARY.operators,
     *VOCABULARY.effects,
+    *VOCABULARY.stats,
     *UNLOCK_COUNTERS,
 ]
 
@@ -62,6 +63,7 @@ def test_an_example_mod_uses_every_term(term):
     files = [
         *(REPOSITORY / "mods/lantern_pack").glob("*.toml"),
         *(REPOSITORY / "mods/trail_craft").glob("*.toml"),
+        *(REPOSITORY / "mods/field_kit").glob("*.toml"),
     ]
     text = re.sub(r"(?m)^#.*", "", "".join(path.read_text("utf-8") for path in files))
-    assert re.search(rf'(on|fact|op|effect) = "{re.escape(term)}"|\b{re.escape(term)} = ', text)
+    assert re.search(rf'(on|fact|op|effect|stat) = "{re.escape(term)}"|\b{re.escape(term)} = ', text)

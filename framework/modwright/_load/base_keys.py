@@ -41,7 +41,8 @@ def check_base_keys(base: Mod, plugins: Plugins) -> Iterator[Finding]:
 
 
 def _keys_of_terms(vocabulary: Vocabulary) -> BaseKeys:
-    """What the rule checker reads: the range of each number of an effect, and the keys of its table."""
+    """What the rules read: the range of each number of an effect, the keys of its table, and event counts."""
+    limits = [f"per_{period}.{event}" for period in vocabulary.periods for event in vocabulary.events]
     ranges = ["every", "value"]
     choices = []
     for name, effect in vocabulary.effects.items():
@@ -50,4 +51,4 @@ def _keys_of_terms(vocabulary: Vocabulary) -> BaseKeys:
         ranges += [f"{name}.{argument}" for argument in effect.args if argument != "amount"]
         if effect.value == "percent_table":
             choices.append(name)
-    return BaseKeys(ranges=ranges, choices=choices)
+    return BaseKeys(limits, ranges, choices)
