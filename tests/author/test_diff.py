@@ -48,9 +48,9 @@ def test_changes_are_told_in_a_players_terms(releases):
         "~ temper (talent a:temper)",
         "side Thrifty, shop prices: 90% → 80%",
         "~ Lamp (treasure a:lamp)",
+        "effect: +1 AP on hitting a hazard tile (once in 2 times) → +1 AP on hitting a hazard tile",
         "unlock: 10 keystones → 15 keystones",
         "use limit added: 2 a level",
-        "effect: +1 AP on hitting a hazard tile (once in 2 times) → +1 AP on hitting a hazard tile",
         "Changes: 4. None breaks saves or dependent mods.",
     ]
     assert "解锁条件：10 钥石 → 15 钥石" in cli("diff", *paths, "--lang", "zh-CN").stdout
