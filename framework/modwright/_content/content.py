@@ -281,7 +281,8 @@ class Content:
             raise Refusal(messages.finding("unknown-id.ambiguous", None, name=name, matches=found[:10]))
         if found:
             return entries[found[0]]
-        if gone := self.disabled(kind).get(full_id):
+        gone = self.disabled(kind).get(full_id)
+        if gone:
             raise Refusal(messages.finding("unknown-id.disabled", gone.disabled_at, name=full_id))
         raise Refusal(messages.finding("unknown-id", None, kind=kind, name=name, near=entries))
 
@@ -340,7 +341,8 @@ class Content:
         for texts in self._languages(lang):
             source: Entry[Any] | None = entry
             while source:
-                if (text := texts.get((kind, source.id, field))) is not None:
+                text = texts.get((kind, source.id, field))
+                if text is not None:
                     return text
                 # Inherited text keeps its translation.
                 parent = self._entries[kind].get(source.parent or "")

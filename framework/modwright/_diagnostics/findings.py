@@ -147,7 +147,10 @@ def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
     kept: Counter[tuple[str | None, Severity]] = Counter()
     for finding in findings:
         group = finding.mod, finding.severity
-        if kept[group] <= MAX_FINDINGS and (cause := finding._cause()) not in causes:
+        if kept[group] > MAX_FINDINGS:
+            continue
+        cause = finding._cause()
+        if cause not in causes:
             kept[group] += 1
             if kept[group] > MAX_FINDINGS:
                 last = messages.finding("limit-exceeded.findings", finding.place, limit=MAX_FINDINGS)
@@ -160,7 +163,8 @@ def diagnose(findings: Iterable[Finding], lang: str = "en") -> list[Diagnostic]:
         # Comparing each of thousands of misspellings with thousands of ids would take minutes.
         if finding._near and (len(finding._near) < _FEW_CANDIDATES or next(searches) < _MOST_SUGGESTIONS):
             name = str((finding.message.values or {})["name"])
-            if (guess := nearest(name, finding._near)) and guess != name:
+            guess = nearest(name, finding._near)
+            if guess and guess != name:
                 advice = messages.text("did_you_mean", name=guess, advice=finding.help).render(lang).strip()
         notes = tuple(_at(n.place, finding.code, "note", n.text.render(lang)) for n in finding.notes)
         message = finding.message.render(lang)
@@ -176,7 +180,8 @@ def _at(
         return Diagnostic(code, severity, None, None, None, None, message, **extra)
     file = place.file
     line = column = None
-    if position := place.locate():
+    position = place.locate()
+    if position:
         line, column, length = position
         extra |= {"end_column": column + length, "source_line": file.line(line) or None}
     return Diagnostic(code, severity, file.mod, file.path, line, column, message, place=place, **extra)

@@ -48,7 +48,8 @@ class Messages:
         """
         code, *variant = key.split(".")
         declared, needed = self._demands(key)
-        if missing := needed - values.keys():
+        missing = needed - values.keys()
+        if missing:
             # Now, while the traceback still leads to whoever forgot it.
             raise TypeError(f"the message {key} needs {', '.join(sorted(missing))}")
 
@@ -94,7 +95,8 @@ class Messages:
     def _wording(self, lang: str, *paths: tuple[str, ...]) -> str:
         for catalogue in (self, messages):
             for path in paths:
-                if (found := catalogue._find(lang, path) or catalogue._find("en", path)) is not None:
+                found = catalogue._find(lang, path) or catalogue._find("en", path)
+                if found is not None:
                     return found
         if paths[0][-1] == "help":
             return ""
@@ -105,7 +107,8 @@ class Messages:
         for index, step in enumerate(path):
             if not isinstance(node, Mapping):
                 return None
-            if (rest := ".".join(path[index:])) in node:
+            rest = ".".join(path[index:])
+            if rest in node:
                 return node[rest] if isinstance(node[rest], str) else None
             node = node.get(step)
         return None

@@ -71,10 +71,10 @@ class SourceFile:
         for step in path:
             # A key that is a reference gains its mod's name on loading.
             spellings = (step, step.partition(":")[2]) if isinstance(step, str) else (step,)
-            longer = next((p for s in spellings if (p := (*found, s)) in self._spans), None)
-            if longer is None:
+            written = [spelling for spelling in spellings if (*found, spelling) in self._spans]
+            if not written:
                 break
-            found = longer
+            found = (*found, written[0])
         return found
 
 
@@ -106,7 +106,8 @@ class Place:
 
     def locate(self) -> Position | None:
         """The line and column, or None for a whole file."""
-        if self._finder and self.path and (found := self._finder(self.path)):
+        found = self._finder(self.path) if self._finder and self.path else None
+        if found:
             return found.locate()
         if self._position or self.path is None:
             return self._position

@@ -22,7 +22,8 @@ def nearest(word: str, candidates: Collection[str]) -> str | None:
         return by_plain[plain]
     # A wrong or missing namespace: `ruby` for `gems:ruby`.
     bare = plain.rpartition(":")[2]
-    if same_name := [c for p, c in by_plain.items() if p.rpartition(":")[2] == bare]:
+    same_name = [c for p, c in by_plain.items() if p.rpartition(":")[2] == bare]
+    if same_name:
         return same_name[-1]
     if ":" not in plain:
         by_plain = {p.rpartition(":")[2]: candidate for p, candidate in by_plain.items()}

@@ -68,7 +68,8 @@ def message_language(tag: str) -> str:
 def system_language() -> str:
     """The user's language tag: `MODWRIGHT_LANG`, else the system's."""
     for variable in ("MODWRIGHT_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
-        if value := os.environ.get(variable):
+        value = os.environ.get(variable)
+        if value:
             return value.split(":")[0].split(".")[0].replace("_", "-")
     if sys.platform == "win32":
         import ctypes

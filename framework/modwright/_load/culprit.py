@@ -51,11 +51,13 @@ def _to_its_culprit(
         errors = errors_alone(mod)
         return errors.get((finding.code, place)) or errors.get((finding.code, entry.id))
 
-    if (own := alone(str(finding.mod))) and own.mod == finding.mod:
+    own = alone(str(finding.mod))
+    if own and own.mod == finding.mod:
         return finding
     contributors = sorted(writes, key=lambda mod: content.mods[mod].rank)
     for mod in contributors:
-        if (found := alone(mod)) and found.mod != finding.mod:
+        found = alone(mod)
+        if found and found.mod != finding.mod:
             return found
     latest = {mod: max(reversed(writes[mod]), key=lambda write: write.order) for mod in contributors}
     if not place._is_patch() and contributors[-1] != finding.mod:

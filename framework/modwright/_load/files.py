@@ -172,7 +172,8 @@ class ModPath:
             raise Refusal(messages.finding("path-not-found", SourceFile(str(self)).whole(), name=str(self)))
         if self.parts in self._index.unpacked:
             return io.BytesIO(self._index.unpacked[self.parts])
-        if disk := self.disk:
+        disk = self.disk
+        if disk:
             try:
                 return disk.open("rb")
             except OSError as error:
@@ -243,7 +244,8 @@ def index_zip(archive: Path) -> ModPath:
             raise Refusal(messages.finding("bad-zip.twice", whole, name=name))
         index.members[parts] = member
         index.sizes[parts] = member.file_size
-    if twice := next((parts for parts in index.sizes if parts in index.children), None):
+    twice = next((parts for parts in index.sizes if parts in index.children), None)
+    if twice:
         raise Refusal(messages.finding("bad-zip.twice", whole, name="/".join(twice)))
     if sum(index.sizes.values()) > MAX_UNPACKED_BYTES:
         raise Refusal(messages.finding("limit-exceeded.unpacked", whole, limit=MAX_UNPACKED_BYTES // 2**20))

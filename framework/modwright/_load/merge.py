@@ -92,7 +92,8 @@ class Merger:
                     self._merge_with_ancestors(entry_id)
                 else:
                     self.done[entry_id] = self._merge(entry_id, None)
-            if merged := self.done[entry_id]:
+            merged = self.done[entry_id]
+            if merged:
                 yield entry_id, merged
             else:
                 self.declarations.reported.add((self.kind, entry_id))
@@ -113,7 +114,8 @@ class Merger:
     def _parent(self, entry_id: str) -> str | None:
         """The parent's full id; "" if `extends` is at fault."""
         declared = self.declared[entry_id]
-        if (written := declared.data.get("extends")) is None:
+        written = declared.data.get("extends")
+        if written is None:
             return None
         place = declared.place.inside("extends")
         if not isinstance(written, str):

@@ -76,7 +76,8 @@ def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Findi
             path = operation.path or ("disable",)
             prefixes = [path[: n + 1] for n in range(len(path))]
             rivals = [enclosing.get(path), *(setters.get(prefix) for prefix in prefixes)]
-            if rival := next((r for r in rivals if r and r.place.file is not operation.place.file), None):
+            rival = next((r for r in rivals if r and r.place.file is not operation.place.file), None)
+            if rival:
                 note = Note(messages.text("also_set_here"), rival.place.key())
                 findings.append(
                     messages.finding(
@@ -92,7 +93,8 @@ def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Findi
 def _operations(mod: Mod, place: Place, patch: Patch, findings: list[Finding]) -> Iterator[Operation]:
     unsets: dict[Steps, Place] = {}
     for index, text in enumerate(patch.unset):
-        if path := parse_path(text):
+        path = parse_path(text)
+        if path:
             unsets.setdefault(path, place.inside("unset", index))
         else:
             findings.append(messages.finding("patch-path.syntax", place.inside("unset", index), path=text))
@@ -123,7 +125,8 @@ def _flatten(
 ) -> Iterator[tuple[Steps, Any, Place]]:
     for key, value in table.items():
         at = place.inside(key)
-        if not (path := parse_path(key)):
+        path = parse_path(key)
+        if not path:
             findings.append(messages.finding("patch-path.syntax", at.key(), path=key))
         # `a.b = 1` is a path, and `a = { b = 1 }` a value, though they parse alike.
         elif (

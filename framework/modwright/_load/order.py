@@ -51,7 +51,8 @@ def order(mods: Mapping[str, ParsedMod], plugins: Plugins, cache: Cache, finding
         findings += check_manifest(mod.id, mod.manifest, mod.place, mods, plugins)
         result.unreadable |= {name for name in mod.manifest.depends if name not in mods}
         # Without its plugin, every use of the plugin's terms would be one more error.
-        if lacking := list(check_plugins(mod.manifest, mod.place, plugins)):
+        lacking = list(check_plugins(mod.manifest, mod.place, plugins))
+        if lacking:
             findings += lacking
             result.unreadable.add(mod.id)
         else:

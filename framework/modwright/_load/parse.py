@@ -120,7 +120,8 @@ def _read_manifest(mod: ParsedMod, path: ModPath) -> None:
     mod.place = file.toml() if data is not None else file.whole()
     mod.unclear_definition = data is None and "definition" in file.text
     # Even a broken manifest should not make its dependents report a missing mod.
-    if written := re.search(rf"""^id\s*=\s*["']({ID_PATTERN})["']""", file.text, re.MULTILINE):
+    written = re.search(rf"""^id\s*=\s*["']({ID_PATTERN})["']""", file.text, re.MULTILINE)
+    if written:
         mod.id = written[1]
     sound: dict[str, Any] = {}
     if data is not None:

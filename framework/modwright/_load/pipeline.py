@@ -167,11 +167,8 @@ def sort_out(
     kept, allowed = [], []
     for diagnostic in diagnostics:
         manifest = mods[diagnostic.mod].manifest if diagnostic.mod and diagnostic.mod in mods else None
-        if (
-            diagnostic.severity == "warning"
-            and manifest
-            and (reason := manifest.allow.get(diagnostic.code, "").strip())
-        ):
+        reason = manifest.allow.get(diagnostic.code, "").strip() if manifest else ""
+        if diagnostic.severity == "warning" and reason:
             allowed.append(replace(diagnostic, allowed=reason))
         else:
             kept.append(diagnostic)

@@ -125,7 +125,8 @@ def _model_shape(model: type[BaseModel], open_models: dict[type, Shape]) -> Shap
     for name, info in model.model_fields.items():
         key = info.alias or name
         shape.fields[key] = _shape(info.annotation, tuple(info.metadata), open_models)
-        if not info.is_required() and (default := info.get_default(call_default_factory=True)) is not None:
+        default = None if info.is_required() else info.get_default(call_default_factory=True)
+        if default is not None:
             shape.defaults[key] = to_jsonable_python(default, by_alias=True, exclude_none=True)
     shape.has_refs = any(child.has_refs for child in shape.fields.values())
     return shape

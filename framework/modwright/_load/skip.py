@@ -116,10 +116,10 @@ class Skipper:
         return needed
 
     def _fails_with(self, needed: Mods, errors: list[Finding]) -> bool:
-        _, findings = self._attempt(needed)
-        again = {(error.variant, error.place) for error in errors_among(findings)}
         # A circle of dependencies is no one mod's fault.
-        return any((error.variant, error.place) in again for error in errors if error.variant != "cycle.mods")
+        causes = {(error.variant, error.place) for error in errors if error.variant != "cycle.mods"}
+        again = errors_among(self._attempt(needed)[1]) if causes else []
+        return any((error.variant, error.place) in causes for error in again)
 
     def _first_to_yield(self, faults: Faults) -> Faults:
         """Of mods that clash with others, those whose errors do not involve an earlier one among them."""

@@ -39,7 +39,9 @@ def _break_cycles(graph: Graph, findings: list[Finding]) -> None:
             if not unexplored.get(name):
                 unexplored.pop(name, None)
                 path.popitem()
-            elif (then := unexplored[name][-1]) not in unexplored or then not in graph[name]:
+                continue
+            then = unexplored[name][-1]
+            if then not in unexplored or then not in graph[name]:
                 unexplored[name].pop()
             elif then not in path:
                 path[then] = len(path)
@@ -52,9 +54,14 @@ def _break_cycles(graph: Graph, findings: list[Finding]) -> None:
 def _break(path: list[str], start: int, graph: Graph, findings: list[Finding]) -> str:
     """Cut the cycle that runs from `path[start]` to the end. Returns the mod that lost a step."""
     loop = path[start:]
-    steps = {(name, then): at for name, then in pairwise([*loop, loop[0]]) if (at := graph[name][then])}
+    steps: dict[tuple[str, str], Place] = {}
+    for name, then in pairwise([*loop, loop[0]]):
+        place = graph[name][then]
+        if place:
+            steps[name, then] = place
     # A patch needs no particular order, so two mods may patch each other under `if_mod`.
-    if soft := [step for step, at in steps.items() if at._is_patch()]:
+    soft = [step for step, at in steps.items() if at._is_patch()]
+    if soft:
         name, then = min(soft)
         del graph[name][then]
         return name

@@ -60,7 +60,8 @@ def read_model(
     faults |= {str(error["loc"][0]) for error in errors[MAX_FINDINGS + 1 :] if error["loc"]}
     sound = {}
     for name, info in model.model_fields.items():
-        if (key := info.alias or name) in data and key not in faults:
+        key = info.alias or name
+        if key in data and key not in faults:
             with suppress(ValidationError):
                 sound[name] = _field_adapter(model, name).validate_python(data[key])
     return model.model_construct(**sound), frozenset(faults)
@@ -113,7 +114,8 @@ def _misplaced_or_unknown(shape: Shape, path: KeyPath, place: Place, valid: list
 
 
 def unknown_key(place: Place, name: str, valid: list[str]) -> Finding:
-    fix = Fix(sure) if (sure := certain(name, valid)) else None
+    sure = certain(name, valid)
+    fix = Fix(sure) if sure else None
     return messages.finding("unknown-key", place, name=name, valid=valid, near=valid, fix=fix)
 
 
@@ -150,7 +152,8 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: 
         return messages.finding(
             f"out-of-range.{variant}", place, name=name, value=as_toml(value), limit=limit
         )
-    if kind in ("literal_error", "enum") and (choices := re.findall(r"'([^']*)'", context["expected"])):
+    choices = re.findall(r"'([^']*)'", context["expected"]) if kind in ("literal_error", "enum") else []
+    if choices:
         if error["loc"][-1] == "[key]":
             place = place.key()
         elif not isinstance(value, str):
@@ -171,13 +174,11 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
         return needs_double_brackets(place, name)
     if isinstance(value, float) and name.endswith("_mult"):
         return _mistyped("wrong-type.percent", place, name, wanted, value)
-    if len(wanted) == 1 and (fix := _fix_for(wanted[0], value)):
+    fix = _fix_for(wanted[0], value) if len(wanted) == 1 else None
+    if fix:
         return _mistyped("wrong-type.fix", place, name, wanted, value, fixed=as_toml(fix.value), fix=fix)
-    if (
-        wanted == ["integer"]
-        and isinstance(value, str)
-        and (digits := re.fullmatch(r"(-?\d+) ?[%％]", value))
-    ):
+    digits = re.fullmatch(r"(-?\d+) ?[%％]", value) if isinstance(value, str) else None
+    if digits and wanted == ["integer"]:
         return _mistyped("wrong-type.fix", place, name, wanted, value, fixed=digits[1])
     # Not fixed for the user: the parser has already turned 1.10 into 1.1.
     if wanted == ["string"] and not isinstance(value, dict | list):
@@ -226,7 +227,8 @@ def unknown_word(place: Place, word: str, valid: Collection[str], what: str = "c
         return messages.finding(
             "unknown-term.plugin", place, name=word, noun=noun, plugin=word.partition(":")[0]
         )
-    fix = Fix(sure) if (sure := certain(word, valid)) else None
+    sure = certain(word, valid)
+    fix = Fix(sure) if sure else None
     return messages.finding(
         "unknown-term", place, name=word, noun=noun, valid=list(valid), near=valid, fix=fix
     )

@@ -59,16 +59,19 @@ def _typing_mistake(file: SourceFile, number: int, line: str) -> Finding | None:
     word = re.search(r"=\s*+[^\W\d_]", line[: foreign[0][0]] if foreign else line)
     if word and not line.startswith(_BARE_VALUES, word.end() - 1):
         return messages.finding("syntax-error.unquoted", file.at(number, word.end()))
-    if comment := re.search(r"//|^\s*+(;)", line):
+    comment = re.search(r"//|^\s*+(;)", line)
+    if comment:
         column = comment.start(comment.lastindex or 0) + 1
         return messages.finding("syntax-error.comment", file.at(number, column))
-    if colon := re.match(r"\s*+[\w.-]++\s*+[:：]", line):
+    colon = re.match(r"\s*+[\w.-]++\s*+[:：]", line)
+    if colon:
         return messages.finding("syntax-error.colon", file.at(number, colon.end()))
     for column, char in foreign:
         place = file.at(number, column)
         if not char.isprintable():
             return messages.finding("syntax-error.invisible", place, code=f"U+{ord(char):04X}")
-        if (wanted := _CURLY.get(char) or unicodedata.normalize("NFKC", char)).isascii():
+        wanted = _CURLY.get(char) or unicodedata.normalize("NFKC", char)
+        if wanted.isascii():
             return messages.finding("syntax-error.punctuation", place, found=char, wanted=wanted)
     if not foreign:
         return None

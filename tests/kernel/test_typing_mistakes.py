@@ -1,9 +1,9 @@
-"""Slips that people make, and advice that works when it is followed."""
+"""Mistakes that people make, and advice that works when it is followed."""
 
 import pytest
 
 import modwright
-from kit import cli, codes, diagnostics, item, only, patch, plugin, write_mod
+from kit import cli, codes, diagnostics, item, only, patch, plugin, rule, rules, write_mod
 
 DO = 'on = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]'
 
@@ -127,3 +127,9 @@ def test_many_warnings_of_one_code_are_folded_in_text(tmp_path):
     shown = cli("check", mod).stdout
     assert shown.count("warning[") == 10
     assert "4 more of `unused-translation`" in shown
+
+
+@pytest.mark.parametrize("value", ["true", "1.5", "[1]", "99999999"])
+def test_a_wrong_amount_is_named_as_it_was_written(tmp_path, value):
+    mod = write_mod(tmp_path, "m", item("x", rules(rule("round_start", f"grant_ap {value}"))))
+    assert only(diagnostics(mod)).message.startswith("`amount` ")
