@@ -98,6 +98,8 @@ class Estimator:
     ) -> tuple[list[Payout], list[Payout]]:
         """What one rule is sure to pay, and what it might."""
         shared = about_facts(rule, region, self._vocabulary)
+        if not rule.limit and all(_is_settled(payout, rule, region) for payout in own):
+            return own, own
         is_sure = shared == region
         if is_sure and rule.limit:
             events = self._real.most_events(rule.on, shared, rule.limit.per)
@@ -135,6 +137,12 @@ class Estimator:
                 least[key] += min(low, 0) if region else low
                 most[key] += max(high, 0) if region else high
         return _not_zero(least), _not_zero(most)
+
+
+def _is_settled(payout: Payout, rule: Rule, region: Region) -> bool:
+    """Whether this game leaves it just as it was written, as it does most."""
+    is_literal = not payout.other_args and type(rule.do[payout.position].amount) is int
+    return is_literal and payout.amount != 0 and payout.region == region
 
 
 def _parts(modifier: Modifier) -> list[tuple[Key, int | str, int]]:

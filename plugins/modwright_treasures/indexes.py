@@ -11,6 +11,7 @@ from typing import TypeVar
 from modwright.rules import Spans
 
 K = TypeVar("K")
+_MOST_REMEMBERED = 512
 
 
 def grouped(keys: Iterable[tuple[int, K]]) -> dict[K, int]:
@@ -56,6 +57,7 @@ class Coverage:
             for low, high in spans or ():
                 for edge in (low, high + 1):
                     toggles[edge] = toggles.get(edge, 0) ^ mask
+        self._covering: dict[Spans, int] = {}
         self._edges = sorted(toggles)
         # A segment tree: each level holds the items that cover twice as many segments whole.
         self._levels = [list(accumulate((toggles[edge] for edge in self._edges), xor))]
@@ -69,6 +71,14 @@ class Coverage:
 
     def covering(self, spans: Spans) -> int:
         """The items that fire for all of these values, which are some item's own."""
+        # Large sets repeat the same few conditions.
+        if spans not in self._covering:
+            if len(self._covering) == _MOST_REMEMBERED:
+                self._covering.clear()
+            self._covering[spans] = self._search(spans)
+        return self._covering[spans]
+
+    def _search(self, spans: Spans) -> int:
         found = -1
         for low, high in spans:
             start, end = bisect_right(self._edges, low) - 1, bisect_right(self._edges, high)

@@ -36,6 +36,9 @@ def check_ap_loop(
 ) -> Iterator[Finding]:
     """`round_ap` is what a round starts with, if that is known."""
     events, charges = content.vocabulary.events, entry.value.charges
+    if len(payouts) == 1 and (charges or _is_slow(payouts[0])):
+        # Most items, and they need no arithmetic: one effect can refill no charges as well as pay.
+        return
     # Correct flags are as few as a board's hazards, which is a limit.
     repeatable = [
         payout
@@ -69,6 +72,10 @@ def check_ap_loop(
                 causes = [payout for payout in involved if payout.rule in firing]
                 yield _finding(entry, causes + each_round, bool(charges))
                 return
+
+
+def _is_slow(payout: Payout) -> bool:
+    return payout.event != "item_used" and payout.amount < payout.every
 
 
 def _lasting(payouts: list[Payout], content: Content) -> list[Payout]:

@@ -44,7 +44,10 @@ class RealRanges:
 
     def narrow(self, event: str, region: Region) -> Region:
         """Without the conditions that always hold in this game. One that never does is left with no spans."""
-        real, narrowed = self._by_event[event], dict(region)
+        real = self._by_event[event]
+        if not real:
+            return region
+        narrowed = dict(region)
         for name, spans in region.items():
             if name in real and name in self._facts:
                 whole = domain(self._facts[name])
