@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from modwright import Content, Plugins, Refusal, Text
+from modwright import Content, Plugins, Refusal, Text, Workspace
 from modwright.cli import LoadRequest
 
 from .jobs import Jobs
@@ -42,6 +42,9 @@ class Studio(Protocol):
 
     def load(self, paths: Iterable[str | os.PathLike[str]], **options: Any) -> Content:
         """`modwright.load`, with the base, plugins, inputs and language of the studio."""
+
+    def reloader(self, paths: Iterable[str | os.PathLike[str]]) -> Workspace:
+        """Like `load`, for mods that are loaded again and again."""
 
     def given(self, name: str) -> tuple[str, ...]:
         """The values that the command line gave for an `Input`."""

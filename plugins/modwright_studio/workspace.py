@@ -83,14 +83,15 @@ class Workspace(Studio):
         return self.cached("content", lambda: self.load(self.request.mods, on_error="skip"))
 
     def load(self, paths: Iterable[StrPath], **options: Any) -> Content:
-        return modwright.load(
-            paths,
-            base=self.request.base,
-            plugins=self.request.plugin_names,
-            lang=self.lang,
-            options={flag.loader: self.given(flag.name) for flag in self.flags() if flag.loader},
-            **options,
-        )
+        return modwright.load(paths, **self._settings(), **options)
+
+    def reloader(self, paths: Iterable[StrPath]) -> modwright.Workspace:
+        return modwright.Workspace(paths, **self._settings())
+
+    def _settings(self) -> dict[str, Any]:
+        options = {flag.loader: self.given(flag.name) for flag in self.flags() if flag.loader}
+        request = self.request
+        return {"base": request.base, "plugins": request.plugin_names, "lang": self.lang, "options": options}
 
     def cached(self, name: str, make: Callable[[], T], *question: object) -> T:
         slot = self._slots.setdefault((name, self.lang), _Slot())

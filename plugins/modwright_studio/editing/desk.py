@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -12,7 +13,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from modwright import Content, Definition, Entry, LoadError, Mod, Refusal, Write
+from modwright import Content, Definition, Entry, LoadError, Mod, Refusal, Workspace, Write
 from modwright.files import TomlEdits, TomlFile, same_value
 
 from ..api import Studio
@@ -83,6 +84,9 @@ class Desk:
         if into not in (writable or [SCRATCH_ID]):
             raise Refusal(messages.text("edit.not_writable", mod=into))
         self._studio, self.kind = studio, kind
+        self._loading = threading.Lock()
+        self._reloader: Workspace | None = None
+        self._unsaved: set[Path] = set()
         self._model = model_of(content, kind)
         self.item = content.find(self.kind, item).id if item else None
         self.everything = content if writable else self._load(content.mods.values(), TomlEdits(), SCRATCH)
@@ -98,7 +102,19 @@ class Desk:
 
     def load(self, files: TomlEdits) -> Content:
         """Every sound mod, with these files as they would be saved."""
-        return self._load(self.everything.mods.values(), files)
+        # It is asked at each pause in typing, so only what the draft changes is loaded again.
+        with self._loading:
+            if self._reloader is None:
+                self._reloader = self._studio.reloader(paths_of(self.everything.mods.values()))
+            for path in self._unsaved - files.keys():
+                self._reloader.set_text(path, None)
+            for path, file in files.items():
+                self._reloader.set_text(path, file.text)
+            self._unsaved = set(files)
+            snapshot = self._reloader.refresh()
+        if not (snapshot.ok and snapshot.content):
+            raise LoadError(snapshot.diagnostics)
+        return snapshot.content
 
     def checked(self, draft: Draft, files: TomlEdits) -> Content:
         """Like `load`, but refuses to let a bare id come to mean another entry."""
