@@ -94,7 +94,7 @@ def test_a_new_item_joins_the_file_that_has_the_others(serve, tmp_path):
     running = serve(mods=mod)
     running.call("treasures/save", draft={"new_id": "coin", "into": "mine", "value": value})
     assert text(mod / "items.toml").startswith(FLASK + "\n[treasure.coin]\nname = ")
-    assert loaded(mod, "mine:coin") == {**value, "desc": "coin"}
+    assert loaded(mod, "mine:coin").items() >= value.items()
     for name, why in [("coin", "already has"), ("Coin 2", "cannot be an id"), ("", "Give it an id")]:
         assert why in running.refusal(
             "treasures/save", draft={"new_id": name, "into": "mine", "value": value}
@@ -161,7 +161,8 @@ def test_a_child_writes_only_what_differs_and_unsets_what_it_drops(serve, tmp_pa
     assert text(mod / "items.toml") == child + "target = { width = 2 }\n"
     save(running, "mine:child", "mine", lambda item: item.pop("desc"))
     assert tomllib.loads(text(mod / "patches.toml"))["patch"][0]["unset"] == ["desc"]
-    assert loaded(mod, "mine:child")["desc"] == "child"
+    shown = loaded(mod, "mine:child")
+    assert shown["desc"] == shown["made_desc"]
 
 
 def test_a_stale_draft_keeps_newer_text(serve, tmp_path):

@@ -3,7 +3,7 @@ import tomllib
 from types import SimpleNamespace
 
 import modwright
-from kit import cli, write_mod
+from kit import cli, tidy, write_mod
 from modwright_delve import Adventure, on_trial, tile_name
 from modwright_studio.editing.terms import form_terms
 from studio_kit import expect
@@ -229,3 +229,38 @@ def test_saving_goes_to_the_mod_chosen_last_and_says_when_that_is_broken(serve, 
     (mine / "typo.toml").write_text("[treasure", encoding="utf-8")
     expect(page.locator(".verdict")).to_contain_text("A mod with errors cannot be saved into")
     expect(control(page, "into")).to_have_value("mine")
+
+
+DRUM = tidy("""
+    [treasure.drum]
+    tier = "rare"
+    unlock = { keystones = 10 }
+    tags = ["music"]
+    counters = { beats = { max = 3, resets = "battle" } }
+
+    [[treasure.drum.rules]]
+    on = "round_start"
+    priority = 5
+    do = [{ effect = "add_counter", counter = "beats", amount = 1 }]
+
+    [[treasure.drum.rules]]
+    on = "round_start"
+    when = "self.beats >= 3 and (is_boss or level > 1)"
+    limit = { count = 1, per = "battle" }
+    do = [{ effect = "grant_ap", amount = "min(count('music'), 2)" }]
+""")
+
+
+def test_counters_limits_and_expressions_are_edited_and_none_is_lost(serve, visit, tmp_path):
+    mod = write_mod(tmp_path, "mine", DRUM)
+    page = visit(serve(mods=mod), "/treasures?item=mine:drum")
+    expect(control(page, "rules.1.do.0.amount")).to_have_value("min(count('music'), 2)")
+    control(page, "rules.1.limit.count").fill("2")
+    expect(page.locator(".card p")).to_contain_text("twice per battle")
+    control(page, "counters.beats.max").fill("4")
+    control(page, "rules.1.when").fill("self.beats >= 4")
+    page.keyboard.press("Control+s")
+    expect(page.locator(".toast")).to_have_text("Saved items.toml.")
+    expected = DRUM.replace("count = 1", "count = 2").replace("max = 3", "max = 4")
+    expected = expected.replace(">= 3 and (is_boss or level > 1)", ">= 4")
+    assert (mod / "items.toml").read_text(encoding="utf-8") == expected
