@@ -86,7 +86,7 @@ class _ItemJudge:
         seeing = any(effect.effect in self.vision for rule in item.rules for effect in rule.do)
         self._check_limits(entry, payouts, seeing)
         if all_known:
-            if not (item.rules or item.modifiers or strengths(item.params, self.vocabulary)):
+            if not (payouts or item.modifiers or strengths(item.params, self.vocabulary)):
                 findings.append(
                     messages.finding("no-effect", entry.blame(("rules",), ("params",)), id=entry.id)
                 )

@@ -52,16 +52,16 @@ def check_ap_loop(
     lasting = _lasting([p for p in (*repeatable, *refills) if {"ap", "charge"} & {*p.kind.writes}], content)
     each_round = [payout for payout in lasting if payout.event in _EACH_ROUND]
     each_action = [payout for payout in lasting if payout.event not in _EACH_ROUND]
-    spare = Fraction(0)
-    if charges and round_ap and each_round:
-        refilled = sum(Fraction(payout.amount, payout.every) for payout in each_round)
-        spare = Fraction(min(refilled, charges.count), round_ap)
+    refilled = sum((Fraction(payout.amount, payout.every) for payout in each_round), Fraction(0))
+    refilled = min(refilled, Fraction(charges.count if charges else 0))
+    too_much = _too_much_in_a_round(each_action, refilled, round_ap, content)
+    spare = refilled / too_much if too_much else Fraction(0)
     if charges and not spare and not any("charge" in payout.kind.writes for payout in each_action):
         return
     # One action is `ap_spent` and one other event, and using an item costs nothing.
     for action in sorted({payout.event for payout in each_action}):
         involved = [payout for payout in each_action if payout.event in (action, "ap_spent", "item_used")]
-        flow = _Flow(max(events[action].ap_cost, 1), bool(charges), spare, round_ap)
+        flow = _Flow(max(events[action].ap_cost, 1), bool(charges), spare, too_much)
         sums = merged(involved)
         if not flow.pays_for_itself(sums):
             continue
@@ -72,6 +72,21 @@ def check_ap_loop(
                 causes = [payout for payout in involved if payout.rule in firing]
                 yield _finding(entry, causes + each_round, bool(charges))
                 return
+
+
+def _too_much_in_a_round(
+    payouts: list[Payout], refilled: Fraction, round_ap: int | None, content: Content
+) -> int | None:
+    """A round's own AP, for an item that can fire on each of its actions. Else all that a round may be given.
+
+    A few large payments are a gift, like one at the round's start, until only the game's cap stops them.
+    """
+    if round_ap:
+        limits = {p.rule: p.limit.count for p in payouts if p.limit and p.limit.per == "round"}
+        earned = sum(Fraction(p.amount, p.every) for p in payouts if "charge" in p.kind.writes)
+        if refilled + sum(limits.values()) + earned * round_ap >= round_ap:
+            return round_ap
+    return content.limits.get("granted_ap_per_round")
 
 
 def _is_slow(payout: Payout) -> bool:
@@ -100,8 +115,9 @@ class _Flow(NamedTuple):
     cost: int
     has_charges: bool
     spare_charges: Fraction
-    """What the rounds refill, for each AP of a round's own."""
-    round_ap: int | None
+    """What the rounds refill, for each AP of `too_much`."""
+    too_much: int | None
+    """The AP in a round from which a limit for each round counts as none."""
 
     def pays_for_itself(self, payouts: list[Payout]) -> bool:
         each_use, each_action = (
@@ -131,7 +147,7 @@ class _Flow(NamedTuple):
             firings = Fraction(self.cost if payout.event == "ap_spent" else 1, payout.every)
             if payout.limit and payout.limit.per == "round":
                 allowed = (
-                    Fraction(payout.limit.count * self.cost, self.round_ap) if self.round_ap else Fraction(0)
+                    Fraction(payout.limit.count * self.cost, self.too_much) if self.too_much else Fraction(0)
                 )
                 firings = allowed if payout.event == "item_used" else min(firings, allowed)
             total += firings * payout.amount

@@ -104,7 +104,8 @@ def refunds(*refills, amount=1, on="ap_spent"):
         refunds(rule("round_end", "grant_charge 4")),
         refunds(rule("round_start", "grant_charge 9", when=["round <= 20"]), on="safe_opened"),
         refunds(rule("round_start", "grant_charge 2"), rule("ap_spent", "grant_charge 1", every=2)),
-        refunds(rule("round_start", "grant_charge 2"), amount=2, on="item_used"),
+        refunds(rule("round_start", "grant_charge 4"), on="item_used"),
+        refunds(rule("round_start", "grant_charge 3"), amount=4),
     ],
 )
 def test_charges_that_refill_a_whole_rounds_ap_are_no_limit(tmp_path, content):
@@ -116,6 +117,7 @@ def test_charges_that_refill_a_whole_rounds_ap_are_no_limit(tmp_path, content):
     [
         refunds(),
         refunds(rule("round_start", "grant_charge 3")),
+        refunds(rule("round_start", "grant_charge 1"), amount=9, on="item_used"),
         refunds(rule("round_start", "grant_charge 9", every=3)),
         refunds(rule("round_start", "grant_charge 9", when=["round == 5"])),
     ],

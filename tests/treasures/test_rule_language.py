@@ -73,7 +73,7 @@ N = "n = { max = 9 }"
         ("ap-loop", body(rule("item_used", "grant_ap 1", "=n 0", when="self.n == 0"), counters=N)),
         ("ap-loop", body(rule("ap_spent", "grant_ap 1", more=limit(20, "round")))),
         ("ap-loop", body(rule("ap_spent", "grant_ap 1", more=limit(999, "battle")))),
-        ("ap-loop", body(rule("item_used", "grant_ap 2", more=limit(2, "round")))),
+        ("ap-loop", body(rule("item_used", "grant_ap 6", more=limit(2, "round")))),
         (
             "ap-loop",
             body(
@@ -103,6 +103,7 @@ def test_the_new_forms_are_no_way_round_a_red_line(tmp_path, code, text):
         body(rule("ap_spent", "grant_ap 1", more=limit(3, "round"))),
         body(rule("ap_spent", "grant_ap 1", more=limit(20, "battle"))),
         body(rule("item_used", "grant_ap 1", more=limit(1, "round"))),
+        body(rule("item_used", "grant_ap 9", more=limit(1, "round"))),
         body(rule("item_used", "grant_refresh 1", more=limit(1, "level"))),
         body(rule("ap_spent", "grant_ap min(level, 2)", more="every = 3")),
         body(LOOK, rule("ap_spent", "grant_charge 1", more=limit(2, "battle")), more=EYE),
@@ -274,3 +275,7 @@ def test_an_active_item_with_a_limit_is_greyed_out_once_it_is_reached():
     game = play(equipped(body(rule("item_used", "grant_ap 1", more=limit(1, "round")))), "use x")
     assert (game.state.ap, bool(game.kit.why_not_use("x", game.facts()))) == (5, True)
     assert play(game, "stop", "use x").state.ap == 5
+
+
+def test_an_item_that_only_counts_does_nothing(tmp_path):
+    assert judged(tmp_path, body(COUNTS, counters=N)) == ["no-effect"]
