@@ -6,7 +6,7 @@ import tomllib
 import pytest
 
 from caravan_kit import BASE, CARAVAN, MODS
-from kit import patch, write_mod
+from kit import cli_json, patch, write_mod
 from manual import run_examples
 from modwright_balance import Lab, check, compare
 
@@ -28,7 +28,7 @@ def lab(*mods):
 
 
 def test_compare_finds_a_mods_cards_and_relics():
-    data = compare(lab(MODS / "night_market"), seeds=4).to_data()
+    data = cli_json("balance", "compare", MODS / "night_market", "--base", BASE, "--seeds", 4, "--workers", 1)
     assert data["game"] == "caravan"
     assert {(row["id"], row["status"]) for row in data["comparisons"]} == {
         (None, "game"),
@@ -57,4 +57,4 @@ def test_every_gate_runs():
 
 def test_the_page_on_the_game(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(CARAVAN, tmp_path / "caravan"))
-    assert run_examples("caravan.md") == 4
+    assert run_examples("caravan.md") == 5

@@ -94,6 +94,8 @@ class Counter(Model):
     """It goes back to `start` when this period begins."""
     decays: Annotated[Period | None, completes("periods")] = None
     """It loses 1 when this period begins."""
+    text: Annotated[str | Table[str], _IF_USED] = ""
+    """What card text calls it: a word, or one for each of `en` and `zh-CN`."""
 
 
 class Modifier(Model):

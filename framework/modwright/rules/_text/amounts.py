@@ -18,7 +18,7 @@ _COUNTABLE = re.compile(r"the number of (.+)|the (\S+ you .+)")
 
 
 class _Scaled(NamedTuple):
-    """`base + step * unit`, where the unit is a variable, or a variable divided by a constant."""
+    """`base + step * unit`, where the unit is a variable, `variable / size` or `(mark - variable) / size`."""
 
     base: int
     step: int = 0
@@ -34,7 +34,7 @@ def with_amount(phrases: Phrases, fill: Filler, amount: Expr, allowed: Interval 
         return choice
     uncapped, cap = _without_cap(amount)
     notes = limits(phrases, uncapped, allowed, cap)
-    text = _for_each(phrases, fill, uncapped)
+    text = _for_each(phrases, fill, uncapped, allowed)
     if text:
         return phrases.say("noted", text=text, notes=phrases.words.joined("comma", notes)) if notes else text
     return phrases.say("amount.where", text=fill("X"), meanings=meaning(phrases, "X", uncapped, notes))
@@ -85,13 +85,15 @@ def _choice(phrases: Phrases, fill: Filler, amount: Expr, allowed: Interval | No
     return phrases.say("amount.choice", **values)
 
 
-def _for_each(phrases: Phrases, fill: Filler, amount: Expr) -> str | None:
+def _for_each(phrases: Phrases, fill: Filler, amount: Expr, allowed: Interval | None) -> str | None:
     scaled = _scaled(amount)
     if scaled is None or scaled.unit is None or scaled.step <= 0:
         return None
     base, step, unit = scaled.base, scaled.step, scaled.unit
     variable, size = (unit.args[0], unit.args[1].value) if unit.op == "/" else (unit, 1)
-    if phrases.scope(variable).low < 0 and variable.op != "count":
+    # "For each" never takes away, so it fits a unit that can be negative only if the effect is then left out.
+    can_be_negative = interval_of(variable, phrases.scope, {})[0] < 0
+    if can_be_negative and not (base == 0 and allowed and allowed[0] >= 0):
         return None
     counts_others = variable.op == "count" and variable.value in phrases.tags and size == 1 and base < 0
     if counts_others:
@@ -106,6 +108,9 @@ def _for_each(phrases: Phrases, fill: Filler, amount: Expr) -> str | None:
 
 def _each(phrases: Phrases, variable: Expr, size: int, counts_others: bool) -> str | None:
     say = phrases.say
+    if variable.op == "-":
+        mark, value = variable.args
+        return say("each.below", size=size, noun=phrases.noun(value), mark=mark.value)
     if variable.op == "counter":
         counters = phrases.counter(variable.value, size)
         return say("each.counter" if size == 1 else "each.counters", size=size, counters=counters)
@@ -128,7 +133,8 @@ def _scaled(expr: Expr) -> _Scaled | None:
         return _Scaled(0, 1, expr)
     if expr.op == "/":
         dividend, divisor = expr.args
-        is_unit = dividend.op in VARIABLES and divisor.op == "const" and divisor.value > 0
+        is_shortfall = dividend.op == "-" and [part.op for part in dividend.args] == ["const", "fact"]
+        is_unit = (dividend.op in VARIABLES or is_shortfall) and divisor.op == "const" and divisor.value > 1
         return _Scaled(0, 1, expr) if is_unit else None
     if expr.op not in ("+", "-", "*"):
         return None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from ..._vocabulary.values import ValueType
 from .._expressions.tree import COMPARISONS, VARIABLES, Expr
 from .._expressions.types import Scope, type_of
+from .._models import Counter
 from .words import Words, spoken
 
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -24,7 +25,7 @@ def constant(value: object) -> Expr:
 
 def conjuncts(condition: Expr | None) -> list[Expr]:
     """The conditions that must all hold."""
-    if condition is None:
+    if condition is None or (condition.op == "const" and condition.value):
         return []
     if condition.op != "and":
         return [condition]
@@ -42,15 +43,23 @@ def comparison(test: Expr) -> tuple[Expr, str, Expr]:
 class Phrases:
     """For the expressions of one entry."""
 
-    def __init__(self, words: Words, scope: Scope, counters: Collection[str], tags: Collection[str]) -> None:
+    def __init__(
+        self, words: Words, scope: Scope, counters: Mapping[str, Counter], tags: Collection[str]
+    ) -> None:
         self.words, self.scope, self.say = words, scope, words.say
         self.counters, self.tags = counters, tags
 
     def counter(self, name: str, count: object = None) -> str:
-        """What a counter's units are called. Its name is not translated, so Chinese omits it where it can."""
+        """What a counter's units are called. Without a `text`, Chinese omits its name where it can."""
+        text = self.counters[name].text
+        if not isinstance(text, str):
+            family = "en" if self.words.is_english else "zh"
+            text = next((word for tag, word in text.items() if tag.lower().startswith(family)), "")
+        if text and not self.words.is_english:
+            return self.say("counter.named", name=text)
         if len(self.counters) == 1 and not self.words.is_english:
             return self.say("counter.unnamed")
-        return self.say("counter.one" if count == 1 else "counter.many", name=spoken(name))
+        return self.say("counter.one" if count == 1 else "counter.many", name=text or spoken(name))
 
     # Nouns
 

@@ -13,7 +13,7 @@ from .._names import Names, most_carried
 from .effects import effect_phrase, filled, modifier_phrases
 from .idioms import Duration, Line, outline
 from .openings import opening
-from .phrases import Phrases
+from .phrases import Phrases, conjuncts
 from .words import Words
 
 
@@ -62,11 +62,11 @@ class _Teller:
             return ""
         is_computed = isinstance(modifier.add, str) or isinstance(modifier.percent, str)
         text = self.words.joined("semicolon" if is_computed else "last_item", gains)
-        test = condition(modifier.when)
-        if test is None:
+        tests = conjuncts(condition(modifier.when))
+        if not tests:
             return text
         return self.say(
-            "modifier.while_first" if is_computed else "modifier.while", text=text, test=phrases.clause(test)
+            "modifier.while_first" if is_computed else "modifier.while", text=text, test=phrases.all_of(tests)
         )
 
     def _rule(self, line: Line) -> str:
