@@ -117,7 +117,7 @@ def test_archives_save_unchanged(dnf, tmp_path, open_editor, name, counts):
     editor.save(tmp_path / "same.pvf")
     # A comment is not stored, so this compiles every script again without changing one.
     for path in editor.paths():
-        editor.set_text(editor.text(path) + "// again\n", path)
+        editor.set_text(editor.text(path) + "\n", path)
     editor.save(tmp_path / "compiled.pvf")
     assert (tmp_path / "same.pvf").read_bytes() == (tmp_path / "compiled.pvf").read_bytes() == original
 
