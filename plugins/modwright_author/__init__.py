@@ -4,14 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .change import Change, from_to
+    from .diff.change import Change, from_to
     from .new.template import Template
     from .scenarios.events import EventPlaythrough
     from .scenarios.keys import ScenarioKeys
     from .scenarios.playthrough import Check, Playthrough
 
 _HOMES = {
-    ".change": ("Change", "from_to"),
+    ".diff.change": ("Change", "from_to"),
     ".scenarios.events": ("EventPlaythrough",),
     ".scenarios.keys": ("ScenarioKeys",),
     ".scenarios.playthrough": ("Check", "Playthrough"),

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
-    from .author.changes import describe_effects
     from .card import keyed_sentences
     from .categories import red_line
     from .kit import Kit, Overlay
@@ -14,7 +13,6 @@ if TYPE_CHECKING:
     from .terms import TERMS, UNLOCK_COUNTERS, read_terms, suspected
 
 _HOMES = {
-    ".author.changes": ("describe_effects",),
     ".categories": ("red_line",),
     ".kit": ("Kit", "Overlay"),
     ".loadouts": ("error_or_warning", "fits", "slots"),
@@ -33,7 +31,6 @@ __all__ = [
     "Kit",
     "Overlay",
     "Treasure",
-    "describe_effects",
     "directions",
     "error_or_warning",
     "fits",

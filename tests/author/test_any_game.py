@@ -14,10 +14,15 @@ from markdown_it import MarkdownIt
 
 from author_game import DEFINITION, TOOLS, write_game
 from kit import cli, cli_json, patch, write_mod
+from manual import run_examples
 
 
 def red_line(name, demand):
     return f'[red_line.{name}]\nreason = "Because."\n{demand}\n'
+
+
+def test_the_guide_runs(here):
+    assert run_examples("add-mods.md") == 10
 
 
 @pytest.mark.parametrize("lang", ["en", "zh-CN"])
@@ -51,6 +56,7 @@ fits = { ref = "pot", list = true }
     [
         ("", 'effect = "earn"'),
         (red_line("no-money", 'forbid = ["money"]'), 'effect = "throw_pot"'),
+        (red_line("poor", 'budget = { effect = "earn", per = "day", at_most = 0 }'), 'effect = "throw_pot"'),
         (NO_EFFECTS, 'stat = "shelves"'),
         (NO_EFFECTS + red_line("no-shelves", 'forbid = ["shelves"]'), "add_counter"),
         (
@@ -187,3 +193,42 @@ def test_the_bundle_has_both_texts_and_says_which_is_true(here):
     card = text["en"]["tool"]["base:till"]["desc"]
     assert card["written"] == "Two coins." and card["shown"] == card["made"] and "earn 3 gold" in card["made"]
     assert "获得 3 金币" in text["zh-CN"]["tool"]["base:till"]["desc"]["shown"]
+
+
+def test_diff_words_a_rule_change_and_names_the_bounds_that_rise(here):
+    write_game(here)
+    old = write_mod(here / "old", "a", TILL + "price = 5")
+    new = write_mod(here / "new", "a", TILL.replace("= 2", "= 3") + "price = 6", version="1.1.0")
+    report = cli_json("diff", old, new, "--base", "base")
+    price, effect = (
+        detail["text"] for detail in sorted(report["changes"][1]["details"], key=lambda d: d["field"])
+    )
+    assert price == "price: 5 → 6"
+    assert ["earn 2 gold" in effect.partition("→")[0], "earn 3 gold" in effect.partition("→")[2]] == [
+        True,
+        True,
+    ]
+    # Three firings a day.
+    assert report["bounds"] == [
+        {"effect": "earn", "per": "day", "old": 6, "new": 9, "loadout": ["a:till"]},
+        {"effect": "earn", "per": "firing", "old": 2, "new": 3, "loadout": ["a:till"]},
+    ]
+    assert "6 → 9" in cli("diff", old, new, "--base", "base").stdout
+    assert cli_json("diff", new, old, "--base", "base")["bounds"] == []
+
+
+def test_diff_of_two_definitions_names_what_mods_lose(here):
+    old = write_game(here / "old")
+    text = DEFINITION.replace("[1, 20]", "[1, 30]").replace("fact.heat", "fact.warmth").replace('"fed"', "")
+    report = cli_json("diff", old, write_game(here / "new", text, version="2.0.0"), status=1)
+    assert [found["message"].split("`")[1] for found in report["diagnostics"]] == ["fed", "heat"]
+    (game,) = [change for change in report["changes"] if change["kind"] == "game"]
+    assert "effect.earn.args.amount.range: [1, 20] → [1, 30]" in [each["text"] for each in game["details"]]
+    kept = DEFINITION.replace("[fact.heat]", '[fact.warmth]\nrenamed_from = ["heat"]')
+    assert not cli_json("diff", old, write_game(here / "new", kept, version="2.0.0"))["breaking"]
+
+
+def test_diff_sees_a_kind_that_is_gone(here):
+    old = write_game(here / "old", DEFINITION + "[kind.glaze]", "[glaze.blue]")
+    report = cli_json("diff", old, write_game(here / "new", content="#", version="2.0.0"), status=1)
+    assert "`base:blue` is gone" in report["diagnostics"][0]["message"]

@@ -6,6 +6,7 @@ import pytest
 import modwright
 from author_kit import LAMP, TOO_WIDE
 from kit import REPOSITORY, cli, cli_json, tidy, write_mod
+from modwright_talents.author.wording import messages as talent_words
 from modwright_treasures import UNLOCK_COUNTERS
 from modwright_treasures.author.wording import messages
 
@@ -48,9 +49,10 @@ def test_changes_are_told_in_a_players_terms(releases):
         "~ temper (talent a:temper)",
         "side Thrifty, shop prices: 90% → 80%",
         "~ Lamp (treasure a:lamp)",
-        "effect: +1 AP on hitting a hazard tile (once in 2 times) → +1 AP on hitting a hazard tile",
+        "effect: Within each battle, every second time you hit a hazard tile, gain 1 AP."
+        " → Whenever you hit a hazard tile, gain 1 AP.",
+        "effect added: 2 charges per level.",
         "unlock: 10 keystones → 15 keystones",
-        "use limit added: 2 a level",
         "Changes: 4. None breaks saves or dependent mods.",
     ]
     assert "解锁条件：10 钥石 → 15 钥石" in cli("diff", *paths, "--lang", "zh-CN").stdout
@@ -132,18 +134,20 @@ def test_a_kind_without_wording_is_shown_by_path(here):
     assert f"entries.0.weight: {weight} → {weight + 7}" in cli("diff", old, new).stdout
 
 
-def test_every_built_in_term_has_a_players_wording():
-    vocabulary = modwright.Plugins([]).vocabulary
-    keys = [
-        *(f"events.{name}" for name in vocabulary.events),
-        *(f"facts.{name}" for name in vocabulary.facts),
-        *(f"counters.{name}" for name in UNLOCK_COUNTERS),
-        *(
-            f"{'does' if 'do' in kind.used_in else 'effects'}.{name}"
-            for name, kind in vocabulary.effects.items()
-        ),
-    ]
-    assert all(messages.text(f"player.{key}", amount=1, count=1).render() for key in keys)
+def test_every_key_of_a_talent_and_unlock_counter_has_a_players_wording():
+    effects = modwright.load().vocabulary.effects
+    keys = [name for name, kind in effects.items() if {"stat", "rule", "fork"} & set(kind.used_in)]
+    assert keys and all(talent_words.text(f"effects.{key}").render() for key in keys)
+    assert all(messages.text(f"counters.{name}", count=1).render() for name in UNLOCK_COUNTERS)
+
+
+def test_counters_modifiers_limits_and_tags_are_told_too(releases):
+    old = LAMP + 'modifiers = [{ stat = "glimmer_tiles", add = 2 }]\n'
+    new = old.replace("add = 2", "add = 3").replace("every = 2", 'limit = { count = 1, per = "level" }')
+    report = cli_json("diff", *releases(old, new + 'tags = ["bright"]'))
+    said = "\n".join(detail["text"] for detail in report["changes"][1]["details"])
+    assert re.search(r"\+2 glimmering tiles.* → .*\+3 glimmering tiles", said) and '"bright"' in said
+    assert re.search("second time.* → .*level", said)
 
 
 def test_a_table_that_changes_no_entry_is_still_named(here):

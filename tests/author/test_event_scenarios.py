@@ -146,6 +146,19 @@ def test_the_schema_follows_the_game(here):
         assert not is_valid(tomllib.loads(PLAY.replace(old, new))), new
 
 
+def test_delves_items_can_be_sent_events_too(here):
+    text = """
+        [scenario.s]
+        loadout = ["morning_order"]
+        facts = { round = 1 }
+        steps = [{ emit = "round_start", expect = { commands = [{ effect = "grant_ap", amount = 1 }] } }]
+    """
+    write_mod(here, "a", files={"tests/play.toml": text})
+    assert cli_json("test", "a")["passed"] == 1
+    write_mod(here, "a", files={"tests/play.toml": text + "    seed = 1"})
+    assert "only send events" in cli("test", "a", status=1).stdout
+
+
 def test_the_manuals_plugin_adds_an_action_and_an_expectation(here, play_mod):
     cli("new", "--game", "arena")
     plugin = types.ModuleType("arena")

@@ -221,3 +221,15 @@ def test_any_value_in_any_place_is_played_or_explained(played, here):
     write_mod(here, "a", files=files)
     report = played(PLAY)
     assert len(report["scenarios"]) == 61 and all(found["line"] for found in report["diagnostics"])
+
+
+def test_an_adventure_can_expect_counters_and_stats(played):
+    lamp = LAMP.replace("}] }]", '}] }, { on = "hazard_hit", do = [COUNT] }]') + tidy("""
+        counters = { hits = { max = 5 } }
+        modifiers = [{ stat = "glimmer_tiles", add = "self.hits" }]
+    """)
+    lamp = lamp.replace("COUNT", '{ effect = "add_counter", counter = "hits", amount = 1 }')
+    text = PLAY.replace("ap = 4,", "ap = 4, glimmer_tiles = 3,")
+    text = text.replace("hp = 46", "counters = { lamp = { hits = 2 } }, stats = { glimmer_tiles = 5 }")
+    assert played(text, status=0, content=lamp)["passed"] == 1
+    assert "`counters.a:lamp.hits` is 2" in str(played(text.replace("hits = 2", "hits = 1"), content=lamp))

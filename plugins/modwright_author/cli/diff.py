@@ -22,7 +22,8 @@ from modwright.cli import (
 )
 from modwright.files import diagnose
 
-from ..comparison import Comparison, Difference
+from ..diff.comparison import Comparison, Difference
+from ..diff.play import RaisedBound, raised_bounds
 from ..wording import messages
 from .common import strict_option
 
@@ -50,10 +51,13 @@ def diff_command(old: str, new: str, strict: bool, output_format: str, request: 
     differences = comparison.differences
     # A dependent mod can break on a change that harms no save.
     breaking = sum(difference.breaking for difference in differences) or int(bool(_errors(after)))
+    raised = raised_bounds(before.content, after.content) if differences else []
     if output_format == "text":
         for difference in differences:
             _print(difference)
-    extra = {"breaking": bool(breaking), "changes": list(map(_as_json, differences))}
+        _print_bounds(raised)
+    extra: dict[str, object] = {"breaking": bool(breaking), "changes": list(map(_as_json, differences))}
+    extra["bounds"] = [bound._asdict() for bound in raised]
     faults = diagnose(comparison.findings, language()) + _errors(after)
     ok = print_diagnostics(faults, output_format, strict=strict, extra=extra)
     if output_format == "text":
@@ -99,6 +103,16 @@ def _print(difference: Difference) -> None:
     say(messages.text(f"headings.{difference.change}", mark=mark, **named), fg=colour)
     for detail in difference.details:
         say(f"    {inert(detail.text)}")
+    say()
+
+
+def _print_bounds(raised: list[RaisedBound]) -> None:
+    if not raised:
+        return
+    say(messages.text("bounds.heading"), fg="yellow")
+    for bound in raised:
+        new = messages.text("bounds.none") if bound.new is None else bound.new
+        say(f"    {inert(messages.text('bounds.line', **(bound._asdict() | {'new': new})))}")
     say()
 
 

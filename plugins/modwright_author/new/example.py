@@ -44,7 +44,9 @@ def find_example(content: Content, load_with: Callable[[Path], Content]) -> Exam
     with tempfile.TemporaryDirectory() as scratch:
         judge = _Judge(Path(scratch), content, load_with)
         plain = None
-        for kind in sorted(content.kinds, key=lambda kind: not _has_rules(content, kind)):
+        # The kind with the most entries is likely the one that modders come for.
+        by_size = sorted(content.kinds, key=lambda kind: -len(content.entries(kind)))
+        for kind in sorted(by_size, key=lambda kind: not _has_rules(content, kind)):
             if plain and not _has_rules(content, kind):
                 break
             fields = _legal_fields(judge, kind, field_tables(content, kind))

@@ -88,7 +88,14 @@ class DelvePlaythrough(Playthrough):
                 Check((key, self._subject(key, name, place.inside(name).key())), count, place.inside(name))
                 for name, count in value.items()
             ]
-        if key in ("commands", "stats", "counters"):
+        if key == "counters":
+            checks = []
+            for name, counters in value.items():
+                item = self._subject(key, name, place.inside(name).key())
+                if item:
+                    checks += self.counter_checks("treasure", item, counters, place.inside(name), label=item)
+            return checks
+        if key == "commands":
             self.report(messages.finding("bad-scenario.events_only", place.key(), name=key))
         elif key in _TILE_SETS:
             value = {read_tile(self, name, place.inside(index)) for index, name in enumerate(value)}
@@ -197,6 +204,11 @@ class DelvePlaythrough(Playthrough):
                 return tuple(map(game.price, range(len(state.offers))))
             case "charges":
                 return game.kit.charges(subject)
+            case "counters":
+                return game.kit.counters(check.path[1])[subject]
+            case "stats":
+                start = game.settings.glimmer_tiles if subject == "glimmer_tiles" else None
+                return game.kit.stat(subject, game.facts(), start=start)
             case "fired":
                 return sum(line.outcome == "fired" and line.source == subject for line in self._rule_lines())
             case "resources":

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from modwright import Finding, Mod, Text
 from modwright.files import as_toml
 from modwright_author import Change, from_to
-from modwright_treasures import TIERS, describe_effects, tier_name
+from modwright_treasures import TIERS, tier_name
 
 from .wording import messages
 
@@ -30,7 +30,7 @@ def describe(old: Any, new: Any) -> Iterator[Change]:
     yield _change("kind", old, new, str, "fork" if "fork" in (old.kind, new.kind) else "")
     yield _change("fork_group", old, new, str, "side" if old.fork_group and new.fork_group else "")
     yield _change("requires", old, new, list)
-    yield from describe_effects("effects", old.effects, new.effects)
+    yield from _effects("effects", old.effects, new.effects)
     for side in ("a", "b"):
         if (was := getattr(old, side)) and (now := getattr(new, side)):
             label = messages.text("labels.side", name=now.name or side)
@@ -39,7 +39,7 @@ def describe(old: Any, new: Any) -> Iterator[Change]:
                 for key in ("name", "desc")
                 if getattr(was, key) != getattr(now, key)
             ]
-            for change in (*texts, *describe_effects(side, was.effects, now.effects)):
+            for change in (*texts, *_effects(side, was.effects, now.effects)):
                 yield Change(side, messages.text("changes.within", label=label, change=change.text))
 
 
@@ -47,6 +47,23 @@ def _change(key: str, old: Any, new: Any, word: Callable[[Any], object], harm: s
     values = (getattr(model, key) for model in (old, new))
     text = from_to(_label(key), *(word(value) if value else None for value in values))
     return Change(key, text, breaks=messages.text(f"harm.{harm}") if harm else "")
+
+
+def _effects(key: str, old: Mapping[str, Any], new: Mapping[str, Any]) -> Iterator[Change]:
+    for name in {**old, **new}:
+        if old.get(name) != new.get(name):
+            values = (_amount(name, table[name]) if name in table else None for table in (old, new))
+            # A plugin's key stands as it is written.
+            label = name if ":" in name else messages.text(f"effects.{name}")
+            yield Change(key, from_to(label, *values))
+
+
+def _amount(name: str, value: Any) -> object:
+    if isinstance(value, Mapping):
+        return ", ".join(f"{key} {percent}%" for key, percent in value.items())
+    if isinstance(value, bool):
+        return messages.text("yes" if value else "no")
+    return f"{value}%" if name.endswith("_mult") else value
 
 
 def _label(key: str) -> Text:

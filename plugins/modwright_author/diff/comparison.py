@@ -10,18 +10,19 @@ from typing import Any, Literal
 
 from packaging.version import Version
 
-from modwright import Content, Entry, Finding, Mod, Note, Text
+from modwright import Content, Entry, Finding, Mod, Note, Text, render
 from modwright.files import as_toml
 
+from ..wording import messages
 from .change import Change, from_to
-from .wording import messages
+from .play import changed_sentences, lost_words
 
 _MANIFEST_TABLES = ("depends", "optional", "conflicts", "plugins", "ranges", "limits", "choices")
 
 
 @dataclass
 class Difference:
-    """An entry, or a mod itself (of the kind `mod`), that is not the same in both releases."""
+    """An entry, a mod (of the kind `mod`) or the definition (`game`) that differs between the releases."""
 
     kind: str
     id: str
@@ -43,7 +44,8 @@ class Comparison:
         self._text_fields = _text_fields(old, new)
         for name in {**old.mods, **new.mods}:
             self._compare_mod(old.mods.get(name), new.mods.get(name))
-        for kind in new.kinds:
+        self._compare_definitions()
+        for kind in sorted({*old.kinds, *new.kinds}):
             self._compare_kind(kind)
 
     def _record(self, difference: Difference, *findings: Finding) -> None:
@@ -82,6 +84,20 @@ class Comparison:
             self._record(
                 Difference("mod", new.id, new.manifest.name or new.id, "changed", details), *findings
             )
+
+    def _compare_definitions(self) -> None:
+        old, new = self.old.game, self.new.game
+        if not (old and new) or old.data == new.data:
+            return
+        details = []
+        for key in {**old.data, **new.data}:
+            details += [Change(key, text) for text in _by_path(key, old.data.get(key), new.data.get(key))]
+        findings = list(lost_words(self.old, self.new))
+        if old.id != new.id:
+            findings.append(messages.finding("breaking-change.game", new.file.toml("id"), name=old.id))
+        self._record(
+            Difference("game", new.id, render(new.name, self.new.lang), "changed", details), *findings
+        )
 
     def _compare_kind(self, kind: str) -> None:
         olds, news = self.old.entries(kind), self.new.entries(kind)
@@ -132,9 +148,16 @@ class Comparison:
         changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
         described = self.new.plugins.gather("describe_changes", old=old, new=new) if changed else []
         details = [Change("id", messages.text("changes.id", old=old.id))] if old.id != new.id else []
+        undescribed = [key for key in changed if all(change.field != key for change in described)]
+        behaviour = [key for key in undescribed if key in new.value.behaviour_keys]
+        sentences = changed_sentences(old, self.old, new, self.new) if behaviour else []
+        described += [Change(behaviour[0], sentence) for sentence in sentences]
         for key in changed:
             own = [change for change in described if change.field == key]
-            details += own or [Change(key, text) for text in _plainly(key, before.get(key), after.get(key))]
+            if own or (sentences and key in behaviour):
+                details += own
+            else:
+                details += [Change(key, text) for text in _plainly(key, before.get(key), after.get(key))]
         details += self._translated(old, new)
         findings = [
             messages.finding(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
 
-from .wording import messages
+from ..wording import messages
 
 if TYPE_CHECKING:
     from modwright import Text
