@@ -115,7 +115,7 @@ def test_archives_save_unchanged(dnf, tmp_path, open_editor, name, counts):
     assert (len(files), StringTable(files["stringtable.bin"], "").count) == counts
     editor = open_editor(dnf / name)
     editor.save(tmp_path / "same.pvf")
-    # A comment is not stored, so this compiles every script again without changing one.
+    # A blank line is not stored, so this compiles every script again without changing one.
     for path in editor.paths():
         editor.set_text(editor.text(path) + "\n", path)
     editor.save(tmp_path / "compiled.pvf")
