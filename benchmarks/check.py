@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-import deck_set
 import modwright
 from harness import MODWRIGHT, Result, processes, timings
 
@@ -78,16 +77,14 @@ def open_ended_base(folder: Path) -> Path:
     )
 
 
-def large_set(
-    scratch: Path, name: str, make: Callable[[int], str], base: Path, slowest: float, largest: int
-) -> Iterator[Result]:
+def large_set(scratch: Path, name: str, make: Callable[[int], str], base: Path) -> Iterator[Result]:
     small, large = (write_set(scratch / f"{name}{mods}", make, mods) for mods in (20, 200))
     ours, parsing = processes(
         [*MODWRIGHT, "check", "--strict", "--base", base, large], [sys.executable, "-c", PARSE_ONLY, large]
     )
     ratio = ours.seconds / parsing.seconds
-    yield Result(f"200 mods, 10,000 {name}: check / tomllib alone", ratio, at_most=slowest)
-    yield Result(f"200 mods, 10,000 {name}: peak memory", ours.megabytes, "MB", at_most=largest)
+    yield Result(f"200 mods, 10,000 {name}: check / tomllib alone", ratio, at_most=2)
+    yield Result(f"200 mods, 10,000 {name}: peak memory", ours.megabytes, "MB", at_most=300)
     few, many = timings(*(partial(modwright.load, path, base=base) for path in (small, large)))
     yield Result(f"10,000 / 1,000 {name}: load time", many / few, at_most=12)
 
@@ -95,11 +92,9 @@ def large_set(
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        base = deck_set.write_base(scratch / "game")
-        yield from large_set(scratch, "entries of a TOML game", deck_set.entry, base, 1.5, 250)
         base = open_ended_base(scratch / "base")
         for make in (varied, alike, layered):
-            yield from large_set(scratch, f"{make.__name__} items", make, base, 2, 300)
+            yield from large_set(scratch, f"{make.__name__} items", make, base)
     lantern = modwright.bundled_mods() / "lantern_pack"
     ours, yardstick = processes([*MODWRIGHT, "check", lantern], [sys.executable, "-c", ONE_MODEL], repeat=15)
     yield Result(

@@ -66,8 +66,19 @@ def relic(number: int) -> str:
     return "\n".join(lines) + "\n"
 
 
+def mixed(number: int) -> str:
+    """Of every ten: three cards that refer to others, an heir of one, and six relics."""
+    position = number % 10
+    header = f'[card.item_{number}]\nname = "Item {number}"\ndesc = "第 {number} 张牌。"\n'
+    if position < 3:
+        return f'{header}cost = {position}\nupgrades = ["item_{number + 1}"]\n'
+    return f'{header}extends = "item_{number - 1}"\nupgrades = []\n' if position == 3 else relic(number)
+
+
 def base_with(folder: Path, more: str) -> Path:
-    return write_base(folder, more=more, definition=DEFINITION.replace("carried = 3", "carried = 6"))
+    upgrades = '[kind.card.fields.upgrades]\nref = "card"\nlist = true\ndefault = []\n'
+    definition = DEFINITION.replace("carried = 3", "carried = 6") + upgrades
+    return write_base(folder, more=more, definition=definition)
 
 
 def speed(scratch: Path) -> Iterator[Result]:

@@ -10,9 +10,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import deck_set
 import modwright
 from check import open_ended_base, varied, write_set
+from games import RED_LINES, base_with, mixed
 from harness import Result, timings
 
 
@@ -22,15 +22,18 @@ class Editor:
     def __init__(self, mods: Path, base: Path, make: Callable[[int], str]) -> None:
         self.mods, self.make, self.edits = mods, make, 0
         self.workspace = modwright.Workspace(mods, base=base)
-        assert self.workspace.refresh().ok
+        content = self.workspace.refresh().content
+        assert content
+        self.kind = max(content.kinds, key=lambda kind: len(content.entries(kind)))
 
     def edit(self, rescan: bool) -> None:
-        mod, step = divmod(self.edits, 5)
+        mod, step = divmod(self.edits, 6)
         file = self.mods / f"mod_{mod * 7 % 200:04}" / "items.toml"
         text = file.read_text("utf-8")
         edited, is_sound = (
             (text.replace('name = "', f'name = "{self.edits} ', 1), True),
             (text.replace("amount = ", "amuont = ", 1), False),
+            (text + f'[[patch]]\nkind = "{self.kind}"\nid = "itme_{mod}"\ndisable = true\n', False),
             (text + "[", False),
             (text + self.make(10_004), True),
             (text, True),
@@ -39,7 +42,7 @@ class Editor:
         assert self.workspace.refresh(rescan=rescan).ok == is_sound
         self.edits += 1
 
-    def mean_time(self, rescan: bool, edits: int = 50) -> float:
+    def mean_time(self, rescan: bool, edits: int = 60) -> float:
         start = time.perf_counter()
         for _ in range(edits):
             self.edit(rescan)
@@ -62,13 +65,13 @@ def measure(name: str, mods: Path, base: Path, make: Callable[[int], str]) -> It
     yield Result(f"{name}: the same with rescan=False", editor.mean_time(False) / full, at_most=0.15)
     before = editor.blocks_after(0)
     yield Result(
-        f"{name}: memory after 1,000 edits / before", editor.blocks_after(1000) / before, at_most=1.05
+        f"{name}: memory after 1,000 edits / before", editor.blocks_after(1002) / before, at_most=1.05
     )
 
 
 def run() -> Iterator[Result]:
     with tempfile.TemporaryDirectory() as scratch:
-        mods = write_set(Path(scratch, "deck"), deck_set.entry, 200)
-        yield from measure("a TOML game", mods, deck_set.write_base(Path(scratch, "game")), deck_set.entry)
+        mods = write_set(Path(scratch, "game"), mixed, 200)
+        yield from measure("a TOML game", mods, base_with(Path(scratch, "plain"), RED_LINES), mixed)
         mods = write_set(Path(scratch, "delve"), varied, 200)
         yield from measure("Delve", mods, open_ended_base(Path(scratch, "base")), varied)

@@ -34,7 +34,8 @@ class Verdict(NamedTuple):
 
 def check_treasures(content: Content) -> list[Finding]:
     entries = [*content.entries("treasure").values(), *content.damaged("treasure").values()]
-    verdicts = map(_ItemJudge(content).judge, entries)
+    judge = _ItemJudge(content)
+    verdicts = content.check_each(("treasures", judge.ranges), entries, judge.judge)
     findings: list[Finding] = []
     legal: dict[Entry[Treasure], Estimates] = {}
     shown: dict[Entry[Treasure], int] = {}
@@ -45,7 +46,7 @@ def check_treasures(content: Content) -> list[Finding]:
         if verdict.tiles:
             shown[entry] = verdict.tiles
     # An item that is refused already takes no part in judging the set, or one fault would give two messages.
-    findings += check_dominance(legal, content)
+    findings += check_dominance(legal, content, judge.ranges)
     findings += check_vision_budget(shown, content)
     if content.is_complete("treasure") and len(legal) == len(entries):
         findings += check_coverage(legal, content)
@@ -61,6 +62,7 @@ class _ItemJudge:
             name for name, written in self.vocabulary.categories.items() if Category.VISION in written
         }
         real_ranges = RealRanges(content)
+        self.ranges = real_ranges.as_key()
         self.estimator = Estimator(self.checker, real_ranges)
         at_start = real_ranges.on("round_start").get("ap")
         self.round_ap = at_start[1] if at_start else content.limits.get("granted_ap_per_round")

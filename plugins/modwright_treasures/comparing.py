@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 
-from modwright import Entry, Vocabulary
+from modwright import Content, Entry, Vocabulary
 
 from .behaviour import MOST_CASES, Payout, cases, merged, strengths
 from .estimates import Estimate, Estimates
@@ -17,6 +17,7 @@ from .terms import UNLOCK_COUNTERS
 _UNLIMITED = 2**62
 _PERIODS = {"adventure": 1, "level": 2, "battle": 3}
 _STEPS_TO_BEGIN = 50
+_NO_TAGS: frozenset[str] = frozenset()
 
 Channel = tuple[object, ...]
 """An event, an effect, and its arguments other than the amount."""
@@ -37,28 +38,41 @@ class Item:
     can_lose: bool = True
 
 
-def descriptions(legal: Mapping[Entry[Treasure], Estimates], vocabulary: Vocabulary) -> Iterator[Item]:
+def descriptions(
+    legal: Mapping[Entry[Treasure], Estimates], content: Content, ranges: Hashable
+) -> list[Item]:
     """One for an item whose effect is known exactly. Any other has three.
 
     One item is surely no worse than another if the least that it does is no worse than the most that the
-    other does, or if the two are written alike and none of its numbers is lower.
+    other does, or if the two are written alike and none of its numbers is lower. `ranges` stands for all
+    that the estimates depend on, beside their entries.
     """
-    tagged = any(entry.value.tags for entry in legal)
-    counted = {entry: counted_tags(entry.value) for entry in legal} if tagged else {}
-    readers = Counter(tag for tags in counted.values() for tag in tags)
-    for entry, (least, most) in legal.items():
+    vocabulary = content.vocabulary
+    readers: Counter[str] = Counter()
+    if any(entry.value.tags for entry in legal):
+        for tags in content.check_each("treasures.tags", legal, lambda entry: counted_tags(entry.value)):
+            readers.update(tags)
+
+    def describe(entry: Entry[Treasure]) -> tuple[Item, ...]:
+        least, most = legal[entry]
+        own = counted_tags(entry.value) if entry.value.tags else ()
         # A tag that another item counts may be worth anything.
-        tags = frozenset(tag for tag in entry.value.tags if readers[tag] > (tag in counted[entry]))
+        tags = frozenset(tag for tag in entry.value.tags if readers[tag] > (tag in own)) or _NO_TAGS
         item = _describe(entry, most, tags, vocabulary)
         if least == most:
-            yield item
-            continue
-        yield replace(item, can_win=False)
-        yield replace(_describe(entry, least, tags, vocabulary), can_lose=False)
+            return (item,)
         shape = Shape(entry.value)
         params = Estimate(most.payouts, strengths(entry.value.params, vocabulary))
         numbers = _describe(entry, params, tags, vocabulary).numbers | shape.numbers
-        yield Item(entry, {}, numbers | {"shape": 1}, item.price, (tags, shape.key))
+        return (
+            replace(item, can_win=False),
+            replace(_describe(entry, least, tags, vocabulary), can_lose=False),
+            Item(entry, {}, numbers | {"shape": 1}, item.price, (tags, shape.key)),
+        )
+
+    read = frozenset((tag, count > 1) for tag, count in readers.items())
+    described = content.check_each(("treasures.descriptions", ranges, read), legal, describe)
+    return [item for items in described for item in items]
 
 
 def _describe(entry: Entry[Treasure], estimate: Estimate, family: Hashable, vocabulary: Vocabulary) -> Item:

@@ -16,6 +16,7 @@ from modwright import Content, Entry, Finding, Mod, Note
 
 from .behaviour import Payout
 from .comparing import Budget, Channel, Item, TooMuch, descriptions, no_worse, ranges
+from .contenders import Contenders
 from .estimates import Estimates
 from .indexes import Ladder, grouped, members
 from .model import SLOT_TIERS, Treasure
@@ -28,33 +29,50 @@ MAX_STEPS_AN_ITEM = 2000
 _COMPARED = ("tier", "rules", "params", "charges", "target", "unlock", "counters", "modifiers", "tags")
 
 
-def check_dominance(legal: Mapping[Entry[Treasure], Estimates], content: Content) -> Iterator[Finding]:
-    tiers: dict[str, list[Item]] = defaultdict(list)
-    described = list(descriptions(legal, content.vocabulary))
+def check_dominance(
+    legal: Mapping[Entry[Treasure], Estimates], content: Content, ranges: Hashable
+) -> list[Finding]:
+    described = descriptions(legal, content, ranges)
     families = Counter(item.family for item in described)
-    for item in described:
-        if (item.channels or item.numbers) and families[item.family] > 1:
-            tiers[item.entry.value.tier].append(item)
+    items = [item for item in described if (item.channels or item.numbers) and families[item.family] > 1]
+    memory = content.check_memory("treasures.dominance")
+    contenders = memory["contenders"].among(items) if memory else None
+    contending: list[Item] = []
+    findings = list(_judge_tiers(items if contenders is None else contenders, content, contending))
+    if any(finding.code == "limit-exceeded" for finding in findings):
+        memory.clear()
+    elif contenders is None:
+        memory["contenders"] = Contenders(items, contending, content.vocabulary)
+    return findings
+
+
+def _judge_tiers(items: list[Item], content: Content, contending: list[Item]) -> Iterator[Finding]:
+    """The items that may be no worse, or no better, than another are added to `contending`."""
+    tiers: dict[str, list[Item]] = defaultdict(list)
+    for item in items:
+        tiers[item.entry.value.tier].append(item)
     # One index of every tier also compares across tiers. Past its limits, each tier is judged alone.
     if len(tiers) > 1:
         with suppress(TooMuch):
-            yield from _judge([item for items in tiers.values() for item in items], content)
+            yield from _judge([item for own in tiers.values() for item in own], content, contending)
             return
-    for tier, items in tiers.items():
+    for tier, own in tiers.items():
         try:
-            yield from _judge(items, content)
+            yield from _judge(own, content, contending)
         except TooMuch as excess:
             ((mod, _),) = excess.shares.most_common(1)
             yield messages.finding("limit-exceeded.comparing", content.mods[mod].place, tier=tier)
 
 
-def _judge(items: list[Item], content: Content) -> list[Finding]:
+def _judge(items: list[Item], content: Content, contending: list[Item]) -> list[Finding]:
     _check_size(items)
+    field = _Field(items, content)
     gravest: dict[object, Finding] = {}
-    for finding in _Field(items, content).findings():
+    for finding in field.findings():
         weak = _pair(finding)[0]
         if weak not in gravest or (finding.severity, gravest[weak].severity) == ("error", "warning"):
             gravest[weak] = finding
+    contending += [items[member] for member in members(field.contending)]
     found = list(gravest.values())
     # An item that an error names must change anyway, so what else it beats would be a second message.
     named: set[object] = set()
@@ -83,6 +101,8 @@ class _Field:
 
     def __init__(self, items: list[Item], content: Content) -> None:
         self.items, self.content = items, content
+        self.contending = 0
+        """The items that `findings` compared in full."""
         self._budget = Budget(MAX_STEPS + MAX_STEPS_AN_ITEM * len(items))
         self._no_worse = partial(no_worse, vocabulary=content.vocabulary, budget=self._budget)
         payouts: dict[Channel, dict[int, list[Payout]]] = defaultdict(dict)
@@ -128,6 +148,7 @@ class _Field:
             rivals &= ~(1 << member)
             if not rivals:
                 continue
+            self.contending |= rivals | 1 << member
             peers = rivals & self.tiers[tier]
             finding = self._judge(member, peers) or self._judge_by_lower_tiers(member, rivals ^ peers)
             if finding:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
 from modwright import Content
 from modwright.rules import Region, Spans, domain
@@ -30,6 +30,10 @@ class RealRanges:
         for answer in content.plugins.gather("fact_ranges", content=content):
             for event, ranges in answer.items():
                 self._by_event.setdefault(event, {}).update(ranges)
+
+    def as_key(self) -> Hashable:
+        """A value that is equal only for the same ranges."""
+        return repr(self._by_event)
 
     def on(self, event: str | None) -> Ranges:
         """With no event, those that hold on all."""

@@ -56,7 +56,7 @@ class ChannelIndex:
             # To be no worse anywhere, a rival pays more over all moments together, or pays exactly alike.
             rivals &= by_total.at_least(total + 1) | by_signature[signature]
         for moment, pace in self._corners(own):
-            due = (p.amount for p in own if p.every <= pace and _fires(p.region, moment))
+            due = (p.amount for p in own if p.every <= pace and fires(p.region, moment))
             needed = sum(due) if additive else 1
             if (question := (*moment.values(), pace, needed)) not in self._answers:
                 if len(self._answers) == _MOST_ANSWERS:
@@ -132,12 +132,16 @@ class ChannelIndex:
         return by_sum.get(needed, 0)
 
 
-def _fires(region: Region, moment: dict[str, int]) -> bool:
-    return all(
-        any(low <= moment[fact] <= high for low, high in spans)
-        for fact, spans in region.items()
-        if fact in moment
-    )
+def fires(region: Region, moment: dict[str, int]) -> bool:
+    for fact, spans in region.items():
+        if fact not in moment:
+            continue
+        for low, high in spans:
+            if low <= moment[fact] <= high:
+                break
+        else:
+            return False
+    return True
 
 
 def _weight(base: int, spans: Spans) -> int:

@@ -1,5 +1,6 @@
 import itertools
 import operator
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -190,3 +191,24 @@ def test_the_indexes_agree_with_playing_every_moment(designs):
         base=False, overlay={"x.toml": "".join(item(f"x{i:02}", body) for i, body in enumerate(written))}
     )
     assert sorted(d.message.split("`")[1] for d in found if d.code == "dominated") == sorted(expected)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_after_any_edits_a_workspace_finds_what_a_fresh_load_does(tmp_path, seed):
+    dice = random.Random(seed)
+    designs = [design for pair in (*BETTER_AND_WORSE, *TRADE_OFFS) for design in pair]
+    designs += [rules(ap(f"round == {n}", on="round_end")) for n in range(1, 30)]
+    computed = 'rules = [{ on = "round_end", do = [{ effect = "grant_ap", amount = "%s" }] }]'
+    designs += [computed % "min(round, 2)", computed % "min(round, 3)", "["]
+    folder = write_mod(tmp_path, "m")
+    options = {"base": write_mod(tmp_path, "base"), "plugins": modwright.Plugins(["treasures"])}
+    workspace, texts, seen = modwright.Workspace(folder, **options), {}, set()
+    for _ in range(60):
+        name, tier = dice.choice("abcdef"), dice.choice(["common", "common", "fine"])
+        file = folder / f"{name}.toml"
+        texts[file] = item(name, dice.choice(designs), tier, f"{{ keystones = {dice.randint(9, 10)} }}")
+        workspace.set_text(file, texts[file])
+        found = list(workspace.refresh().diagnostics)
+        assert found == diagnostics(folder, overrides=texts, **options)
+        seen.update(each.code for each in found)
+    assert {"dominated", "dominated-by-lower-tier"} <= seen

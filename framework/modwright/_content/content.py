@@ -449,6 +449,15 @@ class Content:
             results.append(result)
         return results
 
+    def check_memory(self, name: Hashable) -> dict[str, Any]:
+        """For `check_content`: a dict that may hold what you left in it at an earlier reload.
+
+        It is for a check of the whole set that can save work. Its findings must not depend on what is there.
+        """
+        # The small loads that look for a culprit must not replace what the whole load left.
+        key = "memory", name, self.plugins, self.mods.get("base"), len(self.mods)
+        return self._declarations.cache.recall(key, dict)
+
     def check_reference(self, kind: str, text: str, place: Place) -> tuple[str, list[Finding]]:
         """For `check_content`: the full id that an id written at a place means, and what is wrong with it.
 

@@ -14,7 +14,7 @@ from ..._vocabulary.values import LARGEST_NUMBER
 from .._expressions.intervals import Interval
 from .._expressions.parser import parse
 from .._expressions.places import reported, within
-from .._expressions.ranges import Region, interval_of, region_of
+from .._expressions.ranges import Region, interval_of, overlap, region_of
 from .._expressions.reading import condition
 from .._expressions.tree import Expr, ExpressionError
 from .._expressions.types import Scope, check_condition, check_number
@@ -54,25 +54,41 @@ class ConditionChecker(WordChecker):
     ) -> Region | None:
         """Where the `when` of a rule or modifier holds; None if nowhere, or if it has a fault."""
         if isinstance(when, str):
-            key: object = ("when", *names.key_of(when))
+            known = self._expression(entry, owner, when, names)
         elif when:
-            key = tuple([(c.fact, c.op, c.value if type(c.value) is int else repr(c.value)) for c in when])
+            known = self._listed(entry, owner, when, names)
         else:
             return {}
-        known = self._recall(key, names)
         if known is None:
-            if isinstance(when, str):
-                sound = self._typed(entry, (*owner, "when"), when, names, check_condition)
-            else:
-                sound = every(self._test(entry, owner, index, test, names) for index, test in enumerate(when))
-            tree = condition(when) if sound else None
-            if tree is None:
-                return None
-            known = self._remember(key, tree, region_of(tree, names))
+            return None
         region: Region | None = known.answer
         if region is None:
             self._report(messages.finding("never-true", entry.blame((*owner, "when"))))
         return region
+
+    def _expression(self, entry: Entry[Any], owner: KeyPath, text: str, names: Names) -> _Known | None:
+        key = ("when", *names.key_of(text))
+        known = self._recall(key, names)
+        if known is None and self._typed(entry, (*owner, "when"), text, names, check_condition):
+            known = self._remember(key, parse(text), region_of(parse(text), names))
+        return known
+
+    def _listed(
+        self, entry: Entry[Any], owner: KeyPath, tests: Sequence[Condition], names: Names
+    ) -> _Known | None:
+        """Each test is worked out alone, since large sets combine the same few in many ways."""
+        parts = []
+        for index, test in enumerate(tests):
+            key = test.fact, test.op, test.value if type(test.value) is int else repr(test.value)
+            known = self._recall(key, names)
+            tree = condition([test]) if known is None else None
+            if tree and self._test(entry, owner, index, test, names):
+                known = self._remember(key, tree, region_of(tree, names))
+            if known:
+                parts.append(known)
+        if len(parts) < len(tests):
+            return None
+        return parts[0] if len(parts) == 1 else _Known(overlap([part.answer for part in parts]), [])
 
     def _computed(
         self, entry: Entry[Any], path: KeyPath, text: str, names: Names, name: str, allowed: Interval

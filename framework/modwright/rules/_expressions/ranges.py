@@ -41,7 +41,11 @@ def region_of(condition: Expr, scope: Scope) -> Region | None:
     region: Region | None = {}
     unclear = []
     for part in _parts(condition):
-        if analysis.is_plain_test(part):
+        if analysis.is_number_test(part):
+            variable, constant = part.args
+            possible = satisfying(part.op, (constant.value, constant.value), analysis.domain(variable))
+            region = None if region is None else analysis.narrowed(variable, possible, region)
+        elif analysis.is_plain_test(part):
             region = analysis.assume(part, True, region)
         elif analysis.assume(part, False, {}) is not None:
             unclear.append(part)
@@ -50,6 +54,19 @@ def region_of(condition: Expr, scope: Scope) -> Region | None:
     if region is None:
         return None
     return region | {str(part.to_json()): _YES for part in unclear}
+
+
+def overlap(regions: Sequence[Region | None]) -> Region | None:
+    """Where all of some conditions hold, if each tests one variable."""
+    shared: Region = {}
+    for region in regions:
+        if region is None:
+            return None
+        for key, spans in region.items():
+            shared[key] = intersection(shared[key], spans) if key in shared else spans
+            if not shared[key]:
+                return None
+    return shared
 
 
 def interval_of(number: Expr, scope: Scope, region: Region) -> Interval:
@@ -71,6 +88,14 @@ class _Analysis:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
         self.steps = 0
+        self.domains: dict[tuple[str, str], Interval] = {}
+
+    def is_number_test(self, condition: Expr) -> bool:
+        """Whether it is like `hp < 20`, as most conditions are."""
+        if condition.op not in COMPARISONS:
+            return False
+        left, right = condition.args
+        return left.op in VARIABLES and right.op == "const" and type(right.value) is int
 
     def is_plain_test(self, condition: Expr) -> bool:
         """Whether it only compares one variable with constants, so that its region is exact."""
@@ -191,9 +216,12 @@ class _Analysis:
         return joined
 
     def domain(self, variable: Expr) -> Interval:
-        domain = domain_of(self.scope(variable))
-        assert domain is not None
-        return domain
+        key = variable.op, variable.value
+        if key not in self.domains:
+            domain = domain_of(self.scope(variable))
+            assert domain is not None
+            self.domains[key] = domain
+        return self.domains[key]
 
     def interval(self, number: Expr, region: Region) -> Interval:
         self.steps += 1
