@@ -175,7 +175,7 @@ class Desk:
             index = len(files.file(path).data.get("patch", ()))
             files.put(path, ("patch", index), {"kind": self.kind, "id": self.item, "disable": True})
             return files
-        Translations(self.everything, self.mod, self.kind, self._entry.id, files).write({})
+        Translations(self.everything, self.mod, self.kind, self._entry.id, files).remove()
         patches = {(w.place.file.disk, w.place.path[:2]) for _, w in self._own_patches if w.place.path}
         for disk, at in sorted(patches, key=lambda patch: (patch[0] != home, patch[1]), reverse=True):
             files.put(Path(str(disk)), at, None)

@@ -70,6 +70,8 @@ def _annotated_type(annotation: Any, marks: list[Any], depth: int) -> Data:
     if origin is tuple and arguments[1:] == (...,):
         element = _annotated_type(arguments[0], [], depth)
         return {"kind": "other"} if element.get("list") else element | {"list": True}
+    if origin is dict:
+        return {"kind": "map"}
     if origin is Literal:
         return {"kind": "words", "words": [(word, str(word)) for word in arguments]}
     if annotation is str:

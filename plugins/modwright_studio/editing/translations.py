@@ -36,6 +36,7 @@ class Translations:
         self._kind, self._edits = kind, edits
         owner, _, name = item.partition(":")
         self.fields: Data = {}
+        self._tables: list[tuple[Path, str]] = []
         self._homes: dict[str, tuple[Path, str]] = {}
         """For every field, written or not: its file, and the item's key there."""
         for tag in languages(content):
@@ -46,6 +47,7 @@ class Translations:
                 for key in spellings(content, mod, kind, item)
                 if (table := file.get((kind, key))) is not None
             }
+            self._tables += tables
             usual = next(iter(tables), (paths[0], name if owner == mod.id else item))
             for text in _TEXTS:
                 field, homes = f"{text}@{tag}", [home for home, table in tables.items() if text in table]
@@ -61,6 +63,11 @@ class Translations:
                 self._edits.put(
                     path, (self._kind, key), {k: v for k, v in table.items() if v is not None} or None
                 )
+
+    def remove(self) -> None:
+        """Remove the entry's tables whole, with texts that no form shows, such as a fork side's."""
+        for path, key in self._tables:
+            self._edits.put(path, (self._kind, key), None)
 
 
 def _files(mod: Mod, tag: str) -> list[Path]:

@@ -88,6 +88,19 @@ export function inputs(root, changed, redraw) {
       );
     },
 
+    /** A box for the name of a new key of a table, and a button that hands it to `add`. */
+    namer(path, label, action, add) {
+      const submit = () => (box.value.trim() ? add(box.value.trim()) : box.focus());
+      const box = h("input.mono", {
+        name: `add.${path.join(".")}`,
+        placeholder: label,
+        "aria-label": label,
+        onkeydown: (event) =>
+          event.key === "Enter" && !event.isComposing && (event.preventDefault(), submit()),
+      });
+      return h(".row", box, button(action, submit, { icon: "plus" }));
+    },
+
     remove: (path, label, focus) =>
       button(label, () => reshape(path, undefined, focus), { kind: "quiet", icon: "close", iconOnly: true }),
 

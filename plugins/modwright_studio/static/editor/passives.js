@@ -1,6 +1,6 @@
 // The form's counters and modifiers.
 
-import { button, h, t, toast } from "../studio.js";
+import { h, t, toast } from "../studio.js";
 import { find, line, names, summary, whenLines } from "./conditions.js";
 import { labelled } from "./rules.js";
 
@@ -27,18 +27,14 @@ export function countersSection(bound, terms) {
     );
   }
 
-  function add() {
-    const name = box.value.trim();
+  function add(name) {
     if (!/^[a-z][a-z0-9_]*$/.test(name) || used.includes(name)) return toast(t("form.bad_counter"), "error");
     bound.reshape(["counters", name], {}, ["counters", name, "max"]);
   }
-  const box = h("input.mono", {
-    name: "add.counters",
-    placeholder: t("form.counter_name"),
-    "aria-label": t("form.counter_name"),
-    onkeydown: (event) => event.key === "Enter" && !event.isComposing && add(),
-  });
-  return [used.map(counter), h(".row", box, button(t("form.add_counter_button"), add, { icon: "plus" }))];
+  return [
+    used.map(counter),
+    bound.namer(["counters"], t("form.counter_name"), t("form.add_counter_button"), add),
+  ];
 }
 
 export function modifiersSection(bound, terms) {

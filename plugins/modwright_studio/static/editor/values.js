@@ -15,6 +15,7 @@ export function optionsOf(type, terms) {
 export function blankOf(type, terms) {
   if (type.list) return [];
   if (type.kind === "table") return requiredOf(type.fields, terms);
+  if (type.kind === "map") return {};
   if (type.kind === "number") return Math.min(Math.max(type.low ?? 0, 0), type.high ?? Infinity);
   if (type.kind === "other") return undefined;
   return type.kind === "bool" ? false : (optionsOf(type, terms)?.[0][0] ?? "");
@@ -31,6 +32,7 @@ export function control(bound, terms, path, type, label, { computed } = {}) {
   if (type.kind === "other") return h("small", t("form.as_text"));
   if (type.list) return listControl(bound, terms, path, type, label);
   if (type.kind === "table") return tableControl(bound, terms, path, type, label);
+  if (type.kind === "map") return mapControl(bound, path, label);
   const { optional } = type;
   const placeholder = type.default ?? undefined;
   if (type.kind === "number") {
@@ -74,6 +76,22 @@ function tableControl(bound, terms, path, type, label) {
   );
 }
 
+/** A table with free keys, such as a talent's effects. */
+function mapControl(bound, path, label) {
+  const row = ([key, value]) =>
+    h(
+      ".row",
+      h("code", key),
+      typeof value === "object"
+        ? h("small", t("form.as_text"))
+        : bound.number([...path, key], key, { computed: true }),
+      bound.remove([...path, key], t("form.remove", { name: key }), ["add", ...path]),
+    );
+  const add = (key) => bound.reshape([...path, key], bound.get([...path, key]) ?? 1, [...path, key]);
+  const adder = bound.namer(path, t("form.new_key", { name: label }), t("form.add"), add);
+  return h(".stack.tight", Object.entries(bound.get(path) ?? {}).map(row), adder);
+}
+
 /** A labelled control for each of a table's fields. */
 export function fieldGrid(bound, terms, path, types) {
   const one = ([name, type]) => {
@@ -81,7 +99,10 @@ export function fieldGrid(bound, terms, path, types) {
     const range = type.kind === "number" && type.high != null && `${type.low}–${type.high}`;
     const hint = [range, type.summary, type.kind === "asset" && t("form.asset")].filter(Boolean).join(" · ");
     const made = control(bound, terms, [...path, name], type, label);
-    if (!type.list && !["table", "other"].includes(type.kind)) return field(label, made, hint && rich(hint));
+    if (!type.list && !["table", "map", "other"].includes(type.kind))
+      return field(label, made, hint && rich(hint));
+    // Its checkbox has the label.
+    if (type.kind === "table" && type.optional && !type.list) return h(".wide", made);
     return h(".wide", fieldGroup(label, made, hint && h("small", rich(hint))));
   };
   return h(".columns.typed", Object.entries(types).map(one));
