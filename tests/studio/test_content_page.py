@@ -226,11 +226,11 @@ def test_a_plugins_kind_gets_a_form_from_its_model(serve, visit, tmp_path):
     page = visit(serve(mods=mod), "/content?kind=talent&item=base:life_temper&lang=zh-CN")
     expect(page.get_by_label("名称 (zh-CN)")).to_have_attribute("placeholder", re.compile("[一-鿿]{3}"))
     control(page, "cost.0").fill("7")
-    control(page, "add.effects").fill("atk")
+    control(page, "add.effects").fill("hit")
     page.keyboard.press("Enter")
     page.keyboard.press("Control+s")
     expect(page.locator(".toast")).to_contain_text("patches.toml")
-    assert read(mod / "patches.toml")["patch"][0]["set"] == {"cost.0": 7, "effects.atk": 1}
+    assert read(mod / "patches.toml")["patch"][0]["set"] == {"cost.0": 7, "effects.hit": 1}
 
 
 def test_a_treasure_can_be_sent_events_too(serve, visit):

@@ -164,7 +164,7 @@ export function trial(page, subject) {
       .filter(({ id }) => id !== subject().id)
       .map(({ id, name }) => [id, name]);
     const seed = {
-      type: "number",
+      inputmode: "numeric",
       name: "seed",
       min: 0,
       value: address.get("seed", "1"),
