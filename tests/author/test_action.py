@@ -104,3 +104,15 @@ def test_a_checkouts_modwright_toml_cannot_swap_the_base(here, run_action):
     write_mod(here, "a", patch("base:lamp", 'set = { name = "Torch" }'))
     assert "base:lamp" in run_action(1, path="a")[0]
     run_action(0, path="a", **{"trust-config": "true"})
+
+
+def test_the_inputs_of_a_new_mods_workflow_check_it_against_its_own_game(here, run_action):
+    cli("new", "--game", ".game", "--id", "arena")
+    (here / ".game/.git").mkdir()
+    cli("new", ".", "--id", "a", "--base", ".game/base")
+    steps = yaml.safe_load((here / ".github/workflows/check.yml").read_bytes())["jobs"]["check"]["steps"]
+    inputs = {name: str(value) for name, value in steps[-1]["with"].items()}
+    assert run_action(0, **inputs) == []
+    scenario = here / "tests/content.toml"
+    scenario.write_text(scenario.read_text("utf-8").replace("amount = 1", "amount = 2"), "utf-8")
+    assert "title=scenario-failed" in run_action(1, **inputs)[0]

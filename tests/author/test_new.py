@@ -140,3 +140,15 @@ def test_the_item_fires_in_an_ordinary_battle(here):
     plain = '[scenario.s]\nloadout = ["field_dressing"]\nsteps = ["stop"]\nexpect = { granted_ap = 1 }'
     (here / "a/tests/plain.toml").write_text(plain, "utf-8")
     assert cli_json("test", "a")["passed"] == 2
+
+
+def test_leaving_delve_out_removes_only_its_scenarios(here):
+    cli("new", "whole")
+    plugins = ["--plugin=author", "--plugin=treasures", "--plugin=talents"]
+    files = cli_json("new", "a", *plugins)["files"]
+    assert "treasures.toml" in files and "tests/treasures.toml" not in files
+    for command in (["check", "a", "--strict"], ["pack", "a"], ["diff", "a", "a"], ["docs", "-o", "out"]):
+        cli(*command, *plugins)
+    faults = cli_json("test", "whole", *plugins, status=1)["diagnostics"]
+    assert {found["code"] for found in faults} == {"unknown-key"}
+    assert "example of a plugin" in cli("new", "p", "--template=plugin", *plugins, status=1).stderr
