@@ -29,7 +29,17 @@ MODULES = {
 MADE_BY_US = {
     "modwright": (
         *("Content", "Diagnostic", "EffectError", "Entry", "Finding", "Mod", "ModPath", "Params", "Place"),
-        *("Text", "TraceLine", "Vocabulary", "Write", "ImportRequest", "Game", "Budget", "RuntimeCommand"),
+        *(
+            "Text",
+            "TraceLine",
+            "Vocabulary",
+            "Write",
+            "ImportRequest",
+            "Game",
+            "Setting",
+            "Budget",
+            "RuntimeCommand",
+        ),
     ),
     "modwright.rules": ("Bound", "ExpressionError"),
     "modwright.cli": ("Checked",),

@@ -15,6 +15,7 @@ from ._load.discover import bundled_mods
 from ._load.files import ModPath
 from ._load.history import Write
 from ._load.pipeline import Snapshot, load
+from ._load.settings import Setting
 from ._load.workspace import Workspace
 from ._plugins.manager import Plugins
 from ._plugins.registry import (
@@ -113,6 +114,7 @@ __all__ = [
     "RuleSet",
     "Runtime",
     "RuntimeCommand",
+    "Setting",
     "Snapshot",
     "SourceFile",
     "Stat",

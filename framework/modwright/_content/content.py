@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from .._load.history import Write
     from .._load.manifest import Manifest
     from .._load.merge import Merged
+    from .._load.settings import Setting
     from .._load.translate import Translations
     from .._plugins.manager import Plugins
     from .._plugins.registry import Imported
@@ -50,6 +51,10 @@ class Mod:
     declares: frozenset[str]
     """The mods it may refer to, present or not."""
     _closure: int = field(repr=False)
+    settings: Mapping[str, Setting] = field(repr=False)
+    """The options that it offers players, by name."""
+    setting_values: Mapping[str, int | bool | str] = field(repr=False)
+    """The value that each has in this load."""
 
     @cached_property
     def sha256(self) -> str:
@@ -67,6 +72,10 @@ class Mod:
     def builds_on(self, other: Mod) -> bool:
         """Whether `other` is this mod or one it loads after by its own choice, directly or not."""
         return bool(self._closure >> other.rank & 1)
+
+    def _overrides(self, other: Mod) -> bool:
+        """Whether one of the two has said that this mod comes later, so that its patches may win."""
+        return self.builds_on(other) or self.id in other.manifest.load_before
 
 
 class Entry(Generic[T_co]):
@@ -353,11 +362,9 @@ class Content:
         return None if is_stand_in else _field(entry.value, field) or None
 
     def _languages(self, lang: str) -> list[Mapping[tuple[str, str, str], str]]:
-        from .._load.translate import language_tag
+        from .._load.translate import in_order_of_fit
 
-        tag = language_tag(lang)
-        family = sorted(t for t in self._translations if t.partition("-")[0] == tag.partition("-")[0])
-        return [self._translations[t] for t in sorted(family, key=lambda t: (t != tag, "-" in t))]
+        return [self._translations[tag] for tag in in_order_of_fit(self._translations, lang)]
 
     @property
     def translations(self) -> Mapping[str, Mapping[tuple[str, str, str], str]]:
@@ -387,7 +394,7 @@ class Content:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A SHA-256 of the merged content and the game's limits, the same on every machine."""
+        """A SHA-256 of the merged content, the game's limits and the settings, the same on every machine."""
         import hashlib
 
         data = self.to_data()
@@ -395,6 +402,9 @@ class Content:
         canonical = [data, imported, dict(self.ranges), dict(self.limits), dict(self.choices)]
         if self.game:
             canonical.append(dict(self.game.data))
+        settings = {name: dict(mod.setting_values) for name, mod in self.mods.items() if mod.settings}
+        if settings:
+            canonical.append(settings)
         return hashlib.sha256(
             json.dumps(canonical, sort_keys=True, separators=(",", ":")).encode()
         ).hexdigest()

@@ -37,7 +37,9 @@ def is_written(entry: Entry[Any], field: str) -> bool:
 
 
 def is_outdated(entry: Entry[Any], field: str) -> bool:
-    """Whether a patch or `extends` has changed what the entry does since this `desc` was written."""
+    """Whether a patch, `extends` or a setting has changed the entry since this `desc` was written."""
+    if entry._merged.is_changed_by_setting:
+        return field == "desc"
     table = _described(entry, field) if entry.patched else None
     if table is None:
         return False

@@ -106,6 +106,6 @@ class Definition(Model):
         return None
 
     @classmethod
-    def _linker(cls, vocabulary: Vocabulary) -> EntryLinker | None:
+    def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
         """How to rewrite an entry's data before validation, where a `Ref` cannot mark its references."""
         return None

@@ -13,7 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
-from .._load.manifest import ID_PATTERN, Manifest, Patch
+from .._load.manifest import ID_PATTERN, SETTING, Manifest, Patch
 from .._load.shape import Shape, shape_of
 from .._vocabulary.terms import COUNTER_EFFECTS, EffectKind
 from .._vocabulary.values import ValueType
@@ -86,6 +86,9 @@ def schemas(content: Content) -> dict[str, dict[str, Any]]:
     _, manifest = _generate([Manifest], content)
     manifest["Import"]["properties"]["loader"]["enum"] = sorted(plugins._loaders)
     texts = {kind: _by_id(_texts(shape_of(model)), ".") for kind, model in models.items()}
+    text = {"type": "string"}
+    labels = {"type": "object", "additionalProperties": text}
+    texts.setdefault(SETTING, _by_id(_table({"name": text, "desc": text, "labels": labels}), "."))
     made = {
         "mod": {**manifest.pop("Manifest"), "title": "Modwright manifest", "definitions": manifest},
         "content": {"title": "Modwright content", **_table(tables), "definitions": definitions},

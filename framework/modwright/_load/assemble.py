@@ -17,18 +17,20 @@ from .declare import declare
 from .entries import Entries
 from .order import order
 from .parse import ParsedMod
+from .settings import Chosen
 from .translate import read_translations
 
 
 def assemble(
     mods: Mapping[str, ParsedMod],
+    chosen: Chosen,
     plugins: Plugins,
     options: Mapping[str, Any],
     quiet_base: bool,
     cache: Cache,
 ) -> tuple[Content, list[Finding]]:
     findings: list[Finding] = []
-    declarations = Declarations(plugins, order(mods, plugins, cache, findings), cache, findings)
+    declarations = Declarations(plugins, order(mods, plugins, chosen, cache, findings), cache, findings)
     declare(declarations, options, quiet_base)
     entries = Entries(declarations)
 
@@ -36,9 +38,10 @@ def assemble(
         some = {name: mods[name] for name in names}
 
         def load_them() -> list[Finding]:
-            return errors_among(assemble(some, plugins, options, quiet_base, cache)[1])
+            return errors_among(assemble(some, chosen, plugins, options, quiet_base, cache)[1])
 
-        return cache.recall(("errors", plugins, *some.values()), load_them)
+        values = [tuple(content.mods[name].setting_values.values()) for name in names]
+        return cache.recall(("errors", plugins, *some.values(), *values), load_them)
 
     translations = read_translations(declarations, entries.sound, quiet_base)
     content = Content(declarations, entries.sound, entries.damaged, entries.disabled, translations, errors_of)

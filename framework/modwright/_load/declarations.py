@@ -56,6 +56,7 @@ class Declarations:
         """The references resolved since this was last cleared. A cached result depends on them."""
         self._unresolved = 0
         self.budget = Budget(self.findings)
+        self.faulty_settings = {mod.id for mod, parsed in self.ordered.mods if parsed.has_faulty_settings}
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
 
     @contextmanager

@@ -6,6 +6,7 @@ from typing import Any
 
 from .._content.content import Entry
 from .._content.model import Definition
+from .._diagnostics.messages import messages
 from .._plugins.calling import failure
 from .declarations import Declarations
 from .link import EntryLinker, Linker, link, link_references
@@ -25,7 +26,8 @@ class Entries:
         self.sound: ByKind = {kind: {} for kind in plugins.kinds}
         self.damaged: ByKind = {kind: {} for kind in plugins.kinds}
         self.disabled: ByKind = {kind: {} for kind in plugins.kinds}
-        self._operations = collect(declarations)
+        self._operations, selectors = collect(declarations)
+        self._unmatched = dict.fromkeys(selectors)
         models = {kind: plugins.model(kind) for kind, declared in declarations.entries.items() if declared}
         for kind, model in models.items():
             try:
@@ -39,16 +41,22 @@ class Entries:
         for kind, model in models.items():
             if model:
                 self._link(kind, model)
+        if not declarations.ordered.unreadable:
+            for selector in self._unmatched:
+                declarations.findings.append(messages.finding("patch-no-effect.where", selector.place))
 
     def _build(self, kind: str, model: type[Definition]) -> None:
         declarations, cache = self._declarations, self._declarations.cache
-        rewrite = model._linker(declarations.plugins.vocabulary)
+        has_settings = any(mod.settings for mod in declarations.mods.values())
+        rewrite = model._linker(declarations.plugins.vocabulary, has_settings)
         for entry_id, merged in Merger(declarations, kind, model, self._operations):
             entry: Entry[Any] | None = cache.get(merged.declared)
             if entry is None or entry._merged is not merged:
                 entry = Entry(kind, entry_id, merged)
                 if not merged.disabled_at:
                     self._validate(entry, merged, model, rewrite)
+            for selector in merged.selected_by:
+                self._unmatched.pop(selector, None)
             if merged.is_clean:
                 cache.put(merged.declared, entry)
             if merged.disabled_at:

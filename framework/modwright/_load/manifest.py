@@ -8,12 +8,14 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from .._content.model import Many, Model, Table, empty_table
+from .._vocabulary.values import LARGEST_NUMBER
 
 FORMAT = 1
 ID_PATTERN = r"[a-z][a-z0-9_]*"
 ID = re.compile(ID_PATTERN)
 MAX_ID_LENGTH = 100
 BASE = "base"
+SETTING = "setting"
 
 
 class Import(Model):
@@ -23,6 +25,26 @@ class Import(Model):
     """The loader that reads them, such as `d2-tables`."""
     path: str
     """A file or folder inside the mod."""
+
+
+_SettingNumber = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+
+
+class SettingTable(Model):
+    """An option for players. Give one of `range`, `words` and `bool`."""
+
+    name: str | None = None
+    """What players see."""
+    desc: str | None = None
+    range: Annotated[Many[_SettingNumber], Field(min_length=2, max_length=2)] | None = None
+    """A whole number: [lowest, highest]."""
+    words: Annotated[Many[str], Field(min_length=1)] | None = None
+    """One of these words."""
+    is_bool: bool = Field(False, alias="bool")
+    """On or off."""
+    labels: Table[str] = empty_table
+    """What players see for each word."""
+    default: bool | int | str
 
 
 class Manifest(Model):
@@ -45,6 +67,8 @@ class Manifest(Model):
     """Mods that must be present, each with a version range such as ">=1.1,<2" or "*"."""
     optional: Table[str] = empty_table
     """Mods to load after, when they are present."""
+    load_before: Table[str] = empty_table
+    """Mods to load before, when they are present, so that their patches win over this mod's."""
     conflicts: Table[str] = empty_table
     """Mods that must not be present."""
     plugins: Table[str] = empty_table
@@ -52,6 +76,8 @@ class Manifest(Model):
     imports: Many[Import] = Field((), alias="import")
     include: Many[str] = ()
     """More files for `modwright pack` to publish: paths, folders or patterns such as "docs/*.md"."""
+    settings: dict[str, SettingTable] = Field(empty_table, alias="setting")
+    """Options for players, by name. Expressions read them as `setting.NAME`."""
     allow: Table[str] = empty_table
     """Warnings to accept in this mod: the code, and your reason."""
     definition: str | None = None
@@ -69,8 +95,12 @@ class Patch(Model):
 
     kind: str
     """The entry's content kind."""
-    id: str
+    id: str | None = None
     """The entry, as `MOD:ID`."""
+    where: str | None = None
+    """In place of `id`: every entry whose fields meet this, such as "rarity == 'common'"."""
+    condition: str | None = Field(None, alias="if")
+    """Apply only when this holds of the mod's settings, such as "setting.hard"."""
     if_mod: Annotated[str, Field(pattern=f"^{ID_PATTERN}$")] | None = None
     """Apply only when this mod is loaded."""
     unset: Many[str] = ()

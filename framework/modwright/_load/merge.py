@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from .._content.model import Definition, Ref
@@ -15,6 +16,8 @@ from .declarations import Declarations, Declared, Lookup
 from .history import History, Write
 from .operations import Operation
 from .patch import Patcher
+from .paths import Steps
+from .selecting import Selector
 from .shape import shape_of
 from .validate import MERGE_KEYS, wrong_type
 
@@ -48,6 +51,11 @@ class Merged:
     enabled_by: tuple[Write, ...] = ()
     failed_keys: frozenset[str] = frozenset()
     """Keys that a refused patch meant to change; judging them as they stand would mislead."""
+    selected_by: Sequence[Selector] = ()
+    """The `where` of each patch that it matched."""
+    reached_by: frozenset[Place] = frozenset()
+    """The operations of such patches that its value holds, also through `extends`."""
+    is_changed_by_setting: bool = False
 
     steps: int = 0
     """How many steps of the merge made it, its ancestors' included."""
@@ -190,7 +198,7 @@ class Merger:
             self.findings.append(messages.finding("limit-exceeded.extends", place, limit=MAX_EXTENDS_DEPTH))
             return False
         merged.depth, merged.steps = parent.depth + 1, parent.steps + 1
-        merged.failed_keys = parent.failed_keys
+        merged.failed_keys, merged.reached_by = parent.failed_keys, parent.reached_by
         write = Write("define", declared.place, merged.data, (declared.mod.rank, merged.steps))
         merged.data, merged.overriding = _overridden(parent.data, merged.data, whole), (parent, write, whole)
         return True
@@ -198,7 +206,9 @@ class Merger:
     def _patch(self, entry_id: str, merged: Merged, operations: Sequence[Operation]) -> None:
         history, inherited = merged.full_history(), merged.steps
         switched: Operation | None = None
-        for operation in operations:
+        applied = []
+        for operation in _selected(merged, operations):
+            applied.append(operation)
             # Two mods may patch each other, and then one's patch comes before the entry that it changes.
             merged.steps += 1
             order = (max(operation.mod.rank, merged.declared.mod.rank), merged.steps)
@@ -206,7 +216,7 @@ class Merger:
                 if (
                     switched
                     and switched.value != operation.value
-                    and not operation.mod.builds_on(switched.mod)
+                    and not operation.mod._overrides(switched.mod)
                 ):
                     self._report_conflict("patch-conflict", entry_id, operation, switched)
                 switched = operation
@@ -223,9 +233,10 @@ class Merger:
                 except Refusal as refusal:
                     self.findings += refusal.findings
                     merged.failed_keys |= {str(operation.path[0])}
-        merged.history = history
+        if applied:
+            merged.history = history
         if switched and switched.value:
-            self._report_lost_patches(entry_id, switched, operations)
+            self._report_lost_patches(entry_id, switched, applied)
 
     def _report_lost_patches(
         self, entry_id: str, disable: Operation, operations: Sequence[Operation]
@@ -233,7 +244,7 @@ class Merger:
         """Disabling an entry undoes other mods' changes to it, whichever loads first."""
         told = set()
         for operation in operations:
-            related = operation.mod.builds_on(disable.mod) or disable.mod.builds_on(operation.mod)
+            related = operation.mod._overrides(disable.mod) or disable.mod._overrides(operation.mod)
             if operation.name != "disable" and not related and operation.mod not in told:
                 told.add(operation.mod)
                 self._report_conflict("patch-conflict.disabled", entry_id, disable, operation)
@@ -242,6 +253,36 @@ class Merger:
         note = Note(messages.text("overridden_here"), loser.place)
         who: dict[str, Any] = {"winner": winner.mod.id, "loser": loser.mod.id, "entry": entry_id}
         self.findings.append(messages.finding(key, winner.place, notes=[note], path="disable", **who))
+
+
+def _selected(merged: Merged, operations: Sequence[Operation]) -> Iterator[Operation]:
+    """The operations to apply. A `where` sees the entry as the mods before its own left it."""
+    inherited = merged.reached_by
+    for _, group in groupby(operations, key=lambda operation: operation.mod):
+        own = list(group)
+        selectors = dict.fromkeys(operation.where for operation in own)
+        matched = [where for where in selectors if where and where.matches(merged.data)]
+        merged.selected_by = (*merged.selected_by, *matched)
+        for operation in own:
+            if operation.where is None:
+                yield operation
+            # An heir has its parent's patched value already, and an `add` must not count twice.
+            elif operation.where in matched and (
+                operation.place not in inherited or _writes(merged.declared.data, operation.path)
+            ):
+                merged.reached_by |= {operation.place}
+                yield operation
+
+
+def _writes(table: Any, path: Steps) -> bool:
+    """Whether an entry's own table gives the value at a path, rather than inheriting it."""
+    for step in path:
+        if not isinstance(table, dict):
+            break
+        if step not in table:
+            return False
+        table = table[step]
+    return True
 
 
 def _overridden(data: dict[str, Any], own: dict[str, Any], whole: frozenset[str]) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from .._diagnostics.source import Place
 from .declarations import Declarations, unknown_kind
 from .manifest import Patch
 from .paths import Steps, as_index, parse_path, show_path
+from .selecting import Selector, is_switched_on, selector
 from .validate import wrong_type
 
 _ORDER = ("unset", "remove", "set", "append", "add", "multiply", "disable")
@@ -28,12 +29,14 @@ class Operation:
     value: Any
     place: Place
     mod: Mod
+    where: Selector | None = None
 
 
-def collect(declarations: Declarations) -> dict[tuple[str, str], list[Operation]]:
-    """The operations on each (kind, full id)."""
+def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Operation]], list[Selector]]:
+    """The operations that may apply to each (kind, full id), and the `where` of each patch that has one."""
     findings = declarations.findings
     operations: dict[tuple[str, str], list[Operation]] = {}
+    selectors: dict[Place, Selector] = {}
     for mod, parsed in declarations.ordered.mods:
         own: dict[tuple[str, str], list[tuple[Place, Patch]]] = {}
         for place, patch in parsed.patches:
@@ -42,25 +45,48 @@ def collect(declarations: Declarations) -> dict[tuple[str, str], list[Operation]
             if patch.kind not in declarations.plugins.kinds:
                 findings.append(unknown_kind(declarations.plugins, patch.kind, place.inside("kind")))
                 continue
-            target = declarations.resolve(Ref(patch.kind), patch.id, place.inside("id"))
-            if target in declarations.entries.get(patch.kind, ()):
+            if patch.condition is not None and not is_switched_on(declarations, mod, place, patch):
+                continue
+            for target in _targets(declarations, mod, place, patch, selectors):
                 own.setdefault((patch.kind, target), []).append((place, patch))
-            else:
-                declarations.dangling(patch.kind, target, place.inside("id"))
         for key, patches in own.items():
-            places = tuple(place for place, _ in patches)
-            ordered, faults = declarations.cache.recall((mod, places), partial(_read, mod, patches))
+            places = tuple(selectors.get(place, place) for place, _ in patches)
+            read = partial(_read, mod, patches, selectors)
+            ordered, faults = declarations.cache.recall((mod, places), read)
             operations.setdefault(key, []).extend(ordered)
             findings += faults
-    return operations
+    return operations, list(selectors.values())
 
 
-def _read(mod: Mod, patches: list[tuple[Place, Patch]]) -> tuple[list[Operation], list[Finding]]:
+def _targets(
+    declarations: Declarations, mod: Mod, place: Place, patch: Patch, selectors: dict[Place, Selector]
+) -> list[str]:
+    entries = declarations.entries.get(patch.kind, {})
+    if patch.id is None:
+        where = selector(declarations, mod, place, patch)
+        if where is None:
+            return []
+        selectors[place] = where
+        # Like an id, it reaches only the mods that this one declares.
+        reach = {mod.id, *mod.declares}
+        return [entry_id for entry_id, declared in entries.items() if declared.mod.id in reach]
+    target = declarations.resolve(Ref(patch.kind), patch.id, place.inside("id"))
+    if target not in entries:
+        declarations.dangling(patch.kind, target, place.inside("id"))
+        return []
+    return [target]
+
+
+def _read(
+    mod: Mod, patches: list[tuple[Place, Patch]], selectors: Mapping[Place, Selector]
+) -> tuple[list[Operation], list[Finding]]:
     findings: list[Finding] = []
-    return list(_in_order(mod, patches, findings)), findings
+    return list(_in_order(mod, patches, selectors, findings)), findings
 
 
-def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Finding]) -> Iterator[Operation]:
+def _in_order(
+    mod: Mod, patches: list[tuple[Place, Patch]], selectors: Mapping[Place, Selector], findings: list[Finding]
+) -> Iterator[Operation]:
     """A file's patches apply top to bottom. Files have no order, so they take turns."""
     turns: Counter[object] = Counter()
     keyed = []
@@ -68,11 +94,13 @@ def _in_order(mod: Mod, patches: list[tuple[Place, Patch]], findings: list[Findi
         turns[place.file] += 1
         tie = repr(patch) if len(patches) > 1 else ""
         for operation in _operations(mod, place, patch, findings):
+            if patch.id is None:
+                operation = replace(operation, where=selectors[place])
             keyed.append(((turns[place.file], _ORDER.index(operation.name), tie), operation))
     setters: dict[Steps, Operation] = {}
     enclosing: dict[Steps, Operation] = {}
     for _, operation in sorted(keyed, key=lambda pair: pair[0]):
-        if operation.name in ("set", "unset", "disable") and len(turns) > 1:
+        if operation.name in ("set", "unset", "disable") and len(turns) > 1 and not operation.where:
             path = operation.path or ("disable",)
             prefixes = [path[: n + 1] for n in range(len(path))]
             rivals = [enclosing.get(path), *(setters.get(prefix) for prefix in prefixes)]

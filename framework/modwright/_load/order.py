@@ -16,7 +16,8 @@ from .game import check_game
 from .manifest import BASE, Manifest
 from .parse import ParsedMod
 from .requirements import check_manifest, check_plugins
-from .sort import in_load_order
+from .settings import Chosen, chosen_values
+from .sort import Graph, in_load_order
 from .versions import parse_version
 
 
@@ -32,7 +33,9 @@ def age(mod: ParsedMod) -> tuple[Version, ...]:
     return (version,) if version else ()
 
 
-def order(mods: Mapping[str, ParsedMod], plugins: Plugins, cache: Cache, findings: list[Finding]) -> Ordered:
+def order(
+    mods: Mapping[str, ParsedMod], plugins: Plugins, chosen: Chosen, cache: Cache, findings: list[Finding]
+) -> Ordered:
     """Dependencies first, ties by id."""
     result = Ordered()
     after: dict[str, dict[str, Place | None]] = {}
@@ -58,24 +61,51 @@ def order(mods: Mapping[str, ParsedMod], plugins: Plugins, cache: Cache, finding
         else:
             after[mod.id] = _declared(mod, mod.manifest, mod.place)
     graph = {name: {d: place for d, place in after[name].items() if d in after} for name in sorted(after)}
+    # Being loaded after a mod that asked for it is no choice of one's own, and so no dependency.
+    imposed = _impose(graph, mods)
     loaded: dict[str, Mod] = {}
     for rank, name in enumerate(in_load_order(graph, findings)):
         parsed = mods[name]
         assert parsed.manifest and parsed.root and parsed.place
         closure = 1 << rank
         for dependency in graph[name]:
-            closure |= loaded[dependency]._closure
+            if (name, dependency) not in imposed:
+                closure |= loaded[dependency]._closure
         manifest = parsed.manifest
         declared = frozenset(after[name])
         # It stays the same mod while only the text of its other files changes, so its entries can too.
-        key = "mod", parsed.place.file, rank, closure, declared, frozenset(parsed.stamps)
+        values = chosen_values(parsed, chosen, findings)
+        options = (parsed, *values.values()) if values else None
+        key = "mod", parsed.place.file, rank, closure, declared, frozenset(parsed.stamps), options
         loaded[name] = cache.get(key) or Mod(
-            name, manifest.version, manifest, parsed.root, parsed.place, rank, declared, closure
+            name,
+            manifest.version,
+            manifest,
+            parsed.root,
+            parsed.place,
+            rank,
+            declared,
+            closure,
+            parsed.settings,
+            values,
         )
         loaded[name]._follow(parsed.root)
         cache.put(key, loaded[name])
         result.mods.append((loaded[name], parsed))
     return result
+
+
+def _impose(graph: Graph, mods: Mapping[str, ParsedMod]) -> set[tuple[str, str]]:
+    """Add the steps that `load_before` asks for. Returns them, each as the later mod and the earlier."""
+    imposed = set()
+    for name in graph:
+        manifest, place = mods[name].manifest, mods[name].place
+        assert manifest and place
+        for later in manifest.load_before:
+            if later in graph and later != name and name not in graph[later]:
+                graph[later][name] = place.inside("load_before", later).key()
+                imposed.add((later, name))
+    return imposed
 
 
 def _declared(mod: ParsedMod, manifest: Manifest, place: Place) -> dict[str, Place | None]:

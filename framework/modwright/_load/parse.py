@@ -14,7 +14,8 @@ from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .cache import Cache
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
 from .files import ModPath, Parts, stamps_below
-from .manifest import BASE, FORMAT, ID_PATTERN, Manifest, Patch
+from .manifest import BASE, FORMAT, ID_PATTERN, SETTING, Manifest, Patch
+from .settings import Setting, read_settings
 from .validate import needs_double_brackets, read_model, wrong_type
 
 _MISNAMED_LOCALE_FOLDERS = ("locales", "i18n", "l10n", "lang", "langs", "translations")
@@ -42,6 +43,8 @@ class ParsedMod:
     """Base's, if it names one that could be read."""
     unclear_definition: bool = False
     """Whether a fault in the manifest may be hiding that it has a definition."""
+    settings: Mapping[str, Setting] = field(default_factory=dict)
+    has_faulty_settings: bool = False
 
     stamps: Mapping[Parts, Hashable] = field(default_factory=dict)
     """Of all its files, when they were read."""
@@ -82,6 +85,7 @@ def _parse(candidate: Candidate, earlier: ParsedMod | None) -> ParsedMod:
             mod.earlier = None
         if mod.manifest:
             _read_files(mod, mod.root)
+            mod.settings = read_settings(mod)
         mod.earlier = None
     # Discovery's findings were made before the mod had a name.
     for finding in mod.findings:
@@ -137,13 +141,14 @@ def _read_manifest(mod: ParsedMod, path: ModPath) -> None:
         sound = dict(vars(manifest))
         mod.sound_manifest = not faults & {"depends", "optional", "plugins"}
         mod.unclear_definition = "definition" in faults
+        mod.has_faulty_settings = SETTING in faults
         mod.incomplete |= bool(misplaced) or "import" in faults
     mod.manifest = Manifest.model_construct(**{"id": mod.id, "version": "", **sound})
     mod.id = file.mod = mod.manifest.id
 
 
 def _looks_like_content(key: str, value: object) -> bool:
-    if key in Manifest.model_fields or not isinstance(value, dict) or not value:
+    if key in (*Manifest.model_fields, SETTING) or not isinstance(value, dict) or not value:
         return key == "patch"
     return all(isinstance(entry, dict) for entry in value.values())
 
@@ -216,7 +221,11 @@ def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:
             mod.findings.append(wrong_type(place, "patch", "table", table))
             continue
         patch, faults = read_model(Patch, table, place.inside, mod.findings)
-        if not faults & {"kind", "id", "if_mod"}:
+        if not faults & {"id", "where"} and (patch.id is None) == (patch.where is None):
+            key = "missing-key.patch" if patch.id is None else "invalid-value.id_and_where"
+            mod.findings.append(messages.finding(key, place if patch.id is None else place.inside("where")))
+            continue
+        if not faults & {"kind", "id", "where", "if", "if_mod"}:
             mod.patches.append((place, patch))
-        if not faults and not patch.model_fields_set - {"kind", "id", "if_mod"}:
+        if not faults and not patch.model_fields_set - {"kind", "id", "where", "condition", "if_mod"}:
             mod.findings.append(messages.finding("patch-no-effect.empty", place))

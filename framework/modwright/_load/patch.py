@@ -213,7 +213,7 @@ class Patcher:
     def _unrelated(self, write: Write) -> bool:
         """Whether it is a patch by a mod that this one could not know of."""
         other = self.declarations.mods[write.mod]
-        return write.place._is_patch() and not self.operation.mod.builds_on(other)
+        return write.place._is_patch() and not self.operation.mod._overrides(other)
 
     def _report_conflicts(self, old: Any, new: Any, history: History, key: str = "patch-conflict") -> None:
         if _same(old, new):

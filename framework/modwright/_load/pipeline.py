@@ -16,9 +16,11 @@ from .assemble import assemble
 from .cache import Cache
 from .copies import Copies, Mods
 from .discover import Candidate, StrPath, bundled_mods, discover
+from .every_setting import with_every_setting
 from .game import game_plugins
 from .manifest import BASE
 from .parse import ParsedMod, parse_mod
+from .settings import Chosen
 from .skip import Skipper
 from .unsaved import OVERLAY, UnsavedTexts, overlay_mod
 
@@ -33,6 +35,7 @@ class Settings:
     lang: str
     options: Mapping[str, Any] | None = None
     overlay: Mapping[str, str] | None = None
+    chosen: Chosen | None = None
 
     def __post_init__(self) -> None:
         if self.on_error not in ("raise", "skip"):
@@ -67,6 +70,7 @@ def load(
     options: Mapping[str, Any] | None = None,
     overrides: Mapping[Any, str] | None = None,
     overlay: Mapping[str, str] | None = None,
+    settings: Chosen | None = None,
 ) -> Content:
     """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
 
@@ -75,13 +79,14 @@ def load(
 
     `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
     `plugins` names the plugins to use (default: the game's own, else all installed). `lang` is the
-    language of diagnostics and of `Content.text`. `options` go to table loaders.
+    language of diagnostics and of `Content.text`. `options` go to table loaders. `settings` holds the
+    values of mods' settings, by mod and name; the others have their defaults.
 
     For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
     content files, by name, of one more mod that loads last and may patch every other.
     """
     found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
-    return load_found(found, Settings(on_error, base, plugins, lang, options, overlay), overrides)
+    return load_found(found, Settings(on_error, base, plugins, lang, options, overlay, settings), overrides)
 
 
 def load_found(
@@ -120,7 +125,8 @@ def run_stages(
         return Snapshot(None, tuple(refusal.diagnostics(settings.lang)), (), ok=False)
     quiet_base = settings.base is True and bool(plugins._left_out)
     options = settings.options or {}
-    attempt = partial(assemble, plugins=plugins, options=options, quiet_base=quiet_base, cache=cache)
+    once = partial(assemble, plugins=plugins, options=options, quiet_base=quiet_base, cache=cache)
+    attempt = partial(with_every_setting, attempt=once, chosen=settings.chosen or {}, cache=cache)
     copies = Copies(parsed, base)
     newest, _ = copies.choose()
     if settings.overlay is not None:

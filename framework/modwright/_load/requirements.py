@@ -39,7 +39,7 @@ def check_manifest(
 
 
 def check_other_mods(manifest: Manifest, place: Place, mods: Mapping[str, ParsedMod]) -> Iterator[Finding]:
-    for table in ("depends", "optional", "conflicts"):
+    for table in ("depends", "optional", "load_before", "conflicts"):
         for other, wanted in getattr(manifest, table).items():
             at = place.inside(table, other)
             present = mods.get(other)
@@ -83,7 +83,7 @@ def check_plugins(manifest: Manifest, place: Place, plugins: Plugins) -> Iterato
 
 def _ambiguities(manifest: Manifest, place: Place) -> Iterator[Finding]:
     written: dict[tuple[str, ...], str] = {("version",): manifest.version}
-    for table in ("depends", "optional", "conflicts", "plugins"):
+    for table in ("depends", "optional", "load_before", "conflicts", "plugins"):
         written |= {(table, other): wanted for other, wanted in getattr(manifest, table).items()}
     for path, text in written.items():
         if version := ambiguous_version(text):

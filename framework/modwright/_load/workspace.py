@@ -11,6 +11,7 @@ from .._plugins.manager import Plugins
 from .cache import Cache
 from .discover import Candidate, StrPath, discover
 from .pipeline import Settings, Snapshot, run_stages
+from .settings import Chosen
 
 
 class Workspace:
@@ -30,10 +31,11 @@ class Workspace:
         options: Mapping[str, Any] | None = None,
         overrides: Mapping[Any, str] | None = None,
         overlay: Mapping[str, str] | None = None,
+        settings: Chosen | None = None,
     ) -> None:
         self._paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
-        self._settings = Settings(on_error, base, plugins, lang, options, overlay)
+        self._settings = Settings(on_error, base, plugins, lang, options, overlay, settings)
         self._texts = {Path(path).resolve(): text for path, text in (overrides or {}).items()}
         self._cache = Cache()
         self._found: tuple[list[Candidate], list[Candidate] | None] | None = None

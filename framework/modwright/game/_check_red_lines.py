@@ -108,7 +108,7 @@ class _Reader:
                 continue
             declared = self.own_kinds.get(kind) or self.review.plugins.kinds[kind]
             try:
-                tests[kind] = FieldTest(text, field_types(declared, model), model)
+                tests[kind] = FieldTest(text, field_types(declared, model))
             except ExpressionError as error:
                 self.review.findings.append(reported(error, self.review.file.toml(*path), text))
                 break

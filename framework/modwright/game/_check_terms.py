@@ -22,7 +22,7 @@ _RULE_KEYS = ("tags", "counters", "modifiers", "rules")
 _RESERVED: Mapping[str, Collection[str]] = {
     "fact": (*KEYWORDS, "self", "setting"),
     "effect": COUNTER_EFFECTS,
-    "kind": ("patch",),
+    "kind": ("patch", "setting"),
 }
 # `{amount}`, or one with alternatives such as `{amount|card|cards}`.
 _PLACEHOLDER = re.compile(r"\{([^{}|]*)[^{}]*\}")

@@ -2,55 +2,85 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
+from .._content.content import Mod
 from .._content.model import Definition
 from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import ValueType
 from ..rules._expressions.compiler import Bindings, compile_expression
 from ..rules._expressions.parser import parse
-from ..rules._expressions.rewriting import full_ids, rewritten
+from ..rules._expressions.rewriting import full_ids, rewritten, setting_values
 from ..rules._expressions.tree import Expr, ExpressionError
 from ..rules._expressions.types import check_condition
 from ..rules._names import unknown
 from ._terms import full_id
 
-_NO_TERMS = Bindings(Vocabulary(*[{}] * 9), {}, {}, {})
+_NO_TERMS = Bindings(Vocabulary(*[{}] * 9), {}, {})
+
+Resolve = Callable[[str, str, Expr], str]
+"""From a kind, an id as written and its node, to the full id."""
 
 
 class FieldTest:
-    """A condition on the fields of one kind. Making one raises ExpressionError if it has a fault."""
+    """A condition on the fields of one kind. Making one raises ExpressionError if it has a fault.
 
-    def __init__(self, text: str, types: Mapping[str, ValueType], model: type[Definition]) -> None:
-        self.text, self._types = text, types
+    With a `mod` it may read that mod's settings; with no `types`, nothing else.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        types: Mapping[str, ValueType] | None,
+        *,
+        mod: Mod | None = None,
+        resolve: Resolve = lambda kind, name, node: full_id(name),
+    ) -> None:
+        self.text, self._types, self._mod = text, types, mod
         tree = parse(text)
         check_condition(tree, self._type_of)
         self.ids: list[tuple[str, str, Expr]] = []
         """The kind and full id of each entry that it names, with its node."""
-        linked = parse(rewritten(text, full_ids(tree, lambda name: types[name].ref, self._resolve)))
+
+        def noted(kind: str, name: str, node: Expr) -> str:
+            self.ids.append((kind, resolve(kind, name, node), node))
+            return self.ids[-1][1]
+
+        edits = list(full_ids(tree, lambda name: types[name].ref if types else "", noted))
+        edits += setting_values(tree, mod.setting_values if mod else {})
         self.fields = list(dict.fromkeys(node.value for node in tree.walk() if node.op == "fact"))
-        names = {info.alias or name: name for name, info in model.model_fields.items()}
-        self._attributes = [(field, names[field]) for field in self.fields]
-        self._evaluate = compile_expression(linked, _NO_TERMS)
+        self._evaluate = compile_expression(parse(rewritten(text, edits)), _NO_TERMS)
 
     def values(self, entry: Definition) -> dict[str, Any]:
         """The fields that it reads."""
-        return {field: getattr(entry, attribute) for field, attribute in self._attributes}
+        attributes = _attributes(type(entry))
+        return {field: getattr(entry, attributes[field]) for field in self.fields}
 
     def holds(self, entry: Definition) -> bool:
-        return bool(self._evaluate(self.values(entry)))
+        return self.holds_for(self.values(entry))
 
-    def _resolve(self, kind: str, name: str, node: Expr) -> str:
-        self.ids.append((kind, full_id(name), node))
-        return full_id(name)
+    def holds_for(self, fields: Mapping[str, Any]) -> bool:
+        return bool(self._evaluate(fields))
 
     def _type_of(self, variable: Expr) -> ValueType:
+        where, name = (variable.start, variable.end), variable.value
+        if variable.op == "setting" and self._mod:
+            if name not in self._mod.settings:
+                raise unknown(variable, "setting", self._mod.settings)
+            return self._mod.settings[name].type
+        if self._types is None:
+            raise ExpressionError("unknown-term.only_settings", *where, name=variable.key)
         if variable.op != "fact":
-            values = {"name": variable.key, "valid": list(self._types)}
-            raise ExpressionError("unknown-term.only_fields", variable.start, variable.end, **values)
-        if variable.value in self._types:
-            return self._types[variable.value]
-        if any(variable.value in each.words for each in self._types.values()):
-            raise ExpressionError("unknown-term.unquoted", variable.start, variable.end, name=variable.value)
+            raise ExpressionError("unknown-term.only_fields", *where, name=variable.key, valid=[*self._types])
+        if name in self._types:
+            return self._types[name]
+        if any(name in each.words for each in self._types.values()):
+            raise ExpressionError("unknown-term.unquoted", *where, name=name)
         raise unknown(variable, "field", self._types)
+
+
+@lru_cache(maxsize=64)
+def _attributes(model: type[Definition]) -> dict[str, str]:
+    return {info.alias or name: name for name, info in model.model_fields.items()}

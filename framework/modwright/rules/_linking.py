@@ -1,4 +1,4 @@
-"""Before validation: give renamed terms today's names, and make the ids within rules full ones.
+"""Before validation: give renamed terms today's names, make ids within rules full, and fill in settings.
 
 Which argument is a reference depends on the effect beside it, so no `Ref` in a model can mark it.
 """
@@ -10,25 +10,27 @@ from collections.abc import Callable
 from typing import Any
 
 from .._diagnostics.findings import Fix
+from .._diagnostics.source import Place
 from .._load.link import EntryLinker, Linker
 from .._toml.spans import KeyPath
 from .._vocabulary.terms import Vocabulary
 from ._expressions.parser import parse
 from ._expressions.places import within
-from ._expressions.rewriting import full_ids, rewritten
+from ._expressions.rewriting import Edit, full_ids, rewritten, setting_values
 from ._expressions.tree import Expr, ExpressionError
 from ._wording import messages
 
 Table = dict[str, Any]
 
 
-def rule_linker(vocabulary: Vocabulary) -> EntryLinker | None:
-    """None for a game that has neither renamed terms nor references in its terms."""
+def rule_linker(vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
+    """None if there are no renamed terms, no references in the terms, and no settings."""
     words = [name for name, fact in vocabulary.facts.items() if fact.ref]
     words += [
         name for name, kind in vocabulary.effects.items() if any(t.ref for t in kind.arg_types.values())
     ]
     words += [old for _, old in vocabulary.renames]
+    words += ["setting"] if has_settings else []
     if not words:
         return None
     mentions = re.compile("|".join(re.escape(word.rpartition(":")[2]) + r"\b" for word in words))
@@ -145,4 +147,14 @@ class _Linking:
         def resolve(kind: str, name: str, node: Expr) -> str:
             return self.linker.reference(kind, name, within(place, text, node.start, node.end))
 
-        table[key] = rewritten(text, [*edits, *full_ids(tree, self.kind_of, resolve)])
+        table[key] = rewritten(
+            text, [*edits, *full_ids(tree, self.kind_of, resolve), *self.settings(tree, place)]
+        )
+
+    def settings(self, tree: Expr, place: Place) -> list[Edit]:
+        """A setting is one of the mod that wrote the expression. From here on it is a constant."""
+        mod = self.linker.declarations.mods[str(place.file.mod)]
+        edits = list(setting_values(tree, mod.setting_values))
+        if any(mod.setting_values[node.value] != mod.settings[node.value].default for node, _ in edits):
+            self.linker.entry._merged.is_changed_by_setting = True
+        return edits

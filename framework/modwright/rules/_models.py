@@ -135,8 +135,6 @@ class RuleSet:
     tags: Sequence[str] = ()
     every_resets: Period | None = None
     kind: str = ""
-    settings: Mapping[str, Any] = field(default_factory=dict)
-    """What its expressions read as `setting.NAME`."""
 
     @staticmethod
     def of(entry: Entry[Ruled], content: Content) -> RuleSet:
@@ -177,10 +175,10 @@ class Ruled(Definition):
         return {}
 
     @classmethod
-    def _linker(cls, vocabulary: Vocabulary) -> EntryLinker | None:
+    def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
         from ._linking import rule_linker
 
-        return rule_linker(vocabulary)
+        return rule_linker(vocabulary, has_settings)
 
 
 def ruled_kinds(content: Content) -> list[str]:

@@ -46,17 +46,15 @@ def errors_or_warnings(
 
 def _differs_alone(content: Content, closure: set[str]) -> bool:
     """Whether these mods patch an entry that a mod outside them patches too."""
-    patchers = content._declarations.ordered.mods
-    inside = {
-        (p.kind, p.id.rpartition(":")[2])
-        for m, parsed in patchers
-        if m.id in closure
-        for _, p in parsed.patches
-    }
-    if not inside:
-        return False
-    outside = (p for m, parsed in patchers if m.id not in closure for _, p in parsed.patches)
-    return any((patch.kind, patch.id.rpartition(":")[2]) in inside for patch in outside)
+    inside: set[tuple[str, str | None]] = set()
+    outside: set[tuple[str, str | None]] = set()
+    for mod, parsed in content._declarations.ordered.mods:
+        for _, patch in parsed.patches:
+            target = patch.kind, patch.id and patch.id.rpartition(":")[2]
+            (inside if mod.id in closure else outside).add(target)
+    # One with `where` may reach any entry.
+    reaches_any = any(name is None for _, name in inside | outside)
+    return bool(inside and outside and (reaches_any or inside & outside))
 
 
 def _within(mod: Mod, finding: Finding) -> Finding:

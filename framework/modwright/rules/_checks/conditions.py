@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content, Entry, Mod
 from ..._diagnostics.findings import Finding
 from ..._load.validate import unknown_word, wrong_type
 from ..._toml.spans import KeyPath
 from ..._vocabulary.terms import Fact
-from ..._vocabulary.values import LARGEST_NUMBER
+from ..._vocabulary.values import LARGEST_NUMBER, ValueType
+from .._expressions.folding import folded
 from .._expressions.intervals import Interval
 from .._expressions.parser import parse
 from .._expressions.places import reported, within
@@ -19,7 +20,7 @@ from .._expressions.reading import condition
 from .._expressions.tree import Expr, ExpressionError
 from .._expressions.types import Scope, check_condition, check_number
 from .._models import Condition
-from .._names import Names
+from .._names import Names, unknown
 from .._wording import messages
 from .words import Judge, WordChecker, every
 
@@ -70,7 +71,7 @@ class ConditionChecker(WordChecker):
         key = ("when", *names.key_of(text))
         known = self._recall(key, names)
         if known is None and self._typed(entry, (*owner, "when"), text, names, check_condition):
-            known = self._remember(key, parse(text), region_of(parse(text), names))
+            known = self._remember(key, parse(text), region_of(folded(parse(text)), names))
         return known
 
     def _listed(
@@ -101,7 +102,9 @@ class ConditionChecker(WordChecker):
                 return None
             known = self._remember(key, parse(text), interval_of(parse(text), names, {}))
         interval: Interval = known.answer
-        is_literal = interval[0] == interval[1] and parse(text).op == "const"
+        is_literal = (
+            interval[0] == interval[1] and parse(text).op == "const" and _written(entry, path) == text
+        )
         if is_literal and not self._within(entry, path, interval[0], name, *allowed):
             return None
         return interval
@@ -117,10 +120,13 @@ class ConditionChecker(WordChecker):
         error = _fault(text, names, check)
         if error is None:
             return True
-        # Linking may have lengthened an id, and the column must count what the modder wrote.
+        writer = self.content.mods[str(entry.place(*path).file.mod)]
+        if "setting." in text and writer.id in self.content._declarations.faulty_settings:
+            return False
+        # Linking has filled in ids and settings, and the column must count what the modder wrote.
         written = _written(entry, path)
-        as_written = _fault(written, names, check) if isinstance(written, str) and written != text else None
-        if as_written and as_written.key == error.key:
+        as_written = _fault(written, _with_settings(names, writer), check)
+        if as_written and ("facts", as_written.values.get("name")) not in self.vocabulary.renames:
             text, error = written, as_written
         return self._report(self._explained(entry, path, text, error))
 
@@ -182,7 +188,18 @@ class ConditionChecker(WordChecker):
         return fact.type is not int or self.number(entry, at, value, "value", widest)
 
 
-def _fault(text: str, names: Names, check: Callable[[Expr, Scope], object]) -> ExpressionError | None:
+def _with_settings(names: Names, mod: Mod) -> Scope:
+    def scope(variable: Expr) -> ValueType:
+        if variable.op != "setting":
+            return names(variable)
+        if variable.value not in mod.settings:
+            raise unknown(variable, "setting", mod.settings)
+        return mod.settings[variable.value].type
+
+    return scope
+
+
+def _fault(text: str, names: Scope, check: Callable[[Expr, Scope], object]) -> ExpressionError | None:
     try:
         check(parse(text), names)
     except ExpressionError as error:

@@ -7,27 +7,10 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..._vocabulary.terms import Vocabulary
+from .operations import BINARY, UNARY
 from .tree import Expr
 
 Evaluator = Callable[[Mapping[str, Any]], Any]
-
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.floordiv,
-    "%": operator.mod,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "min": min,
-    "max": max,
-    "in": lambda value, collection: value in collection,
-}
-_UNARY: dict[str, Callable[[Any], Any]] = {"neg": operator.neg, "abs": abs}
 
 # The commonest nodes of all, each as one closure: a call costs more than the comparison itself.
 _FACT_TESTS: dict[str, Callable[[str, Any], Evaluator]] = {
@@ -48,7 +31,6 @@ class Bindings(NamedTuple):
     counters: Mapping[str, int]
     tags: Mapping[str, int]
     """How many carried entries have each tag."""
-    settings: Mapping[str, Any]
 
 
 def compile_expression(expr: Expr, bindings: Bindings) -> Evaluator:
@@ -63,15 +45,15 @@ def compile_expression(expr: Expr, bindings: Bindings) -> Evaluator:
     left, right = expr.args[0], expr.args[-1]
     if op in _FACT_TESTS and _is_given(left, bindings) and right.op in ("const", "list"):
         return _FACT_TESTS[op](left.value, right.value)
-    if op in _BINARY:
-        return _binary(_BINARY[op], *expr.args, bindings=bindings)
+    if op in BINARY:
+        return _binary(BINARY[op], *expr.args, bindings=bindings)
     if op == "test":
         return _binary(bindings.vocabulary.operators[expr.value].test, *expr.args, bindings=bindings)
     first, *rest = [compile_expression(part, bindings) for part in expr.args]
     if op == "not":
         return lambda facts: not first(facts)
-    if op in _UNARY:
-        function = _UNARY[op]
+    if op in UNARY:
+        function = UNARY[op]
         return lambda facts: function(first(facts))
     second = rest[0]
     if op == "and":
@@ -95,8 +77,7 @@ def _leaf(expr: Expr, bindings: Bindings) -> Evaluator:
     if expr.op == "count":
         tags = bindings.tags
         return lambda facts: tags.get(value, 0)
-    constant = bindings.settings[value] if expr.op == "setting" else value
-    return lambda facts: constant
+    return lambda facts: value
 
 
 def _default(name: str, bindings: Bindings) -> object:

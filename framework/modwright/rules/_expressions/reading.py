@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from .folding import folded
 from .parser import parse
 from .tree import COMPARISONS, Expr
 
@@ -13,9 +14,10 @@ if TYPE_CHECKING:
 
 
 def condition(when: str | Sequence[Condition]) -> Expr | None:
-    """The tree of a `when` in either form; None if it is empty."""
+    """The tree of a `when` in either form; None if it is empty, or is plainly true."""
     if isinstance(when, str):
-        return parse(when)
+        tree = folded(parse(when))
+        return None if tree.op == "const" and tree.value is True else tree
     tests = tuple(_test(each.fact, each.op, each.value) for each in when)
     if len(tests) > 1:
         return Expr("and", tests)
@@ -24,7 +26,7 @@ def condition(when: str | Sequence[Condition]) -> Expr | None:
 
 def number(value: int | str) -> Expr:
     """The tree of a number, or of an expression that stands for one."""
-    return parse(value) if isinstance(value, str) else Expr("const", value=value)
+    return folded(parse(value)) if isinstance(value, str) else Expr("const", value=value)
 
 
 def _test(fact: str, op: str, value: Any) -> Expr:

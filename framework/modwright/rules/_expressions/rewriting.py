@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from .tree import Expr
 
@@ -38,6 +38,14 @@ def full_ids(
                 if leaf.op in ("const", "list") and all(isinstance(word, str) for word in words):
                     quoted = ", ".join(_quoted(resolve(kind, word, leaf)) for word in words)
                     yield leaf, f"[{quoted}]" if leaf.op == "list" else quoted
+
+
+def setting_values(tree: Expr, values: Mapping[str, object]) -> Iterator[Edit]:
+    """An edit that puts its value in the place of each setting that has one."""
+    for node in tree.walk():
+        if node.op == "setting" and node.value in values:
+            value = values[node.value]
+            yield node, _quoted(value) if isinstance(value, str) else str(value).lower()
 
 
 def _outcomes(expr: Expr) -> list[Expr]:

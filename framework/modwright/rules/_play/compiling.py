@@ -80,7 +80,7 @@ class Compiler:
         self.machine, self.memory, self.rule_set = machine, machine.memory, rule_set
         self.vocabulary = machine.content.vocabulary
         self.counters = self.memory.counters.setdefault(key, {})
-        self.bindings = Bindings(self.vocabulary, self.counters, machine.tags, rule_set.settings)
+        self.bindings = Bindings(self.vocabulary, self.counters, machine.tags)
         self.entry = CompiledEntry(key, rule_set)
 
     def compile(self) -> CompiledEntry:

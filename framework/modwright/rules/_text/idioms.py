@@ -51,8 +51,9 @@ class Outline:
 
 
 def outline(rule_set: RuleSet, vocabulary: Vocabulary) -> Outline:
-    lines = [_line(rule, rule_set.every_resets) for rule in rule_set.rules]
-    folder = _Folder(Outline(list(rule_set.modifiers), lines), vocabulary)
+    lines = [_line(rule, rule_set.every_resets) for rule in rule_set.rules if not _is_off(rule)]
+    modifiers = [modifier for modifier in rule_set.modifiers if not _is_off(modifier)]
+    folder = _Folder(Outline(modifiers, lines), vocabulary)
     told = folder.told
     for name, counter in rule_set.counters.items():
         # With no charges left a rule stalls while its counter runs on, which no idiom describes.
@@ -62,6 +63,12 @@ def outline(rule_set: RuleSet, vocabulary: Vocabulary) -> Outline:
     for line in told.lines:
         folder.fold_cost(line)
     return told
+
+
+def _is_off(part: Rule | Modifier) -> bool:
+    """Whether its condition is plainly false, as when a setting switches it off."""
+    test = condition(part.when)
+    return test is not None and test.op == "const"
 
 
 def _line(rule: Rule, every_resets: str | None) -> Line:

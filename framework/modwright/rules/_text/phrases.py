@@ -72,8 +72,6 @@ class Phrases:
             return words.noun(words.vocabulary.facts, expr.value)
         if op == "counter":
             return self.say("noun.counter", counters=self.counter(expr.value))
-        if op == "setting":
-            return self.say("noun.setting", name=spoken(expr.value))
         if op == "count":
             return self.say("noun.count", tag=words.tag(expr.value))
         if op == "if":
@@ -164,8 +162,6 @@ class Phrases:
         return self.words.joined(word, [self._part(*link) for link in links])
 
     def _switch(self, variable: Expr, truth: bool) -> str:
-        if variable.op == "setting":
-            return self.say("clause.on" if truth else "clause.off", setting=self.noun(variable))
         label = self.words.label(truth, self.scope(variable))
         text = self.words.own_text(self.words.vocabulary.facts.get(variable.value))
         if label or (text and truth):
