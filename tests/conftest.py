@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -31,3 +32,15 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"no test may skip in CI: {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def skip_where_links_cannot_be_made(tmp_path_factory):
+    """Windows makes them only for a privileged user, and Wine only pretends to."""
+    link = tmp_path_factory.mktemp("link") / "link"
+    with suppress(OSError):
+        link.symlink_to("target")
+    with pytest.MonkeyPatch.context() as patch:
+        if not link.is_symlink():
+            patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("needs symbolic links"))
+        yield

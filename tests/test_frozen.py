@@ -8,10 +8,10 @@ import sys
 import urllib.request
 
 import pytest
-from PyInstaller.archive.readers import pkg_archive_contents
 
 from kit import REPOSITORY, cli_json, write_mod
 
+readers = pytest.importorskip("PyInstaller.archive.readers")
 CARAVAN = REPOSITORY / "examples" / "caravan"
 # Nothing may lead a frozen program to this Python or its packages.
 BARE = {name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "VIRTUAL_ENV"))}
@@ -51,7 +51,7 @@ def test_the_game_plays_as_it_does_unfrozen_with_the_mods_beside_it(game, tmp_pa
 
 
 def test_the_game_carries_no_tool_and_no_path_of_its_makers(game):
-    names = [*pkg_archive_contents(game), *os.listdir(game.parent / "_internal")]  # noqa: PTH208
+    names = [*readers.pkg_archive_contents(game), *os.listdir(game.parent / "_internal")]  # noqa: PTH208
     packages = {name.partition(".")[0].partition("-")[0] for name in names}
     assert {"modwright", "caravan"} <= packages
     assert packages & {"pytest", "_pytest", "flask", "werkzeug", "numpy"} == set()

@@ -25,7 +25,8 @@ def test_csv_is_utf8_with_the_mark_that_a_spreadsheet_needs(code_page):
 
 @pytest.mark.parametrize(("code_page", "name"), [("utf-8", "天眼"), ("cp1252", "eye")])
 def test_csv_has_no_mark_where_none_is_needed(code_page, name):
-    assert redirected(code_page, lambda: print_csv(["id"], [[name]])).stdout_bytes == f"id\n{name}\n".encode()
+    data = redirected(code_page, lambda: print_csv(["id"], [[name]])).stdout_bytes
+    assert data.splitlines() == [b"id", name.encode()]
 
 
 def test_tables_and_messages_are_utf8_under_a_western_code_page():
