@@ -40,7 +40,13 @@ def skip_where_links_cannot_be_made(tmp_path_factory):
     link = tmp_path_factory.mktemp("link") / "link"
     with suppress(OSError):
         link.symlink_to("target")
+
+    def skip(target, name, *_, **__):
+        # Pytest links each temporary folder as NAMEcurrent, and can do without.
+        if not os.fspath(name).endswith("current"):
+            pytest.skip("needs symbolic links")
+
     with pytest.MonkeyPatch.context() as patch:
         if not link.is_symlink():
-            patch.setattr(os, "symlink", lambda *_, **__: pytest.skip("needs symbolic links"))
+            patch.setattr(os, "symlink", skip)
         yield
