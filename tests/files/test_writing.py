@@ -3,11 +3,12 @@
 import os
 import subprocess
 import sys
+import threading
 
 import pytest
 
 from modwright import Refusal
-from modwright.files import replace_files, write_atomic
+from modwright.files import recover_saves, replace_files, write_atomic
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and pipes")
 SAVE = """
@@ -70,3 +71,27 @@ def test_a_pipe_or_device_is_not_replaced(tmp_path):
     with pytest.raises(Refusal, match="not an ordinary file"):
         write_atomic(pipe, "x")
     assert pipe.is_fifo()
+
+
+def test_a_file_that_is_open_for_a_moment_is_replaced(tmp_path):
+    write_atomic(path := tmp_path / "table", "old")
+    with path.open("rb") as reader:
+        closing = threading.Timer(0.2, reader.close)
+        closing.start()
+        write_atomic(path, "new")
+        closing.join()
+    assert path.read_bytes() == b"new"
+
+
+def test_a_file_that_stays_open_is_replaced_or_on_windows_named(tmp_path):
+    paths = [tmp_path / "a", tmp_path / "b"]
+    replace_files(dict.fromkeys(paths, "old"))
+    with paths[1].open("rb"):
+        if os.name == "nt":
+            with pytest.raises(Refusal, match=r"b: .*has it open"):
+                replace_files(dict.fromkeys(paths, "new"))
+        else:
+            replace_files(dict.fromkeys(paths, "new"))
+    recover_saves(tmp_path)
+    assert {path.read_bytes() for path in paths} == {b"old" if os.name == "nt" else b"new"}
+    assert list(tmp_path.glob(".*")) == []

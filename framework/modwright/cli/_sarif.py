@@ -13,6 +13,7 @@ from urllib.parse import quote
 from .._diagnostics.findings import Diagnostic
 from .._diagnostics.messages import Messages
 from .._load.discover import MANIFEST
+from .._plugins.manager import KERNEL
 from ._ci_paths import Workspace
 from ._options import LoadRequest, language, shared_state
 from ._output import inert
@@ -25,7 +26,7 @@ def sarif_log(diagnostics: Sequence[Diagnostic]) -> dict[str, Any]:
     codes = sorted({diagnostic.code for diagnostic in diagnostics})
     catalogues = shared_state().get("request", LoadRequest())._game_plugins().codes
     rules = [_rule(code, catalogues.get(code)) for code in codes]
-    driver = {"name": "Modwright", "version": version("modwright"), "rules": rules}
+    driver = {"name": "Modwright", "version": version(KERNEL), "rules": rules}
     results = [_result(diagnostic, codes.index(diagnostic.code), workspace) for diagnostic in diagnostics]
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     return {"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,6 +18,7 @@ from ._wording import wording
 Data = bytes | str | Callable[[BinaryIO], object]
 StrPath = str | os.PathLike[str]
 _ABANDONED_SECONDS = 600
+_RENAME_TRIES = 20
 
 
 def real(path: StrPath) -> Path:
@@ -25,7 +27,25 @@ def real(path: StrPath) -> Path:
 
 
 def cannot_write(path: StrPath, error: OSError) -> Refusal:
-    return Refusal(wording.text("cannot_write", path=os.fspath(path), cause=error.strerror or str(error)))
+    key = "maybe_in_use" if _may_be_in_use(error) else "cannot_write"
+    return Refusal(wording.text(key, path=os.fspath(path), cause=error.strerror or str(error)))
+
+
+def _may_be_in_use(error: OSError) -> bool:
+    """Windows refuses to replace a file that any program has open."""
+    return sys.platform == "win32" and isinstance(error, PermissionError)
+
+
+def put_in_place(source: Path, target: Path) -> None:
+    """Rename, waiting up to a second for a reader such as a virus scanner to let go."""
+    for tries_left in reversed(range(_RENAME_TRIES)):
+        try:
+            source.replace(target)
+            return
+        except OSError as error:
+            if not (tries_left and _may_be_in_use(error)):
+                raise
+        time.sleep(0.05)
 
 
 def require_writable(path: StrPath) -> None:

@@ -20,7 +20,7 @@ from pathlib import Path
 
 from .._diagnostics.findings import Refusal
 from .._diagnostics.text import Text
-from ._disk import StrPath, backup_path, real, sibling, stage
+from ._disk import StrPath, backup_path, put_in_place, real, sibling, stage
 from ._lock import edit_lock
 from ._wording import wording
 
@@ -88,7 +88,7 @@ class Save:
             if was_absent:
                 target.unlink(missing_ok=True)
             else:
-                old.replace(target)
+                put_in_place(old, target)
         self._forget()
         return kept
 
@@ -107,7 +107,7 @@ class Save:
         temporary = sibling(journal, self.token, "tmp")
         stage(journal, temporary, text)
         os.utime(temporary, (_seal(self.token),) * 2)
-        temporary.replace(journal)
+        put_in_place(temporary, journal)
 
 
 def _seal(token: str) -> int:

@@ -12,6 +12,7 @@ from ._disk import (
     StrPath,
     cannot_write,
     new_token,
+    put_in_place,
     real,
     remove_abandoned,
     require_writable,
@@ -39,7 +40,7 @@ def write_atomic(path: StrPath, data: Data, *, verify: Callable[[Path], object] 
             stage(target, temporary, data)
             if verify:
                 verify(temporary)
-            temporary.replace(target)
+            put_in_place(temporary, target)
     finally:
         _quietly(temporary.unlink)
 
@@ -66,14 +67,14 @@ def replace_files(files: Mapping[Path, Data], *, keep_backups: bool = True) -> l
             with _writing(path):
                 stage(target, temporary, files[path])
                 save.files[target] = stamp(temporary)
-        backups = _put_in_place(save, paths)
+        backups = _swap_all(save, paths)
         undo.pop_all()
     # Spelled as the caller spelled their folders.
     folders = {real(path.parent): path.parent for path in files}
     return [folders.get(backup.parent, backup.parent) / backup.name for backup in backups]
 
 
-def _put_in_place(save: Save, paths: Mapping[Path, Path]) -> list[Path]:
+def _swap_all(save: Save, paths: Mapping[Path, Path]) -> list[Path]:
     first = next(iter(paths.values()))
     # The lock tells a save in progress from one that was killed.
     with edit_lock(save.journals[0]), _writing(first):
@@ -84,7 +85,7 @@ def _put_in_place(save: Save, paths: Mapping[Path, Path]) -> list[Path]:
                     _keep_old(save, target)
             for target, path in paths.items():
                 with _writing(path):
-                    save.neighbour(target, "tmp").replace(target)
+                    put_in_place(save.neighbour(target, "tmp"), target)
             save.commit()
         except BaseException:
             _quietly(save.undo)

@@ -35,7 +35,9 @@ def is_free_id(word: str) -> bool:
 
 def installed_action() -> str | None:
     """The GitHub Action of the very commit that pip installed, if that came from GitHub."""
-    origin = json.loads(distribution("modwright").read_text("direct_url.json") or "{}")
+    # By a variable: for a literal, PyInstaller would put this very file, and its path, into frozen games.
+    name = "modwright"
+    origin = json.loads(distribution(name).read_text("direct_url.json") or "{}")
     found = re.search(r"github\.com[/:]([\w.-]+/[\w.-]+?)(\.git)?/?$", origin.get("url", ""))
     commit = origin.get("vcs_info", {}).get("commit_id")
     return f"{found[1]}@{commit}" if found and commit else None
