@@ -45,7 +45,8 @@ MADE_BY_US = {
     "modwright.cli": ("Checked",),
     "modwright_studio": ("Job",),
     "modwright_talents": ("ProfileFile",),
-    "modwright_diablo2": ("Game", "Kill"),
+    "modwright_loot": ("Spread",),
+    "modwright_diablo2": ("Game", "Kill", "Run"),
     "modwright_diablo2.items": ("Items",),
     "modwright_drops": ("Drop", "DropTable", "LockedRecords", "Odds", "Record", "Saved", "SharedList"),
 }

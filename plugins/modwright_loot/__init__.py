@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .model import Item, TreasureClass
     from .plan import Either
     from .roller import Roller
+    from .spread import Spread
     from .stream import Stream, kill_starts
     from .table import Dropped, LootTable, where
     from .tree_view import print_tree
@@ -25,6 +26,7 @@ __all__ = [
     "Item",
     "LootTable",
     "Roller",
+    "Spread",
     "Stream",
     "TreasureClass",
     "class_faults",
@@ -39,6 +41,7 @@ _MODULES = {
     ".model": ("Item", "TreasureClass"),
     ".plan": ("Either",),
     ".roller": ("Roller",),
+    ".spread": ("Spread",),
     ".stream": ("Stream", "kill_starts"),
     ".table": ("Dropped", "LootTable", "where"),
     ".tree_view": ("print_tree",),

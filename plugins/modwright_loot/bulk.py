@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .graph import children_first
-from .plan import Choice, items_below, roll
+from .plan import Choice, items_below, most_items, roll
 from .stream import FIRST_CARRY, GOLDEN, MIX_1, MIX_2, MULTIPLIER, WORD, Stream, scramble
 
 Indexes = NDArray[np.intp]
@@ -64,7 +64,7 @@ class Simulator:
         self._first_loop = len(self.items)
         self._first_roll = len(self.items) + len(loops)
         self._plan = plan
-        most = _most_items(choices)
+        most = max(most_items(choices).values())
         self._slots = max(1, min(most, cap or most))
         self._index(self._targets[self._first_loop :])
 
@@ -89,16 +89,23 @@ class Simulator:
 
         Drops are indexed [slot, kill]. Each is a position in `items`, and 0 for an empty slot.
         """
-        size = max(1, min(_BATCH_KILLS, _BATCH_CELLS // self._slots))
+        size = max(1, min(_BATCH_KILLS, _BATCH_CELLS // (self._slots * self._plan.rounds)))
         for first in range(0, kills, size):
             monster_starts, game_starts = _kill_starts(seed, first, min(size, kills - first))
             if len(monster_starts) < _FEW_KILLS:
                 yield self._kill_in_turn(monster_starts), game_starts
             else:
-                yield self._kill(Streams(monster_starts).states), game_starts
+                yield self._rounds(Streams(monster_starts).states), game_starts
+
+    def _rounds(self, states: Words) -> Indexes:
+        if self._plan.rounds == 1:
+            return self._kill(states)
+        drops = np.concatenate([self._kill(states) for _ in range(self._plan.rounds)])
+        # Empty slots go last, so that the n-th slot still holds the n-th drop.
+        return np.take_along_axis(drops, np.argsort(drops == 0, axis=0, kind="stable"), axis=0)
 
     def _kill_in_turn(self, starts: Words) -> Indexes:
-        drops = np.zeros((self._slots, len(starts)), dtype=np.intp)
+        drops = np.zeros((self._slots * self._plan.rounds, len(starts)), dtype=np.intp)
         for kill, start in enumerate(starts.tolist()):
             items = roll(self._plan, Stream(start), self._slots)
             drops[: len(items), kill] = [self._numbers[item] for item in items]
@@ -160,15 +167,3 @@ class Simulator:
         if self._lookup is None:
             return self._span_targets.take(np.searchsorted(self._span_ends, cells, side="right"))
         return self._lookup.take(cells).astype(np.intp)
-
-
-def _most_items(choices: list[Choice]) -> int:
-    """The longest run that any of these choices can make. Children must come first."""
-    most: dict[Hashable, int] = {None: 0}
-    for choice in choices:
-        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
-        if choice.in_order:
-            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
-        else:
-            most[choice] = choice.picks * max(each)
-    return max(most.values())

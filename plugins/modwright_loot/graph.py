@@ -35,6 +35,8 @@ class ClassNode:
     next_in_group: "ClassNode | None" = None
     authored: bool = False
     """Whether TOML defined it. A game's own table may chain classes without end, and let one pick itself."""
+    rounds: int = 1
+    """How many times a kill that starts here rolls it. Each round has the whole cap to itself."""
 
     def __repr__(self) -> str:
         return f"<ClassNode {self.name!r}>"

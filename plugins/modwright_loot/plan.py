@@ -43,6 +43,8 @@ class Choice:
     weights: list[int] = field(default_factory=list)
     bounds: list[int] = field(default_factory=list)
     """The running sum of the weights."""
+    rounds: int = 1
+    """See `ClassNode.rounds`."""
 
     def fill(self, entries: list[tuple[Hashable, int]]) -> None:
         self.targets = [target for target, weight in entries if weight > 0]
@@ -73,11 +75,30 @@ def mean_rolls(plan: Choice, cap: int | None) -> float:
         scale = choice.picks / (sum(weight for _, weight in ways_out) or 1)
         means[choice] = rolls * scale, items * scale
     rolls, items = means[plan]
-    return rolls * cap / items if cap and items > cap else rolls
+    return plan.rounds * (rolls * cap / items if cap and items > cap else rolls)
+
+
+def most_items(choices: Iterable[Choice]) -> dict[Hashable, int]:
+    """The longest run that each of these choices can make. Children must come first."""
+    most: dict[Hashable, int] = {None: 0}
+    for choice in choices:
+        each = [0 if target is choice else most.get(target, 1) for target in choice.targets]
+        if choice.in_order:
+            most[choice] = sum(count * weight for count, weight in zip(each, choice.weights, strict=True))
+        else:
+            most[choice] = choice.picks * max(each)
+    return most
 
 
 def roll(plan: Choice, stream: Stream, cap: int | None) -> list[Any]:
     """The items of one kill, in the order that they drop. A picked class finishes before the next pick."""
+    items = _roll_once(plan, stream, cap)
+    for _ in range(plan.rounds - 1):
+        items += _roll_once(plan, stream, cap)
+    return items
+
+
+def _roll_once(plan: Choice, stream: Stream, cap: int | None) -> list[Any]:
     items: list[Any] = []
     frames = [(plan, 0)]
     while frames:
@@ -124,6 +145,7 @@ class Planner:
             choice = None
             if node.entries:
                 choice = Choice(node.picks if node.picks > 0 else sum(node.weights()), node.picks < 0)
+                choice.rounds = node.rounds
                 self._unfilled.append((choice, node, factors))
             self._choices[node, factors] = choice
         return self._choices[node, factors]
@@ -135,11 +157,13 @@ class Planner:
                 continue
             if isinstance(target, ClassNode):
                 # A class's factors reach everything below it, and the highest of each wins.
-                entries.append((self._choice(target, Factors(*map(max, factors, target.factors))), weight))
+                below = Factors(*map(max, factors, target.factors)) if any(target.factors) else factors
+                entries.append((self._choice(target, below), weight))
             else:
-                if (target, factors) not in self._items:
-                    self._items[target, factors] = _as_target(self._upgraded(target, factors))
-                entries.append((self._items[target, factors], weight))
+                item = self._items.get((target, factors))
+                if item is None:
+                    item = self._items[target, factors] = _as_target(self._upgraded(target, factors))
+                entries.append((item, weight))
         choice.fill(entries)
 
     def _upgraded(self, item: Hashable, factors: Factors) -> Hashable:

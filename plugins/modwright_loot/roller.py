@@ -14,6 +14,7 @@ from .stream import Stream
 
 if TYPE_CHECKING:
     from .exact import Floats
+    from .spread import Spread
 
 
 class Roller:
@@ -52,6 +53,15 @@ class Roller:
         from .exact import solve
 
         return solve([self._plan(root) for root in roots], questions, self._cap)
+
+    def spread(self, roots: Iterable[ClassNode], order: Callable[[Any], Any]) -> "Spread":
+        """For exact odds with far more questions than `odds` suits.
+
+        `order(value)` sorts the values. It is quickest when those that one class drops stand together.
+        """
+        from .spread import Spread
+
+        return Spread({root: self._plan(root) for root in roots}, self._cap, order)
 
     def simulate(
         self,
