@@ -1,6 +1,7 @@
 """Treasure classes: the `d2` commands against reading the tables, and bulk simulation against the roller."""
 
 import sys
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -26,6 +27,7 @@ IN_BULK = 1_000_000
 
 def run() -> Iterator[Result]:
     yield from commands()
+    yield from diffs()
     yield from bulk()
 
 
@@ -47,6 +49,29 @@ def commands() -> Iterator[Result]:
     simulate = (*MODWRIGHT, "d2", "simulate", *mephisto, "--kills")
     few, many = processes((*simulate, "100000"), (*simulate, "3000000"), repeat=1)
     yield Result("d2 simulate, memory for 30 times the kills", many.megabytes / few.megabytes, at_most=1.1)
+
+
+def diffs() -> Iterator[Result]:
+    """Two changes that move the odds of nearly every source."""
+    changes = {"ItemRatio": "Unique", "TreasureClassEx": "NoDrop"}
+    with tempfile.TemporaryDirectory() as folder:
+        mods = [halved(table, column, Path(folder, table)) for table, column in changes.items()]
+        lines = [(*MODWRIGHT, "d2", "diff", TABLES, mod) for mod in mods]
+        where, *usages = processes((*MODWRIGHT, "d2", "where", "Harlequin Crest", "--tables", TABLES), *lines)
+    for column, usage in zip(changes.values(), usages, strict=True):
+        yield Result(f"d2 diff, every {column} halved / d2 where", usage.seconds / where.seconds, at_most=2)
+
+
+def halved(table: str, column: str, folder: Path) -> Path:
+    """A mod that holds a copy of the table, with half of each number in the column."""
+    header, *rows = (line.split("\t") for line in (TABLES / f"{table}.txt").read_text("latin-1").splitlines())
+    position = header.index(column)
+    for row in rows:
+        if row[position]:
+            row[position] = str(int(row[position]) // 2)
+    folder.mkdir()
+    (folder / f"{table}.txt").write_text("".join("\t".join(row) + "\n" for row in [header, *rows]), "latin-1")
+    return folder
 
 
 def bulk() -> Iterator[Result]:

@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING
 import modwright
 
 if TYPE_CHECKING:
+    from .farming import Run
     from .game import Game
-    from .kill import QUALITIES, Kill, Killer
-    from .monsters import DIFFICULTIES, KINDS
+    from .kill import QUALITIES, Kill
+    from .source import DIFFICULTIES, KINDS, Killer
 
-__all__ = ["DIFFICULTIES", "KINDS", "QUALITIES", "Game", "Kill", "Killer"]
+__all__ = ["DIFFICULTIES", "KINDS", "QUALITIES", "Game", "Kill", "Killer", "Run"]
 
 _MODULES = {
     ".game": ("Game",),
-    ".kill": ("QUALITIES", "Kill", "Killer"),
-    ".monsters": ("DIFFICULTIES", "KINDS"),
+    ".kill": ("QUALITIES", "Kill"),
+    ".source": ("DIFFICULTIES", "KINDS", "Killer"),
+    ".farming": ("Run",),
 }
 __getattr__ = modwright.lazy_exports(__name__, _MODULES)

@@ -54,8 +54,10 @@ class Appraisal:
     ladder: Ladder
     outcomes: Outcomes
     level: int
+    ladder_level: int
     magic_find: int
     monster: int | None
+    barred: frozenset[Row]
     quality: Quality | None
     finished: bool
 
@@ -95,7 +97,7 @@ class Appraisal:
         """The ladder's tries. An entry that names a unique or a set item has only the one, which is sure."""
         if entry.requested:
             return ((quality_of(entry.requested), 0),)
-        return self.ladder.rungs(entry.base, self.level, self.magic_find, factors[:4])
+        return self.ladder.rungs(entry.base, self.ladder_level, self.magic_find, factors[:4])
 
     def may_count(self, verdict: Quality) -> bool:
         """Whether this verdict of the ladder can end in the quality that is counted."""
@@ -110,7 +112,9 @@ class Appraisal:
         """The unique or set rows that the item's own stream chooses among."""
         if verdict not in NAMED:
             return []
-        return self.outcomes.candidates(entry.base, self.level, verdict, self.monster, entry.requested)
+        return self.outcomes.candidates(
+            entry.base, self.level, verdict, self.monster, entry.requested, self.barred
+        )
 
     def ends(self, base: Base, verdict: Quality) -> list[Result | None]:
         """What an item that gets no row ends as; two results if a coin decides, tails first."""

@@ -95,10 +95,15 @@ class Classes:
         )
         return list(dict.fromkeys(entry.requested for entry in entries if entry.requested))
 
+    def row_of(self, node: ClassNode) -> Row | None:
+        """That of a class, or of the class that it is a changed copy of. A generated class has none."""
+        return self.rows.get(node if node in self.rows else self.get(node.name) or node)
+
     def place(self, node: ClassNode, part: int | str = "") -> Place:
         """The cell of a class's entry, by its position in `entries`, or of a field, by its TOML name."""
         if node not in self.rows:
-            return self._tables["ItemTypes"].place("TreasureClass")
+            row = self.row_of(node)
+            return row.place() if row else self._tables["ItemTypes"].place("TreasureClass")
         if isinstance(part, str):
             return self.rows[node].place(FIELD_COLUMNS.get(part, ""))
         live = [slot for slot in self.slots[node] if slot.target and slot.weight > 0]

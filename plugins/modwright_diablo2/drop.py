@@ -23,6 +23,8 @@ class Drop:
     """0 for Normal, 1 for Nightmare, 2 for Hell."""
     monster: int | None = None
     """The dropper's MonStats row."""
+    barred: frozenset[Row] = frozenset()
+    """The uniques and set items whose conditions fail for the dropper."""
     gold_mul: int = 0
     gold_find: int = 0
 

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import IO, Any, Literal, Protocol
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple, Protocol
 
 from modwright import Finding, Refusal, SourceFile
 
@@ -14,6 +15,7 @@ TABLE_NAMES = {f"{name.lower()}.txt": name for name in NEEDED_COLUMNS}
 
 _MISNAMED = re.compile(r"(\w+)(\.txt)?\.(txt|csv|tsv|xlsx?|ods|bin)")
 _WAY_TO_TABLES = ("data", "global", "excel")
+_ZONES_FILE = "desecratedzones.json"
 
 
 class Location(Protocol):
@@ -31,11 +33,19 @@ def is_mpq(location: Location) -> bool:
     return location.name.lower().endswith(".mpq")
 
 
-def find_tables(given: Location, mod: str | None) -> tuple[dict[str, Location], list[Finding]]:
-    """The table files by table, and warnings about their neighbours. Raises Refusal if there is none."""
+class TableFolder(NamedTuple):
+    files: dict[str, Location]
+    """By table."""
+    zones: Location | None
+    """The settings of terror zones."""
+    warnings: list[Finding]
+
+
+def find_tables(given: Location, mod: str | None) -> TableFolder:
+    """Raises Refusal if there is nothing that bears on drops."""
     whole = SourceFile(str(given), mod=mod).whole()
     if not given.is_dir() and given.name.lower() in TABLE_NAMES:
-        return {TABLE_NAMES[given.name.lower()]: given}, []
+        return TableFolder({TABLE_NAMES[given.name.lower()]: given}, None, [])
     if not given.is_dir() and is_mpq(given):
         raise Refusal(messages.finding("d2-missing-table.packed", whole, name=given.name))
     folders = _folders_on_the_way(given)
@@ -55,9 +65,48 @@ def find_tables(given: Location, mod: str | None) -> tuple[dict[str, Location], 
             variant = "compiled" if child.name.lower().endswith(".bin") else "misnamed"
             place = SourceFile(str(child), mod=mod).whole()
             warnings.append(messages.finding(f"d2-missing-table.{variant}", place, name=meant))
-    if not files:
+    zones = _zones_file(folders)
+    if not files and not zones:
         raise Refusal(_why_none(folders, mod), *warnings)
-    return files, warnings
+    return TableFolder(files, zones, warnings)
+
+
+def data_folder_above(folder: Location) -> Path | None:
+    """The `data` that a folder on disk is the `global/excel` or the `global/excel/base` of."""
+    if not isinstance(folder, Path):
+        return None
+    excel = folder.absolute()
+    if excel.name.lower() == "base":
+        excel = excel.parent
+    return (
+        excel.parent.parent
+        if (excel.parent.name.lower(), excel.name.lower()) == ("global", "excel")
+        else None
+    )
+
+
+def is_base_folder(folder: Location) -> bool:
+    """From version 3.0, games without Reign of the Warlock read `excel/base`."""
+    return isinstance(folder, Path) and [part.lower() for part in folder.absolute().parts[-2:]] == [
+        "excel",
+        "base",
+    ]
+
+
+def _zones_file(folders: list[Location]) -> Location | None:
+    """The game keeps it in `data/hd/global/excel`; it may also have been put beside the tables."""
+    above = data_folder_above(folders[-1])
+    for folder in [*folders, above] if above else folders:
+        if found := _below(folder, "hd", "global", "excel", _ZONES_FILE) or _below(folder, _ZONES_FILE):
+            return found
+    return None
+
+
+def _below(folder: Location, name: str, *deeper: str) -> Location | None:
+    for child in folder.iterdir() if folder.is_dir() else ():
+        if child.name.lower() == name:
+            return _below(child, *deeper) if deeper else child
+    return None
 
 
 def _children(folder: Location) -> list[Location]:

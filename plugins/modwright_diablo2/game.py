@@ -5,15 +5,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from modwright import Content, Finding
+from modwright import Content, Finding, Text
 from modwright_odds import OddsRow
 
 from .appraisal import Result
+from .assumptions import assumptions
+from .chests import CHEST
 from .diff import Diff, Scope
 from .export import export
+from .farming import Run
 from .items.api import Items
-from .kill import Kill, Killer
-from .monsters import DIFFICULTIES
+from .kill import Kill
+from .seasons import Season
+from .source import DIFFICULTIES, Killer
+from .sources import every_source, is_chest, one_source
 from .tables import Tables
 from .where import Search, where
 from .world import Folder, World
@@ -40,18 +45,19 @@ class Game:
         lang: str = "en",
         homes: Mapping[str, str] | None = None,
         ladder: bool = True,
+        season: int | None = None,
     ) -> "Game":
         """Read folders of tables; a later folder's files replace an earlier one's.
 
-        `homes` places superuniques and bosses in areas, which no table does. Without `ladder`, the uniques
-        and runewords that need a ladder game never appear.
+        `homes` places superuniques and bosses in areas, which no table does. Without `ladder`, what needs a
+        ladder game never appears. With no `season`, it is later than any that the tables name.
         """
-        return cls(World(Tables.open(tables), tuple(strings), lang, homes, ladder))
+        return cls(World(Tables.open(tables), tuple(strings), lang, homes, Season(ladder, season)))
 
     @classmethod
-    def sample(cls, *, lang: str = "en") -> "Game":
+    def sample(cls, *, lang: str = "en", ladder: bool = True, season: int | None = None) -> "Game":
         """A tiny made-up game that comes with Modwright."""
-        return cls.open([SAMPLES], lang=lang)
+        return cls.open([SAMPLES], lang=lang, ladder=ladder, season=season)
 
     @classmethod
     def from_mods(
@@ -61,6 +67,7 @@ class Game:
         strings: Iterable[Folder] = (),
         homes: Mapping[str, str] | None = None,
         ladder: bool = True,
+        season: int | None = None,
     ) -> "Game":
         """The tables that the mods import, with every patch written into them.
 
@@ -69,7 +76,11 @@ class Game:
         from .patches import patched_tables
 
         patched = patched_tables(content)
-        return cls(World(patched.tables, tuple(strings), content.lang, homes, ladder, patched.upgrades))
+        return cls(
+            World(
+                patched.tables, tuple(strings), content.lang, homes, Season(ladder, season), patched.upgrades
+            )
+        )
 
     @cached_property
     def items(self) -> Items:
@@ -91,27 +102,52 @@ class Game:
         area: str | None = None,
         killer: Killer | None = None,
     ) -> Kill:
-        """A monster and an area go by id or by display name. With no `kind`, the name decides it."""
-        source = self._world.monsters.source(monster, kind, difficulty, area)
-        return Kill(self._world, source, killer or Killer())
+        """A monster and an area go by id or by display name. With no `kind`, the name decides it.
+
+        The monster `chest` stands for an area's chests.
+        """
+        killer = killer or Killer()
+        return Kill(self._world, one_source(self._world, monster, kind, difficulty, area, killer), killer)
+
+    def run(self, toml: str, *, path: str = "run.toml") -> Run:
+        """A farming run, from the text of its file. Faults are told as those of a file at `path`."""
+        from .run_file import read_run
+
+        return read_run(self._world, toml.encode("utf-8", "replace"), path, {})
 
     def monster(self, name: str) -> dict[str, Any]:
         """Who a name means: `monster`, `monster_name`, and the difficulties it is `scaled_in` by area."""
+        if is_chest(self._world, name):
+            return {
+                "monster": CHEST,
+                "monster_name": self._world.chests.name,
+                "scaled_in": list(DIFFICULTIES),
+            }
         monsters = self._world.monsters
         found = monsters.find(name)[0]
         scaled_in = list(filter(found.scales, DIFFICULTIES))
         return {"monster": found.key, "monster_name": monsters.name_of(found), "scaled_in": scaled_in}
 
     def sources(
-        self, *, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()
+        self,
+        *,
+        difficulties: Sequence[str] = DIFFICULTIES,
+        kinds: Sequence[str] = (),
+        killer: Killer | None = None,
     ) -> list[dict[str, Any]]:
-        """Every monster that has a treasure class, as each kind that it spawns as, in each of its areas."""
-        return [source.as_dict() for source in self._world.monsters.sources(difficulties, kinds)]
+        """Every monster that has a class, as each kind that it spawns as in each area; and the chests."""
+        sources = every_source(self._world, killer or Killer(), difficulties, kinds)
+        return [source.as_dict() for source in sources if not source.uncertain]
 
     def left_out(self, *, difficulties: Sequence[str] = DIFFICULTIES, kinds: Sequence[str] = ()) -> list[str]:
         """The monsters that `sources` and `where` leave out for want of an area. `diff` counts them."""
-        sources = self._world.monsters.sources(difficulties, kinds, uncertain=True)
+        sources = every_source(self._world, Killer(), difficulties, kinds)
         return list(dict.fromkeys(source.monster for source in sources if source.uncertain))
+
+    def assumptions(self, *, killer: Killer | None = None) -> list[Text]:
+        """What the figures of `where` and `diff` take for granted."""
+        killer = killer or Killer()
+        return assumptions(self._world, every_source(self._world, killer, DIFFICULTIES), killer)
 
     def findable(self) -> list[dict[str, Any]]:
         """The `item`, `name` and `quality` of all that `where` can look for."""

@@ -12,6 +12,7 @@ from modwright_loot import ClassNode
 
 from .checks.causes import by_cause
 from .checks.cells import cell_faults, unmodelled_columns
+from .checks.conditions import condition_faults
 from .checks.drops import class_table_faults
 from .classes import FACTOR_COLUMNS, FIELD_COLUMNS, Classes, ItemEntry, Slot
 from .columns import NEEDED_COLUMNS
@@ -57,9 +58,8 @@ def load(request: ImportRequest) -> Imported:
     for layer in request.below:
         tables = tables.under(layer.data.own)
     tables = tables.under(own)
-    findings = [
-        each for name in own for check in (cell_faults, unmodelled_columns) for each in check(own[name])
-    ]
+    checks = (cell_faults, unmodelled_columns, condition_faults)
+    findings = [each for name in own for check in checks for each in check(own[name])]
     imported = ImportedTables(own, host)
     missing = [name for name in CLASS_TABLES if name not in tables]
     world = World(tables.under(Tables({name: _blank(name) for name in missing})))

@@ -8,6 +8,7 @@ the fall-back is a weighted sum of several independent questions.
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -27,16 +28,13 @@ _CHANCE, _MEAN = 0, 1
 _ROUNDING = 1e-11
 _MOST_NAMED_APART = 2
 
-# A polynomial in the number of uniques that a kill drops is known from its values at these points.
-_POINTS = [math.cos(math.pi * step / ITEM_CAP) for step in range(ITEM_CAP + 1)]
-_WEIGHTS_OF_POWERS = np.linalg.inv(np.vander(_POINTS, increasing=True).T)
-
 
 class Inquiry:
     """Questions about the kills of some classes. Ask them all, and then read the answers."""
 
     def __init__(self, roller: Roller, roots: Sequence[ClassNode]) -> None:
         self._roller, self._roots = roller, roots
+        self._most_items = ITEM_CAP * max((root.rounds for root in roots), default=1)
         self.drops: dict[Base, list[Found]] = defaultdict(list)
         for found in roller.reach(roots):
             self.drops[found.entry.base].append(found)
@@ -96,7 +94,7 @@ class Inquiry:
             for column in map(self._add, uniques.values()):
                 self._term(_MEAN, _MEAN, column)
                 self._term(_MEAN, _CHANCE, column, -1)
-            for weight, repeats in _repeat_questions(uniques):
+            for weight, repeats in _repeat_questions(uniques, self._most_items):
                 self._term(_CHANCE, _CHANCE, self._add(_blend([(direct, 1.0), *repeats])), weight)
         else:
             self._term(_CHANCE, _CHANCE, own[0] if len(own) == 1 else self._add(direct))
@@ -118,7 +116,16 @@ def _blend(parts: Iterable[tuple[Column, float]]) -> Column:
     return blended
 
 
-def _repeat_questions(uniques: Mapping[Result, Column]) -> Iterator[tuple[float, list[tuple[Column, float]]]]:
+@cache
+def _sample_points(degree: int) -> tuple[list[float], Floats]:
+    """Points whose values determine a polynomial, and their weights for each of its powers."""
+    points = [math.cos(math.pi * step / degree) for step in range(degree + 1)]
+    return points, np.linalg.inv(np.vander(points, increasing=True).T).astype(np.float64)
+
+
+def _repeat_questions(
+    uniques: Mapping[Result, Column], most: int
+) -> Iterator[tuple[float, list[tuple[Column, float]]]]:
     """Weighted questions whose chances add up to the chance that some unique of a base comes twice.
 
     If each unique is let pass with chance z, then a kill with n of them passes with chance z**n. A weighted
@@ -131,17 +138,18 @@ def _repeat_questions(uniques: Mapping[Result, Column]) -> Iterator[tuple[float,
     apart = [[column] for column in named] if len(named) <= _MOST_NAMED_APART else [named]
     groups = [group for group in (drawn, *apart) if group]
     blends = [_blend((column, 1.0) for column in group) for group in groups]
-    weights = [(_WEIGHTS_OF_POWERS @ _all_different(group)).tolist() for group in groups]
-    for points in product(range(len(_POINTS)), repeat=len(groups)):
+    samples, weights_of_powers = _sample_points(most)
+    weights = [(weights_of_powers @ _all_different(group, most)).tolist() for group in groups]
+    for points in product(range(len(samples)), repeat=len(groups)):
         weight = math.prod(each[point] for each, point in zip(weights, points, strict=True))
-        yield weight, [(blend, 1 - _POINTS[point]) for blend, point in zip(blends, points, strict=True)]
+        yield weight, [(blend, 1 - samples[point]) for blend, point in zip(blends, points, strict=True)]
 
 
-def _all_different(group: list[Column]) -> list[float]:
-    """For 0 to 6 draws among these rows, the chance that no row comes twice."""
+def _all_different(group: list[Column], most: int) -> list[float]:
+    """For 0 to `most` draws among these rows, the chance that no row comes twice."""
     sizes = [sum(column.values()) for column in group]
-    chances = [1.0] + [0.0] * ITEM_CAP
+    chances = [1.0] + [0.0] * most
     for size in sizes:
-        for draws in range(ITEM_CAP, 0, -1):
+        for draws in range(most, 0, -1):
             chances[draws] += chances[draws - 1] * draws * size / sum(sizes)
     return chances

@@ -1,15 +1,15 @@
 """One kind of kill: its drops, its exact odds, and many of it simulated."""
 
 from collections.abc import Callable, Hashable, MutableSet
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from modwright import Refusal
+from modwright import Text
 from modwright_loot import Either, Factors, Roller, Stream, kill_starts
 from modwright_odds import ObservedRow, OddsRow, compare, ranked
 
 from .appraisal import SUCCESS_BELOW, Appraisal, Found, Result, Verdict
+from .assumptions import assumptions
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
@@ -17,29 +17,11 @@ from .items.generator import Generator
 from .items.item import Item
 from .items.outcomes import COW
 from .items.quality import Quality
-from .monsters import DIFFICULTIES, Source, require_among
-from .wording import messages
+from .source import DIFFICULTIES, Killer, Source, require_among
 from .world import World
 
-MAX_PLAYERS = 8
 QUALITIES = ("any", "unique", "set", "rare", "magic", "superior", "normal", "low")
 """What odds can count."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Killer:
-    """Who makes the kill."""
-
-    players: int = 1
-    """The players in the game, or its `/players` setting."""
-    party: int = 1
-    """The living party members in the same area, the killer included."""
-    magic_find: int = 0
-    """In percent."""
-
-    def __post_init__(self) -> None:
-        if not 1 <= self.party <= self.players <= MAX_PLAYERS:
-            raise Refusal(messages.text("bad_party", players=self.players, party=self.party))
 
 
 def roller_for(
@@ -63,13 +45,24 @@ def counted_quality(word: str) -> Quality | None:
 def appraisal_for(
     world: World, source: Source, killer: Killer, quality: str, before_fallback: bool = False
 ) -> Appraisal:
-    conditions = source.level, killer.magic_find, source.stats_row
-    return Appraisal(world.ladder, world.outcomes, *conditions, counted_quality(quality), not before_fallback)
+    return Appraisal(
+        world.ladder,
+        world.outcomes,
+        level=source.level,
+        ladder_level=source.ladder_level,
+        magic_find=killer.magic_find,
+        monster=source.stats_row,
+        barred=source.view.barred,
+        quality=counted_quality(quality),
+        finished=not before_fallback,
+    )
 
 
 def conditions(source: Source, quality: str) -> Hashable:
     """The same for all the sources whose drops are judged alike, so that they are worked out together."""
-    return None if quality == "any" else (source.level, source.stats_row == COW)
+    if quality == "any":
+        return None
+    return source.level, source.chest_tier, source.stats_row == COW, source.view.barred
 
 
 class Kill:
@@ -83,7 +76,12 @@ class Kill:
 
     def about(self) -> dict[str, Any]:
         """The kill's conditions, as plain data."""
-        return self._source.as_dict() | vars(self._killer)
+        assumed = [text.render(self._world.lang) for text in self.assumptions()]
+        return self._source.as_dict() | vars(self._killer) | self._world.about() | {"assumptions": assumed}
+
+    def assumptions(self) -> list[Text]:
+        """What its odds take for granted, such as a condition that cannot be evaluated."""
+        return assumptions(self._world, [self._source], self._killer)
 
     def odds(self, *, quality: str = "any", before_fallback: bool = False) -> list[OddsRow]:
         """The exact odds of each item of a quality, likeliest first."""
@@ -162,9 +160,10 @@ class Kill:
                 requested=entry.requested,
                 difficulty=DIFFICULTIES.index(source.difficulty),
                 monster=source.stats_row,
+                barred=source.view.barred,
                 gold_mul=entry.gold_mul,
                 # Gold find never applies to a sixth item.
-                gold_find=0 if slot == ITEM_CAP else gold_find,
+                gold_find=0 if slot == ITEM_CAP and self._root.rounds == 1 else gold_find,
             )
             for slot, (entry, quality) in enumerate(self._ladder_roller.roll(self._root, monster), start=1)
         ]

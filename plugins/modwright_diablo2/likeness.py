@@ -6,7 +6,7 @@ from modwright_loot import ClassNode
 
 from .classes import ItemEntry
 from .kill import conditions
-from .monsters import Source
+from .source import Source
 from .world import World
 
 Pair = tuple[Source | None, Source | None]
@@ -19,7 +19,7 @@ _PLAIN = "one item that is always normal"
 def doubtful(old: World, new: World, quality: str, pairs: Iterable[Pair]) -> list[Pair]:
     """The pairs whose odds in this quality may differ."""
     names = {*old.tables, *new.tables}.difference(_NO_BEARING_ON_QUALITY)
-    same_items = old.is_ladder == new.is_ladder and all(
+    same_items = old.season == new.season and all(
         old.tables.optional(name).data == new.tables.optional(name).data for name in names
     )
     numbers: dict[Hashable, int] = {}
@@ -27,8 +27,9 @@ def doubtful(old: World, new: World, quality: str, pairs: Iterable[Pair]) -> lis
 
     def surely_same(before: Source, after: Source) -> bool:
         judged_alike = same_items and conditions(before, quality) == conditions(after, quality)
-        built_alike = shapes[before.treasure_class] == shapes[after.treasure_class]
-        return built_alike and (judged_alike or quality == "any")
+        # A chest's class, or one that conditions changed, is none of the tables' own and has no shape.
+        shape = shapes.get(before.treasure_class)
+        return judged_alike and shape is not None and shape == shapes.get(after.treasure_class)
 
     return [
         (before, after) for before, after in pairs if not (before and after and surely_same(before, after))
@@ -47,7 +48,7 @@ def _shapes(world: World, quality: str, numbers: dict[Hashable, int]) -> dict[Ha
         tiers = [tier and tier.code for tier in world.bases.tiers(target.base)]
         # Which rune or potion drops has no bearing on the odds of the better qualities.
         always_normal = target.base.type_row.flag("Normal") and not target.requested and not any(tiers)
-        if always_normal and quality not in ("any", "normal"):
+        if always_normal and quality != "normal":
             return _PLAIN
         return target.base.code, target.requested and target.requested.text("index"), *tiers
 

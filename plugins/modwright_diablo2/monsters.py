@@ -1,107 +1,87 @@
-"""Who can be killed where, and which class and level that kill rolls with."""
+"""Monsters by name, and which class and level a kill rolls with."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from modwright import Refusal
 from modwright_loot import ClassNode
 
+from .areas import Areas
 from .classes import Classes
 from .columns import DIFFICULTY_SUFFIXES
-from .spawns import Monster, Spawns
+from .gates import Gates
+from .scene import Scene
+from .source import Killer, Source
+from .spawns import Monster, Spawn, Spawns
 from .strings import Strings
 from .table import Row
 from .tables import Tables
+from .terror import TerrorZones, Zone
 from .wording import messages
 
-DIFFICULTIES = tuple(DIFFICULTY_SUFFIXES)
-"""The difficulties, easiest first."""
 
-# For each kind: the number of its MonStats `TreasureClass` column, and its level bonus.
-_KIND_RULES = {
-    "regular": (1, 0),
-    "minion": (1, 3),
-    "champion": (2, 2),
-    "berserker": (2, 3),
-    "unique": (3, 3),
-    "superunique": (0, 3),
-    "quest": (4, 0),
+class _Kind(NamedTuple):
+    level_bonus: int
+    column: str
+    """Of its class in MonStats, without the difficulty's suffix."""
+    terror_column: str
+
+
+class _Facts(NamedTuple):
+    """What a monster's rows say for one difficulty."""
+
+    key: str
+    name: str
+    stats_id: str
+    is_boss: bool
+    scales: bool
+    level: int
+
+
+_KINDS = {
+    "regular": _Kind(0, "TreasureClass1", "TreasureClassDesecrated"),
+    "minion": _Kind(3, "TreasureClass1", "TreasureClassDesecrated"),
+    "champion": _Kind(2, "TreasureClass2", "TreasureClassDesecratedChamp"),
+    "berserker": _Kind(3, "TreasureClass2", "TreasureClassDesecratedChamp"),
+    "unique": _Kind(3, "TreasureClass3", "TreasureClassDesecratedUnique"),
+    "superunique": _Kind(3, "", ""),
+    "quest": _Kind(0, "TreasureClass4", "TreasureClass4"),
+    "herald": _Kind(3, "TreasureClassHerald", "TreasureClassHerald"),
 }
-KINDS = tuple(_KIND_RULES)
-"""What a monster can be killed as. `boss` is taken for `regular`."""
-SOURCE_KEYS = (
-    "monster",
-    "monster_name",
-    "kind",
-    "difficulty",
-    "area",
-    "area_name",
-    "monster_level",
-    "treasure_class",
-)
-_AREA_LEVELS = {"nightmare": "MonLvl2Ex", "hell": "MonLvl3Ex"}
+# A terror zone lifts a boss as high as a unique.
+_TERROR_BOSS_BONUS = 3
 _MOST_LISTED = 10
 
 
-class Source(NamedTuple):
-    """One kind of kill."""
-
-    monster: str
-    """The MonStats `Id`, or the SuperUniques key."""
-    name: str
-    kind: str
-    difficulty: str
-    area: str | None
-    """The Levels `Name`, if it is known."""
-    area_name: str | None
-    level: int
-    treasure_class: ClassNode
-    """After the group upgrade."""
-    stats_row: int
-    uncertain: bool = False
-    """Whether no table says that it appears like this. Its level is then that of its own row."""
-
-    def as_dict(self) -> dict[str, Any]:
-        who = (self.monster, self.name, self.kind, self.difficulty, self.area, self.area_name, self.level)
-        return dict(zip(SOURCE_KEYS, (*who, self.treasure_class.name), strict=True))
-
-
-def class_cell(monster: Monster, kind: str, difficulty: str) -> tuple[Row, str]:
-    suffix = DIFFICULTY_SUFFIXES[difficulty]
-    if monster.superunique:
-        return monster.superunique, f"TC{suffix}"
-    return monster.stats, f"TreasureClass{_KIND_RULES[kind][0]}{suffix}"
-
-
-def require_among(name: str, names: Sequence[str]) -> None:
-    if name not in names:
-        raise Refusal(messages.text("not_one_of", name=name, names=list(names)))
-
-
-def _as_kind(word: str) -> str:
-    require_among(word, (*KINDS, "boss"))
-    return "regular" if word == "boss" else word
-
-
 class Monsters:
-    """MonStats, SuperUniques and Levels, read together.
+    """`homes` maps superuniques and bosses to areas, over those known from the unmodified game."""
 
-    `homes` maps superuniques and bosses to areas, over those known from the unmodified game.
-    """
-
-    def __init__(self, tables: Tables, classes: Classes, strings: Strings, homes: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        tables: Tables,
+        classes: Classes,
+        strings: Strings,
+        areas: Areas,
+        gates: Gates,
+        zones: Callable[[], TerrorZones],
+        homes: Mapping[str, str],
+    ) -> None:
+        self._classes, self._strings, self._areas, self._gates = classes, strings, areas, gates
+        self._zones = zones
         self._spawns = Spawns(tables)
-        self._levels = tables.optional("Levels")
-        self._classes = classes
-        self._strings = strings
-        self._display = cache(strings.name)
+        # A monster is asked about once for each of its areas and kinds.
+        self._facts = cache(self._read_facts)
+        self._root = cache(self._read_root)
         self._spawns.set_homes(
-            {self.find(monster)[0].key.lower(): self.areas(area)[0] for monster, area in homes.items()}
+            {self.find(monster)[0].key.lower(): areas.find(area)[0] for monster, area in homes.items()}
         )
 
     def name_of(self, monster: Monster) -> str:
-        return self._display(monster.name_key)
+        return self._strings.name(monster.name_key)
+
+    def has(self, key: str) -> bool:
+        return any(monster.key.casefold() == key.casefold() for monster in self._spawns.everyone)
 
     def find(self, name: str, kind: str | None = None) -> list[Monster]:
         """The monster with this id or key; else all with this display name, or with one that holds it."""
@@ -124,7 +104,7 @@ class Monsters:
         return (
             [each for each in pool if each.key == name][:1]
             or [each for each in pool if each.key.casefold() == wanted][:1]
-            or [each for each in pool if self._is_called(each.name_key, wanted)]
+            or [each for each in pool if self._strings.is_called(each.name_key, wanted)]
         )
 
     def _partly_called(self, name: str, pool: list[Monster]) -> list[Monster]:
@@ -141,34 +121,29 @@ class Monsters:
             raise self._strings.unknown("monster", name, near)
         return found
 
-    def areas(self, name: str) -> list[Row]:
-        """The area with this Levels `Name`; failing that, all that have this display name."""
-        if row := self._levels.find("Name", name.strip()):
-            return [row]
-        wanted = name.strip().casefold()
-        for called in (wanted, f"the {wanted}") if wanted else ():
-            if rows := [row for row in self._levels if self._is_called(row.text("LevelName"), called)]:
-                return rows
-        near = [text for row in self._levels for text in (row.text("Name"), self._area_name(row))]
-        raise self._strings.unknown("area", name, near)
-
-    def source(self, name: str, kind: str | None, difficulty: str, area: str | None = None) -> Source:
+    def source(
+        self, name: str, kind: str | None, difficulty: str, given: list[Row], killer: Killer
+    ) -> Source:
         """The one kill that these words describe. Raises Refusal if there is none, or if several differ."""
-        require_among(difficulty, DIFFICULTIES)
-        kind = kind and _as_kind(kind)
         found = self.find(name, kind)
         if found[0].superunique:
             found = [each for each in found if each.superunique]
         kind = kind or ("superunique" if found[0].superunique else "regular")
-        given = self.areas(area) if area else []
-        found = [each for each in found if self._root(each, kind, difficulty)] or found[:1]
+        terror = killer.terror_level is not None
+        if kind == "herald" and not terror:
+            raise Refusal(messages.text("herald_needs_terror"))
+        found = [each for each in found if self._root(each, kind, difficulty, terror)] or found[:1]
         if len(found) > 1:
-            found = self._narrow(found, kind, difficulty, given)
+            found = self._narrow(found, difficulty, given)
         sources = []
         for monster in found:
-            root = self._require_class(monster, kind, difficulty)
-            places = self._places(monster, kind, difficulty, given)
-            sources += [self._source(monster, kind, difficulty, place, root) for place in places]
+            for column in ("CannotDesecrate", "CannotHerald") if kind == "herald" else ("CannotDesecrate",):
+                if terror and monster.stats.flag(column):
+                    raise Refusal(messages.text("cannot_be_terrorized", name=monster.key, column=column))
+            root = self._require_class(monster, kind, difficulty, terror)
+            for place in self._places(monster, difficulty, given, terror):
+                zone = self._require_zone(place, kind, difficulty, killer) if terror else None
+                sources.append(self._source(Spawn(monster, kind, place), difficulty, root, zone, killer))
         if len({(each.treasure_class, each.level) for each in sources}) == 1:
             return sources[0]
         if len(found) > 1:
@@ -176,39 +151,36 @@ class Monsters:
         choices = [f"{each.area} ({each.area_name}, {each.level})" for each in sources]
         raise Refusal(messages.text("which_area", name=name, areas=choices))
 
-    def sources(
-        self, difficulties: Sequence[str], kinds: Sequence[str] = (), *, uncertain: bool = False
-    ) -> list[Source]:
-        """Every kill that has a class; with `uncertain`, also those that no table places."""
-        for difficulty in difficulties:
-            require_among(difficulty, DIFFICULTIES)
-        wanted = [*map(_as_kind, kinds)] or KINDS
+    def sources(self, difficulty: str, kinds: Sequence[str], killer: Killer) -> list[Source]:
+        """Every kill that has a class. For a killer in terror zones, each area that can be one is."""
         sources = []
-        for difficulty in dict.fromkeys(difficulties):
-            for spawn in self._spawns.every(difficulty):
-                if spawn.kind not in wanted or (spawn.uncertain and not uncertain):
-                    continue
-                if root := self._root(spawn.monster, spawn.kind, difficulty):
-                    source = self._source(spawn.monster, spawn.kind, difficulty, spawn.area, root)
-                    sources.append(source._replace(uncertain=True) if spawn.uncertain else source)
+        for spawn, zone in self._in_zones(self._spawns.every(difficulty), difficulty, killer):
+            root = spawn.kind in kinds and self._root(spawn.monster, spawn.kind, difficulty, zone is not None)
+            if root:
+                sources.append(self._source(spawn, difficulty, root, zone, killer))
         return sources
 
-    def _is_called(self, key: str, wanted: str) -> bool:
-        return wanted in (key.strip().casefold(), self._display(key).strip().casefold())
+    def _in_zones(
+        self, spawns: list[Spawn], difficulty: str, killer: Killer
+    ) -> Iterator[tuple[Spawn, Zone | None]]:
+        """Each spawn with its terror zone, if any. What can be a unique there can be a Herald."""
+        for spawn in spawns:
+            is_terrorized = killer.terror_level and not spawn.monster.stats.flag("CannotDesecrate")
+            zone = self._zones().zone(spawn.area, difficulty) if is_terrorized else None
+            yield spawn, zone
+            if zone and spawn.kind == "unique" and killer.herald_tier <= len(zone.herald_tiers):
+                yield spawn._replace(kind="herald"), zone
 
-    def _area_name(self, area: Row) -> str:
-        return self._display(area.text("LevelName")).strip() or area.text("Name")
-
-    def _root(self, monster: Monster, kind: str, difficulty: str) -> ClassNode | None:
-        row, column = class_cell(monster, kind, difficulty)
-        if kind == "quest" and not row.flag("TCQuestId"):
+    def _read_root(self, monster: Monster, kind: str, difficulty: str, terror: bool) -> ClassNode | None:
+        row, column = _class_cell(monster, kind, difficulty, terror)
+        if (kind == "quest" and not row.flag("TCQuestId")) or (kind == "herald" and row.flag("CannotHerald")):
             return None
         return self._classes.get(row.text(column))
 
-    def _require_class(self, monster: Monster, kind: str, difficulty: str) -> ClassNode:
-        if root := self._root(monster, kind, difficulty):
+    def _require_class(self, monster: Monster, kind: str, difficulty: str, terror: bool) -> ClassNode:
+        if root := self._root(monster, kind, difficulty, terror):
             return root
-        row, column = class_cell(monster, kind, difficulty)
+        row, column = _class_cell(monster, kind, difficulty, terror)
         name = row.text(column)
         if name and not self._classes.get(name):
             variant = "unknown_class"
@@ -217,38 +189,95 @@ class Monsters:
         facts = {"monster": monster.key, "column": row.table.heading(column), "file": row.table.path}
         raise Refusal(messages.text(variant, name=name, line=row.line, **facts))
 
-    def _narrow(self, found: list[Monster], kind: str, difficulty: str, given: list[Row]) -> list[Monster]:
+    def _require_zone(self, area: Row | None, kind: str, difficulty: str, killer: Killer) -> Zone:
+        zones = self._zones()
+        zone = zones.zone(area, difficulty)
+        if zone is None:
+            name = self._areas.names(area)[1] or difficulty
+            raise Refusal(messages.text("never_terror_zone", name=name, path=str(zones.file)))
+        if kind == "herald" and killer.herald_tier > len(zone.herald_tiers):
+            raise Refusal(
+                messages.text("no_such_herald", tier=killer.herald_tier, count=len(zone.herald_tiers))
+            )
+        return zone
+
+    def _narrow(self, found: list[Monster], difficulty: str, given: list[Row]) -> list[Monster]:
         """Of several monsters with one name, those that live in the given area, or else anywhere."""
         spawns = self._spawns.every(difficulty)
         living = {monster for monster, _, area, _ in spawns if area and (not given or area in given)}
         return [each for each in found if each in living] or found
 
-    def _places(self, monster: Monster, kind: str, difficulty: str, given: list[Row]) -> list[Row | None]:
+    def _places(self, monster: Monster, difficulty: str, given: list[Row], terror: bool) -> list[Row | None]:
         if len(given) == 1:
             return [*given]
-        if not given and ((home := self._spawns.home(monster)) or not monster.scales(difficulty)):
+        home = self._spawns.home(monster)
+        if not given and home:
             return [home]
+        # In a terror zone the area may have settings of its own, whatever gives the monster its level.
+        if not given and not monster.scales(difficulty) and not (terror and self._zones().file):
+            return [None]
         spawns = self._spawns.placed(difficulty)
         haunts = dict.fromkeys(spawn.area for spawn in spawns if spawn.monster == monster and spawn.area)
         if places := [area for area in haunts if not given or area in given] or given:
             return [*places]
+        if not monster.scales(difficulty):
+            return [None]
         raise Refusal(messages.text("needs_area", name=monster.key))
 
     def _source(
-        self, monster: Monster, kind: str, difficulty: str, area: Row | None, root: ClassNode
+        self, spawn: Spawn, difficulty: str, root: ClassNode, zone: Zone | None, killer: Killer
     ) -> Source:
-        level = _KIND_RULES[kind][1]
-        if area and monster.scales(difficulty):
-            if not area.table.has(column := _AREA_LEVELS[difficulty]):
-                raise Refusal(
-                    messages.finding("d2-unreadable-table.columns", area.table.place(), names=[column])
-                )
-            level += area.number(column)
+        monster, kind, area, uncertain = spawn
+        facts = self._facts(monster, difficulty)
+        bonus = _KINDS[kind].level_bonus
+        level = bonus + (self._areas.level(area, difficulty) if area and facts.scales else facts.level)
+        tier = killer.herald_tier if kind == "herald" else 0
+        if zone and killer.terror_level:
+            level = max(
+                level, zone.level(killer.terror_level) + (_TERROR_BOSS_BONUS if facts.is_boss else bonus)
+            )
+            boost = zone.herald_tiers[tier - 1].herald_treasure_class_level_boost if tier else 0
+            root = root.at_level(level + boost)
+        elif facts.scales:
             root = root.at_level(level)
-        else:
-            level += monster.stats.number(f"Level{DIFFICULTY_SUFFIXES[difficulty]}")
-        key, shown = (area.text("Name"), self._area_name(area)) if area else (None, None)
-        name = self.name_of(monster)
-        return Source(
-            monster.key, name, kind, difficulty, key, shown, max(1, level), root, monster.stats.index
+        view = self._gates.only_view or self._gates.view(
+            Scene(difficulty, kind, facts.stats_id, facts.is_boss, bool(zone), tier)
         )
+        return Source(
+            facts.key,
+            facts.name,
+            kind,
+            difficulty,
+            *self._areas.names(area),
+            level=max(1, level),
+            treasure_class=view.root(root),
+            stats_row=monster.stats.index,
+            view=view,
+            terrorized=bool(zone),
+            uncertain=uncertain,
+        )
+
+    def _read_facts(self, monster: Monster, difficulty: str) -> _Facts:
+        stats = monster.stats
+        return _Facts(
+            monster.key,
+            self.name_of(monster),
+            stats_id=stats.text("Id").lower(),
+            is_boss=stats.flag("boss"),
+            scales=monster.scales(difficulty),
+            level=stats.number(f"Level{DIFFICULTY_SUFFIXES[difficulty]}"),
+        )
+
+
+def _class_cell(monster: Monster, kind: str, difficulty: str, terror: bool) -> tuple[Row, str]:
+    """In a terror zone, a blank Desecrated cell leaves the monster its ordinary class."""
+    suffix = DIFFICULTY_SUFFIXES[difficulty]
+    if monster.superunique:
+        row, column, terror_column = monster.superunique, f"TC{suffix}", f"TC{suffix} Desecrated"
+    else:
+        row, column, terror_column = (
+            monster.stats,
+            _KINDS[kind].column + suffix,
+            _KINDS[kind].terror_column + suffix,
+        )
+    return row, terror_column if terror and row.text(terror_column) else column

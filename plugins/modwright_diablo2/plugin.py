@@ -26,9 +26,11 @@ def register_commands() -> list[Subcommand]:
 def check_content(content: Content) -> Iterable[Finding]:
     if not content.imports("d2-tables"):
         return ()
+    from .disabled import disabled_faults
     from .patches import apply_patches
 
-    return apply_patches(content).findings
+    patched = apply_patches(content)
+    return [*patched.findings, *disabled_faults(content, patched.tables)]
 
 
 @hookimpl(optionalhook=True)

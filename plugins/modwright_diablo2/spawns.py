@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .homes import HOMES, UNUSED
-from .table import Row
+from .table import Row, Table
 from .tables import Tables
 
 _LIST_COLUMNS = 25
@@ -38,12 +38,9 @@ class Spawn(NamedTuple):
     """Whether nothing says that it appears like this, or at which level."""
 
 
-def listed(area: Row, prefix: str) -> Iterator[tuple[str, str]]:
-    """The column and the id of each monster in one of an area's lists."""
-    for number in range(1, _LIST_COLUMNS + 1):
-        column = f"{prefix}{number}"
-        if name := area.text(column):
-            yield column, name
+def list_columns(levels: Table, prefix: str) -> list[str]:
+    """The columns of one of the areas' lists of monsters."""
+    return list(filter(levels.has, (f"{prefix}{number}" for number in range(1, _LIST_COLUMNS + 1))))
 
 
 class Spawns:
@@ -55,6 +52,7 @@ class Spawns:
         self._levels = tables.optional("Levels")
         self._homes: Mapping[str, Row] = {}
         self._by_lists: dict[bool, list[Spawn]] = {}
+        self._every: dict[bool, list[Spawn]] = {}
         self._followers: dict[Row, list[Monster]] = {}
 
     def set_homes(self, homes: Mapping[str, Row]) -> None:
@@ -72,7 +70,7 @@ class Spawns:
 
     def home(self, monster: Monster) -> Row | None:
         key = monster.key.lower()
-        return self._homes.get(key) or self._levels.find("Name", HOMES.get(key, ""))
+        return self._homes.get(key) or (self._levels.find("Name", HOMES[key]) if key in HOMES else None)
 
     def placed(self, difficulty: str) -> list[Spawn]:
         """The monsters of the areas' lists, and the superuniques that have a home, with their followers."""
@@ -84,10 +82,16 @@ class Spawns:
 
     def every(self, difficulty: str) -> list[Spawn]:
         """Those that are placed, and then every other monster: a map or a skill may bring any."""
+        # Nightmare and Hell have the same lists.
+        is_normal = difficulty == "normal"
+        if is_normal not in self._every:
+            self._every[is_normal] = self._with_unplaced(difficulty)
+        return self._every[is_normal]
+
+    def _with_unplaced(self, difficulty: str) -> list[Spawn]:
         spawns = list(self.placed(difficulty))
         placed = {spawn.monster for spawn in spawns}
         bodies = {monster.stats for monster in self.superuniques}
-        elsewhere = {spawn.monster for each in ("normal", "hell") for spawn in self.placed(each)}
         for monster in self.everyone:
             if monster in placed:
                 continue
@@ -101,18 +105,23 @@ class Spawns:
                 continue
             is_boss = monster.stats.flag("boss")
             uncertain = not (is_boss or home) and (
-                level_unknown or monster in elsewhere or self._is_off(monster)
+                level_unknown or monster in self._ever_placed or self._is_off(monster)
             )
             spawns += [Spawn(monster, kind, home, uncertain) for kind in ("regular", "quest")]
             if not is_boss:
                 spawns += [Spawn(monster, kind, home, uncertain=True) for kind in ("champion", "unique")]
         return spawns
 
+    @cached_property
+    def _ever_placed(self) -> set[Monster]:
+        return {spawn.monster for difficulty in ("normal", "hell") for spawn in self.placed(difficulty)}
+
     def _is_off(self, monster: Monster) -> bool:
         return any(self._stats.has(each) and not monster.stats.flag(each) for each in ("enabled", "killable"))
 
     def _in_areas(self, is_normal: bool) -> Iterator[Spawn]:
-        packs, leaders = ("mon", "umon") if is_normal else ("nmon", "nmon")
+        prefixes = ("mon", "umon") if is_normal else ("nmon", "nmon")
+        packs, leaders = (list_columns(self._levels, prefix) for prefix in prefixes)
         for area in self._levels:
             for monster in self._listed(area, packs):
                 for each in (monster, *self._minions(monster), *self._offspring(monster)):
@@ -134,8 +143,8 @@ class Spawns:
                 for each in self._minions(monster) or [Monster(monster.stats)]:
                     yield Spawn(each, "minion", home)
 
-    def _listed(self, area: Row, prefix: str) -> list[Monster]:
-        rows = (self._stats.find("Id", name) for _, name in listed(area, prefix))
+    def _listed(self, area: Row, columns: list[str]) -> list[Monster]:
+        rows = (self._stats.find("Id", name) for name in map(area.text, columns) if name)
         return [Monster(row) for row in rows if row]
 
     def _minions(self, monster: Monster) -> list[Monster]:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from modwright import Refusal, SourceFile
 
-from .folders import is_mpq
+from .folders import data_folder_above, is_mpq
 from .table import ENCODING
 from .tables import read_limited
 from .wording import messages
@@ -168,6 +168,10 @@ class Strings:
             text = key.encode(ENCODING, "replace").decode("utf-8", "replace")
         return " ".join(text.split())
 
+    def is_called(self, key: str, wanted: str) -> bool:
+        """Whether a name that a user typed, stripped and case-folded, is this key or its text."""
+        return wanted in (key.strip().casefold(), self.name(key).casefold())
+
     def id(self, key: str) -> int | None:
         """The number by which saves refer to a text."""
         found = self._find(key, _LANGUAGES["en"]) or self._find(key, self._language)
@@ -240,14 +244,8 @@ def _walk(folder: Traversable, language: str, depth: int = 5) -> Iterator[tuple[
 
 def _beside_excel(folder: Traversable) -> list[Path]:
     """The game keeps its tables in data/global/excel and its texts in data/local."""
-    if not isinstance(folder, Path):
-        return []
-    excel = folder.absolute()
-    if excel.name.lower() == "base":
-        excel = excel.parent
-    if (excel.parent.name.lower(), excel.name.lower()) != ("global", "excel"):
-        return []
-    return [child for child in excel.parent.parent.iterdir() if child.name.lower() == "local"]
+    data = data_folder_above(folder)
+    return [child for child in data.iterdir() if child.name.lower() == "local"] if data else []
 
 
 def _as_read(stored: str) -> str:

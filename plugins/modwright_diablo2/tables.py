@@ -5,6 +5,7 @@ import errno
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from modwright import Finding, Refusal, SourceFile
@@ -22,6 +23,12 @@ _MOST_LINES = 100_000
 class _File:
     location: Location
     mod: str | None
+    name: str
+
+    @cached_property
+    def table(self) -> Table:
+        """Kept here, so that two sets of tables with this file in them read it once."""
+        return _read(self.name, self)
 
 
 class Tables:
@@ -33,6 +40,7 @@ class Tables:
         folders: Iterable[Location] = (),
         findings: Iterable[Finding] = (),
         paths: Iterable[str] = (),
+        zones: Location | None = None,
     ) -> None:
         self._files = dict(files or {})
         self.folders = tuple(folders)
@@ -41,6 +49,8 @@ class Tables:
         """Warnings about those folders."""
         self.paths = tuple(paths)
         """Every table file in them, replaced ones too."""
+        self.zones = zones
+        """The uppermost desecratedzones.json."""
 
     @classmethod
     def open(cls, folders: Iterable[str | os.PathLike[str]]) -> "Tables":
@@ -54,12 +64,12 @@ class Tables:
     def of_folder(cls, folder: Location, mod: str | None = None) -> "Tables":
         """The tables in a folder, or in the game's place below it; or one table's file."""
         try:
-            found, warnings = find_tables(folder, mod)
+            found, zones, warnings = find_tables(folder, mod)
         except OSError as error:
             whole = SourceFile(str(folder), mod=mod).whole()
             raise Refusal(messages.finding("d2-unreadable-table", whole, cause=error.strerror)) from None
-        files = {name: _File(file, mod) for name, file in found.items()}
-        return cls(files, [folder], warnings, map(str, found.values()))
+        files = {name: _File(file, mod, name) for name, file in found.items()}
+        return cls(files, [folder], warnings, map(str, found.values()), zones)
 
     def under(self, upper: "Tables") -> "Tables":
         """These tables, with `upper`'s laid over them."""
@@ -68,6 +78,7 @@ class Tables:
             self.folders + upper.folders,
             self.findings + upper.findings,
             self.paths + upper.paths,
+            upper.zones or self.zones,
         )
 
     def __iter__(self) -> Iterator[str]:
@@ -80,9 +91,7 @@ class Tables:
         """A table that the work cannot do without. Raises Refusal if it is missing or is no table."""
         self.require(name)
         file = self._files[name]
-        if isinstance(file, _File):
-            file = self._files[name] = _read(name, file)
-        return file
+        return file.table if isinstance(file, _File) else file
 
     def optional(self, name: str) -> Table:
         """A table, or one with no rows if no folder has it."""

@@ -3,14 +3,17 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from modwright import Refusal
+from modwright import Refusal, Text
 from modwright_odds import OddsRow, ranked
 
 from .appraisal import Result
+from .assumptions import assumptions
 from .inquiry import Inquiry
 from .item_names import find_item
 from .items.quality import Quality
-from .kill import Killer, appraisal_for, conditions, counted_quality, roller_for
+from .kill import appraisal_for, conditions, counted_quality, roller_for
+from .source import Killer
+from .sources import every_source, keys_of
 from .wording import messages
 from .world import World
 
@@ -32,22 +35,21 @@ class Found(NamedTuple):
     """Best first."""
     left_out: dict[str, float]
     """The monsters that could drop it but have no known area, best first, each with a rough chance."""
+    assumptions: list[Text]
 
 
 def where(world: World, search: Search) -> Found:
     killer = search.killer
-    sources = world.monsters.sources(search.difficulties, search.kinds, uncertain=True)
-    if search.monster:
-        keys = {each.key for each in world.monsters.find(search.monster)}
-        sources = [source for source in sources if source.monster in keys]
+    sources = every_source(world, killer, search.difficulties, search.kinds, keys_of(world, search.monster))
     results = _results(world, search.item, counted_quality(search.quality))
     quality = results[0].quality.word if results[0].quality else "any"
     roots = list(dict.fromkeys(source.treasure_class for source in sources))
     world.require_sound(roots)
     inquiry = Inquiry(roller_for(world, killer), roots)
     questions: dict[Hashable, int] = {}
-    for source in sources:
-        if (key := conditions(source, quality)) not in questions:
+    keys = [conditions(source, quality) for source in sources]
+    for source, key in zip(sources, keys, strict=True):
+        if key not in questions:
             appraisal = appraisal_for(world, source, killer, quality, search.before_fallback)
             questions[key] = inquiry.ask(appraisal, results)
     answers = dict(zip(roots, inquiry.answers().tolist(), strict=True))
@@ -55,16 +57,17 @@ def where(world: World, search: Search) -> Found:
     item = results[0] if results[-1].row else results[-1]
     shown, rows = world.name_of(item), []
     left_out: dict[str, float] = {}
-    for source in sources:
+    for source, key in zip(sources, keys, strict=True):
         chances, means = answers[source.treasure_class]
-        question = questions[conditions(source, quality)]
+        question = questions[key]
         chance = chances[question]
         if chance and source.uncertain:
             left_out[source.monster] = max(chance, left_out.get(source.monster, 0))
         elif chance:
             extra = {"base": item.base.code, **source.as_dict()}
             rows.append(OddsRow(item.key, shown, chance, means[question], extra=extra))
-    return Found(ranked(rows), dict(sorted(left_out.items(), key=lambda pair: -pair[1])))
+    left_out = dict(sorted(left_out.items(), key=lambda pair: -pair[1]))
+    return Found(ranked(rows), left_out, assumptions(world, sources, killer))
 
 
 def _results(world: World, name: str, quality: Quality | None) -> list[Result]:

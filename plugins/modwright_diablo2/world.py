@@ -11,17 +11,23 @@ from modwright_loot import ClassNode, class_faults
 from modwright_odds import OddsRow
 
 from .appraisal import Result
+from .areas import Areas
 from .bases import BASE_TABLES, Base, Bases
+from .chests import Chests
 from .classes import NAMED_TABLES, Classes
+from .folders import is_base_folder
+from .gates import Gates
 from .items.item import Item
 from .items.outcomes import Outcomes
 from .items.properties import Properties
 from .items.quality import Ladder, Quality, quality_of
 from .items.stats import StatTable
 from .monsters import Monsters
+from .seasons import Season
 from .strings import Strings
 from .table import Row
 from .tables import Tables
+from .terror import TerrorZones
 from .wording import messages
 
 CLASS_TABLES = ("ItemTypes", *BASE_TABLES, *NAMED_TABLES, "TreasureClassEx")
@@ -42,7 +48,7 @@ class World:
     string_folders: Sequence[Folder] = ()
     lang: str = "en"
     homes: Mapping[str, str] | None = None
-    is_ladder: bool = True
+    season: Season = field(default_factory=Season)
     upgrades: Mapping[str, tuple[int, int]] = field(default_factory=dict)
     """By class name: the chances in 1024 of an exceptional and of an elite base."""
 
@@ -78,7 +84,34 @@ class World:
     @cached_property
     def monsters(self) -> Monsters:
         self.tables.require(*KILL_TABLES)
-        return Monsters(self.tables, self.classes, self.strings, self.homes or {})
+        parts = self.tables, self.classes, self.strings, self.areas, self.gates
+        return Monsters(*parts, zones=lambda: self.zones, homes=self.homes or {})
+
+    @cached_property
+    def areas(self) -> Areas:
+        return Areas(self.tables, self.strings)
+
+    @cached_property
+    def chests(self) -> Chests:
+        self.tables.require(*KILL_TABLES)
+        return Chests(self.areas, self.classes, self.gates, self.lang)
+
+    @cached_property
+    def gates(self) -> Gates:
+        return Gates(self.tables, self.classes, self.season)
+
+    @cached_property
+    def zones(self) -> TerrorZones:
+        edition = "expansion" if any(map(is_base_folder, self.tables.folders)) else "rotw"
+        return TerrorZones(self.tables.zones, edition=edition, is_ladder=self.season.is_ladder)
+
+    @property
+    def has_terror_classes(self) -> bool:
+        return any("desecrated" in column.lower() for column in self.tables["MonStats"].header)
+
+    def about(self) -> dict[str, Any]:
+        """The kind of game, as plain data."""
+        return {"ladder": self.season.is_ladder, "season": self.season.number}
 
     @cached_property
     def strings(self) -> Strings:
@@ -91,7 +124,7 @@ class World:
 
     @cached_property
     def outcomes(self) -> Outcomes:
-        return Outcomes(self.tables, ladder=self.is_ladder)
+        return Outcomes(self.tables, self.season)
 
     @cached_property
     def properties(self) -> Properties:

@@ -31,11 +31,11 @@ def test_a_forward_reference_vanishes_with_its_weight(tmp_path):
     assert (fault.code, fault.severity, fault.line, marked(fault)) == (
         "d2-forward-reference",
         "warning",
-        21,
+        24,
         "Late",
     )
     assert "Item2" in fault.message
-    assert fault.notes[0].line == 22
+    assert fault.notes[0].line == 25
     assert odds(tmp_path) == {"r01": 1}
     assert (
         "d2-forward-reference"
@@ -68,8 +68,8 @@ def test_a_forward_reference_vanishes_with_its_weight(tmp_path):
         (treasure_class("Root", ("r01", 1), ("Root", 2), NoDrop=1), "cycle", "Root", {"r01": 0.5}),
         (
             treasure_class("Root", ("r01", 1), ConditionCalc="cond('X')"),
-            "d2-unmodelled-column",
-            "ConditionCalc",
+            "d2-unknown-condition",
+            "cond('X')",
             {"r01": 1},
         ),
         (treasure_class("Root", ("r01", 1), Item11="r02"), "d2-unmodelled-column", "Item11", {"r01": 1}),
@@ -100,7 +100,7 @@ def test_unknown_names(tmp_path, table, key, column, text, meant):
 def test_a_repeated_name_means_the_first_row(tmp_path):
     with_queen(tmp_path, treasure_class("Root", ("r01", 1)), treasure_class("ROOT", ("r02", 1)))
     [fault] = faults(tmp_path)
-    assert (fault.code, fault.line, fault.notes[0].line) == ("d2-duplicate-name", 22, 21)
+    assert (fault.code, fault.line, fault.notes[0].line) == ("d2-duplicate-name", 25, 24)
     assert odds(tmp_path) == {"r01": 1}
 
 
@@ -203,8 +203,7 @@ def test_resurrected_columns(tmp_path):
     renamed("UniqueItems", {"enabled": "spawnable"})
     for monster in ("mudcrab", "wrecker"):
         edit(tmp_path, "MonStats", monster, TreasureClassDesecrated="Mob Deep")
-    [fault] = faults(tmp_path)
-    assert (fault.code, marked(fault)) == ("d2-unmodelled-column", "TreasureClassDesecrated")
+    assert faults(tmp_path) == []
     for asked in (("wrecker", "champion", "hell", "Salt Marsh"), ("queen", "quest", "nightmare")):
         new, old = (
             kill_of(Game.open(folders), *asked).odds(quality="unique")
@@ -214,9 +213,9 @@ def test_resurrected_columns(tmp_path):
 
 
 def test_odds_name_a_column_that_they_cannot_model(tmp_path):
-    edit(tmp_path, "TreasureClassEx", "Supplies", ConditionCalc="cond('Desecrated')")
+    edit(tmp_path, "TreasureClassEx", "Supplies", MoonPhase="3")
     said = cli("d2", "odds", "--sample", "--tables", tmp_path, "--monster", "queen").stderr
-    assert said.count("TreasureClassEx.ConditionCalc") == 1
+    assert said.count("TreasureClassEx.MoonPhase") == 1
 
 
 @pytest.mark.parametrize("name", ["TreasureClassEx.csv", "treasureclassex.txt.txt"])

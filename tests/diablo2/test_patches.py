@@ -125,10 +125,24 @@ def test_a_toml_class_gets_a_row_above_the_group_that_uses_it(mods):
 
 def test_a_disabled_class_loses_its_row(mods):
     patch(mods, "Drowned Queen Quest", "disable = true")
-    assert read("TreasureClassEx", exported(mods)) == read("TreasureClassEx")[:-1]
+    kept = [row for row in read("TreasureClassEx") if row["Treasure Class"] != "Drowned Queen Quest"]
+    assert read("TreasureClassEx", exported(mods)) == kept
+    [fault] = diagnostics(mods)
+    assert (fault.code, fault.mod, "MonStats" in fault.message) == ("d2-unknown-name", "tweak", True)
     assert {each["code"] for each in cli_json("d2", "check", "--mods", mods)["diagnostics"]} == {
         "d2-unknown-name"
     }
+
+
+def test_a_disabled_item_is_said_to_keep_its_row(mods):
+    write_mod(
+        mods,
+        "tweak",
+        '[[patch]]\nkind = "item"\nid = "coast:Mossback"\ndisable = true',
+        '[depends]\ncoast = "*"',
+    )
+    [fault] = diagnostics(mods)
+    assert (fault.code, fault.mod) == ("d2-cannot-export", "tweak")
 
 
 def test_a_patch_that_points_forward_is_blamed(mods):

@@ -53,15 +53,3 @@ def test_what_is_no_fault(tmp_path):
     changes = {0: {"prop1": "*ac%", "max2": 491}, 1: {"enabled": 0, "prop1": "x"}}
     edit_sample(tmp_path, "UniqueItems", change=changes)
     assert faults(over_sample(tmp_path)) == []
-
-
-def test_a_property_group_is_named_once_and_leaves_no_gap(tmp_path):
-    (tmp_path / "propertygroups.txt").write_text("code\t*Id\tPickMode\tProp1\nany-element\t0\t1\tstr\n")
-    cells = {"T1Code1": "any-element", "T1Code2": "str", "T1Min2": 77, "T1Max2": 77}
-    edit_sample(tmp_path, "Runes", change={0: cells, 1: cells})
-    game = over_sample(tmp_path)
-    [fault] = faults(game)
-    assert (fault.code, "PropertyGroups" in fault.message) == ("d2-unknown-property", True)
-    items = game.items
-    sword = items.insert(items.make("Reed Sword", sockets=2), [items.make("Dew"), items.make("Fog")])
-    assert ("strength", 77) in [(stat.stat, stat.value) for stat in sword.runeword_stats]

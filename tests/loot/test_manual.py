@@ -8,7 +8,7 @@ from kit import REPOSITORY
 from manual import run_examples
 
 
-@pytest.mark.parametrize("page", ["loot.md", "diablo2.md"])
+@pytest.mark.parametrize("page", ["loot.md", "diablo2.md", "diablo2-resurrected.md"])
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(REPOSITORY / "mods" / "barrow_loot", "mods/barrow_loot")

@@ -19,6 +19,7 @@ _CAUSES = {
     "d2-forward-reference": ("name",),
     "d2-drops-nothing": ("name",),
     "d2-stat-overflow": ("name",),
+    "d2-unknown-condition": ("text",),
     "d2-not-a-number": ("column", "text"),
     "d2-ignored-cells.option": ("option",),
     "d2-ignored-cells.long_row": ("cells", "columns"),

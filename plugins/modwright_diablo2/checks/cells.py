@@ -15,7 +15,10 @@ _BASE = (
     r"|gemapplytype|inv(width|height)|compactsave"
 )
 _AFFIX = rf"spawnable|rare|level|maxlevel|levelreq|classlevelreq|frequency|group|{_MODS}"
-_NAMED = r"enabled|spawnable|disabled|ladder|rarity|nolimit|lvl|lvl req|add func|a?(min|max)\d+[ab]?"
+_SEASONS = r"(first|last)ladderseason"
+_NAMED = (
+    rf"enabled|spawnable|disabled|ladder|rarity|nolimit|lvl|lvl req|add func|a?(min|max)\d+[ab]?|{_SEASONS}"
+)
 
 # The number columns that bear on drops, by table.
 _NUMBER_COLUMNS = {
@@ -25,28 +28,36 @@ _NUMBER_COLUMNS = {
     "ItemRatio": r"version|uber|class specific|(unique|set|rare|magic|hiquality|normal)(divisor|min)?",
     "ItemStatCost": r"valshift|save (bits|add|param bits)",
     "ItemTypes": r"magic|rare|normal|throwable|treasureclass|rarity|maxsock\w+|varinvgfx",
-    "Levels": r"monlvl\d?ex(\([nh]\))?",
+    "Levels": r"act|monlvl\d?ex(\([nh]\))?",
     "MagicPrefix": _AFFIX,
     "MagicSuffix": _AFFIX,
     "Misc": _BASE,
-    "MonStats": r"level(\([nh]\))?|boss|noratio|tcquestid",
+    "MonStats": r"level(\([nh]\))?|boss|noratio|tcquestid|cannot(desecrate|herald)",
     "Properties": r"(func|set|val)\d",
+    "PropertyGroups": r"pickmode|(modmin|modmax|chance)\d",
     "QualityItems": _MODS,
-    "Runes": r"complete|server|t1(min|max)\d",
+    "Runes": rf"complete|server|t1(min|max)\d|{_SEASONS}",
     "SetItems": _NAMED,
     "Sets": r"[pf](min|max)\d[ab]?",
-    "TreasureClassEx": r"group|level|picks|unique|set|rare|magic|nodrop|prob([1-9]|10)",
+    "TreasureClassEx": r"group|level|picks|unique|set|rare|magic|nodrop|prob([1-9]|10)"
+    rf"|questflagex|{_SEASONS}",
     "UniqueItems": _NAMED,
     "Weapons": _BASE,
 }
 
-# Columns that change drops in ways for which no rule is known, in whichever table they stand.
-_TERROR = re.compile(r"desecrated|herald")
-_CONDITIONS = re.compile(r"(drop)?conditioncalc|(first|last)ladderseason|noalwaysspawn|diablocloneweight")
+# Resurrected's columns about drops, with the tables in which their rule is known. Elsewhere it is not.
+_RESURRECTED_COLUMNS = {
+    "conditioncalc": ("TreasureClassEx",),
+    "dropconditioncalc": ("Armor", "Misc", "Weapons", "SetItems", "UniqueItems"),
+    "firstladderseason": ("Runes", "SetItems", "TreasureClassEx", "UniqueItems"),
+    "lastladderseason": ("Runes", "SetItems", "TreasureClassEx", "UniqueItems"),
+}
 
 # Every column of these two tables is about drops, so any that is not known here may change them.
+# `QuestFlag` is for Classic games, and `noAlwaysSpawn` for the Find Item skill.
 _KNOWN_COLUMNS = {
-    "TreasureClassEx": r"treasure class|item([1-9]|10)|sumitems|totalprob|dropchance|term|eol",
+    "TreasureClassEx": r"treasure class|item([1-9]|10)|sumitems|totalprob|dropchance|term|eol"
+    r"|questflag|noalwaysspawn",
     "ItemRatio": r"function|eol",
 }
 
@@ -71,25 +82,21 @@ def cell_faults(table: Table) -> Iterator[Finding]:
             yield messages.finding("d2-ignored-cells.long_row", row.place(), cells=cells, columns=width)
 
 
-def unmodelled_columns(table: Table, *, ordinary_kills: bool = False) -> Iterator[Finding]:
-    """One warning for each column that is in use and whose meaning is not modelled.
-
-    `ordinary_kills` leaves out the columns of terror zones, which no other kill reads.
-    """
-    known = _KNOWN_COLUMNS.get(table.name)
+def unmodelled_columns(table: Table) -> Iterator[Finding]:
+    """One warning for each column that is in use and whose meaning is not modelled."""
     for column in dict.fromkeys(table.header):
-        name = column.lower()
-        if not name or name.startswith("*"):
+        if not column or column.startswith("*") or not _is_unmodelled(table.name, column.lower()):
             continue
-        if _TERROR.search(name):
-            variant = None if ordinary_kills else "d2-unmodelled-column.terror"
-        elif _CONDITIONS.fullmatch(name) or (
-            known and not re.fullmatch(f"{known}|{_NUMBER_COLUMNS[table.name]}", name)
-        ):
-            variant = "d2-unmodelled-column"
-        else:
-            continue
-        rows = [row for row in table if row.text(column).strip() not in ("", "0")]
-        if variant and rows:
+        if rows := [row for row in table if row.text(column).strip() not in ("", "0")]:
             place = table.place(column)
-            yield messages.finding(variant, place, column=column, count=len(rows), line=rows[0].line)
+            yield messages.finding(
+                "d2-unmodelled-column", place, column=column, count=len(rows), line=rows[0].line
+            )
+
+
+def _is_unmodelled(table: str, column: str) -> bool:
+    if column in _RESURRECTED_COLUMNS:
+        return table not in _RESURRECTED_COLUMNS[column]
+    return table in _KNOWN_COLUMNS and not re.fullmatch(
+        f"{_KNOWN_COLUMNS[table]}|{_NUMBER_COLUMNS[table]}", column
+    )

@@ -8,6 +8,7 @@ from ..items.checks import check_items, check_names
 from ..world import KILL_TABLES, World
 from .causes import by_cause
 from .cells import cell_faults, unmodelled_columns
+from .conditions import condition_faults
 from .drops import class_table_faults, reach_faults
 from .names import duplicate_names, unknown_names
 
@@ -29,7 +30,15 @@ def check_world(world: World) -> list[Finding]:
             )
 
     for name in tables:
-        run(lambda name: [*cell_faults(tables[name]), *unmodelled_columns(tables[name])], name)
+        run(
+            lambda name: [
+                *cell_faults(tables[name]),
+                *unmodelled_columns(tables[name]),
+                *condition_faults(tables[name]),
+            ],
+            name,
+        )
+    run(_zone_faults, world)
     try:
         tables.require(*KILL_TABLES)
     except Refusal as refusal:
@@ -37,6 +46,12 @@ def check_world(world: World) -> list[Finding]:
     for check in (class_table_faults, reach_faults, duplicate_names, unknown_names, check_items, check_names):
         run(check, world)
     return by_cause(findings)
+
+
+def _zone_faults(world: World) -> list[Finding]:
+    """Reading the file raises what is wrong with it."""
+    world.zones  # noqa: B018
+    return []
 
 
 def _same(first: Finding, second: Finding) -> bool:

@@ -6,7 +6,7 @@ from modwright import Finding, Note
 
 from ..bases import BASE_TABLES
 from ..classes import NAME_COLUMN
-from ..spawns import listed
+from ..spawns import list_columns
 from ..table import Row
 from ..wording import messages
 from ..world import World
@@ -58,10 +58,8 @@ def unknown_names(world: World) -> Iterator[Finding]:
     yield from _unknown("base", base_cells, [base.code for base in world.bases], codes=True)
     yield from _unknown("class", class_cells(world), world.classes.names)
     monster_cells = cells(["SuperUniques"], "Class") + cells(["MonStats"], "minion1", "minion2", "spawn")
-    for area in tables.optional("Levels"):
-        monster_cells += [
-            (area, column) for each in ("mon", "nmon", "umon") for column, _ in listed(area, each)
-        ]
+    for prefix in ("mon", "nmon", "umon"):
+        monster_cells += cells(["Levels"], *list_columns(tables.optional("Levels"), prefix))
     yield from _unknown("monster", monster_cells, [row.text("Id") for row in tables["MonStats"]])
     if "Sets" in tables:
         yield from _unknown("set", cells(["SetItems"], "set"), [row.text("index") for row in tables["Sets"]])

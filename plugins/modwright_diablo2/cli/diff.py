@@ -8,8 +8,8 @@ from modwright.cli import format_option, print_table, progress, say
 
 from ..diff import Diff, Scope
 from ..game import DIFF_QUALITIES
-from ..monsters import SOURCE_KEYS
-from ..wording import messages
+from ..source import SOURCE_KEYS
+from ..wording import messages, some_of
 from .options import (
     QUALITY,
     GameRequest,
@@ -22,7 +22,7 @@ from .options import (
     top_option,
 )
 from .sides import open_sides
-from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, some_of, warn_of_faults, who
+from .views import TEXT_ROWS, WHO, assumed, columns, note_shown, one_in, print_records, warn_of_faults, who
 
 _FEW_MONSTERS = 8
 _KEYS = (
@@ -70,10 +70,11 @@ def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format
     warn_of_faults(after)
     with progress(messages.text("comparing"), 1000) as advance:
         found = Diff(before, after, Scope(**scope), advance)
+    assumed(found.assumptions)
     if output_format == "text":
         _print_diff(found, top or TEXT_ROWS)
     else:
-        about = vars(scope["killer"]) | found.as_dict(top)
+        about = vars(scope["killer"]) | after.about() | found.as_dict(top)
         print_records(about["rows"], output_format, about, _KEYS)
         note_shown(len(about["rows"]), found.total)
     if unplaced := list(dict.fromkeys(source.monster for source in found.sources if source.uncertain)):

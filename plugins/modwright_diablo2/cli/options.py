@@ -11,18 +11,28 @@ import click
 from modwright import Content, LoadError, Refusal
 from modwright.cli import LoadRequest, language, load_options, say
 
+from ..chests import CHEST
 from ..game import SAMPLES, Game
-from ..kill import MAX_PLAYERS, QUALITIES, Killer
-from ..monsters import DIFFICULTIES, KINDS
+from ..kill import QUALITIES
+from ..seasons import Season
+from ..source import CHEST_KINDS, DIFFICULTIES, KINDS, MAX_LEVEL, MAX_PLAYERS, Killer
 from ..strings import Strings
 from ..wording import messages
-from .views import warn_of_faults
+from .views import assumed, warn_of_faults
 
 Command = Callable[..., None]
 
 DIFFICULTY = click.Choice(DIFFICULTIES, case_sensitive=False)
 KIND = click.Choice([*KINDS, "boss"], case_sensitive=False)
 QUALITY = click.Choice(QUALITIES, case_sensitive=False)
+MAGIC_FIND = click.IntRange(-1000, 100_000)
+
+terror_option = click.option(
+    "--terror",
+    type=click.IntRange(1, MAX_LEVEL),
+    metavar="LEVEL",
+    help="In a terror zone, for a character of this level.",
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,7 @@ class GameRequest:
     strings: tuple[str, ...]
     mods: LoadRequest
     homes: Mapping[str, str] = field(default_factory=dict)
+    season: Season = field(default_factory=Season)
 
     def content(self) -> Content | None:
         if not self.mods.mods and not isinstance(self.mods.base, str):
@@ -47,11 +58,16 @@ class GameRequest:
             raise
 
     def game(self, content: Content | None) -> Game:
+        ladder, season = self.season.is_ladder, self.season.number
         if content:
-            return Game.from_mods(content, strings=self.strings, homes=self.homes)
+            return Game.from_mods(
+                content, strings=self.strings, homes=self.homes, ladder=ladder, season=season
+            )
         if not self.tables:
             raise click.UsageError(messages.text("no_tables").render(language()))
-        return Game.open(self.tables, strings=self.strings, lang=language(), homes=self.homes)
+        return Game.open(
+            self.tables, strings=self.strings, lang=language(), homes=self.homes, ladder=ladder, season=season
+        )
 
     def open(self) -> Game:
         return self.game(self.content())
@@ -70,10 +86,22 @@ def request_options(command: Command) -> Command:
     @click.option(
         "--strings", multiple=True, metavar="DIR", help="A folder of .tbl or .json names. Repeatable."
     )
+    @click.option(
+        "--season", type=click.IntRange(1), metavar="N", help="The ladder season.  [default: the latest]"
+    )
+    @click.option(
+        "--ladder/--no-ladder", default=True, help="Whether it is a ladder game.  [default: ladder]"
+    )
     @load_options
     @functools.wraps(command)
     def with_request(
-        tables: tuple[str, ...], sample: bool, strings: tuple[str, ...], request: LoadRequest, **others: Any
+        tables: tuple[str, ...],
+        sample: bool,
+        strings: tuple[str, ...],
+        season: int | None,
+        ladder: bool,
+        request: LoadRequest,
+        **others: Any,
     ) -> None:
         for folder in strings:
             if not Path(folder).is_dir():
@@ -81,7 +109,8 @@ def request_options(command: Command) -> Command:
             if not Strings([folder], language()):
                 raise Refusal(messages.text("empty_strings", path=folder))
         folders = (str(SAMPLES), *tables) if sample else tables
-        command(wanted=GameRequest(folders, strings, request, others.pop("homes", {})), **others)
+        wanted = GameRequest(folders, strings, request, others.pop("homes", {}), Season(ladder, season))
+        command(wanted=wanted, **others)
 
     return with_request
 
@@ -98,15 +127,22 @@ def game_options(command: Command) -> Command:
 
 
 def killer_options(command: Command) -> Command:
-    """Add `--players`, `--party` and `--mf`, passed together as `killer`."""
+    """Add the flags that say who makes the kill, passed together as `killer`."""
     count = click.IntRange(1, MAX_PLAYERS)
 
     @click.option("--players", type=count, help="Players in the game, or /players.  [default: the party]")
     @click.option("--party", type=count, default=1, help="Party members in the area, the killer included.")
-    @click.option("--mf", type=click.IntRange(-1000, 100_000), default=0, help="Magic find, in percent.")
+    @click.option("--mf", type=MAGIC_FIND, default=0, help="Magic find, in percent.")
+    @terror_option
+    @click.option("--herald-tier", type=click.IntRange(1), default=1, help="The tier of a Herald.")
     @functools.wraps(command)
-    def with_killer(players: int | None, party: int, mf: int, **others: Any) -> None:
-        command(killer=Killer(players=players or party, party=party, magic_find=mf), **others)
+    def with_killer(
+        players: int | None, party: int, mf: int, terror: int | None, herald_tier: int, **others: Any
+    ) -> None:
+        killer = Killer(
+            players=players or party, party=party, magic_find=mf, terror_level=terror, herald_tier=herald_tier
+        )
+        command(killer=killer, **others)
 
     return with_killer
 
@@ -115,7 +151,9 @@ def kill_options(command: Command) -> Command:
     """Add the flags of the tables and those that describe one kill, and pass the `kill`."""
 
     @game_options
-    @click.option("--monster", required=True, metavar="ID", help="A MonStats Id, a superunique, or a name.")
+    @click.option(
+        "--monster", metavar="ID", help="A MonStats Id, a superunique, or a name. A chest needs none."
+    )
     @click.option(
         "--kind",
         type=KIND,
@@ -129,15 +167,19 @@ def kill_options(command: Command) -> Command:
     @functools.wraps(command)
     def with_kill(
         game: Game,
-        monster: str,
+        monster: str | None,
         kind: str | None,
         difficulty: str,
         area: str | None,
         killer: Killer,
         **others: Any,
     ) -> None:
+        if not monster and kind not in CHEST_KINDS:
+            raise click.UsageError(messages.text("needs_monster").render(language()))
         warn_of_faults(game._world)
-        command(kill=game.kill(monster, kind=kind, difficulty=difficulty, area=area, killer=killer), **others)
+        kill = game.kill(monster or CHEST, kind=kind, difficulty=difficulty, area=area, killer=killer)
+        assumed(kill.assumptions())
+        command(kill=kill, **others)
 
     return with_kill
 

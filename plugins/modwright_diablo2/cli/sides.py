@@ -49,7 +49,7 @@ def _is_mod(path: str) -> bool:
 def _common(wanted: GameRequest, folders: dict[str, Tables]) -> World:
     """What --tables and --mods give, for these folders to lie over."""
     if not (content := wanted.content()):
-        return World(Tables.open(wanted.tables), wanted.strings, language(), wanted.homes)
+        return World(Tables.open(wanted.tables), wanted.strings, language(), wanted.homes, wanted.season)
     world = wanted.game(content)._world
     is_patched = world.upgrades or world.tables.optional(_CLASSES).rows_patched
     for path, tables in folders.items():

@@ -10,11 +10,10 @@ from modwright_odds import OddsRow
 from ..game import Game
 from ..homes import UNUSED
 from ..item_names import find_item
-from ..kill import Killer
-from ..monsters import DIFFICULTIES, SOURCE_KEYS
+from ..source import DIFFICULTIES, SOURCE_KEYS, Killer
 from ..where import Search
 from ..where import where as search_sources
-from ..wording import messages
+from ..wording import messages, some_of
 from .options import (
     KIND,
     difficulty_option,
@@ -23,9 +22,21 @@ from .options import (
     killer_options,
     monster_option,
     quality_options,
+    terror_option,
     top_option,
 )
-from .views import TEXT_ROWS, WHO, columns, note_shown, one_in, print_records, some_of, warn_of_faults, who
+from .views import (
+    TEXT_ROWS,
+    WHO,
+    assumed,
+    columns,
+    how,
+    note_shown,
+    one_in,
+    print_records,
+    warn_of_faults,
+    who,
+)
 
 _WHERE_KEYS = ("item", "name", "base", *SOURCE_KEYS, "chance", "expected")
 _kind_option = click.option("--kind", "kinds", type=KIND, multiple=True, help="Only this kind. Repeatable.")
@@ -76,10 +87,11 @@ def where(
         world, Search(item, quality, killer, difficulties, kinds, monster, before_fallback)
     )
     rows = found.rows
+    about = {**vars(killer), **world.about(), "assumptions": assumed(found.assumptions)}
     shown = rows[: top or (TEXT_ROWS if output_format == "text" else None)]
     if output_format != "text":
         counted = {"quality": quality, "before_fallback": before_fallback}
-        about = {**vars(killer), **counted, "total": len(rows), "left_out": list(found.left_out)}
+        about |= {**counted, "total": len(rows), "left_out": list(found.left_out)}
         print_records([row.as_dict() for row in shown], output_format, about, _WHERE_KEYS)
     elif not rows:
         is_narrowed = monster or kinds or set(difficulties) != set(DIFFICULTIES)
@@ -90,7 +102,7 @@ def where(
             )
         )
     else:
-        say(messages.text("where_heading", name=rows[0].name, **vars(killer)), bold=True)
+        say(messages.text("where_heading", name=rows[0].name, how=how(about)), bold=True)
         table = (
             [*source, one_in(row.chance), *(f"{row.kills_for(confidence):,}" for confidence in (0.5, 0.9))]
             for row, source in zip(shown, who([row.extra for row in shown]), strict=True)
@@ -108,9 +120,15 @@ def where(
 @game_options
 @difficulty_option
 @_kind_option
+@terror_option
 @format_option("text", "json", "csv")
 def monsters(
-    game: Game, text: str, difficulties: Sequence[str], kinds: Sequence[str], output_format: str
+    game: Game,
+    text: str,
+    difficulties: Sequence[str],
+    kinds: Sequence[str],
+    terror: int | None,
+    output_format: str,
 ) -> None:
     """List who can be killed where, with the level and the treasure class of each.
 
@@ -120,7 +138,7 @@ def monsters(
     def has_text(value: object) -> bool:
         return isinstance(value, str) and text.casefold() in value.casefold()
 
-    every = game.sources(difficulties=difficulties, kinds=kinds)
+    every = game.sources(difficulties=difficulties, kinds=kinds, killer=Killer(terror_level=terror))
     found = [source for source in every if any(map(has_text, source.values()))]
     homeless = list(filter(has_text, game.left_out(difficulties=difficulties, kinds=kinds)))
     if output_format == "text":

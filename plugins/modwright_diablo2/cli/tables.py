@@ -1,9 +1,20 @@
 """The commands about the tables themselves."""
 
+from dataclasses import replace
+
 import click
 
 from modwright import Content, Diagnostic, LoadError, Refusal
-from modwright.cli import force_option, format_option, language, print_diagnostics, print_json, say
+from modwright.cli import (
+    force_option,
+    format_option,
+    language,
+    print_diagnostics,
+    print_json,
+    say,
+    strict_options,
+    untrusted,
+)
 from modwright.files import diagnose
 
 from ..game import Game
@@ -14,14 +25,14 @@ from .views import warn_of_faults
 
 @click.command(context_settings={"allow_extra_args": True})
 @request_options
-@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@strict_options
 @format_option("text", "json")
-def check(wanted: GameRequest, strict: bool, output_format: str) -> None:
+def check(wanted: GameRequest, strict: bool, trust_allow: bool, output_format: str) -> None:
     """Report the tables' faults. One that the game tolerates is a warning."""
     # The other `check` commands take paths, so people try one here.
     if click.get_current_context().args:
         raise click.UsageError(messages.text("no_tables").render(language()))
-    diagnostics, tables = _diagnose(wanted)
+    diagnostics, tables = _diagnose(wanted, trust_allow)
     ok = print_diagnostics(diagnostics, output_format, strict=strict)
     if output_format == "text":
         errors = sum(each.severity == "error" for each in diagnostics)
@@ -30,7 +41,7 @@ def check(wanted: GameRequest, strict: bool, output_format: str) -> None:
     raise click.exceptions.Exit(0 if ok else 1)
 
 
-def _diagnose(wanted: GameRequest) -> tuple[list[Diagnostic], int]:
+def _diagnose(wanted: GameRequest, trust_allow: bool) -> tuple[list[Diagnostic], int]:
     try:
         content = wanted.content()
         game = wanted.game(content)
@@ -43,17 +54,21 @@ def _diagnose(wanted: GameRequest) -> tuple[list[Diagnostic], int]:
         # The load has already reported some faults, and their mods may have allowed them.
         said = {(each.code, each.file, each.line) for each in (*content.diagnostics, *content.allowed)}
         fresh = [
-            each
-            for each in found
-            if (each.code, each.file, each.line) not in said and not _is_allowed(each, content)
+            _with_reason(each, content) for each in found if (each.code, each.file, each.line) not in said
         ]
-        found = [*content.diagnostics, *fresh]
+        allowed = [*content.allowed, *(each for each in fresh if each.allowed)]
+        found = [*content.diagnostics, *(each for each in fresh if not each.allowed)]
+        if not trust_allow:
+            found += untrusted(allowed)
     return found, len(list(game._world.tables))
 
 
-def _is_allowed(diagnostic: Diagnostic, content: Content) -> bool:
+def _with_reason(diagnostic: Diagnostic, content: Content) -> Diagnostic:
+    """A warning gets the reason for which its mod allows it, if there is one."""
     mod = content.mods.get(diagnostic.mod or "")
-    return diagnostic.severity == "warning" and bool(mod and mod.manifest.allow.get(diagnostic.code))
+    if mod is None or diagnostic.severity != "warning":
+        return diagnostic
+    return replace(diagnostic, allowed=mod.manifest.allow.get(diagnostic.code))
 
 
 @click.command()

@@ -9,18 +9,18 @@ from modwright.cli import language, print_csv, print_json, say
 from modwright.files import diagnose
 
 from ..checks.causes import by_cause
-from ..checks.cells import cell_faults, unmodelled_columns
+from ..checks.cells import cell_faults
 from ..checks.drops import class_table_faults
 from ..kill import Kill
+from ..source import CHEST_KINDS
 from ..wording import messages
-from ..world import CLASS_TABLES, World
+from ..world import World
 
 TEXT_ROWS = 30
 WHO = ("monster", "kind", "difficulty", "area", "level")
 """The columns that `who` fills."""
 
 _MOST_WARNINGS = 3
-_MOST_NAMES = 5
 
 
 def word(kind_or_difficulty: object) -> Text:
@@ -47,23 +47,23 @@ def who(sources: Sequence[Mapping[str, Any]]) -> list[list[object]]:
         has_namesake = each["area"] and len(ids[each["monster_name"], each["area"]]) > 1
         return f"{each['monster_name']} [{each['monster']}]" if has_namesake else each["monster_name"]
 
+    def kind(each: Mapping[str, Any]) -> Text:
+        """Among terrorized kills, those that cannot be are marked."""
+        if any_terrorized and not each["terrorized"] and each["kind"] not in CHEST_KINDS:
+            return messages.text("not_terrorized", kind=word(each["kind"]))
+        return word(each["kind"])
+
+    any_terrorized = any(each["terrorized"] for each in sources)
     return [
         [
             name(each),
-            word(each["kind"]),
+            kind(each),
             word(each["difficulty"]),
             each["area_name"] or f"[{each['monster']}]",
             each["monster_level"],
         ]
         for each in sources
     ]
-
-
-def some_of(names: Sequence[str]) -> object:
-    """The first few names and a count of the rest, as a message's value."""
-    if len(names) <= _MOST_NAMES:
-        return list(names)
-    return messages.text("names_and_more", names=list(names[:_MOST_NAMES]), count=len(names) - _MOST_NAMES)
 
 
 def note_shown(shown: int, total: int) -> None:
@@ -73,10 +73,24 @@ def note_shown(shown: int, total: int) -> None:
 
 def heading(kill: Kill) -> Text:
     """One line that says what was killed, and how."""
-    about = kill.about()
-    words = {key: word(about[key]) for key in ("kind", "difficulty")}
+    return source_line(kill.about())
+
+
+def source_line(about: Mapping[str, Any]) -> Text:
+    kind = word(about["kind"])
+    if about["kind"] == "herald":
+        kind = messages.text("herald_of_tier", tier=about["herald_tier"])
     area = messages.text("in_area", area=about["area_name"]) if about["area_name"] else ""
-    return messages.text("heading", **about | words | {"area": area})
+    words = {"kind": kind, "difficulty": word(about["difficulty"]), "area": area}
+    return messages.text("heading", **{**about, **words}, how=how(about))
+
+
+def how(about: Mapping[str, Any]) -> Text:
+    """Who is playing, and in what kind of game. What is left at its default goes unsaid, magic find aside."""
+    terror = messages.text("how_terror", level=about["terror_level"]) if about["terror_level"] else ""
+    ladder = "" if about["ladder"] else messages.text("how_non_ladder")
+    season = messages.text("how_season", number=about["season"]) if about["season"] else ""
+    return messages.text("how", **{**about, "terror": terror, "ladder": ladder, "season": season})
 
 
 def print_records(
@@ -99,10 +113,10 @@ def warn_of_faults(world: World) -> None:
         say(str(diagnostic), err=True, fg="yellow")
     if len(findings) > _MOST_WARNINGS:
         say(messages.text("more_faults", count=len(findings) - _MOST_WARNINGS), err=True, fg="yellow")
-    unmodelled = [
-        f"{name}.{(finding.message.values or {})['column']}"
-        for name in (*CLASS_TABLES, "ItemRatio")
-        for finding in unmodelled_columns(tables[name], ordinary_kills=True)
-    ]
-    if unmodelled:
-        say(messages.text("unmodelled", names=unmodelled), err=True, fg="yellow")
+
+
+def assumed(assumptions: Sequence[Text]) -> list[str]:
+    """Say on stderr what the figures take for granted, and give the same sentences for JSON."""
+    for text in assumptions:
+        say(messages.text("assumed", text=text), err=True, fg="yellow")
+    return [text.render(language()) for text in assumptions]

@@ -13,7 +13,9 @@ from ..wording import messages
 from ..world import World
 from . import mods
 from .draft import Draft
+from .groups import members
 from .mods import Columns, Mod, ModColumns
+from .outcomes import can_be_named_when_off
 from .properties import FUNCTIONS, FUNCTIONS_WITHOUT_STAT, slots
 from .sockets import runes_of
 from .traits import socket_limit
@@ -66,7 +68,9 @@ def _is_in_play(world: World, row: Row, switch: str | None) -> bool:
     if row.flag("disabled"):
         return False
     return (
-        switch is None or row.flag(switch) or (row.table.has("spawnable") and row in world.classes.requested)
+        switch is None
+        or row.flag(switch)
+        or (can_be_named_when_off(row.table) and row in world.classes.requested)
     )
 
 
@@ -110,9 +114,7 @@ class _ModCheck:
             code = row.text(slot[0])
             prop = self._properties.find(code)
             if prop is None and (group := self._properties.group(code)):
-                if group not in self._checked:
-                    self._checked.add(group)
-                    yield messages.finding("d2-unknown-property.group", row.place(slot[0]), name=code)
+                yield from self._of_group(group, saved=saved)
             elif prop is None:
                 gap = gap or slot[0]
                 # A leading star is the custom for switching a property off.
@@ -129,6 +131,19 @@ class _ModCheck:
             else:
                 yield from self._of_property(prop)
                 yield from self._of_mod(row, slot, prop, saved=saved)
+
+    def _of_group(self, group: Row, *, saved: bool) -> Iterator[Finding]:
+        if group in self._checked:
+            return
+        self._checked.add(group)
+        for member in members(group):
+            code = group.text(member.code)
+            inner = None if self._properties.find(code) else self._properties.group(code)
+            if inner and inner.index >= group.index:
+                yield messages.finding("d2-unknown-property.later_group", group.place(member.code), name=code)
+            else:
+                slot = member.code, member.most_param, member.least, member.most
+                yield from self.of_list(group, ModColumns((slot,)), saved=saved)
 
     def _of_property(self, prop: Row) -> Iterator[Finding]:
         if prop in self._checked:

@@ -87,7 +87,7 @@ class Generator:
 
     def _choose_row(self, draft: Draft, drop: Drop) -> Row | None:
         candidates = self._outcomes.candidates(
-            draft.base, draft.level, draft.quality, drop.monster, drop.requested
+            draft.base, draft.level, draft.quality, drop.monster, drop.requested, drop.barred
         )
         if drop.insist or any(row is drop.requested for row, _ in candidates):
             return drop.requested

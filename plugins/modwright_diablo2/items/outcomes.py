@@ -3,15 +3,17 @@
 The generator draws from these lists and exact odds count them, so the two cannot disagree.
 """
 
+from collections.abc import Container
 from functools import cached_property
 from typing import NamedTuple
 
 from ..bases import Base
-from ..table import Row
+from ..seasons import Season
+from ..table import Row, Table
 from ..tables import Tables
 from .affixes import Affixes
 from .quality import Quality
-from .traits import is_gear, is_ladder_only
+from .traits import is_gear
 
 FALL_BACK = {
     Quality.UNIQUE: Quality.RARE,
@@ -40,7 +42,7 @@ _SUPERIOR_COLUMNS = {
 _ROWS_WITHOUT_DURABILITY = 4
 
 
-class _Candidate(NamedTuple):
+class Candidate(NamedTuple):
     row: Row
     weight: int
     level: int
@@ -49,12 +51,20 @@ class _Candidate(NamedTuple):
     """Whether it is drawn at random. If not, a class can still name it."""
 
 
+def can_be_named_when_off(table: Table) -> bool:
+    """Whether a row that is not `spawnable`, or not `enabled`, still drops where a class names it.
+
+    Resurrected changed this when it brought seasons, and renamed the column later.
+    """
+    return table.has("spawnable") or (table.has("enabled") and table.has("firstLadderSeason"))
+
+
 class Outcomes:
     """Where a table of affixes or names is absent, odds take it that the table would serve every item."""
 
-    def __init__(self, tables: Tables, *, ladder: bool = True) -> None:
+    def __init__(self, tables: Tables, season: Season) -> None:
         self._tables = tables
-        self._ladder = ladder
+        self._season = season
         self._names: dict[tuple[str, frozenset[str]], list[Row]] = {}
         self._nameable: dict[frozenset[str], bool] = {}
 
@@ -65,20 +75,25 @@ class Outcomes:
         quality: Quality,
         monster: int | None = None,
         requested: Row | None = None,
+        barred: Container[Row] = (),
     ) -> list[tuple[Row, int]]:
         """The UniqueItems or SetItems rows that a drop of MonStats row `monster` may be, with weights.
 
-        A `requested` row that can drop is the only one.
+        A `requested` row that can drop is the only one. Conditions keep the `barred` rows out of the draw.
         """
         drawn = []
-        for each in (self._uniques if quality is Quality.UNIQUE else self._set_items).get(base.code, ()):
+        for each in self.rows_of(base, quality):
             if each.level > ilvl or (each.cows_only and monster != COW):
                 continue
             if each.row is requested:
                 return [(each.row, 1)]
-            if each.spawnable:
+            if each.spawnable and each.row not in barred:
                 drawn.append((each.row, each.weight))
         return drawn
+
+    def rows_of(self, base: Base, quality: Quality) -> list[Candidate]:
+        """The uniques or set items of a base that are in the game at all."""
+        return (self._uniques if quality is Quality.UNIQUE else self._set_items).get(base.code, [])
 
     def once_a_game(self, base: Base, unique: Row) -> bool:
         return not unique.flag("nolimit") and not base.row.flag("quest")
@@ -153,25 +168,25 @@ class Outcomes:
         )
 
     @cached_property
-    def _uniques(self) -> dict[str, list[_Candidate]]:
+    def _uniques(self) -> dict[str, list[Candidate]]:
         return self._by_base("UniqueItems", "code")
 
     @cached_property
-    def _set_items(self) -> dict[str, list[_Candidate]]:
+    def _set_items(self) -> dict[str, list[Candidate]]:
         return self._by_base("SetItems", "item")
 
-    def _by_base(self, name: str, column: str) -> dict[str, list[_Candidate]]:
+    def _by_base(self, name: str, column: str) -> dict[str, list[Candidate]]:
         table = self._tables.optional(name)
-        # Resurrected split `enabled` into `spawnable` and `disabled`.
-        has_spawnable = table.has("spawnable")
+        has_spawnable = can_be_named_when_off(table)
         needs_enabled = name == "UniqueItems" and not has_spawnable
-        grouped: dict[str, list[_Candidate]] = {}
+        switch = "spawnable" if table.has("spawnable") else "enabled"
+        grouped: dict[str, list[Candidate]] = {}
         for row in table:
             if row.flag("disabled") or (needs_enabled and not row.flag("enabled")):
                 continue
-            if self._ladder or not is_ladder_only(row, "ladder"):
-                weight, spawnable = max(row.number("rarity"), 1), not has_spawnable or row.flag("spawnable")
-                candidate = _Candidate(row, weight, row.number("lvl"), self._is_cow_set(row), spawnable)
+            if self._season.allows(row):
+                weight, spawnable = max(row.number("rarity"), 1), not has_spawnable or row.flag(switch)
+                candidate = Candidate(row, weight, row.number("lvl"), self._is_cow_set(row), spawnable)
                 grouped.setdefault(row.code(column), []).append(candidate)
         return grouped
 

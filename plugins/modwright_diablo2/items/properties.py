@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
+
+from modwright_loot import Stream
 
 from ..table import Row, divide
 from ..tables import Tables
 from .draft import Draft, full_durability
+from .groups import draw
 from .mods import Mod, ModColumns
 from .quality import Quality
 from .stats import DAMAGE_KINDS, Known, StatList
@@ -16,6 +20,8 @@ from .traits import socket_limit
 FUNCTIONS = frozenset({*range(1, 25), 36})
 FUNCTIONS_WITHOUT_STAT = frozenset({5, 6, 7, 14, 20, 23})
 
+_MOST_NESTED = 6
+_MOST_DRAWN = 512
 _LEADING_NUMBER = re.compile(r"-?[0-9]{1,10}|-")
 _NAMED_PARAMETERS = (("Skills", "skill"), ("MonType", "type"), ("States", "state"))
 
@@ -36,7 +42,7 @@ class Properties:
         return self._tables["Properties"].find("code", code)
 
     def group(self, code: str) -> Row | None:
-        """Resurrected lets a row of PropertyGroups stand for a property. Its draw is not modelled."""
+        """Resurrected lets a row of PropertyGroups stand for a property."""
         return self._tables.optional("PropertyGroups").find("code", code)
 
     def parameter(self, cell: str) -> int | None:
@@ -48,16 +54,36 @@ class Properties:
                 return row.index
         return None if cell.strip() else 0
 
-    def mods(self, row: Row, columns: ModColumns) -> Iterator[Mod]:
+    def mods(self, row: Row, columns: ModColumns, stream: Stream) -> Iterator[Mod]:
+        """A property group makes its draws on the stream when its turn comes."""
         for code, param, least, most in columns.slots:
             if prop := self.find(row.text(code)):
                 yield Mod(prop, self.parameter(row.text(param)) or 0, row.number(least), row.number(most))
-            elif columns.ends_at_gap and not self.group(row.text(code)):
+            elif group := self.group(row.text(code)):
+                yield from islice(
+                    self._drawn(group, row.number(least), row.number(most), stream), _MOST_DRAWN
+                )
+            elif columns.ends_at_gap:
                 return
+
+    def _drawn(self, group: Row, least: int, most: int, stream: Stream, depth: int = 1) -> Iterator[Mod]:
+        for member in draw(group, least, most, stream):
+            code = group.text(member.code)
+            bounds = group.number(member.least), group.number(member.most)
+            inner = self.group(code)
+            if prop := self.find(code):
+                params = (
+                    self.parameter(group.text(each)) or 0 for each in (member.least_param, member.most_param)
+                )
+                first, last = params
+                yield Mod(prop, stream.between(first, max(first, last)), *bounds)
+            # Only a group above this one can be named, so there is no cycle.
+            elif inner and inner.index < group.index and depth < _MOST_NESTED:
+                yield from self._drawn(inner, *bounds, stream, depth + 1)
 
     def apply(self, row: Row, columns: ModColumns, draft: Draft, into: StatList | None = None) -> StatList:
         """Roll a row's mods on the draft's stream, into its own stats unless another list is given."""
-        return self.roll(self.mods(row, columns), draft, draft.stats if into is None else into)
+        return self.roll(self.mods(row, columns, draft.stream), draft, draft.stats if into is None else into)
 
     def roll(self, mods: Iterable[Mod], draft: Draft, into: StatList) -> StatList:
         for mod in mods:

@@ -45,7 +45,7 @@ Rung = tuple[Quality, int]
 """A quality and its `c`. The try succeeds if `c` is 0, without a roll, or if `roll(c) < 128`."""
 
 # In the order tried, which is not ItemRatio's column order. The number sets how fast magic find fades.
-_FINDABLE = (
+FINDABLE = (
     (Quality.UNIQUE, "Unique", 250),
     (Quality.SET, "Set", 500),
     (Quality.RARE, "Rare", 600),
@@ -54,10 +54,23 @@ _FINDABLE = (
 _PLAIN = ((Quality.SUPERIOR, "HiQuality"), (Quality.NORMAL, "Normal"))
 
 
-class _Kind(NamedTuple):
+class Ratio(NamedTuple):
+    """One quality's cells in a row of ItemRatio."""
+
+    value: int
+    divisor: int
+    least: int
+
+    def sides(self, lead: int) -> int:
+        """Before magic find and factors. `lead` is the item's level less its base's."""
+        return (self.value - (divide(lead, self.divisor) if self.divisor else 0)) * 128
+
+
+class Kind(NamedTuple):
     """All that the ladder asks of a base, its level aside."""
 
-    ratio: Row
+    ratios: tuple[Ratio, ...]
+    """In the order tried."""
     may_be_rare: bool
     always_magic: bool
 
@@ -68,49 +81,59 @@ class Ladder:
     def __init__(self, tables: Tables) -> None:
         rows = sorted(tables["ItemRatio"], key=lambda row: row.number("Version"))
         self._ratios = {
-            (row.flag("Uber"), row.flag("Class Specific")): row for row in rows if row.text("Unique").strip()
+            (row.flag("Uber"), row.flag("Class Specific")): _ratios_of(row)
+            for row in rows
+            if row.text("Unique").strip()
         }
-        # A diff asks some hundred thousand times, about few kinds of base.
-        self._kind = lru_cache(None)(self._kind_of)
+        # A diff of rares asks some hundred thousand times, about few kinds of base.
+        self.kind = lru_cache(None)(self._kind_of)
         self._rungs = lru_cache(1 << 15)(_rungs)
 
     def rungs(
         self, base: Base, ilvl: int, mf: int = 0, factors: tuple[int, ...] = (0, 0, 0, 0)
     ) -> tuple[Rung, ...]:
         """The tries in order; the last always succeeds. `factors` are for unique, set, rare and magic."""
-        kind = self._kind(base)
+        kind = self.kind(base)
         return (
             ((kind, 0),) if isinstance(kind, Quality) else self._rungs(kind, ilvl - base.level, mf, factors)
         )
 
-    def _kind_of(self, base: Base) -> _Kind | Quality:
+    def _kind_of(self, base: Base) -> Kind | Quality:
         ratio = self._ratios.get((_is_uber(base), bool(base.type_row.code("Class"))))
         if (fixed := fixed_quality(base)) or ratio is None:
             return fixed or Quality.NORMAL
-        return _Kind(ratio, base.type_row.flag("Rare"), base.type_row.flag("Magic"))
+        return Kind(ratio, base.type_row.flag("Rare"), base.type_row.flag("Magic"))
 
 
-def _rungs(kind: _Kind, lead: int, mf: int, factors: tuple[int, ...]) -> tuple[Rung, ...]:
+def effective_magic_find(mf: int, fade: int | None) -> int:
+    return mf if fade is None or mf <= 10 else mf * fade // (mf + fade)
+
+
+def _rungs(kind: Kind, lead: int, mf: int, factors: tuple[int, ...]) -> tuple[Rung, ...]:
     tries: list[Rung] = []
-    for (quality, column, fade), factor in zip(_FINDABLE if mf > -100 else (), factors, strict=False):
+    for (quality, _, fade), ratio, factor in zip(
+        FINDABLE if mf > -100 else (), kind.ratios, factors, strict=False
+    ):
         if quality is Quality.RARE and not kind.may_be_rare:
             continue
         if quality is Quality.MAGIC and kind.always_magic:
             tries.append((quality, 0))
             continue
-        effective = mf if fade is None or mf <= 10 else mf * fade // (mf + fade)
-        chance = divide(_base_chance(kind.ratio, column, lead) * 100, 100 + effective)
-        chance = max(chance, kind.ratio.number(f"{column}Min"))
+        chance = divide(ratio.sides(lead) * 100, 100 + effective_magic_find(mf, fade))
+        chance = max(chance, ratio.least)
         tries.append((quality, chance - divide(chance * factor, 1024)))
-    tries += [(quality, _base_chance(kind.ratio, column, lead)) for quality, column in _PLAIN]
+    for (quality, _), ratio in zip(_PLAIN, kind.ratios[len(FINDABLE) :], strict=True):
+        tries.append((quality, ratio.sides(lead)))
     tries.append((Quality.LOW, 0))
     certain = next(at for at, (_, chance) in enumerate(tries) if chance <= 0)
     return (*tries[:certain], (tries[certain][0], 0))
 
 
-def _base_chance(ratio: Row, column: str, lead: int) -> int:
-    divisor = ratio.number(f"{column}Divisor")
-    return (ratio.number(column) - (divide(lead, divisor) if divisor else 0)) * 128
+def _ratios_of(row: Row) -> tuple[Ratio, ...]:
+    columns = [rung[1] for rung in (*FINDABLE, *_PLAIN)]
+    return tuple(
+        Ratio(row.number(each), row.number(f"{each}Divisor"), row.number(f"{each}Min")) for each in columns
+    )
 
 
 def _is_uber(base: Base) -> bool:

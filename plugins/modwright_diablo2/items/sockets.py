@@ -13,7 +13,6 @@ from .draft import Draft
 from .item import Item, Position
 from .quality import Quality
 from .stats import StatList
-from .traits import is_ladder_only
 
 _PLAIN = (Quality.LOW, Quality.NORMAL, Quality.SUPERIOR)
 
@@ -37,14 +36,14 @@ def filler_stats(world: World, filler: Item, apply_type: int) -> StatList:
     return world.properties.apply(row, mods.GEM[apply_type], scratch, stats)
 
 
-def spelled(world: World, item: Item, *, ladder: bool = True) -> Row | None:
-    """The runeword that the item's sockets spell."""
+def spelled(world: World, item: Item, *, in_any_game: bool = True) -> Row | None:
+    """The runeword that the item's sockets spell; without `in_any_game`, only one that the season allows."""
     base = world.base(item.code)
     contents = [filler.code for filler in item.socketed]
     if item.quality not in _PLAIN or base.row.flag("quest") or len(contents) != item.sockets or not contents:
         return None
     for row in world.tables["Runes"]:
-        allowed = row.flag("complete") and (ladder or not is_ladder_only(row, "server"))
+        allowed = row.flag("complete") and (in_any_game or world.season.allows(row))
         if allowed and runes_of(row) == contents and base.fits(row):
             return row
     return None
@@ -63,7 +62,7 @@ def insert(world: World, host: Item, fillers: Sequence[Item], stream: Stream) ->
         position = Position(place="socket", x=len(socketed), page=0)
         socketed.append(filler.model_copy(update={"position": position}))
     host = host.model_copy(update={"socketed": tuple(socketed)})
-    if not fillers or (word := spelled(world, host, ladder=world.is_ladder)) is None:
+    if not fillers or (word := spelled(world, host, in_any_game=False)) is None:
         return host
     # Rolled on a scratch item: a runeword leaves its host's own defence and durability as they are.
     stats = world.properties.apply(word, mods.RUNEWORD, Draft(base, host.level, stream))

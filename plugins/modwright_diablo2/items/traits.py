@@ -1,7 +1,6 @@
 """What follows from a base and an item level alone."""
 
 from ..bases import Base
-from ..table import Row
 
 CLASSES = ("ama", "sor", "nec", "pal", "bar", "dru", "ass")
 """The character classes' codes, by their number."""
@@ -41,11 +40,6 @@ def socket_allowance(base: Base, ilvl: int) -> int:
     else:
         column = "MaxSock40"
     return max(min(base.row.number("gemsockets"), kind.number(column)), 0)
-
-
-def is_ladder_only(row: Row, column: str) -> bool:
-    """Whether a unique or runeword needs a ladder game, by its 1.13c column or Resurrected's seasons."""
-    return row.flag(column) or row.flag("firstLadderSeason")
 
 
 def keeps_difficulty(base: Base) -> bool:

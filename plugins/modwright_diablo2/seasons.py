@@ -1,0 +1,35 @@
+"""What ladder seasons leave open."""
+
+from dataclasses import dataclass
+
+from modwright import Refusal
+
+from .table import Row
+from .wording import messages
+
+# The column that marks a row as ladder-only in 1.13c, by table.
+_LADDER_ONLY = {"UniqueItems": "ladder", "Runes": "server"}
+
+
+@dataclass(frozen=True)
+class Season:
+    """The kind of game that is played, and when."""
+
+    is_ladder: bool = True
+    number: int | None = None
+    """None for a season later than any that the tables name."""
+
+    def __post_init__(self) -> None:
+        if self.number is not None and self.number < 1:
+            raise Refusal(messages.text("bad_season"))
+
+    def allows(self, row: Row) -> bool:
+        """Whether a class, a unique, a set item or a runeword is in the game."""
+        if not self.is_ladder and row.table.name in _LADDER_ONLY and row.flag(_LADDER_ONLY[row.table.name]):
+            return False
+        first, last = row.number("firstLadderSeason"), row.number("lastLadderSeason")
+        if first <= 0:
+            return True
+        if self.is_ladder:
+            return self.number is None or self.number >= first
+        return last > 0 and (self.number is None or self.number > last)
