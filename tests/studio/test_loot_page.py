@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from d2_tables import SAMPLE, treasure_class, with_queen
 from kit import write_mod
 from studio_kit import expect
 
@@ -124,3 +125,58 @@ def test_a_mod_of_drop_rules_opens_on_their_odds(serve, visit, tmp_path):
     page.get_by_role("tab", name="Simulator").click()
     page.get_by_role("radio", name="On the ground").click()
     expect(page.locator(".item-card").first).to_have_text("fangden:fang")
+
+
+def test_where_it_drops_tells_namesakes_apart_and_forgets_a_uniques_quality(serve, visit, shared):
+    narrow = {"width": 1280, "height": 800}
+    address = "/loot?tab=where&item=The Stone of Jordan"
+    page = visit(serve(tables=shared / "d2/1.13c"), address, viewport=narrow)
+    expect(page.locator("tbody tr", has_text="diabloclone").first).to_be_visible()
+    assert page.locator(".results .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")
+    page.locator("tbody a").first.click()
+    expect(control(page, "quality")).to_have_value("unique")
+    page.get_by_role("tab", name="Where it drops").click()
+    page.get_by_label("Find an item").first.fill("ber")
+    page.keyboard.press("Enter")
+    expect(page.locator(".results h2")).to_have_text("Ber Rune")
+    expect(page.locator("tbody tr").first).to_be_visible()
+
+
+@pytest.mark.parametrize("typed", ["1.5", "999999"])
+def test_a_bad_number_is_named_as_its_control_is(serve, visit, typed):
+    page = visit(serve(), "/loot")
+    control(page, "mf").fill(typed)
+    expect(page.get_by_role("alert")).to_contain_text("“Magic find %” needs a whole number")
+    control(page, "mf").fill("15")
+    expect(page.locator("tbody tr").first).to_be_visible()
+
+
+def test_terror_zones_seasons_and_a_farming_run(serve, visit, tmp_path):
+    later = treasure_class("Later", ("r02", 2), firstLadderSeason=2)
+    with_queen(tmp_path, later, treasure_class("Root", ("r01", 1), ("Later", 2), NoDrop=1))
+    page = visit(serve(tables=[SAMPLE, tmp_path]), "/loot?monster=queen&kind=regular")
+    expect(cells(page, "r01").nth(1)).to_have_text("25%")
+    control(page, "season").fill("1")
+    expect(cells(page, "r01").nth(1)).to_have_text("50%")
+    control(page, "terror").fill("80")
+    expect(page.locator(".heading")).to_contain_text("Level 85Terror zone")
+    expect(page.locator(".outside").first).to_be_visible()
+
+    page.get_by_role("tab", name="Farming run").click()
+    expect(cells(page, "r01").nth(1)).to_have_text("1 in 2")
+    page.get_by_role("button", name="Add this kill").click()
+    expect(cells(page, "r01").nth(1)).to_have_text("1 in 1.33")
+    # Half a chance a run takes 1 run for 50% and 4 for 90%.
+    text = 'minutes = 30\n[[kill]]\nmonster = "queen"\n'
+    control(page, "run").fill(text)
+    expect(cells(page, "r01")).to_have_text(["Dew Rune r01", "1 in 2", "0.5", "2"])
+    with page.expect_download() as download:
+        page.get_by_role("button", name="TOML", exact=True).click()
+    assert download.value.path().read_text("utf-8") == text
+    control(page, "run").fill(text.replace("queen", "qeen"))
+    expect(page.get_by_role("alert")).to_contain_text("queen")
+
+    page.get_by_role("tab", name="Exact odds").click()
+    page.get_by_role("option", name="Chest").click()
+    control(page, "kind").select_option("locked-chest")
+    expect(page.locator(".heading")).to_contain_text("Act 1 (H) Chest C")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache, partial
 from itertools import count
 from typing import Any
 
@@ -14,25 +14,34 @@ from modwright_loot.studio import Loot, Question
 from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Studio
 
+from ..where import Found, Search, where
+
 Data = dict[str, Any]
+
+_SEASONS_KEPT = 4
 
 
 def imports_tables(content: Content) -> bool:
     return bool(content.imports("d2-tables"))
 
 
+def _open(studio: Studio, ladder: bool, season: int | None) -> Game:
+    tables, strings = studio.given("tables"), studio.given("strings")
+    if imports_tables(studio.content()):
+        return Game.from_mods(studio.content(), strings=strings, ladder=ladder, season=season)
+    if tables:
+        return Game.open(tables, strings=strings, lang=studio.lang, ladder=ladder, season=season)
+    return Game.sample(lang=studio.lang, ladder=ladder, season=season)
+
+
 class DiabloLoot(Loot):
     def __init__(self, studio: Studio) -> None:
-        imported = imports_tables(studio.content())
-        tables, strings = studio.given("tables"), studio.given("strings")
-        self.is_sample = not (imported or tables)
-        if imported:
-            self._game = Game.from_mods(studio.content(), strings=strings)
-        elif tables:
-            self._game = Game.open(tables, strings=strings, lang=studio.lang)
-        else:
-            self._game = Game.sample(lang=studio.lang)
+        self.is_sample = not (imports_tables(studio.content()) or studio.given("tables"))
+        self._game_in = lru_cache(_SEASONS_KEPT)(partial(_open, studio))
+        self._game = self._game_in(True, None)
         self._living_in = cache(lambda difficulty: self._game.sources(difficulties=[difficulty]))
+        # The rows, those left out and the notes are asked for one after the other.
+        self._found = lru_cache(1)(self._search)
 
     @staticmethod
     def has_own(studio: Studio) -> bool:
@@ -53,6 +62,8 @@ class DiabloLoot(Loot):
             "difficulties": DIFFICULTIES,
             "kinds": list(KINDS),
             "qualities": QUALITIES,
+            "has_seasons": self._game._world.tables["UniqueItems"].has("firstLadderSeason")
+            or self._game._world.tables["TreasureClassEx"].has("firstLadderSeason"),
         }
 
     def choices(self, kill: Question) -> Data:
@@ -64,6 +75,10 @@ class DiabloLoot(Loot):
         found = self._game.monster(asked)
         monster = found["monster"]
         own = [source for source in everyone if source["monster"] == monster]
+        if kill.terror:
+            killer = Killer(terror_level=kill.terror)
+            heralds = self._game.sources(difficulties=[difficulty], kinds=["herald"], killer=killer)
+            own += [source for source in heralds if source["monster"] == monster]
         kinds = [kind for kind in KINDS if any(source["kind"] == _spawning_as(kind) for source in own)]
         kind = _among(kill.kind, kinds)
         # One that no table places may be met anywhere.
@@ -80,7 +95,10 @@ class DiabloLoot(Loot):
 
     def about(self, kill: Question) -> Data:
         about = self._kill(kill).about()
-        return about | {"name": about["monster_name"]}
+        return about | {"name": about["monster_name"], "notes": self.notes(kill)}
+
+    def notes(self, kill: Question) -> list[object]:
+        return [*self._kill(kill).assumptions()]
 
     def odds(self, kill: Question) -> list[OddsRow]:
         return self._kill(kill).odds(quality=kill.quality, before_fallback=kill.before_fallback)
@@ -100,17 +118,17 @@ class DiabloLoot(Loot):
             yield [self._card(item) for item in items if kill.quality in ("any", item.quality.word)]
 
     def where(self, kill: Question, item: str) -> list[OddsRow]:
-        return self._game.where(
-            item,
-            killer=_killer(kill),
-            quality=kill.quality,
-            difficulties=_difficulties(kill),
-            kinds=[kill.kind] if kill.kind else [],
-            before_fallback=kill.before_fallback,
-        )
+        return self._found(kill, item).rows
 
-    def left_out(self, kill: Question) -> list[str]:
-        return self._game.left_out(difficulties=_difficulties(kill), kinds=[kill.kind] if kill.kind else [])
+    def left_out(self, kill: Question, item: str) -> list[str]:
+        return list(self._found(kill, item).left_out)
+
+    def where_notes(self, kill: Question, item: str) -> list[object]:
+        return [*self._found(kill, item).assumptions]
+
+    def run(self, kill: Question, toml: str) -> tuple[Data, list[OddsRow]]:
+        run = self._game_of(kill).run(toml)
+        return run.about() | {"notes": run.assumptions()}, run.odds(quality=kill.quality)
 
     def tree(self, kill: Question) -> Data:
         return self._kill(kill).tree()
@@ -130,9 +148,19 @@ class DiabloLoot(Loot):
     def _faults(self) -> list[Finding]:
         return self._game.check()
 
+    def _game_of(self, kill: Question) -> Game:
+        return self._game_in(not kill.no_ladder, kill.season)
+
+    def _search(self, kill: Question, item: str) -> Found:
+        kinds = [kill.kind] if kill.kind else []
+        search = Search(
+            item, kill.quality, _killer(kill), _difficulties(kill), kinds, None, kill.before_fallback
+        )
+        return where(self._game_of(kill)._world, search)
+
     def _kill(self, kill: Question) -> Kill:
         difficulty = kill.difficulty or DIFFICULTIES[-1]
-        return self._game.kill(
+        return self._game_of(kill).kill(
             kill.monster,
             kind=kill.kind or None,
             difficulty=difficulty,
@@ -146,7 +174,13 @@ class DiabloLoot(Loot):
 
 
 def _killer(kill: Question) -> Killer:
-    return Killer(players=kill.players, party=kill.party, magic_find=kill.mf)
+    return Killer(
+        players=kill.players,
+        party=kill.party,
+        magic_find=kill.mf,
+        terror_level=kill.terror,
+        herald_tier=kill.herald_tier,
+    )
 
 
 def _difficulties(kill: Question) -> tuple[str, ...]:

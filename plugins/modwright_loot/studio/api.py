@@ -112,12 +112,29 @@ def hauls(
 @api.read
 def where(studio: Studio, kill: Question, item: str) -> Data:
     loot = _loot(studio, kill.game)
-    return {"rows": list(map(_shown, loot.where(kill, item))), "left_out": loot.left_out(kill)}
+    rows = list(map(_shown, loot.where(kill, item)))
+    return {"rows": rows, "left_out": loot.left_out(kill, item), "notes": loot.where_notes(kill, item)}
 
 
 @api.read
 def where_csv(studio: Studio, kill: Question, item: str) -> Download:
     return _csv("sources.csv", _loot(studio, kill.game).where(kill, item))
+
+
+@api.read
+def run(studio: Studio, kill: Question, toml: str) -> Data:
+    about, rows = _loot(studio, kill.game).run(kill, toml)
+    return about | {"rows": list(map(_shown, rows))}
+
+
+@api.read
+def run_csv(studio: Studio, kill: Question, toml: str) -> Download:
+    return _csv("run.csv", _loot(studio, kill.game).run(kill, toml)[1])
+
+
+@api.read
+def run_file(studio: Studio, toml: str) -> Download:
+    return Download("run.toml", toml.encode(), media_type="application/toml")
 
 
 @api.read

@@ -32,6 +32,10 @@ class Question(BaseModel):
     mf: Annotated[int, Field(ge=-1000, le=100_000)] = 0
     quality: str = "any"
     before_fallback: bool = False
+    terror: int | None = None
+    herald_tier: int = 1
+    season: int | None = None
+    no_ladder: bool = False
 
     treasure_class: str = ""
     cap: int | None = None
@@ -80,9 +84,17 @@ class Loot(Protocol):
 
     def where(self, kill: Question, item: str) -> list[OddsRow]: ...
 
-    def left_out(self, kill: Question) -> list[str]:
-        """Those whom `where` cannot judge."""
+    def left_out(self, kill: Question, item: str) -> list[str]:
+        """Those who could drop it, but whom `where` cannot judge."""
         return []
+
+    def where_notes(self, kill: Question, item: str) -> list[object]:
+        """What `where` assumes."""
+        return []
+
+    def run(self, kill: Question, toml: str) -> tuple[Data, list[OddsRow]]:
+        """A farming run's `minutes` and `notes`, and its odds."""
+        return {}, []
 
     def tree(self, kill: Question) -> Data | None:
         return None

@@ -4,13 +4,40 @@ import { address, checkbox, field, h, named, select, t } from "/static/studio.js
 
 const PLAYERS = ["1", "2", "3", "4", "5", "6", "7", "8"];
 const NAMES = {
-  d2: ["monster", "kind", "difficulty", "area", "players", "party", "mf", "quality", "before_fallback"],
+  d2: [
+    ...["monster", "kind", "difficulty", "area", "players", "party", "mf", "quality", "before_fallback"],
+    ...["terror", "herald_tier", "season", "no_ladder"],
+  ],
   toml: ["treasure_class", "players", "party", "cap", "level"],
   rules: ["source", "rank", "party", "level", "party_level"],
 };
 
+const BOUNDS = {
+  mf: { min: -1000, max: 100000 },
+  terror: { min: 1, max: 127 },
+  herald_tier: { min: 1, max: 99 },
+  season: { min: 1, max: 9999 },
+  players: { min: 1, max: 1000 },
+  party: { min: 1, max: 1000 },
+  cap: { min: 1, max: 1000000 },
+  level: { min: 0, max: 1000000 },
+  party_level: { min: 0, max: 1000000 },
+};
+
+function isBadNumber(name) {
+  const text = address.get(name);
+  if (!text || !BOUNDS[name]) return false;
+  return !/^-?\d+$/.test(text) || Number(text) < BOUNDS[name].min || Number(text) > BOUNDS[name].max;
+}
+
+/** What is wrong with the first number in the address that cannot be used, under the name of its control. */
+export function badNumber(game) {
+  const name = NAMES[game].find(isBadNumber);
+  return name && t("bad_number", { label: t(`condition.${name}`), ...BOUNDS[name] });
+}
+
 export function killInAddress(game) {
-  const given = NAMES[game].filter((name) => address.get(name));
+  const given = NAMES[game].filter((name) => address.get(name) && !isBadNumber(name));
   return { game, ...Object.fromEntries(given.map((name) => [name, address.get(name)])) };
 }
 
@@ -49,7 +76,7 @@ export function conditionsBar(redraw) {
   };
   const typed = (name, more) => {
     const oninput = ({ target }) => target.validity.badInput || change(name, target.value);
-    const make = () => field(label(name), h("input", { type: "number", name, oninput, ...more }));
+    const make = () => field(label(name), h("input", { type: "number", name, oninput, ...BOUNDS[name], ...more }));
     return kept(
       name,
       more,
@@ -98,21 +125,25 @@ export function conditionsBar(redraw) {
           named("quality", item?.quality && item.quality !== "any" ? [item.quality] : catalogue.qualities),
           kill.quality ?? "any",
         ),
-      counts && (kill.quality ?? "any") !== "any" && tick("before_fallback"),
+      typed("terror", { placeholder: t("off"), title: t("condition.terror_hint") }),
+      kill.terror && (tab === "where" || kill.kind === "herald") && typed("herald_tier", { placeholder: "1" }),
+      (catalogue.has_seasons || address.get("season")) && typed("season", { placeholder: t("latest") }),
+      tick("no_ladder"),
+      counts && tab !== "run" && (kill.quality ?? "any") !== "any" && tick("before_fallback"),
     ];
   }
 
   const classes = ({ tab }) => [
-    typed("players", { min: 1, placeholder: "1" }),
-    typed("party", { min: 1, placeholder: "1" }),
-    typed("cap", { min: 1, placeholder: t("none") }),
-    tab !== "where" && typed("level", { min: 0, placeholder: t("none") }),
+    typed("players", { placeholder: "1" }),
+    typed("party", { placeholder: "1" }),
+    typed("cap", { placeholder: t("none") }),
+    tab !== "where" && typed("level", { placeholder: t("none") }),
   ];
 
   const rules = ({ kill }) => [
     choice("rank", ["0", "1", "2", "3", "4"], kill.rank ?? "0"),
     choice("party", PLAYERS.slice(0, 4), kill.party ?? "1"),
-    ["level", "party_level"].map((name) => typed(name, { min: 0, placeholder: t("none") })),
+    ["level", "party_level"].map((name) => typed(name, { placeholder: t("none") })),
   ];
 
   element.update = (view) => {

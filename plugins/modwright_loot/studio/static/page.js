@@ -22,13 +22,15 @@ import {
   tabs,
   twoLines,
 } from "/static/studio.js";
-import { conditionsBar, killInAddress } from "./conditions.js";
+import { badNumber, conditionsBar, killInAddress } from "./conditions.js";
 import { forgetTooltips, hideTooltip } from "./items.js";
 import { oddsView, whereView } from "./odds.js";
+import { runView } from "./run.js";
 import { simulatorView, stopSimulation } from "./simulator.js";
 import { treeView } from "./tree.js";
 
-const TABS = { odds: oddsView, simulator: simulatorView, where: whereView, tree: treeView };
+const TABS = { odds: oddsView, simulator: simulatorView, where: whereView, run: runView, tree: treeView };
+const MISSING_TABS = { d2: [], toml: ["run"], rules: ["run", "tree"] };
 const SUBJECTS = { d2: "monster", toml: "treasure_class", rules: "source" };
 
 export default async function start(root) {
@@ -75,21 +77,28 @@ export default async function start(root) {
     address.set({ [chosen.item ? "item" : subject]: id });
     finder.mark(id);
     conditions.update({ ...chosen, tab, catalogue, choices });
+    if (badNumber(game)) return h(".panel", { role: "alert" }, empty(badNumber(game), null, { icon: "warning" }));
     if (choices?.needs_area)
       return h(".panel", empty(t("needs_area"), t("needs_area_hint"), { icon: "flag" }));
-    return TABS[tab](chosen);
+    return TABS[tab]({ ...chosen, catalogue });
   }
 
   async function draw() {
     const game = address.among("game", overview.games, overview.game);
-    const views = Object.keys(TABS).filter((name) => name !== "tree" || game !== "rules");
+    const views = Object.keys(TABS).filter((name) => !MISSING_TABS[game].includes(name));
     const tab = address.among("tab", views);
     stopSimulation();
     hideTooltip();
     const chooseGame = (next) =>
       address.go({ game: next, item: null, find: null, rows: null, players: null, party: null });
+    // The list changes between monsters and items, and a quality chosen for one would hide the other.
     const chooseTab = (next) =>
-      address.go({ tab: next, rows: null, ...((next === "where") !== (tab === "where") && { find: null }) });
+      address.go({
+        tab: next,
+        rows: null,
+        ...((next === "where") !== (tab === "where") && { find: null }),
+        ...(next === "where" && { quality: null }),
+      });
     fill(games, segmented(named("game", overview.games), game, chooseGame, t("game.label")));
     fill(tabBar, tabs(views, tab, chooseTab));
     await show(body, () => view(game, tab));
@@ -132,21 +141,44 @@ function faultsButton(found) {
   });
 }
 
+/** Those that match: by a whole name or id, then by whole words, then by the start of a word, then anywhere. */
+function bestFirst(items, wanted) {
+  const rank = ({ id, name, also = "" }) => {
+    const names = [name, id, also].map((text) => String(text).toLowerCase());
+    const words = ` ${names.join(" ")} `;
+    const tests = [
+      names.includes(wanted),
+      words.startsWith(` ${wanted} `),
+      words.includes(` ${wanted} `),
+      words.includes(` ${wanted}`),
+      words.includes(wanted),
+    ];
+    return tests.indexOf(true);
+  };
+  return items
+    .map((item) => ({ item, rank: rank(item) }))
+    .filter((each) => each.rank >= 0)
+    .sort((a, b) => a.rank - b.rank)
+    .map((each) => each.item);
+}
+
 /** The list of monsters, classes or items. `showing` takes the name in the address that a choice sets. */
 function finderPanel(redraw) {
   let [name, all, marked] = ["", [], null];
   const row = ({ id, name, quality }) =>
     twoLines(h("span.item", { "data-quality": quality }, name), id !== name && id);
+  // A quality belongs to the item that it was chosen for: a rune is never unique.
+  const choosing = (id) => ({ [name]: id, ...(name === "item" && { quality: null }) });
   const onSelect = ({ id }, event) => {
     marked = id;
-    if (event.type === "click") return address.go({ [name]: id });
-    address.set({ [name]: id });
+    if (event.type === "click") return address.go(choosing(id));
+    address.set(choosing(id));
     redraw();
   };
   const list = listbox({ label: t("views"), key: ({ id }) => id, row, onSelect });
   const narrow = () => {
     const wanted = address.get("find").trim().toLowerCase();
-    const found = all.filter((each) => `${each.name} ${each.id}`.toLowerCase().includes(wanted));
+    const found = wanted ? bestFirst(all, wanted) : all;
     list.update(found, marked);
     return found;
   };
@@ -154,7 +186,7 @@ function finderPanel(redraw) {
   const input = search.querySelector("input");
   input.addEventListener("keydown", (event) => {
     const first = event.key === "Enter" && !event.isComposing && narrow()[0];
-    if (first) address.go({ [name]: first.id });
+    if (first) address.go(choosing(first.id));
   });
   const element = h(".panel.column.finder", h(".stack", search), list);
   element.showing = (nextName, items) => {

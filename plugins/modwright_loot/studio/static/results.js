@@ -9,6 +9,7 @@ import {
   fill,
   h,
   percent,
+  rich,
   searchBox,
   t,
   table,
@@ -30,6 +31,8 @@ export const oddsColumns = () => [
   numeric(t("column.most"), "most"),
 ];
 
+export const noteLines = (notes = []) => notes.map((text) => h("p.outside", rich(text)));
+
 export function itemColumn(kill, about) {
   const code = (row) => row.base ?? row.item;
   const cell = (row) => [
@@ -43,6 +46,7 @@ export function itemColumn(kill, about) {
 export function killHeading(about) {
   const notes = [
     about.monster_level && t("level_of", { level: about.monster_level }),
+    about.terrorized && t("terrorized"),
     about.treasure_class !== about.name && about.treasure_class,
   ];
   return h(

@@ -21,7 +21,7 @@ import {
   watch,
 } from "/static/studio.js";
 import { card } from "./items.js";
-import { itemColumn, killHeading, numeric, resultsPanel } from "./results.js";
+import { itemColumn, killHeading, noteLines, numeric, resultsPanel } from "./results.js";
 
 const USUAL_KILLS = 10_000;
 const SEEDS = 1_000_000;
@@ -130,7 +130,7 @@ async function tallyView(run, job) {
     rows,
     words: (row) => `${row.name} ${row.item} ${row.base ?? ""}`,
     csv: ["tally_csv", { job }],
-    note: rows.length > 0 && t("simulator.summary", counts),
+    note: rows.length > 0 && [noteLines(about.notes), t("simulator.summary", counts)],
     nothing: [t("nothing_drops"), t("nothing_drops_hint")],
   });
 }

@@ -2,7 +2,7 @@
 
 import { badge, call, h, percent, t } from "/static/studio.js";
 import { itemLink } from "./items.js";
-import { killHeading } from "./results.js";
+import { killHeading, noteLines } from "./results.js";
 
 export async function treeView({ kill }) {
   const { about, root } = await call("tree", { kill });
@@ -65,6 +65,6 @@ export async function treeView({ kill }) {
     "section.panel.column.results",
     h("header", killHeading(about)),
     body,
-    h("footer", h("small", t("tree.note"))),
+    h("footer", h("small", noteLines(about.notes), t("tree.note"))),
   );
 }
