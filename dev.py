@@ -2,7 +2,7 @@
 
 python dev.py check [PATH...]   check the bundled mods, or others
 python dev.py test [ARGS...]    run the tests
-python dev.py lint              ruff, mypy and the import contract
+python dev.py lint              ruff, mypy, the import contract and gdtoolkit
 python dev.py bench [NAME...]   run the benchmarks
 python dev.py generate          rewrite schemas/ and the generated pages of docs/
 python dev.py freeze [ARGS...]  build dist/modwright/, which runs without Python; ARGS go to PyInstaller
@@ -18,6 +18,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+GDSCRIPT = ("integrations", "tests", "benchmarks")
 
 
 def run(program: str, *args: object, cwd: Path | None = ROOT) -> None:
@@ -68,6 +69,8 @@ def main(task: str = "", *args: str) -> None:
         run("ruff", "format", "--check")
         run("mypy")
         run("lint-imports")
+        run("gdlint", *GDSCRIPT)
+        run("gdformat", "--check", "--line-length", 110, *GDSCRIPT)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from godot_kit import Godot, find_godot
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -23,6 +25,14 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the reference data in ../shared")
     return folder
+
+
+@pytest.fixture(scope="session")
+def godot(tmp_path_factory):
+    program = find_godot()
+    if program is None:
+        pytest.skip("needs Godot: put `godot` on the PATH, or run `python .ci/godot.py`")
+    return Godot(program, tmp_path_factory.mktemp("godot_home"))
 
 
 @pytest.hookimpl(wrapper=True)
