@@ -1,7 +1,7 @@
 import pytest
 
-from game_kit import check_game, does, relic
-from kit import marked, only, patch, write_mod
+from game_kit import DEFINITION, check_game, does, relic, write_base
+from kit import cli, diagnostics, marked, only, patch, write_mod
 
 
 def line(body, code="the-line"):
@@ -127,3 +127,17 @@ def test_a_red_line_cannot_take_over_another_code(tmp_path):
     assert (
         marked(only(check_game(tmp_path, more=line('forbid = ["deck"]', "unknown-term")))) == "unknown-term"
     )
+
+
+def test_a_definition_can_judge_a_plugins_kind(tmp_path):
+    body = 'kinds = ["treasure"]\nforbid = ["operating_ability"]\nrequire = "tier != \'rare\'"'
+    item = '[treasure.x]\ntier = "rare"\nunlock = { keystones = 1 }\nparams = { dig_range_bonus = 1 }'
+    definition = 'plugins = ["treasures"]\n' + DEFINITION.replace("is_boss", "is_elite")
+    base = write_base(tmp_path, more=line(body), definition=definition)
+    assert [d.code for d in diagnostics(write_mod(tmp_path, "pack", item), base=base)] == ["the-line"] * 2
+
+
+def test_explain_prints_the_reason(tmp_path):
+    base = write_base(tmp_path, more=line('forbid = ["deck"]'))
+    assert "Because {so}." in cli("explain", "the-line", "--base", base).output
+    assert "因为如此。" in cli("explain", "the-line", "--base", base, "--lang", "zh-CN").output
