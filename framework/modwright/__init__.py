@@ -6,7 +6,7 @@ A game needs `load`, `Content` and `Runtime`. The rest is for plugins, as are th
 from typing import TYPE_CHECKING
 
 from ._content.content import Content, Entry, Mod
-from ._content.model import Definition, Many, Model, Ref, Table, empty_table
+from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
 from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, ModwrightError, Note, Refusal
 from ._diagnostics.messages import Messages
 from ._diagnostics.source import Place, SourceFile
@@ -68,6 +68,7 @@ _HOMES = {
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
+    "Asset",
     "BaseKeys",
     "Board",
     "Budget",

@@ -11,6 +11,7 @@ from typing import Any
 from modwright import Content, EffectKind
 from modwright.files import read_toml
 
+from .bundle_assets import asset_table
 from .bundle_game import definition, parsed_rules
 from .bundle_text import card_texts, translations
 
@@ -43,6 +44,7 @@ def bundle(content: Content) -> dict[str, Any]:
         "game": definition(content),
         "rules": parsed_rules(content),
         "text": texts,
+        "assets": asset_table(content),
     }
 
 

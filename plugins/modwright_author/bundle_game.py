@@ -58,6 +58,7 @@ def _type(wanted: ValueType) -> Json:
         "number": {"range": [wanted.low, wanted.high]},
         "words": {"words": list(wanted.words)},
         "ref": {"ref": wanted.ref},
+        "asset": {"asset": wanted.media or True},
     }
     optional = {"list": wanted.is_list or None, "default": wanted.default}
     return _given({**forms.get(wanted.kind, {wanted.kind: True}), **optional})  # type: ignore[dict-item]

@@ -62,10 +62,12 @@ def _envelope(kinds: Schema, periods: list[str]) -> Schema:
     # Earlier bundles of this format lack these, so they are not required.
     card = _record(shown=_STRING, made=_STRING)
     card["properties"]["written"] = _STRING
+    asset = _record(path=_STRING, size=_INTEGER, sha256=_SHA256)
     envelope["properties"] |= {
         "game": _about("The game's definition, with its plugins' terms.", _game()),
         "rules": _about("By kind and id: what an entry does, parsed.", _table(_table(_behaviour()))),
         "text": _about("By language, kind, id and field.", _table(_table(_table(_table(card))))),
+        "assets": _about("By full name: the files in the folder beside the bundle.", _table(asset)),
     }
     return envelope
 

@@ -48,8 +48,9 @@ def select_files(mod: Mod) -> Selection:
         if target is not None and not reasons[name] and reasons.get(target, "hidden"):
             reasons[name] = "link"
     findings = list(rules.idle_patterns())
+    assets = set(mod.assets.values())
     for name, reason in reasons.items():
-        if reason and _is_loaded_toml(name):
+        if reason and (_is_loaded_toml(name) or files[name] in assets):
             place = SourceFile(str(files[name]), mod=mod.id).whole()
             findings.append(messages.finding(f"private-file.{reason}", place, name=name))
     if findings:
@@ -68,7 +69,7 @@ class _Rules:
         self.git = GitIgnore(mod.root.disk) if mod.root.disk else None
         markers = [name for name in self.names if name.endswith("/pyvenv.cfg")]
         self.environments = tuple(name.removesuffix("pyvenv.cfg") for name in markers)
-        self.mentioned: set[str] = set()
+        self.mentioned = {"/".join(file.parts[len(mod.root.parts) :]).lower() for file in mod.assets.values()}
         if any(_ASSET.fullmatch(name) for name in self.names):
             for name in filter(_is_loaded_toml, files):
                 _, data = read_toml(files[name].read_bytes(), name)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from modwright import Content, Definition, Entry, Finding, Many, Model, Place, Ref, Table, empty_table
+from modwright import Asset, Content, Definition, Entry, Finding, Many, Model, Place, Ref, Table, empty_table
 from modwright.rules import completes
 from modwright_treasures import keyed_sentences, suspected, tier_name
 
@@ -65,6 +66,8 @@ class Talent(Definition):
     a: Side | None = None
     """For a `fork`: the side that it starts on."""
     b: Side | None = None
+    icon: Annotated[str | None, Asset("picture"), Field(exclude_if=not_)] = None
+    """Its picture: the path of a file in the mod."""
 
     @property
     def cap(self) -> int:

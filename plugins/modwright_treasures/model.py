@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
 from modwright import (
+    Asset,
     Category,
     Content,
     Entry,
@@ -86,6 +88,8 @@ class Treasure(Ruled):
     target: Target | None = None
     params: Annotated[Table[Any], completes("params")] = empty_table
     """Effects that hold for as long as it is equipped."""
+    icon: Annotated[str | None, Asset("picture"), Field(exclude_if=not_)] = None
+    """Its picture: the path of a file in the mod."""
 
     def rule_set(self, source: str) -> RuleSet:
         """Its part in play."""

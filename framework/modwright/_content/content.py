@@ -16,7 +16,7 @@ from .._toml.spans import KeyPath
 from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import LARGEST_NUMBER
 from .descriptions import is_outdated, is_written, made_text
-from .model import Definition
+from .model import Asset, Definition
 
 if TYPE_CHECKING:
     from .._load.declarations import Declarations
@@ -58,13 +58,20 @@ class Mod:
 
     @cached_property
     def sha256(self) -> str:
-        """A hash of its TOML and imported tables, which zipping or other line endings leave alone."""
+        """A hash of its TOML, imported tables and assets, which zipping or other line endings leave alone."""
         from .digest import mod_digest
 
-        return mod_digest(self.root, (each.path for each in self.manifest.imports))
+        return mod_digest(self.root, (each.path for each in self.manifest.imports), self.assets.values())
 
-    def _follow(self, root: ModPath) -> None:
+    @property
+    def assets(self) -> Mapping[str, ModPath]:
+        """Its own files that it names as assets, by path, even in a patch that does not apply."""
+        files: Mapping[str, ModPath] = vars(self)["_find_assets"]()
+        return files
+
+    def _follow(self, root: ModPath, find_assets: Callable[[], Mapping[str, ModPath]]) -> None:
         """Take a newer listing of the same files."""
+        vars(self)["_find_assets"] = find_assets
         if root is not self.root:
             vars(self)["root"] = root
             vars(self).pop("sha256", None)
@@ -370,6 +377,25 @@ class Content:
     def translations(self) -> Mapping[str, Mapping[tuple[str, str, str], str]]:
         """By language tag, then by (kind, full id, field)."""
         return MappingProxyType({tag: MappingProxyType(texts) for tag, texts in self._translations.items()})
+
+    def asset(self, name: str) -> ModPath:
+        """The file that an asset's value names, in a folder or a zip. Raises Refusal if there is none."""
+        from .._load.assets import find_asset
+
+        found = find_asset(self.mods, Asset(), name, "base")
+        if found is None:
+            raise Refusal(messages.finding("missing-asset.name", None, name=name))
+        owner, _, path = found.partition(":")
+        return self.mods[owner].root / path
+
+    @cached_property
+    def assets(self) -> Mapping[str, ModPath]:
+        """Every file that the merged content names, by its `MOD:PATH`."""
+        from .._load.assets import find_asset, used_assets
+
+        # Partial content may name files that are missing.
+        names = [name for name in sorted(used_assets(self)) if find_asset(self.mods, Asset(), name, "base")]
+        return MappingProxyType({name: self.asset(name) for name in names})
 
     def imports(self, loader: str) -> Sequence[Imported]:
         """What a loader read, in load order."""

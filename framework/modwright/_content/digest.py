@@ -11,10 +11,11 @@ from .._load.discover import PROJECT_FILE
 from .._load.files import ModPath, is_toml
 
 
-def mod_digest(root: ModPath, imports: Iterable[str]) -> str:
+def mod_digest(root: ModPath, imports: Iterable[str], assets: Iterable[ModPath]) -> str:
     depth = len(root.parts)
     files = {file for file in root.walk() if is_toml(file.name) and file.parts[depth].lower() != "tests"}
     files.discard(root / PROJECT_FILE)
+    files.update(assets)
     for path in map(root.joinpath, imports):
         files.update(path.walk() if path.is_dir() else [path])
     named = {unicodedata.normalize("NFC", "/".join(file.parts[depth:])): file for file in files}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NoReturn, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Strict
 
@@ -66,6 +66,17 @@ class Ref:
 
     kind: str
     required: bool = True
+
+
+@dataclass(frozen=True)
+class Asset:
+    """Marks the path of a file in a mod: `Annotated[str, Asset("picture")]`.
+
+    The kernel checks the file, and turns the path into the `MOD:PATH` that `Content.asset` takes.
+    """
+
+    media: Literal["picture", "sound", "font"] | None = None
+    """None allows all three."""
 
 
 class Model(BaseModel):

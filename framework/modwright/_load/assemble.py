@@ -9,6 +9,7 @@ from .._content.content import Content
 from .._diagnostics.findings import Finding, errors_among
 from .._plugins.calling import failure
 from .._plugins.manager import Plugins
+from .assets import check_default_assets
 from .base_keys import check_base_keys
 from .cache import Cache
 from .culprit import to_their_culprits
@@ -32,6 +33,7 @@ def assemble(
     findings: list[Finding] = []
     declarations = Declarations(plugins, order(mods, plugins, chosen, cache, findings), cache, findings)
     declare(declarations, options, quiet_base)
+    check_default_assets(declarations)
     entries = Entries(declarations)
 
     def errors_of(names: tuple[str, ...]) -> list[Finding]:

@@ -9,20 +9,21 @@ from functools import cached_property
 from typing import Any
 
 from .._content.content import Mod
-from .._content.model import Ref
+from .._content.model import Asset, Ref
 from .._diagnostics.findings import Finding, Fix, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._diagnostics.suggest import certain
 from .._plugins.manager import Plugins
 from .._plugins.registry import Imported
+from .assets import find_asset, split, why_unusable
 from .budget import Budget
 from .cache import Cache
 from .manifest import BASE, ID
 from .order import Ordered
 
-Lookup = tuple[str, str, str, str | None]
-"""A kind, a reference as written, the mod that wrote it, and the entry that it led to."""
+Lookup = tuple[str | Asset, str, str, str | None]
+"""A kind or a type of asset, a reference as written, the mod that wrote it, and what it led to."""
 
 
 @dataclass(slots=True, eq=False)
@@ -73,9 +74,11 @@ class Declarations:
         """It grows with every fault, reported or not. Work during which it grew must not be cached."""
         return len(self.findings) + self._unresolved
 
-    def resolve(self, ref: Ref, text: str, place: Place) -> str:
+    def resolve(self, ref: Ref | Asset, text: str, place: Place) -> str:
         """The full id that a reference means in the mod that wrote it."""
         writer = self.mods[str(place.file.mod)]
+        if isinstance(ref, Asset):
+            return self._resolve_asset(ref, text, place, writer)
         found = self._look_up(ref.kind, text, writer.id)
         self.lookups.append((ref.kind, text, writer.id, found))
         if found is None and not ref.required:
@@ -90,7 +93,22 @@ class Declarations:
                 self._undeclared("undeclared-dependency", place, text, owner)
         return found or text
 
-    def _look_up(self, kind: str, text: str, writer: str) -> str | None:
+    def _resolve_asset(self, asset: Asset, text: str, place: Place, writer: Mod) -> str:
+        found = find_asset(self.mods, asset, text, writer.id)
+        self.lookups.append((asset, text, writer.id, found))
+        owner, path = split(self.mods, text, writer.id)
+        is_declared = owner == writer.id or owner in writer.declares or writer.id in self._lenient
+        if found is None or not is_declared:
+            self._unresolved += 1
+        if owner in self.mods and not is_declared:
+            self._undeclared("undeclared-dependency", place, text, owner)
+        elif found is None and (owner in self.mods or owner not in self.ordered.unreadable):
+            self.findings.append(why_unusable(self.mods, asset, text, place))
+        return found or f"{owner}:{path}"
+
+    def _look_up(self, kind: str | Asset, text: str, writer: str) -> str | None:
+        if isinstance(kind, Asset):
+            return find_asset(self.mods, kind, text, writer)
         entries, renames = self.entries.get(kind, {}), self.renames.get(kind, {})
         for full_id in (f"{writer}:{text}", f"{BASE}:{text}", text):
             if full_id in renames:

@@ -90,8 +90,9 @@ class Entries:
 
     def _link(self, kind: str, model: type[Definition]) -> None:
         shape = shape_of(model)
+        refers_to_entries = shape.refers_to_entries()
         for entry in (*self.sound[kind].values(), *self.damaged[kind].values()):
-            if shape.has_refs:
+            if refers_to_entries:
                 link(self._declarations, entry, shape)
             if entry._merged.references:
                 link_references(self._declarations, entry._merged.references)

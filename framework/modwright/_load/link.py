@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from .._content.content import Entry
-from .._content.model import Ref
+from .._content.model import Asset, Ref
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
@@ -28,6 +28,10 @@ class Linker(NamedTuple):
         self.references.append((kind, target, place))
         return target
 
+    def asset(self, asset: Asset, text: str, place: Place) -> str:
+        """The full name of the file that a path written at a place means."""
+        return self.declarations.resolve(asset, text, place)
+
     def report(self, finding: Finding) -> None:
         self.declarations.findings.append(finding)
 
@@ -48,6 +52,8 @@ def link(declarations: Declarations, entry: Entry[object], shape: Shape) -> None
         return
     targets, all_usable = [], True
     for ref, target, path in shape.references(merged.data):
+        if isinstance(ref, Asset):
+            continue
         targets.append((ref.kind, target))
         is_known = target in declarations.entries.get(ref.kind, ())
         if (ref.kind, target) in declarations.disabled or (ref.required and not is_known):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 
 from packaging.version import Version
 
@@ -11,6 +12,7 @@ from .._content.content import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins
+from .assets import named_files
 from .cache import Cache
 from .game import check_game
 from .manifest import BASE, Manifest
@@ -89,7 +91,7 @@ def order(
             parsed.settings,
             values,
         )
-        loaded[name]._follow(parsed.root)
+        loaded[name]._follow(parsed.root, partial(named_files, parsed, plugins))
         cache.put(key, loaded[name])
         result.mods.append((loaded[name], parsed))
     return result

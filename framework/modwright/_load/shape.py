@@ -11,11 +11,11 @@ from weakref import WeakKeyDictionary
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_jsonable_python
 
-from .._content.model import Ref
+from .._content.model import Asset, Ref
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
 
-Resolver = Callable[[Ref, str, Place], str]
+Resolver = Callable[[Ref | Asset, str, Place], str]
 
 
 @dataclass(eq=False)
@@ -24,7 +24,7 @@ class Shape:
     defaults: dict[str, Any] = field(default_factory=dict)
     element: Shape | None = None
     """Of an array's elements or a free table's values."""
-    ref: Ref | None = None
+    ref: Ref | Asset | None = None
     """On a string, or on a free table's keys."""
     has_refs: bool = False
     choices: tuple[Any, ...] = ()
@@ -49,8 +49,11 @@ class Shape:
             return [element.qualify(item, place.inside(index), resolve) for index, item in enumerate(data)]
         if not isinstance(data, dict):
             return data
+        parts = self._parts_with_refs(data)
+        if not parts and not self.ref:
+            return data
         qualified = dict(data)
-        for key, shape in self._parts_with_refs(data):
+        for key, shape in parts:
             qualified[key] = shape.qualify(data[key], place.inside(key), resolve)
         if self.ref and self.element:
             return {self.qualify_key(key, place.inside(key), resolve): qualified[key] for key in data}
@@ -59,7 +62,7 @@ class Shape:
     def qualify_key(self, key: str, place: Place, resolve: Resolver) -> str:
         return resolve(self.ref, key, place.key()) if self.ref and self.element else key
 
-    def references(self, data: Any, path: KeyPath = ()) -> Iterator[tuple[Ref, str, KeyPath]]:
+    def references(self, data: Any, path: KeyPath = ()) -> Iterator[tuple[Ref | Asset, str, KeyPath]]:
         """Every reference in the data. One that is a key ends its own path."""
         if isinstance(data, str) and self.ref and not self.element:
             yield self.ref, data, path
@@ -71,6 +74,19 @@ class Shape:
                 yield from ((self.ref, key, (*path, key)) for key in data)
             for key, shape in self._parts_with_refs(data):
                 yield from shape.references(data[key], (*path, key))
+
+    def has_assets(self) -> bool:
+        return any(isinstance(mark, Asset) for mark in self._marks(set()))
+
+    def refers_to_entries(self) -> bool:
+        return any(isinstance(mark, Ref) for mark in self._marks(set()))
+
+    def _marks(self, seen: set[Shape]) -> Iterator[Ref | Asset | None]:
+        seen.add(self)
+        yield self.ref
+        for child in (*self.fields.values(), self.element):
+            if child and child.has_refs and child not in seen:
+                yield from child._marks(seen)
 
     def _parts_with_refs(self, table: dict[str, Any]) -> list[tuple[str, Shape]]:
         if self.element:
@@ -99,7 +115,7 @@ def _shape(annotation: Any, marks: tuple[Any, ...], open_models: dict[type, Shap
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return _shape(arguments[0], (*marks, *arguments[1:]), open_models)
-    ref = next((mark for mark in marks if isinstance(mark, Ref)), None)
+    ref = next((mark for mark in marks if isinstance(mark, Ref | Asset)), None)
     if origin is None and isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return open_models.get(annotation) or _model_shape(annotation, open_models)
     if origin in (tuple, list, dict, Mapping):

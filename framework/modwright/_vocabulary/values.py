@@ -30,3 +30,5 @@ class ValueType:
     summary: Text | str = ""
     text: Text | None = None
     """What players call it."""
+    media: Literal["picture", "sound", "font"] | None = None
+    """What an `asset` must be; None for any of these."""

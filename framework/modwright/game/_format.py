@@ -55,7 +55,8 @@ class Typed(Described):
     """The id of an entry of this kind."""
     string: bool = False
     """Any text."""
-    asset: bool = False
+    asset: Literal[True, False, "picture", "sound", "font"] = False
+    """A file in the mod: a "picture", a "sound", a "font", or `true` for any of those."""
     """A file inside the mod."""
     is_list: bool = Field(False, alias="list")
     """A list of such values."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import Field, create_model
 
-from .._content.model import Definition, Many, Ref
+from .._content.model import Asset, Definition, Many, Ref
 from .._diagnostics.text import render
 from .._plugins.manager import Plugins
 from .._plugins.registry import ContentKind
@@ -51,6 +51,8 @@ def _annotation(given: ValueType) -> Any:
         element = Literal[given.words]
     elif given.kind == "ref":
         element = Annotated[str, Ref(given.ref)]
+    elif given.kind == "asset":
+        element = Annotated[str, Asset(given.media)]
     return Many[element] if given.is_list else element
 
 

@@ -41,7 +41,7 @@ def value_type(typed: Typed) -> ValueType:
     kind: Any = "number" if key == "range" else key
     low, high = typed.range or (0, LARGEST_NUMBER)
     default = freeze(typed.default)
-    if typed.ref and default is not None:
+    if (typed.ref and default is not None) or (typed.asset and default):
         default = tuple(map(full_id, default)) if typed.is_list else full_id(default)
     return ValueType(
         kind,
@@ -54,6 +54,7 @@ def value_type(typed: Typed) -> ValueType:
         labels={word: as_text(label) for word, label in typed.labels.items()} or None,
         summary=optional_text(typed.desc) or "",
         text=optional_text(typed.text),
+        media=None if isinstance(typed.asset, bool) else typed.asset,
     )
 
 

@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from .._content.model import Asset
 from .._diagnostics.findings import Fix
 from .._diagnostics.source import Place
 from .._load.link import EntryLinker, Linker
@@ -26,9 +27,9 @@ Table = dict[str, Any]
 def rule_linker(vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
     """None if there are no renamed terms, no references in the terms, and no settings."""
     words = [name for name, fact in vocabulary.facts.items() if fact.ref]
-    words += [
-        name for name, kind in vocabulary.effects.items() if any(t.ref for t in kind.arg_types.values())
-    ]
+    for name, kind in vocabulary.effects.items():
+        if any(wanted.kind in ("ref", "asset") for wanted in kind.arg_types.values()):
+            words.append(name)
     words += [old for _, old in vocabulary.renames]
     words += ["setting"] if has_settings else []
     if not words:
@@ -102,7 +103,7 @@ class _Linking:
             self.expression(effect, path, "amount")
             return
         for name, wanted in kind.arg_types.items():
-            self.references(effect, path, name, wanted.ref)
+            self.references(effect, path, name, Asset(wanted.media) if wanted.kind == "asset" else wanted.ref)
             if wanted.kind == "number":
                 self.expression(effect, path, name)
 
@@ -114,11 +115,14 @@ class _Linking:
             place = self.linker.entry.place(*path, key)
             self.linker.report(messages.finding("renamed-term", place, name=old, new=new, fix=Fix(new)))
 
-    def references(self, table: Table, path: KeyPath, key: str, kind: str) -> None:
+    def references(self, table: Table, path: KeyPath, key: str, kind: str | Asset) -> None:
         def full(text: object, *steps: int) -> object:
             if not isinstance(text, str):
                 return text
-            return self.linker.reference(kind, text, self.linker.entry.place(*path, key, *steps))
+            place = self.linker.entry.place(*path, key, *steps)
+            if isinstance(kind, Asset):
+                return self.linker.asset(kind, text, place)
+            return self.linker.reference(kind, text, place)
 
         if kind and key in table:
             value = table[key]

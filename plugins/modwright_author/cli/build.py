@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 
+from modwright import ModPath
 from modwright.cli import (
     LoadRequest,
     check_mods,
@@ -21,6 +24,7 @@ from modwright.cli import (
 from modwright.files import guard_inside, guard_output, replace_files
 
 from ..bundle import bundle, is_bundle, is_lock, json_text, lock_text
+from ..bundle_assets import AssetFolder
 from ..bundle_schema import bundle_schema, is_bundle_schema
 from ..wording import messages
 from .common import require_suffix
@@ -71,12 +75,22 @@ def build_command(
         request, paths, strict=strict, trust_allow=trust_allow, lock=lock if locked else None
     )
     content = checked.content
+    data, assets = bundle(content), AssetFolder(output)
+    copies = assets.plan(content, data["assets"], force)
     # The lock comes last, so that it never vouches for a bundle that was not written.
-    texts = {schema: json_text(bundle_schema(content)), output: json_text(bundle(content))}
-    replace_files(texts if locked else texts | {lock: lock_text(content)}, keep_backups=False)
+    files: dict[Path, Any] = {target: partial(_copy, file) for target, file in copies.items()}
+    files |= {schema: json_text(bundle_schema(content)), output: json_text(data)}
+    replace_files(files if locked else files | {lock: lock_text(content)}, keep_backups=False)
+    assets.remove_unused(copies)
     written = {"bundle": output.as_posix(), "schema": schema.as_posix(), "lock": lock.as_posix()}
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)
     if output_format == "text":
         shown = {key: inert(value) for key, value in written.items()}
         say(messages.text("built_locked" if locked else "built", mods=list(content.mods), **shown))
+        if copies:
+            say(inert(messages.text("built_assets", count=len(copies), folder=assets.path.as_posix())))
+
+
+def _copy(file: ModPath, stream: BinaryIO) -> None:
+    stream.write(file.read_bytes())

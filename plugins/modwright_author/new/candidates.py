@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import random
 import re
+import struct
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,14 +14,20 @@ from modwright import Content, EffectKind, Event, ValueType
 from modwright.rules import Ruled, argument_range
 
 ENTRY_ID = "first_try"
+_PICTURE, _SOUND = "assets/dot.svg", "assets/silence.wav"
 ASSET_FILES = {
-    "assets/dot.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 2 2"><circle r="1"/></svg>\n'
+    _PICTURE: '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1 -1 2 2"><circle r="1"/></svg>\n',
+    # One 16-bit sample at 11,025 Hz, whose bytes are all ASCII.
+    _SOUND: struct.pack(
+        "<4sI8sIHHIIHH4sIh", b"RIFF", 38, b"WAVEfmt ", 16, 1, 1, 11025, 22050, 2, 16, b"data", 2, 0
+    ).decode(),
 }
+_ASSETS = {None: [_PICTURE], "picture": [_PICTURE], "sound": [_SOUND]}
 _PLAIN_VALUES: dict[str, tuple[Any, ...]] = {
     "bool": (False, True),
     "string": ("example",),
-    "asset": tuple(ASSET_FILES),
 }
+_FONT = re.compile(r"\.(ttf|otf|woff2?)$", re.IGNORECASE)
 _COPIES = 20
 _DRAWS = 300
 
@@ -64,6 +71,9 @@ def _values(content: Content, wanted: ValueType, numbers: list[int]) -> list[Any
         values = [number for number in dict.fromkeys(near) if wanted.low <= number <= wanted.high]
     elif wanted.kind == "ref":
         values = [name for name in content.entries(wanted.ref) if name.startswith("base:")][:_COPIES]
+    elif wanted.kind == "asset":
+        fonts = [name for name in content.assets if name.startswith("base:") and _FONT.search(name)]
+        values = _ASSETS.get(wanted.media, fonts)
     else:
         values = list(_PLAIN_VALUES.get(wanted.kind, wanted.words))
     if wanted.is_list:

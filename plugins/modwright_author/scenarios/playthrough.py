@@ -173,6 +173,8 @@ class Playthrough:
             self.report(unknown_word(place, value, wanted.words))
         elif wanted.kind == "ref":
             return self.entry_id(value, place, wanted.ref)
+        elif wanted.kind == "asset" and value and ":" not in value:
+            return f"{place.file.mod}:{value}"
         elif wanted.kind == "number" and ranged and not wanted.low <= value <= wanted.high:
             side, limit = ("low", wanted.low) if value < wanted.low else ("high", wanted.high)
             self.report(messages.finding(f"out-of-range.{side}", place, name=name, value=value, limit=limit))
