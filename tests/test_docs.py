@@ -23,6 +23,7 @@ GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
         "rules",
         "bounds",
         "settings",
+        "assets",
         "mod-format",
         "treasures",
         "talents",
