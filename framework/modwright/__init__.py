@@ -5,7 +5,9 @@ A game needs `load`, `Content` and `Runtime`. The rest is for plugins, as are th
 
 from typing import TYPE_CHECKING
 
-from ._content.content import Content, Entry, Mod
+from ._content.content import Content
+from ._content.entry import Entry
+from ._content.mod import Mod
 from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
 from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, ModwrightError, Note, Refusal
 from ._diagnostics.messages import Messages

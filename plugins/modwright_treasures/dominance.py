@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import suppress
-from functools import cache, partial
+from functools import cached_property, partial
 from typing import Any
 
 from modwright import Content, Entry, Finding, Mod, Note
@@ -121,11 +121,9 @@ class _Field:
         for index, tier in enumerate(SLOT_TIERS):
             self.up_to[tier] = sum(self.tiers.get(each, 0) for each in SLOT_TIERS[: index + 1])
         self.families = grouped((member, item.family) for member, item in enumerate(items) if item.can_win)
-        self._authors = cache(self._authors_of)
-        self._prices = cache(self._price_ladders)
-        self._by_last_author = cache(self._group_by_last_author)
-        self._dominated_alone = cache(self._errors_by_item)
-        self._related_to = cache(self._items_related_to)
+        self._authors_of: dict[int, frozenset[str]] = {}
+        self._errors_of: dict[str, dict[object, Finding]] = {}
+        self._relatives_of: dict[Mod, int] = {}
 
     def findings(self) -> Iterator[Finding]:
         for member, item in enumerate(self.items):
@@ -163,7 +161,7 @@ class _Field:
     def _judge(self, member: int, rivals: int) -> Finding | None:
         """The gravest verdict on one item."""
         no_dearer = rivals
-        for ladder, price in zip(self._prices(), self.items[member].price, strict=True):
+        for ladder, price in zip(self._prices, self.items[member].price, strict=True):
             no_dearer &= ladder.below(price + 1)
         related = no_dearer & self._related_to(self._last_author(self._authors(member)))
         for rival in members(related):
@@ -185,9 +183,11 @@ class _Field:
         errors = (self._dominated_alone(mod).get(self.items[member].entry.id) for mod in authors)
         return next(filter(None, errors), None)
 
-    def _errors_by_item(self, mod: str) -> dict[object, Finding]:
-        errors = (error for error in self.content.errors_alone(mod) if error.code == "dominated")
-        return {_pair(error)[0]: error for error in errors}
+    def _dominated_alone(self, mod: str) -> dict[object, Finding]:
+        if mod not in self._errors_of:
+            errors = [error for error in self.content.errors_alone(mod) if error.code == "dominated"]
+            self._errors_of[mod] = {_pair(error)[0]: error for error in errors}
+        return self._errors_of[mod]
 
     def _beats(self, rival: int, member: int) -> bool:
         a, b = self.items[rival], self.items[member]
@@ -204,8 +204,10 @@ class _Field:
     def _are_clones(self, strong: Item, weak: Item) -> bool:
         return strong.can_lose and weak.can_win and self._no_worse(weak, strong)
 
-    def _authors_of(self, member: int) -> frozenset[str]:
-        return self.items[member].entry.authors(*_COMPARED)
+    def _authors(self, member: int) -> frozenset[str]:
+        if member not in self._authors_of:
+            self._authors_of[member] = self.items[member].entry.authors(*_COMPARED)
+        return self._authors_of[member]
 
     def _last_author(self, authors: frozenset[str]) -> Mod:
         return max((self.content.mods[name] for name in authors), key=lambda mod: mod.rank)
@@ -216,22 +218,24 @@ class _Field:
         last = self._last_author(authors)
         return all(last.builds_on(self.content.mods[name]) for name in authors)
 
-    def _price_ladders(self) -> list[Ladder]:
+    @cached_property
+    def _prices(self) -> list[Ladder]:
         return [
             Ladder(enumerate(column)) for column in zip(*(item.price for item in self.items), strict=True)
         ]
 
-    def _group_by_last_author(self) -> dict[Mod, int]:
+    @cached_property
+    def _by_last_author(self) -> dict[Mod, int]:
         return grouped(
             (member, self._last_author(self._authors(member))) for member in range(len(self.items))
         )
 
-    def _items_related_to(self, mod: Mod) -> int:
-        return sum(
-            group
-            for other, group in self._by_last_author().items()
-            if mod.builds_on(other) or other.builds_on(mod)
-        )
+    def _related_to(self, mod: Mod) -> int:
+        if mod not in self._relatives_of:
+            groups = self._by_last_author.items()
+            related = [group for other, group in groups if mod.builds_on(other) or other.builds_on(mod)]
+            self._relatives_of[mod] = sum(related)
+        return self._relatives_of[mod]
 
     def _report(self, key: str, member: int, rival: int) -> Finding:
         """Points at whichever of the two the last-loading author wrote."""

@@ -3,6 +3,7 @@
 import gc
 import subprocess
 import sys
+import weakref
 
 import modwright
 from kit import plugin, with_plugins, write_mod
@@ -25,3 +26,12 @@ print(len(content.mods) > 1, sorted({"pytest", "flask", "numpy", "tomlkit"} & sy
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout == "True []\n"
+
+
+def test_content_is_freed_when_it_is_dropped_and_does_not_wait_for_the_collector():
+    gc.disable()
+    try:
+        content = weakref.ref(modwright.load([modwright.bundled_mods()]))
+        assert content() is None
+    finally:
+        gc.enable()

@@ -73,15 +73,18 @@ def random_table(dice, name):
         f"disable = {dice.choice(['true', 'false'])}",
     ]
     change = patch(ref(), sometimes('if_mod = "c"', 0.1) + dice.choice(operations), "card")
-    return dice.choice([card, card, card, relic, change, change])
+    chosen = f'[[patch]]\nkind = "card"\nwhere = "cost > {dice.randrange(3)}"\nadd = {{ cost = 1 }}\n'
+    switched = patch(ref(), 'if = "setting.hard"\nadd = { cost = 1 }', "card")
+    return dice.choice([card, card, card, card, relic, relic, change, change, change, chosen, switched])
 
 
 def random_file(dice, mod):
     """A file's name and its new text; None to delete it."""
     roll = dice.random()
     if roll < 0.1 and mod != "base":
-        tables = dice.sample(["depends", "optional", "optional", "conflicts"], 1)
+        tables = dice.sample(["depends", "optional", "optional", "conflicts", "load_before"], 1)
         others = "".join(f'[{table}]\n{dice.choice("abc")} = "*"\n' for table in tables)
+        others += dice.choice(["", "[setting.hard]\nbool = true\ndefault = true\n"])
         return "mod.toml", f'id = "{mod}"\nversion = "1"\n{others}'
     if roll < 0.1:
         return "game.toml", DEFINITION % dice.choice([-1, 3, 9, 9, 9])

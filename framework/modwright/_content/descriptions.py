@@ -9,7 +9,8 @@ from .model import Model
 
 if TYPE_CHECKING:
     from .._load.history import History
-    from .content import Content, Entry
+    from .content import Content
+    from .entry import Entry
 
 
 def made_text(

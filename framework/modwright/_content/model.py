@@ -14,7 +14,8 @@ from .._toml.spans import KeyPath
 if TYPE_CHECKING:
     from .._load.link import EntryLinker
     from .._vocabulary.terms import Vocabulary
-    from .content import Content, Entry
+    from .content import Content
+    from .entry import Entry
 
 T = TypeVar("T")
 

@@ -42,7 +42,7 @@ def assemble(
         def load_them() -> list[Finding]:
             return errors_among(assemble(some, chosen, plugins, options, quiet_base, cache)[1])
 
-        values = [tuple(content.mods[name].setting_values.values()) for name in names]
+        values = [tuple(declarations.mods[name].setting_values.values()) for name in names]
         return cache.recall(("errors", plugins, *some.values(), *values), load_them)
 
     translations = read_translations(declarations, entries.sound, quiet_base)

@@ -16,7 +16,7 @@ from .manifest import BASE, ID
 from .shape import shape_of
 
 if TYPE_CHECKING:
-    from .._content.content import Content, Mod
+    from .._content.mod import Content, Mod
     from .._plugins.manager import Plugins
     from .declarations import Declarations
     from .parse import ParsedMod

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.suggest import certain

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place

@@ -11,7 +11,8 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from .._content.content import Content, Entry
+from .._content.content import Content
+from .._content.entry import Entry
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place

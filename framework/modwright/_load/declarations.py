@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._content.model import Asset, Ref
 from .._diagnostics.findings import Finding, Fix, Note
 from .._diagnostics.messages import messages

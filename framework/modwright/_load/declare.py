@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._content.content import Entry
+from .._content.entry import Entry
 from .._content.model import Definition
 from .._diagnostics.messages import messages
 from .._plugins.calling import failure

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import product
 from math import prod
 
-from .._content.content import Content, Mod
+from .._content.content import Content
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding, Refusal, errors_among
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile

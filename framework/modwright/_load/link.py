@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from .._content.content import Entry
+from .._content.entry import Entry
 from .._content.model import Asset, Ref
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages

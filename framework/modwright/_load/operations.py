@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._content.model import Ref
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages

@@ -8,7 +8,7 @@ from functools import partial
 
 from packaging.version import Version
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._plugins.manager import Plugins

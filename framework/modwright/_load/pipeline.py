@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from .._content.content import Content, Mod
+from .._content.content import Content
+from .._content.mod import Mod
 from .._diagnostics.findings import Diagnostic, Finding, LoadError, Refusal, diagnose, errors_among
 from .._diagnostics.messages import messages
 from .._plugins.manager import Plugins
@@ -26,7 +27,7 @@ from .unsaved import OVERLAY, UnsavedTexts, overlay_mod
 
 
 @dataclass(frozen=True)
-class Settings:
+class Arguments:
     """The arguments of `load` that stay the same from one reload to the next."""
 
     on_error: Literal["raise", "skip"]
@@ -86,19 +87,19 @@ def load(
     content files, by name, of one more mod that loads last and may patch every other.
     """
     found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
-    return load_found(found, Settings(on_error, base, plugins, lang, options, overlay, settings), overrides)
+    return load_found(found, Arguments(on_error, base, plugins, lang, options, overlay, settings), overrides)
 
 
 def load_found(
     found: Iterable[Candidate],
-    settings: Settings,
+    arguments: Arguments,
     overrides: Mapping[Any, str] | None = None,
     cache: Cache | None = None,
 ) -> Content:
     """`load`, for a caller that picks among the mods at its paths."""
     own_cache = cache or Cache()
     try:
-        snapshot = run_stages(found, settings.find_base(own_cache), settings, overrides or {}, own_cache)
+        snapshot = run_stages(found, arguments.find_base(own_cache), arguments, overrides or {}, own_cache)
     finally:
         if cache is None:
             own_cache.clear()
@@ -110,7 +111,7 @@ def load_found(
 def run_stages(
     found: Iterable[Candidate],
     found_base: list[Candidate] | None,
-    settings: Settings,
+    arguments: Arguments,
     overrides: Mapping[Any, str],
     cache: Cache,
 ) -> Snapshot:
@@ -119,51 +120,51 @@ def run_stages(
     parsed = [parse_mod(texts.applied_to(candidate), cache) for candidate in found]
     try:
         bases = [parse_mod(texts.applied_to(candidate), cache) for candidate in found_base or ()]
-        base = None if found_base is None else _only_base(bases, settings)
-        plugins = _plugins(base, settings, cache)
+        base = None if found_base is None else _only_base(bases, arguments)
+        plugins = _plugins(base, arguments, cache)
     except Refusal as refusal:
-        return Snapshot(None, tuple(refusal.diagnostics(settings.lang)), (), ok=False)
-    quiet_base = settings.base is True and bool(plugins._left_out)
-    options = settings.options or {}
+        return Snapshot(None, tuple(refusal.diagnostics(arguments.lang)), (), ok=False)
+    quiet_base = arguments.base is True and bool(plugins._left_out)
+    options = arguments.options or {}
     once = partial(assemble, plugins=plugins, options=options, quiet_base=quiet_base, cache=cache)
-    attempt = partial(with_every_setting, attempt=once, chosen=settings.chosen or {}, cache=cache)
+    attempt = partial(with_every_setting, attempt=once, chosen=arguments.chosen or {}, cache=cache)
     copies = Copies(parsed, base)
     newest, _ = copies.choose()
-    if settings.overlay is not None:
-        newest[OVERLAY] = parse_mod(overlay_mod(settings.overlay, newest), cache)
+    if arguments.overlay is not None:
+        newest[OVERLAY] = parse_mod(overlay_mod(arguments.overlay, newest), cache)
         copies.by_id[OVERLAY] = [newest[OVERLAY]]
     mods: Mods = newest
     reasons: list[Finding] = []
-    if settings.on_error == "skip":
+    if arguments.on_error == "skip":
         skipper = Skipper(copies, attempt)
         skipper.run()
         mods, content, findings, reasons = skipper.mods, skipper.content, skipper.findings, skipper.reasons()
     else:
         content, findings = attempt(mods)
     reasons += copies.findings + copies.duplicates(mods)
-    if settings.on_error == "skip":
+    if arguments.on_error == "skip":
         # Every player's folder of mods starts empty.
         reasons = [reason for reason in reasons if reason.variant != "no-mod-found"]
     everyone = {**newest, **mods}
-    diagnostics, allowed = sort_out(diagnose(reasons + findings, settings.lang), everyone)
+    diagnostics, allowed = sort_out(diagnose(reasons + findings, arguments.lang), everyone)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
-    content._finish(settings.lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
-    ok = not errors_among(findings) and (settings.on_error == "skip" or not reasons)
+    content._finish(arguments.lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
+    ok = not errors_among(findings) and (arguments.on_error == "skip" or not reasons)
     return Snapshot(content, content.diagnostics, content.allowed, ok)
 
 
-def _only_base(mods: list[ParsedMod], settings: Settings) -> ParsedMod:
+def _only_base(mods: list[ParsedMod], arguments: Arguments) -> ParsedMod:
     if len(mods) == 1 and mods[0].id == BASE and mods[0].manifest:
         return mods[0]
     faults = [finding for mod in mods for finding in mod.findings if not mod.manifest]
     place = mods[0].place.inside("id") if len(mods) == 1 and mods[0].place else None
-    raise Refusal(*faults or [messages.finding("no-mod-found.base", place, name=str(settings.base))])
+    raise Refusal(*faults or [messages.finding("no-mod-found.base", place, name=str(arguments.base))])
 
 
-def _plugins(base: ParsedMod | None, settings: Settings, cache: Cache) -> Plugins:
+def _plugins(base: ParsedMod | None, arguments: Arguments, cache: Cache) -> Plugins:
     manifest = base.place.file if base and base.place else None
     definition = base.definition[0] if base and base.definition else None
-    return cache.recall(("plugins", manifest, definition), partial(game_plugins, base, settings.plugins))
+    return cache.recall(("plugins", manifest, definition), partial(game_plugins, base, arguments.plugins))
 
 
 def sort_out(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._diagnostics.findings import Refusal
 from .._diagnostics.source import Place
 from .._plugins.registry import resolve

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .._content.content import Entry, Mod
+from .._content.entry import Entry
+from .._content.mod import Mod
 from .._content.model import Ref
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile

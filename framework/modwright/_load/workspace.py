@@ -10,7 +10,7 @@ from typing import Any, Literal
 from .._plugins.manager import Plugins
 from .cache import Cache
 from .discover import Candidate, StrPath, discover
-from .pipeline import Settings, Snapshot, run_stages
+from .pipeline import Arguments, Snapshot, run_stages
 from .settings import Chosen
 
 
@@ -35,7 +35,7 @@ class Workspace:
     ) -> None:
         self._paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
-        self._settings = Settings(on_error, base, plugins, lang, options, overlay, settings)
+        self._arguments = Arguments(on_error, base, plugins, lang, options, overlay, settings)
         self._texts = {Path(path).resolve(): text for path, text in (overrides or {}).items()}
         self._cache = Cache()
         self._found: tuple[list[Candidate], list[Candidate] | None] | None = None
@@ -55,6 +55,6 @@ class Workspace:
         """
         with self._cache.reloading():
             if rescan or self._found is None:
-                self._found = discover(self._paths, self._cache), self._settings.find_base(self._cache)
+                self._found = discover(self._paths, self._cache), self._arguments.find_base(self._cache)
             mods, base = self._found
-            return run_stages(mods, base, self._settings, self._texts, self._cache)
+            return run_stages(mods, base, self._arguments, self._texts, self._cache)

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from .._content.content import Content, Entry
+from .._content.content import Content
 from .._content.descriptions import is_outdated, made_text
+from .._content.entry import Entry
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from .._content.content import Content, Mod
+from .._content.content import Content
+from .._content.mod import Mod
 from .._diagnostics.findings import Diagnostic, LoadError, diagnose
 from .._load.cache import Cache
 from .._load.discover import MANIFEST, Candidate, bundled_mods, discover, real_path
 from .._load.manifest import BASE
 from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
-from .._load.pipeline import Settings, load_found, sort_out
+from .._load.pipeline import Arguments, load_found, sort_out
 from ._options import LoadRequest, language, shared_state
 from ._trust import untrusted
 from ._updates import downgrades, on_their_causes
@@ -93,7 +94,7 @@ class Subject:
             shared_state().setdefault("subject", mod_root(self.sources[0]))
         self.replaced: dict[str, ParsedMod] = {}
         """The copy that was left out, by id."""
-        self._is_own = cache(self._lies_in_own)
+        self._owned: dict[Path, bool] = {}
 
     @property
     def sources(self) -> list[str]:
@@ -125,9 +126,11 @@ class Subject:
         """Whether the nearest mod around a file is under test."""
         return not self.paths or self._is_own(Path(file))
 
-    def _lies_in_own(self, path: Path) -> bool:
-        known = self._roots.get(real_path(path))
-        return path != path.parent and self._is_own(path.parent) if known is None else known
+    def _is_own(self, path: Path) -> bool:
+        if path not in self._owned:
+            known = self._roots.get(real_path(path))
+            self._owned[path] = path != path.parent and self._is_own(path.parent) if known is None else known
+        return self._owned[path]
 
     @cached_property
     def _roots(self) -> dict[str, bool]:
@@ -144,9 +147,9 @@ class Subject:
         unsaved: Mapping[Path, str] | None = None,
     ) -> Report:
         def load(mods: list[Candidate]) -> Content | LoadError:
-            settings = Settings(on_error, self.request.base, self.request.plugins(), language())
+            arguments = Arguments(on_error, self.request.base, self.request.plugins(), language())
             try:
-                return load_found(mods, settings, unsaved, self._cache)
+                return load_found(mods, arguments, unsaved, self._cache)
             except LoadError as error:
                 return error
 

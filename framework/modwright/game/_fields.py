@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._content.model import Definition
 from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import ValueType

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from .._content.content import Content, Entry
+from .._content.content import Content
+from .._content.entry import Entry
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import Messages
 from .._diagnostics.source import Place

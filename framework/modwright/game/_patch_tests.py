@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from .._content.content import Mod
+from .._content.mod import Mod
 from .._content.model import Ref
 from .._diagnostics.findings import Refusal
 from .._diagnostics.source import Place

@@ -13,7 +13,8 @@ from .._content.model import Definition, Many, Model, Table, empty_table, freeze
 from .._vocabulary.values import LARGEST_NUMBER
 
 if TYPE_CHECKING:
-    from .._content.content import Content, Entry
+    from .._content.content import Content
+    from .._content.entry import Entry
     from .._load.link import EntryLinker
     from .._vocabulary.terms import Vocabulary
 

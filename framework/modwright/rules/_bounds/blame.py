@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ..._content.content import Content, Mod
+from ..._content.content import Content
+from ..._content.mod import Mod
 from ..._diagnostics.findings import Finding, Note
 from ..._diagnostics.source import Place
 from ..._toml.spans import KeyPath

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content
+from ..._content.entry import Entry
 from ..._diagnostics.findings import Finding, Note
 from .._models import Ruled
 from .._wording import messages

@@ -13,7 +13,8 @@ from itertools import count
 from math import inf
 from typing import Any
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content
+from ..._content.entry import Entry
 from .counting import Count, Counting, Stretch, Timetable
 from .loadouts import fill, fits
 from .shares import Index

@@ -7,7 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content
+from ..._content.entry import Entry
 from .._checks.checker import TermChecker
 from .._expressions.intervals import intersection
 from .._expressions.parser import parse

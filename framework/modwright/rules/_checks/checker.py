@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content
+from ..._content.entry import Entry
 from ..._diagnostics.suggest import nearest
 from ..._load.manifest import ID
 from ..._load.validate import invalid_id, unknown_key, unknown_word, wrong_type

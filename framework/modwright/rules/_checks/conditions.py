@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from ..._content.content import Content, Entry, Mod
+from ..._content.content import Content
+from ..._content.entry import Entry
+from ..._content.mod import Mod
 from ..._diagnostics.findings import Finding
 from ..._load.validate import unknown_word, wrong_type
 from ..._toml.spans import KeyPath

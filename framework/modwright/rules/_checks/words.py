@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
-from ..._content.content import Content, Entry
+from ..._content.content import Content
+from ..._content.entry import Entry
 from ..._diagnostics.findings import Finding
 from ..._diagnostics.source import Place
 from ..._diagnostics.suggest import certain
