@@ -16,7 +16,8 @@ from .manifest import BASE, ID
 from .shape import shape_of
 
 if TYPE_CHECKING:
-    from .._content.mod import Content, Mod
+    from .._content.content import Content
+    from .._content.mod import Mod
     from .._plugins.manager import Plugins
     from .declarations import Declarations
     from .parse import ParsedMod
