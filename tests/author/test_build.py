@@ -155,3 +155,22 @@ def test_format_1_is_still_read_and_written(here):
     # It has no text of its own, and now gets the made one in place of its id.
     del old["content"]["treasure"]["keepsake:locket"]["desc"]
     assert holds(read("dist/bundle.json"), old)
+
+
+def test_skip_broken_builds_the_rest_and_says_why(here):
+    write_mod(here / "mods", "sound", LAMP)
+    write_mod(here / "mods", "torn", "[x")
+    write_mod(here / "mods", "leaning", manifest='[depends]\ntorn = "*"')
+    built = cli_json("build", "--mods", "mods", "--skip-broken")
+    assert (built["ok"], built["skipped"]) == (True, ["leaning", "torn"])
+    assert {(found["mod"], found["code"]) for found in built["diagnostics"]} == {
+        ("torn", "syntax-error"),
+        ("leaning", "dependency-skipped"),
+    }
+    assert [mod["id"] for mod in read("dist/bundle.json")["mods"]] == ["base", "sound"]
+
+
+def test_skip_broken_takes_an_empty_folder_but_no_broken_base(here):
+    (here / "mods").mkdir()
+    assert cli_json("build", "--mods", "mods", "--skip-broken")["diagnostics"] == []
+    assert not cli_json("build", "--base", write_mod(here, "base", "[x"), "--skip-broken", status=1)["ok"]

@@ -39,6 +39,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 )
 @click.option("--lock", type=_FILE, default="modwright.lock", show_default=True, help="The lock file.")
 @click.option("--locked", is_flag=True, help="Verify the lock file instead of writing it.")
+@click.option("--skip-broken", is_flag=True, help="Leave out the mods that have errors, and say why.")
 @force_option
 @strict_options
 @format_option()
@@ -48,6 +49,7 @@ def build_command(
     output: Path,
     lock: Path,
     locked: bool,
+    skip_broken: bool,
     force: bool,
     strict: bool,
     trust_allow: bool,
@@ -72,7 +74,12 @@ def build_command(
             guard_inside(lock)
         guard_output(lock, is_lock, force=force)
     checked = check_mods(
-        request, paths, strict=strict, trust_allow=trust_allow, lock=lock if locked else None
+        request,
+        paths,
+        strict=strict,
+        trust_allow=trust_allow,
+        lock=lock if locked else None,
+        on_error="skip" if skip_broken else "raise",
     )
     content = checked.content
     data, assets = bundle(content), AssetFolder(output)
@@ -84,6 +91,8 @@ def build_command(
     assets.remove_unused(copies)
     written = {"bundle": output.as_posix(), "schema": schema.as_posix(), "lock": lock.as_posix()}
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
+    # The errors of skipped mods are no failure of the build.
+    extra |= {"ok": True, "skipped": sorted(content.skipped)}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)
     if output_format == "text":
         shown = {key: inert(value) for key, value in written.items()}
