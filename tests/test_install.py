@@ -49,6 +49,7 @@ def test_the_wheel_holds_every_source_file_under_our_own_names(wheel, clone):
     packed = set(zipfile.ZipFile(wheel).namelist())
     assert all(name.startswith("modwright") for name in packed)
     homes = {"framework": "", "plugins": "", "mods": "modwright_mods/", "schemas": "modwright_schemas/"}
+    homes["integrations/godot/addons"] = "modwright_godot_addons/"
     files = {
         p + f.relative_to(clone / h).as_posix()
         for h, p in homes.items()

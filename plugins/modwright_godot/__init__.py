@@ -1,0 +1,1 @@
+"""Installs the Godot add-on into a project."""
