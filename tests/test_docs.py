@@ -24,6 +24,7 @@ GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
         "bounds",
         "settings",
         "assets",
+        "mod-list",
         "mod-format",
         "treasures",
         "talents",

@@ -50,6 +50,9 @@ from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeC
 
 if TYPE_CHECKING:
     from ._content.schema import model_schema, schemas
+    from ._mods.change import ModChange
+    from ._mods.listing import ListedMod, ModListing
+    from ._mods.mod_list import ModList
     from .rules._models import RuleSet
     from .rules._play.engine import Engine, EngineState
     from .rules._play.handlers import EffectError
@@ -59,6 +62,9 @@ if TYPE_CHECKING:
 
 # Checking mods needs none of these.
 _HOMES = {
+    "._mods.change": ("ModChange",),
+    "._mods.listing": ("ListedMod", "ModListing"),
+    "._mods.mod_list": ("ModList",),
     ".rules._models": ("RuleSet",),
     ".rules._play.engine": ("Engine", "EngineState"),
     ".rules._play.handlers": ("EffectError",),
@@ -96,12 +102,16 @@ __all__ = [
     "ImportRequest",
     "Imported",
     "ImportedEntry",
+    "ListedMod",
     "LoadError",
     "Loader",
     "Lookalike",
     "Many",
     "Messages",
     "Mod",
+    "ModChange",
+    "ModList",
+    "ModListing",
     "ModPath",
     "Model",
     "ModwrightError",

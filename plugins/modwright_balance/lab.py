@@ -37,6 +37,7 @@ class Lab:
         *,
         base: StrPath | bool = True,
         plugins: Iterable[str] | None = None,
+        mod_list: StrPath | None = None,
         game: str | None = None,
         lang: str = "en",
         workers: int | None = None,
@@ -50,7 +51,8 @@ class Lab:
         self._done = self._asked = 0
         self._dispatcher = Dispatcher(workers, scheduler, self._tick)
         base = base if isinstance(base, bool) else os.fspath(base)
-        self._origin = Source(as_paths(mods), base, names, game, lang)
+        list_file = None if mod_list is None else os.fspath(mod_list)
+        self._origin = Source(as_paths(mods), base, names, game, lang, mod_list=list_file)
         self._snapshot = Snapshot(self._plugins)
         self._subject = self._load(self._snapshot.of(self._origin))
 

@@ -40,8 +40,10 @@ class Content:
     """The warnings that their mods allow."""
     skipped: tuple[str, ...] = ()
     """The ids of the mods that were skipped."""
+    off: tuple[str, ...] = ()
+    """The ids of the mods that the player's list switches off."""
     mod_names: Mapping[str, str] = MappingProxyType({})
-    """What players call each mod, by id: the skipped ones too."""
+    """What players call each mod, by id: those that are skipped or off too."""
     lang: str = "en"
 
     def __init__(

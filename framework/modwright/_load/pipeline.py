@@ -20,6 +20,7 @@ from .discover import Candidate, StrPath, bundled_mods, discover
 from .every_setting import with_every_setting
 from .game import game_plugins
 from .manifest import BASE
+from .mod_list import Choices, leave_out, read_choices, without_list_folder
 from .parse import ParsedMod, parse_mod
 from .settings import Chosen
 from .skip import Skipper
@@ -37,10 +38,21 @@ class Arguments:
     options: Mapping[str, Any] | None = None
     overlay: Mapping[str, str] | None = None
     chosen: Chosen | None = None
+    mod_list: StrPath | Choices | None = None
 
     def __post_init__(self) -> None:
         if self.on_error not in ("raise", "skip"):
             raise ValueError(f"on_error must be 'raise' or 'skip', not {self.on_error!r}")
+
+    def read_choices(self) -> Choices | None:
+        if self.mod_list is None or isinstance(self.mod_list, Choices):
+            return self.mod_list
+        return read_choices(self.mod_list)
+
+    def values(self, choices: Choices | None) -> Chosen:
+        """The settings' values: the caller's over the player's."""
+        listed, given = choices.settings if choices else {}, self.chosen or {}
+        return {name: {**listed.get(name, {}), **given.get(name, {})} for name in {*listed, *given}}
 
     def find_base(self, cache: Cache) -> list[Candidate] | None:
         if self.base is None or self.base is False:
@@ -72,6 +84,7 @@ def load(
     overrides: Mapping[Any, str] | None = None,
     overlay: Mapping[str, str] | None = None,
     settings: Chosen | None = None,
+    mod_list: StrPath | None = None,
 ) -> Content:
     """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
 
@@ -81,13 +94,16 @@ def load(
     `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
     `plugins` names the plugins to use (default: the game's own, else all installed). `lang` is the
     language of diagnostics and of `Content.text`. `options` go to table loaders. `settings` holds the
-    values of mods' settings, by mod and name; the others have their defaults.
+    values of mods' settings, by mod and name; the others have their defaults. `mod_list` is the player's
+    file of which mods are off and of their settings, which `settings` overrides; it need not exist.
 
     For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
     content files, by name, of one more mod that loads last and may patch every other.
     """
     found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
-    return load_found(found, Arguments(on_error, base, plugins, lang, options, overlay, settings), overrides)
+    return load_found(
+        found, Arguments(on_error, base, plugins, lang, options, overlay, settings, mod_list), overrides
+    )
 
 
 def load_found(
@@ -115,7 +131,9 @@ def run_stages(
     overrides: Mapping[Any, str],
     cache: Cache,
 ) -> Snapshot:
-    texts = UnsavedTexts(overrides)
+    texts, choices = UnsavedTexts(overrides), arguments.read_choices()
+    if choices:
+        found = without_list_folder(list(found), choices.path)
     # Before base can fail, so that they stay in the cache while its definition is being edited.
     parsed = [parse_mod(texts.applied_to(candidate), cache) for candidate in found]
     try:
@@ -127,8 +145,11 @@ def run_stages(
     quiet_base = arguments.base is True and bool(plugins._left_out)
     options = arguments.options or {}
     once = partial(assemble, plugins=plugins, options=options, quiet_base=quiet_base, cache=cache)
-    attempt = partial(with_every_setting, attempt=once, chosen=arguments.chosen or {}, cache=cache)
+    attempt = partial(with_every_setting, attempt=once, chosen=arguments.values(choices), cache=cache)
     copies = Copies(parsed, base)
+    installed, _ = copies.choose()
+    warnings = leave_out(copies, choices) if choices else []
+    off = installed.keys() & choices.off if choices else set()
     newest, _ = copies.choose()
     if arguments.overlay is not None:
         newest[OVERLAY] = parse_mod(overlay_mod(arguments.overlay, newest), cache)
@@ -145,10 +166,11 @@ def run_stages(
     if arguments.on_error == "skip":
         # Every player's folder of mods starts empty.
         reasons = [reason for reason in reasons if reason.variant != "no-mod-found"]
-    everyone = {**newest, **mods}
-    diagnostics, allowed = sort_out(diagnose(reasons + findings, arguments.lang), everyone)
+    everyone = {**installed, **newest, **mods}
+    diagnostics, allowed = sort_out(diagnose(warnings + reasons + findings, arguments.lang), everyone)
     names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
-    content._finish(arguments.lang, diagnostics, allowed, list(everyone.keys() - mods.keys()), names)
+    content._finish(arguments.lang, diagnostics, allowed, list(everyone.keys() - mods.keys() - off), names)
+    content.off = tuple(sorted(off))
     ok = not errors_among(findings) and (arguments.on_error == "skip" or not reasons)
     return Snapshot(content, content.diagnostics, content.allowed, ok)
 

@@ -32,10 +32,11 @@ class Workspace:
         overrides: Mapping[Any, str] | None = None,
         overlay: Mapping[str, str] | None = None,
         settings: Chosen | None = None,
+        mod_list: StrPath | None = None,
     ) -> None:
         self._paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
-        self._arguments = Arguments(on_error, base, plugins, lang, options, overlay, settings)
+        self._arguments = Arguments(on_error, base, plugins, lang, options, overlay, settings, mod_list)
         self._texts = {Path(path).resolve(): text for path, text in (overrides or {}).items()}
         self._cache = Cache()
         self._found: tuple[list[Candidate], list[Candidate] | None] | None = None

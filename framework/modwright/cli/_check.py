@@ -123,6 +123,8 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
         if old := subject.replaced.get(mod.id):
             versions = {"new": version_of(mod), "old": version_of(old)}
             say(inert(wording.text("replaced", name=mod.id, path=old.path, **versions)), err=err)
+    if report.content and report.content.off:
+        say(inert(wording.text("off", mods=report.content.off, path=subject.request.mod_list)), err=err)
     counts = {
         "allowed": len(report.allowed),
         "hidden": report.hidden,

@@ -28,6 +28,7 @@ _OWN = {
         "_check": ["check"],
         "_bounds": ["bounds"],
         "_inspect": ["list", "show", "why"],
+        "_mods": ["mods"],
         "_vocab": ["vocab"],
         "_reference": ["explain", "plugins", "schema"],
     }.items()

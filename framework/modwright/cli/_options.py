@@ -97,6 +97,7 @@ class LoadRequest:
     mods: tuple[str, ...] = ()
     base: str | bool = True
     plugin_names: tuple[str, ...] | None = None
+    mod_list: str | None = None
 
     @classmethod
     def from_project(cls, folder: StrPath = ".") -> LoadRequest:
@@ -105,7 +106,8 @@ class LoadRequest:
         if not project:
             return cls()
         mods = tuple(map(shortest, project.mods_to_load()))
-        return cls(mods, shortest(project.base) if project.base else True)
+        mod_list = shortest(project.mod_list) if project.mod_list else None
+        return cls(mods, shortest(project.base) if project.base else True, mod_list=mod_list)
 
     def plugins(self) -> Plugins:
         """The chosen plugins."""
@@ -130,7 +132,13 @@ class LoadRequest:
             click.echo(messages.text("mod_here_not_loaded").render(language()), err=True)
         self._recover_saves(paths)
         return load(
-            paths, on_error=on_error, base=self.base, plugins=self.plugins(), lang=language(), options=options
+            paths,
+            on_error=on_error,
+            base=self.base,
+            plugins=self.plugins(),
+            lang=language(),
+            options=options,
+            mod_list=self.mod_list,
         )
 
     def _game_plugins(self) -> Plugins:
@@ -153,13 +161,16 @@ def without_project_mods(request: LoadRequest) -> LoadRequest:
 
 
 def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Add `--mods`, `--base`, `--no-base`, `--no-config` and `--plugin`, passed together as `request`.
+    """Add `--mods`, `--mod-list`, `--base`, `--no-base`, `--no-config` and `--plugin`, passed as `request`.
 
     What they leave open comes from the nearest `modwright.toml`.
     """
 
     @click.option(
         "--mods", multiple=True, metavar="PATH", help="A mod folder, a zip, or a folder of those. Repeatable."
+    )
+    @click.option(
+        "--mod-list", metavar="FILE", help="The player's list: which mods are off, and their settings."
     )
     @click.option("--base", metavar="PATH", help="Use this mod as base, in place of the bundled one.")
     @click.option("--no-base", is_flag=True, help="Load no base.")
@@ -175,6 +186,7 @@ def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_request(
         *args: Any,
         mods: tuple[str, ...],
+        mod_list: str | None,
         base: str | None,
         no_base: bool,
         no_config: bool,
@@ -186,7 +198,10 @@ def load_options(command: Callable[..., Any]) -> Callable[..., Any]:
         is_settled = no_config or (mods and (base or no_base))
         project = LoadRequest() if is_settled else LoadRequest.from_project()
         request = LoadRequest(
-            mods or project.mods, False if no_base else base or project.base, plugin or None
+            mods or project.mods,
+            False if no_base else base or project.base,
+            plugin or None,
+            mod_list or project.mod_list,
         )
         shared_state()["request"] = request
         return command(*args, request=request, **kwargs)

@@ -147,7 +147,13 @@ class Subject:
         unsaved: Mapping[Path, str] | None = None,
     ) -> Report:
         def load(mods: list[Candidate]) -> Content | LoadError:
-            arguments = Arguments(on_error, self.request.base, self.request.plugins(), language())
+            arguments = Arguments(
+                on_error,
+                self.request.base,
+                self.request.plugins(),
+                language(),
+                mod_list=self.request.mod_list,
+            )
             try:
                 return load_found(mods, arguments, unsaved, self._cache)
             except LoadError as error:
@@ -211,6 +217,7 @@ class Subject:
                 "replaces": self.replaced[mod.id].path if mod.id in self.replaced else None,
             }
             for mod in listed
+            if not (content and mod.id in content.off)
         ]
 
     def _drop_copies(self) -> bool:

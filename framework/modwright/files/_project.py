@@ -20,15 +20,17 @@ from ._wording import wording
 class _Written(Model):
     base: str | None = None
     mods: Many[str] = ()
+    mod_list: str | None = None
 
 
 @dataclass(frozen=True)
 class Project:
-    """What a `modwright.toml` says. Its paths are absolute, and exist."""
+    """What a `modwright.toml` says. Its paths are absolute, and all but `mod_list` exist."""
 
     file: Path
     base: Path | None
     mods: tuple[Path, ...]
+    mod_list: Path | None = None
 
     def mods_to_load(self) -> list[Path]:
         """`mods` without the folders that hold no mod yet, as a new game's does."""
@@ -57,8 +59,11 @@ def _read(path: Path) -> Project:
     findings: list[Finding] = []
     written, _ = read_model(_Written, data, file.toml, findings)
 
+    def beside(text: str) -> Path:
+        return Path(os.path.normpath(path.parent / text.replace("\\", "/")))
+
     def located(text: str, place: Place) -> Path:
-        target = Path(os.path.normpath(path.parent / text.replace("\\", "/")))
+        target = beside(text)
         if not os.path.exists(target):  # noqa: PTH110 (never raises)
             findings.append(wording.finding("path-not-found.project", place, name=text))
         return target
@@ -69,7 +74,7 @@ def _read(path: Path) -> Project:
         mods.append(located(text, file.toml("mods") if is_one_path else file.toml("mods", index)))
     if findings:
         raise Refusal(*findings)
-    return Project(path, base, tuple(mods))
+    return Project(path, base, tuple(mods), beside(written.mod_list) if written.mod_list else None)
 
 
 def _holds_no_mod(path: Path) -> bool:

@@ -45,6 +45,7 @@ def run_study(
         chosen = _sides(request, arguments.pop("paths"), arguments["against"])
         arguments["against"] = chosen.against
     content: dict[str, Any] = {"base": request.base, "plugins": request.plugin_names, "lang": language()}
+    content["mod_list"] = request.mod_list
     with (
         _progress_bar() as progress,
         Lab(

@@ -27,7 +27,14 @@ class Snapshot:
     def of(self, source: Source) -> Source:
         """The same source, reading only copies. Raises LoadError, which names the user's own files."""
         paths = [self._copies.get((Path(path).resolve(), ()), path) for path in source.mods]
-        mods = dict(modwright.load(paths, base=source.base, plugins=self._plugins, lang=source.lang).mods)
+        content = modwright.load(
+            paths, base=source.base, plugins=self._plugins, lang=source.lang, mod_list=source.mod_list
+        )
+        mods = dict(content.mods)
+        if source.mod_list:
+            # The list may change too, and a worker on another machine does not have it.
+            values = [(mod.id, *pair) for mod in mods.values() for pair in mod.setting_values.items()]
+            source = replace(source, mod_list=None, settings=tuple(values))
         base = mods.pop("base", None)
         own_base = self._copy(base) if base and isinstance(source.base, str) else source.base
         return replace(source, mods=tuple(map(self._copy, mods.values())), base=own_base)

@@ -35,11 +35,17 @@ class Source:
     patches: tuple[str, ...] = ()
     unsaved: tuple[tuple[str, str], ...] = ()
     """Paths of files, each with the text to load in its place."""
+    mod_list: str | None = None
+    settings: tuple[tuple[str, str, int | bool | str], ...] = ()
+    """Mods' settings, each with its mod and value."""
 
 
 class Variant:
     def __init__(self, source: Source, plugins: Plugins) -> None:
         overlay = {OVERLAY_FILE: "".join(source.patches)} if source.patches else None
+        settings: dict[str, dict[str, object]] = {}
+        for mod, name, value in source.settings:
+            settings.setdefault(mod, {})[name] = value
         self.content = modwright.load(
             source.mods,
             base=source.base,
@@ -47,6 +53,8 @@ class Variant:
             lang=source.lang,
             overlay=overlay,
             overrides=dict(source.unsaved),
+            settings=settings,
+            mod_list=source.mod_list,
         )
         self.game = _chosen(plugins.gather("register_balance_games", content=self.content), source.game)
         self.source = replace(source, game=self.game.name)

@@ -136,7 +136,14 @@ def _start(
 def _lab(studio: Studio, mods: list[str] | None = None, **watching: Any) -> Lab:
     request = studio.request
     paths = paths_of(studio.content().mods.values()) if mods is None else mods
-    return Lab(paths, base=request.base, plugins=request.plugin_names, lang=studio.lang, **watching)
+    return Lab(
+        paths,
+        base=request.base,
+        plugins=request.plugin_names,
+        mod_list=request.mod_list,
+        lang=studio.lang,
+        **watching,
+    )
 
 
 def _numbers(content: Content, entry: Entry[Any]) -> dict[str, Any]:
