@@ -136,3 +136,11 @@ def test_the_bundled_rules_can_be_tried_but_not_saved(serve, visit):
     control(page, "rates.0").fill("250000")
     expect(page.locator(".odds tbody tr").first).to_contain_text("50% → 25%")
     expect(page.get_by_role("button", name="保存", exact=True)).to_be_disabled()
+
+
+def test_either_script_finds_an_item_on_the_loot_page(serve, visit, file):
+    running = serve(mods=file.parent.parent)
+    page = visit(running, "/loot?game=rules&rows=红宝")
+    expect(page.locator(".results tbody tr")).to_have_count(1)
+    page = visit(running, "/loot?game=rules&tab=where&find=红宝")
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_count(1)
