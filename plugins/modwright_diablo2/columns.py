@@ -19,7 +19,7 @@ NEEDED_COLUMNS = {
     "MonStats": ("Id", "Level", "TreasureClass1"),
     "MonType": ("type",),
     "Properties": ("code",),
-    "PropertyGroups": ("code",),
+    "PropertyGroups": ("code", "PickMode", "Prop1"),
     "QualityItems": ("mod1code",),
     "RarePrefix": ("name",),
     "RareSuffix": ("name",),

@@ -5,7 +5,7 @@ times the row's share of its base's rows. `Inquiry` works out the same figures o
 """
 
 from collections.abc import Hashable, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,11 +39,11 @@ class Survey:
         self._list_results(qualities)
         self._link()
         self._chances: dict[Hashable, Floats] = {}
-        self._verdicts: dict[int, Floats] = {}
+        self._verdicts = cache(self._work_out_verdicts)
 
     def odds(self, sources: Sequence[Source]) -> Floats:
         """For sources that share a class. Indexed [measure, source, result]: the chance, then the mean."""
-        chances = np.stack([self._link_chances(source) for source in sources])
+        chances = [self._link_chances(source) for source in sources]
         figures = self._spread.odds(sources[0].treasure_class, partial(self._weigh, chances))
         size = len(sources) * len(self.results)
         if figures.shape[1] != size:
@@ -54,12 +54,11 @@ class Survey:
         np.copyto(figures[1], figures[0], where=self._once_a_game)
         return figures
 
-    def _weigh(self, chances: Floats, first: int, shares: Floats) -> Floats:
+    def _weigh(self, chances: list[Floats], first: int, shares: Floats) -> Floats:
         links = slice(self._first_link[first], self._first_link[first + len(shares)])
-        weights = chances[:, links] * shares.take(self._link_drop[links] - first)
-        size = len(self.results)
-        cells = self._link_result[links] + size * np.arange(len(chances))[:, None]
-        return np.bincount(cells.ravel(), weights.ravel(), size * len(chances)).astype(np.float64, copy=False)
+        link_shares, results = shares.take(self._link_drop[links] - first), self._link_result[links]
+        totals = [np.bincount(results, each[links] * link_shares, len(self.results)) for each in chances]
+        return np.concatenate(totals, dtype=np.float64)
 
     def _list_results(self, qualities: Sequence[str]) -> None:
         """A base's results stand together. Those of one quality form a pool, of which one is drawn."""
@@ -100,9 +99,6 @@ class Survey:
         self._first_link = np.cumsum([0, *counts]).tolist()
         self._link_drop = np.repeat(np.arange(len(spans)), counts)
         self._link_result = np.array([at for span in spans for at in span], np.intp)
-        # Verdicts stand in threes for each drop: any, unique and set.
-        columns = np.array([(None, Quality.UNIQUE, Quality.SET).index(each.quality) for each in self.results])
-        self._link_verdict = 3 * self._link_drop + columns.astype(np.intp)[self._link_result]
         named = [self._position_of.get(drop.entry.requested, _NO_ROW) for drop in self._drops]
         link_named = np.array(named, np.intp)[self._link_drop]
         # The links of drops that name a row, within that row's pool.
@@ -112,6 +108,13 @@ class Survey:
         self._ladder = LadderTable(
             self._world.ladder,
             [(drop.entry.base, drop.entry.requested, drop.factors) for drop in self._drops],
+        )
+        # Verdicts stand in three runs, each with one for every case of the ladder: any, unique and set.
+        runs = np.array(
+            [(None, Quality.UNIQUE, Quality.SET).index(each.quality) for each in self.results], np.intp
+        )
+        self._link_verdict = (
+            self._ladder.case_of[self._link_drop] + self._ladder.cases * runs[self._link_result]
         )
 
     def _link_chances(self, source: Source) -> Floats:
@@ -123,7 +126,7 @@ class Survey:
             settled = can_drop[self._named]
             links = self._naming[settled]
             shares[links] = self._link_result[links] == self._named[settled]
-            self._chances[key] = shares * self._link_verdicts(source.ladder_level)
+            self._chances[key] = shares * self._verdicts(source.ladder_level).take(self._link_verdict)
         return self._chances[key]
 
     def _shares(self, can_drop: NDArray[np.bool_], source: Source) -> Floats:
@@ -134,14 +137,11 @@ class Survey:
         shares: Floats = np.where(self._has_row, weights / np.maximum(totals, 1), totals == 0)
         return shares
 
-    def _link_verdicts(self, level: int) -> Floats:
-        """For each link, the chance that the ladder gives its drop its result's quality."""
-        if level not in self._verdicts:
-            sides = self._ladder.sides(level, self._magic_find)
-            unique, set_item = SUCCESS_BELOW / np.maximum(sides, SUCCESS_BELOW)
-            verdicts = np.column_stack([np.ones(len(unique)), unique, (1 - unique) * set_item])
-            self._verdicts[level] = verdicts.take(self._link_verdict)
-        return self._verdicts[level]
+    def _work_out_verdicts(self, level: int) -> Floats:
+        """The chances that the ladder gives each quality, laid out as `_link` expects."""
+        sides = self._ladder.sides(level, self._magic_find)
+        unique, set_item = SUCCESS_BELOW / np.maximum(sides, SUCCESS_BELOW)
+        return np.concatenate([np.ones(len(unique)), unique, (1 - unique) * set_item])
 
 
 def _order(drop: Found) -> Hashable:

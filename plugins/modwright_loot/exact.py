@@ -102,10 +102,11 @@ class Solver(ABC):
         for choice in children_first([plan], Choice.children, self.parts):
             self.parts[choice] = self.solve(choice)
         figures: Floats = self._as_run(self.parts[plan]).found.sum(axis=0)
-        chance, mean = figures[0].copy(), figures[1].copy()
-        for _ in range(plan.rounds - 1):
-            figures[0] += (1 - figures[0]) * chance
-            figures[1] += mean
+        if plan.rounds > 1:
+            once = figures[0].copy()
+            for _ in range(plan.rounds - 1):
+                figures[0] += (1 - figures[0]) * once
+            figures[1] *= plan.rounds
         return figures
 
     def solve(self, choice: Choice) -> Single | Run:

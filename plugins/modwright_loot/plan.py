@@ -45,14 +45,16 @@ class Choice:
     """The running sum of the weights."""
     rounds: int = 1
     """See `ClassNode.rounds`."""
+    _children: list["Choice"] = field(default_factory=list)
 
     def fill(self, entries: list[tuple[Hashable, int]]) -> None:
         self.targets = [target for target, weight in entries if weight > 0]
         self.weights = [weight for _, weight in entries if weight > 0]
         self.bounds = list(accumulate(self.weights))
+        self._children = [target for target in self.targets if isinstance(target, Choice)]
 
     def children(self) -> list["Choice"]:
-        return [target for target in self.targets if isinstance(target, Choice)]
+        return self._children
 
 
 def items_below(plans: Iterable[Choice]) -> list[Any]:

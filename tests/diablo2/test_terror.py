@@ -101,6 +101,11 @@ def test_where_agrees_with_the_arithmetic_and_the_roller(tables):
     assert held / 2000 == pytest.approx(0.36, abs=0.04)
 
 
+def test_where_points_to_terror_zones_for_what_only_they_drop(tables):
+    edit(tables / "data/global/excel", "TreasureClassEx", "Runes High", Item1="r01")
+    assert "--terror" in cli("d2", "where", "r03", "--sample", "--tables", tables).stderr
+
+
 BOUNDS = {"bound_incl_min": 50, "bound_incl_max": 60, "boost_level": 5}
 OLD_LAYOUT = {
     **{f"default_{each}": BOUNDS for each in ("normal", "nightmare", "hell")},

@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from d2_tables import SAMPLE, edit, write
+from kit import cli
 from modwright.files import diagnose
 from modwright_diablo2 import Game
 
@@ -47,6 +48,11 @@ def test_pick_modes(tmp_path, mode, count, shares):
     assert {key: times / ROLLS for key, times in seen.items()} == pytest.approx(shares, abs=0.045)
     assert {stats["strength"] for stats in items if "strength" in stats} == {5, 6, 7}
     assert {stats["dexterity"] for stats in items if "dexterity" in stats} == {2}
+
+
+def test_a_header_in_other_words_is_refused(tmp_path):
+    write(tmp_path, "PropertyGroups", [{"code": "either", "Pick Mode": 1, "Prop 1": "str"}])
+    assert "PickMode" in cli("d2", "check", "--sample", "--tables", tmp_path, status=1).output
 
 
 def test_a_group_may_name_an_earlier_one(tmp_path):

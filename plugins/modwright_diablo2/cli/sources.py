@@ -14,6 +14,7 @@ from ..source import DIFFICULTIES, SOURCE_KEYS, Killer
 from ..where import Search
 from ..where import where as search_sources
 from ..wording import messages, some_of
+from .collector import collector_paused
 from .options import (
     KIND,
     difficulty_option,
@@ -65,6 +66,7 @@ def _worth_naming(left_out: Mapping[str, float], rows: Sequence[OddsRow], shown:
 @quality_options
 @top_option(f"List only the best N.  [default: {TEXT_ROWS} as text, else all]")
 @format_option("text", "json", "csv")
+@collector_paused()
 def where(
     game: Game,
     item: str,
@@ -101,6 +103,8 @@ def where(
                 name=world.name_of(find_item(world, item)[0]),
             )
         )
+        if killer.terror_level is None and world.has_terror_classes:
+            say(messages.text("try_terror"), err=True)
     else:
         say(messages.text("where_heading", name=rows[0].name, how=how(about)), bold=True)
         table = (

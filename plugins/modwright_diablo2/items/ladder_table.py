@@ -26,7 +26,9 @@ class LadderTable:
         for base, named, factors in drops:
             case = quality_of(named) if named else ladder.kind(base), base.level, factors[:2]
             case_of.append(cases.setdefault(case, len(cases)))
-        self._case_of = np.array(case_of, np.intp)
+        self.cases = len(cases)
+        self.case_of = np.array(case_of, np.intp)
+        """For each drop, the number of its case."""
         kinds = [kind for kind, _, _ in cases]
         numbers = {kind: number for number, kind in enumerate(dict.fromkeys(kinds))}
         kind_of = np.array([numbers[kind] for kind in kinds], np.intp)
@@ -47,14 +49,14 @@ class LadderTable:
         self._factor = np.array([factors for _, _, factors in cases], np.int64).reshape(-1, 2).T
 
     def sides(self, level: int, magic_find: int) -> NDArray[np.float64]:
-        """Indexed [unique or set, drop]: the `c` of `Ladder.rungs`, infinite where there is no try."""
+        """Indexed [unique or set, case]: the `c` of `Ladder.rungs`, infinite where there is no try."""
         if magic_find <= -100:
-            return self._unrolled.take(self._case_of, axis=1)
+            return self._unrolled
         found = np.array([[effective_magic_find(magic_find, fade)] for _, _, fade in _NAMED_RUNGS])
         sides = (self._ratio - _divide(level - self._base_level, self._divisor)) * 128
         sides = np.maximum(_divide(sides * 100, 100 + found), self._least)
         sides -= _divide(sides * self._factor.astype(np.float64), 1024)
-        return np.where(self._is_rolled, sides, self._unrolled).take(self._case_of, axis=1)
+        return np.where(self._is_rolled, sides, self._unrolled)
 
 
 def _divide(dividend: NDArray[np.int64 | np.float64], divisor: Integers | int) -> Integers:
