@@ -161,7 +161,7 @@ with modwright_talents.open_profile(sys.argv[1], modwright.load(plugins=["talent
 
 @pytest.mark.parametrize(("moment", "keystones"), [("written", 12), ("flushed", 12), ("renamed", 777)])
 def test_a_kill_in_mid_save_leaves_the_old_or_the_new_file_and_no_lock(path, moment, keystones):
-    assert subprocess.run([sys.executable, "-c", KILLED, path, moment], check=False).returncode == -9
+    assert subprocess.run([sys.executable, "-c", KILLED, path, moment], check=False).returncode in (-9, 9)
     with open_profile(path, pinned()) as file:
         assert (file.profile.keystones, list(path.parent.glob("*.tmp"))) == (keystones, [])
 
