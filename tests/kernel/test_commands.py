@@ -47,7 +47,8 @@ def test_list():
 
 def test_show_is_shaped_like_the_toml():
     written = tomllib.loads((MODS / "base/treasures.toml").read_text("utf-8"))["treasure"]["sky_eye"]
-    assert cli_json("show", "treasure", "base:sky_eye") == written
+    shown = cli_json("show", "treasure", "base:sky_eye")
+    assert "3×3" in shown.pop("made_desc") and shown == written
     assert tomllib.loads(cli("show", "treasure", "sky_eye").stdout)["treasure"]["base:sky_eye"] == written
     assert "Did you mean `base:sky_eye`?" in cli("show", "treasure", "sky_ey", status=1).stderr
     assert (
@@ -115,7 +116,9 @@ def test_the_schemas_accept_every_bundled_file(validators):
     assert len(files) > 10
     for path in files:
         name = "mod" if path.name == "mod.toml" else "locale" if path.parent.name == "locale" else "content"
-        validators[name].validate(tomllib.loads(path.read_text("utf-8")))
+        validators["game" if path.name == "game.toml" else name].validate(
+            tomllib.loads(path.read_text("utf-8"))
+        )
 
 
 @pytest.mark.parametrize(
