@@ -260,3 +260,15 @@ def test_a_loader_runs_again_only_when_its_files_change(tmp_path):
     (folder / "names.txt").write_text("Ore", "utf-8")
     assert [found.code for found in workspace.refresh().diagnostics] == ["dangling-reference"]
     assert runs == ["Gem", "Ore"]
+
+
+@pytest.mark.parametrize("edit", ["[item.gem]\ndisable = true", "[item.jewel]"])
+def test_an_edit_breaks_an_entry_in_another_file_until_it_is_undone(tmp_path, edit):
+    folder = write_mod(tmp_path, "m", '[item.rock]\nelite = "gem"', files={"gem.toml": "[item.gem]"})
+    workspace = modwright.Workspace(folder, base=False, plugins=["loot"])
+    assert workspace.refresh().ok
+    workspace.set_text(folder / "gem.toml", edit)
+    found = [(each.code, each.file) for each in workspace.refresh().diagnostics]
+    assert found == [("dangling-reference", (folder / "items.toml").as_posix())]
+    workspace.set_text(folder / "gem.toml", None)
+    assert workspace.refresh().ok

@@ -212,3 +212,15 @@ def test_after_any_edits_a_workspace_finds_what_a_fresh_load_does(tmp_path, seed
         assert found == diagnostics(folder, overrides=texts, **options)
         seen.update(each.code for each in found)
     assert {"dominated", "dominated-by-lower-tier"} <= seen
+
+
+@pytest.mark.parametrize(("better", "worse"), BETTER_AND_WORSE)
+@pytest.mark.parametrize("edited", ["better", "worse"])
+def test_a_reload_finds_the_pair_whichever_of_the_two_was_edited(tmp_path, better, worse, edited):
+    files = {"better.toml": item("better", better), "worse.toml": item("worse", worse)}
+    unrivalled = item(edited, rules(ap(on="shop_entered")))
+    folder = write_mod(tmp_path, "m", files=files | {f"{edited}.toml": unrivalled})
+    workspace = modwright.Workspace(folder, base=write_mod(tmp_path, "base"), plugins=["treasures"])
+    assert workspace.refresh().ok
+    workspace.set_text(folder / f"{edited}.toml", files[f"{edited}.toml"])
+    assert [found.code for found in workspace.refresh().diagnostics] == ["dominated"]
