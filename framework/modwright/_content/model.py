@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NoReturn, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Strict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Strict, ValidationInfo, model_validator
 
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
@@ -99,6 +100,25 @@ class Model(BaseModel):
         schema = handler(core_schema)
         describe_fields(cls, handler.resolve_ref_schema(schema))
         return schema
+
+
+class Repeated(Model):
+    """A small table that large sets write thousands of times.
+
+    One load makes one object for all that are equal, which spares the garbage collector a fifth of them.
+    """
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _one_of_each(cls, data: Any, validate: Callable[[Any], Any], info: ValidationInfo) -> Any:
+        if info.context is None or type(data) is not dict:
+            return validate(data)
+        # Unlike `==`, this tells 1 from true.
+        key = f"{id(cls)}{data!r}"
+        model = info.context.get(key)
+        if model is None:
+            model = info.context[key] = validate(data)
+        return model
 
 
 class Definition(Model):

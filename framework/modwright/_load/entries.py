@@ -23,6 +23,7 @@ class Entries:
 
     def __init__(self, declarations: Declarations) -> None:
         self._declarations, plugins = declarations, declarations.plugins
+        self._repeated: dict[str, Any] = {}
         self.sound: ByKind = {kind: {} for kind in plugins.kinds}
         self.damaged: ByKind = {kind: {} for kind in plugins.kinds}
         self.disabled: ByKind = {kind: {} for kind in plugins.kinds}
@@ -82,7 +83,9 @@ class Entries:
                 merged.references = linker.references
                 merged.inputs = merged.inputs or Inputs()
                 merged.inputs.lookups = (*merged.inputs.lookups, *declarations.lookups)
-        entry.value, entry.faults = read_model(model, data, entry.place, declarations.findings)
+        entry.value, entry.faults = read_model(
+            model, data, entry.place, declarations.findings, self._repeated
+        )
         if merged.failed_keys:
             entry.faults |= merged.failed_keys
         if declarations.trouble() != trouble:

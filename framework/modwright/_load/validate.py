@@ -44,7 +44,11 @@ _BOUNDS = {
 
 
 def read_model(
-    model: type[M], data: dict[str, Any], locate: Locator, findings: list[Finding]
+    model: type[M],
+    data: dict[str, Any],
+    locate: Locator,
+    findings: list[Finding],
+    repeated: dict[str, Any] | None = None,
 ) -> tuple[M, frozenset[str]]:
     """Validate a table, adding its faults to `findings`. `locate(*path)` gives a value's place.
 
@@ -52,7 +56,7 @@ def read_model(
     so that further checks can still run on them.
     """
     try:
-        return model.__pydantic_validator__.validate_python(data), frozenset()
+        return model.__pydantic_validator__.validate_python(data, context=repeated), frozenset()
     except ValidationError as failure:
         errors = failure.errors(include_url=False)
     faults: set[str] = set()

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, ConfigDict, Field
 
-from .._content.model import Definition, Many, Model, Table, empty_table, freeze
+from .._content.model import Definition, Many, Model, Repeated, Table, empty_table, freeze
 from .._vocabulary.values import LARGEST_NUMBER
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def completes(vocabulary: str) -> Any:
     return Field(json_schema_extra={"x-vocabulary": vocabulary})
 
 
-class Condition(Model):
+class Condition(Repeated):
     """A test of one fact."""
 
     fact: Annotated[str, completes("facts")]
@@ -44,7 +44,7 @@ class Condition(Model):
 When = str | Annotated[Many[Condition], Field(max_length=MAX_RULE_PARTS)]
 
 
-class Effect(Model):
+class Effect(Repeated):
     """An effect kind and its arguments, such as `amount`."""
 
     model_config = ConfigDict(extra="allow")
@@ -62,7 +62,7 @@ class Effect(Model):
         return (self.__pydantic_extra__ or {}).get("amount", 1)
 
 
-class Limit(Model):
+class Limit(Repeated):
     """How often a rule may fire."""
 
     count: Annotated[int, Field(ge=1, le=LARGEST_NUMBER)]
@@ -85,7 +85,7 @@ class Rule(Model):
     do: Annotated[Many[Effect], Field(min_length=1, max_length=MAX_RULE_PARTS)]
 
 
-class Counter(Model):
+class Counter(Repeated):
     """A number that an entry keeps. Expressions read it as `self.NAME`."""
 
     start: Annotated[int, Field(ge=0, le=LARGEST_NUMBER)] = 0
@@ -111,7 +111,7 @@ class Modifier(Model):
     """It applies only while this holds."""
 
 
-class Charges(Model):
+class Charges(Repeated):
     """How often an entry can be used, or its rules fire."""
 
     count: int
