@@ -99,6 +99,13 @@ def speed(scratch: Path) -> Iterator[Result]:
         at_most=1.5,
     )
     yield Result("10,000 relics, 6 slots: bounds / check", all_bounds.seconds / ours.seconds, at_most=1.5)
+    cards = write_set(scratch / "mixed", mixed, 200)
+    ours, parsing = processes(
+        [*MODWRIGHT, "check", "--strict", "--base", base, cards], [sys.executable, "-c", PARSE_ONLY, cards]
+    )
+    yield Result(
+        "10,000 cards and relics: check / tomllib alone", ours.seconds / parsing.seconds, at_most=1.5
+    )
     few, many = timings(
         *(lambda path=path: modwright.load([path], base=base) for path in (small, large)), repeat=3
     )

@@ -13,7 +13,7 @@ from .link import EntryLinker, Linker, link, link_references
 from .merge import Inputs, Merged, Merger
 from .operations import collect
 from .shape import shape_of
-from .validate import read_model
+from .validate import read_entry
 
 ByKind = dict[str, dict[str, Entry[Any]]]
 
@@ -83,7 +83,7 @@ class Entries:
                 merged.references = linker.references
                 merged.inputs = merged.inputs or Inputs()
                 merged.inputs.lookups = (*merged.inputs.lookups, *declarations.lookups)
-        entry.value, entry.faults = read_model(
+        entry.value, entry.faults = read_entry(
             model, data, entry.place, declarations.findings, self._repeated
         )
         if merged.failed_keys:

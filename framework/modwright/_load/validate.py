@@ -44,17 +44,24 @@ _BOUNDS = {
 
 
 def read_model(
-    model: type[M],
-    data: dict[str, Any],
-    locate: Locator,
-    findings: list[Finding],
-    repeated: dict[str, Any] | None = None,
+    model: type[M], data: dict[str, Any], locate: Locator, findings: list[Finding]
 ) -> tuple[M, frozenset[str]]:
     """Validate a table, adding its faults to `findings`. `locate(*path)` gives a value's place.
 
     Returns the model and the top-level keys at fault. If there are any, the model holds only the others,
     so that further checks can still run on them.
     """
+    return read_entry(model, data, locate, findings, None)
+
+
+def read_entry(
+    model: type[M],
+    data: dict[str, Any],
+    locate: Locator,
+    findings: list[Finding],
+    repeated: dict[str, Any] | None,
+) -> tuple[M, frozenset[str]]:
+    """`read_model`, with the `Repeated` tables that this load has made so far."""
     try:
         return model.__pydantic_validator__.validate_python(data, context=repeated), frozenset()
     except ValidationError as failure:
