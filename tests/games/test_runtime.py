@@ -217,3 +217,22 @@ def test_a_state_of_format_1_resumes(tmp_path):
     }
     run = Runtime(load_game(tmp_path, FAN), state=state)
     assert (amounts(run, "card_played"), run.counters("fan")) == ([], {"streak": 4})
+
+
+def test_switching_a_mod_off_and_on_is_no_way_to_carry_more(tmp_path):
+    base = "".join(map(relic, "abc"))
+    with_pack = load_game(tmp_path, base, mods=[write_mod(tmp_path, "pack", relic("x") + relic("y"))])
+    without = Runtime(load_game(tmp_path, base), state=Runtime(with_pack, ["pack:x", "pack:y"]).state())
+    without.add("a")
+    assert without.missing == ("pack:x", "pack:y")
+    without.add("b")
+    assert without.missing == ("pack:x",)
+    assert Runtime(with_pack, state=without.state()).loadout == ("base:a", "base:b", "pack:x")
+
+
+def test_a_loadout_given_with_a_state_must_fit_too(tmp_path):
+    content = load_game(tmp_path, "".join(map(relic, "abcd")))
+    saved = Runtime(content, ["a", "b", "c"]).state()
+    assert Runtime(content, ["d", "a", "b"], state=saved).loadout == ("base:d", "base:a", "base:b")
+    with pytest.raises(Refusal, match="at most 3"):
+        Runtime(content, ["d", "a", "b", "c"], state=saved)

@@ -47,9 +47,6 @@ class Runtime:
     With `state`, a loadout of None means the one that was saved.
     """
 
-    missing: tuple[str, ...]
-    """The full ids of the entries that a resumed runtime left out. Tell the player."""
-
     def __init__(
         self,
         content: Content,
@@ -69,7 +66,11 @@ class Runtime:
                 self.add(entry)
         else:
             self._resume(_saved_form().validate_python(state), loadout)
-        self.missing = tuple(entry_id for _, entry_id in self._absent)
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        """The full ids of the entries that a resumed runtime left out. Tell the player."""
+        return tuple(entry_id for _, entry_id in self._absent)
 
     @property
     def loadout(self) -> tuple[str, ...]:
@@ -108,12 +109,15 @@ class Runtime:
     def add(self, entry: Carried) -> None:
         """Start carrying an entry, after the others."""
         kind, entry_id = self._find(entry)
-        carried = self._machine.carried
-        if _key(kind, entry_id) in carried:
+        if _key(kind, entry_id) in self._machine.carried:
             raise Refusal(messages.finding("cannot-carry.twice", None, name=entry_id))
         most = self._content.plugins.kinds[kind].carried
-        if most is not None and sum(each.rule_set.kind == kind for each in carried.values()) >= most:
-            raise Refusal(messages.finding("cannot-carry", None, name=entry_id, kind=kind, limit=most))
+        held = self._held(kind)
+        self._check_room(kind, entry_id, held + 1)
+        # It takes a missing entry's slot, or switching a mod off and on again would be a way to carry more.
+        absent = [each for each in self._absent if each[0] == kind]
+        if most is not None and absent and held + len(absent) >= most:
+            self._absent.remove(absent[-1])
         self._carry(kind, entry_id)
 
     def remove(self, entry: Carried) -> None:
@@ -157,16 +161,30 @@ class Runtime:
 
         self._machine.restore(saved.memory.copy(current_key, lambda old: renames.get(("periods", old), old)))
         saved_kinds = {entry_id: kind for kind, entry_id in saved.loadout}
+        saved_keys = {current_key(_key(*entry)) for entry in saved.loadout}
+        new: dict[str, str] = {}
         for entry in saved.loadout if loadout is None else loadout:
             if self._matches(entry):
                 kind, entry_id = self._find(entry)
-                # What was saved is carried whole, even if the game now allows less.
+                if _key(kind, entry_id) not in saved_keys:
+                    new[kind] = entry_id
                 if _key(kind, entry_id) not in self._machine.carried:
                     self._carry(kind, entry_id)
             else:
                 kind, name = ("", entry) if isinstance(entry, str) else entry
                 entry_id = content.current_id(kind, name)
                 self._absent.append((kind or saved_kinds.get(entry_id, ""), entry_id))
+        # What was saved is carried whole, even if the game now allows less. Anything new must fit.
+        for kind, entry_id in new.items():
+            self._check_room(kind, entry_id, self._held(kind))
+
+    def _held(self, kind: str) -> int:
+        return sum(each.rule_set.kind == kind for each in self._machine.carried.values())
+
+    def _check_room(self, kind: str, entry_id: str, needed: int) -> None:
+        most = self._content.plugins.kinds[kind].carried
+        if most is not None and needed > most:
+            raise Refusal(messages.finding("cannot-carry", None, name=entry_id, kind=kind, limit=most))
 
     def _matches(self, entry: Carried) -> list[tuple[str, str]]:
         kind, name = ("", entry) if isinstance(entry, str) else entry
