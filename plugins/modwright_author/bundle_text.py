@@ -21,7 +21,8 @@ def card_texts(content: Content, data: Json) -> Json:
     texts: Json = {}
     languages = sorted({*LANGUAGES, *content.translations})
     for kind, name, field, table in _descs(data):
-        if not made_text(content, kind, name, "en", field):
+        follows_fields = "desc" in table and table["desc"] != content.text(kind, name, field, _NO_LANGUAGE)
+        if not (follows_fields or made_text(content, kind, name, "en", field)):
             continue
         for lang in languages:
             card = {"shown": content.text(kind, name, field, lang)}

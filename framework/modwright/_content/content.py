@@ -15,6 +15,7 @@ from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import LARGEST_NUMBER
 from .descriptions import is_outdated, is_written, made_text
 from .entry import Entry
+from .field_text import with_fields
 from .mod import Mod
 from .model import Asset, Definition
 
@@ -191,7 +192,8 @@ class Content:
             return entry_id
         written = None if is_outdated(entry, field) else self._written_text(entry, field, lang or self.lang)
         if written is not None:
-            return written
+            fields = self.plugins.kinds[kind].fields if field == "desc" else None
+            return with_fields(written, entry, fields, lang or self.lang) if fields else written
         return made_text(self, kind, entry.id, lang, field) or entry.id.partition(":")[2]
 
     def _written_text(self, entry: Entry[Any], field: str, lang: str) -> str | None:

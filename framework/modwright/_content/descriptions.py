@@ -8,7 +8,7 @@ from .._diagnostics.text import message_language
 from .model import Model
 
 if TYPE_CHECKING:
-    from .._load.history import History
+    from .._load.history import History, Write
     from .content import Content
     from .entry import Entry
 
@@ -44,14 +44,19 @@ def is_outdated(entry: Entry[Any], field: str) -> bool:
     table = _described(entry, field) if entry.patched else None
     if table is None:
         return False
-    whole = entry._merged.full_history()
-    history = whole.at(tuple(field.split(".")[:-1]))
-    # With no `desc` there may still be translations of one, made for the entry as its own mod has it.
-    writes = history.child("desc").writes if is_written(entry, field) else whole.writes
-    written = writes[-1]
+    history = entry._merged.full_history().at(tuple(field.split(".")[:-1]))
+    written = desc_write(entry, field)
     # A mod that patches both has kept them in step, whichever line it wrote first.
     in_step = written.mod if written.place._is_patch() else None
     return any(_has_changed(history.child(key), written.order, in_step) for key in table.behaviour_keys)
+
+
+def desc_write(entry: Entry[Any], field: str) -> Write:
+    """The step at which this `desc` was written."""
+    whole = entry._merged.full_history()
+    # With no `desc` there may still be translations of one, made for the entry as its own mod has it.
+    history = whole.at(tuple(field.split("."))) if is_written(entry, field) else whole
+    return history.writes[-1]
 
 
 def _has_changed(history: History, since: tuple[int, int], in_step: str | None) -> bool:

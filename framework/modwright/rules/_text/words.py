@@ -43,6 +43,10 @@ class Words:
     def say(self, key: str, /, **values: object) -> str:
         # A message shortens a long `str`, and a card must stay whole.
         whole = {name: UserString(str(value)) for name, value in values.items()}
+        if values.get("period") == "天":
+            # Chinese says 今天 and 明天, where other periods take 本 and 下.
+            text = messages.text(key, **whole | {"period": UserString("\0")}).render(self.lang)
+            return text.replace("本\0", "今天").replace("下\0", "明天").replace("\0", "天")
         return messages.text(key, **whole).render(self.lang)
 
     def sentence(self, text: str) -> str:
