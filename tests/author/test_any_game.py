@@ -111,6 +111,7 @@ def test_the_reference_has_every_word_field_and_red_line(here):
         ]
         assert [name for name in [*names, "thrift", "base:bellows", "fed"] if f"`{name}`" not in text] == []
         assert row in text and "90" in text and "Because." in text and "vision" not in text
+        assert all(key in text for key in ("[setting.bonus]", "where =", "[load_before]"))
 
 
 @pytest.mark.parametrize(

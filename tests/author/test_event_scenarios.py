@@ -205,3 +205,37 @@ def test_no_tool_needs_delve(here):
     assert (
         "2 passed" in done.stdout and done.stdout.splitlines()[-1] == "['modwright_author', 'modwright_mods']"
     )
+
+
+SETTINGS = (
+    '[setting.pay]\nrange = [1, 3]\ndefault = 1\n[setting.mood]\nwords = ["calm", "wild"]\ndefault = "calm"'
+)
+PAID = '[tool.purse]\nrules = [{ on = "dawn", do = [{ effect = "earn", amount = "setting.pay" }] }]'
+
+
+def with_settings(here, chosen, amount, status):
+    scenario = f'[scenario.s]\nloadout = ["a:purse"]\nsettings = {chosen}\nsteps = ["dawn"]\n'
+    scenario += f'expect.commands = [{{ effect = "earn", amount = {amount} }}]'
+    write_game(here, DEFINITION)
+    write_mod(here, "a", PAID, SETTINGS, files={"tests/play.toml": scenario})
+    return cli_json("test", "a", "--base", "base", status=status)
+
+
+@pytest.mark.parametrize(("chosen", "amount"), [("{}", 1), ("{ pay = 3 }", 3), ("{ a.pay = 2 }", 2)])
+def test_a_scenario_chooses_settings(here, chosen, amount):
+    assert with_settings(here, chosen, amount, 0)["passed"] == 1
+
+
+@pytest.mark.parametrize(
+    ("chosen", "words"),
+    [
+        ("{ pays = 2 }", "Did you mean `pay`"),
+        ("{ pay = 4 }", "`1`, `2`, `3`"),
+        ("{ pay = true }", "`1`, `2`, `3`"),
+        ('{ mood = "wlid" }', "Did you mean `wild`"),
+        ("{ other.pay = 2 }", "[depends]"),
+    ],
+)
+def test_a_setting_that_no_player_could_choose_is_named(here, chosen, words):
+    [found] = with_settings(here, chosen, 1, 1)["diagnostics"]
+    assert found["line"] == 3 and words in found["help"]

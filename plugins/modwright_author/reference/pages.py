@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,8 @@ from ..wording import messages
 from .markdown import code, plain, table
 
 MARK = "<!-- Made by `modwright docs`, which replaces this file. -->"
+# Of a card text's `{amount|card|cards}` or `{card|a card}`, the last reads well alone.
+_ALTERNATIVES = re.compile(r"\{[^{}]*\|([^{}|]*)\}")
 
 
 def is_reference_page(file: Path) -> bool:
@@ -54,7 +57,8 @@ class Reference:
         return table([self._say(f"columns.{name}") for name in headings.split()], rows)
 
     def _meaning(self, term: Any) -> str:
-        parts = [self._plain(term.summary or term.text)]
+        text = _ALTERNATIVES.sub(r"\1", render(term.text or "", self._lang))
+        parts = [self._plain(term.summary or text)]
         if getattr(term, "renamed_from", ()):
             parts.append(self._say("renamed", names=_codes(term.renamed_from)))
         return " ".join(filter(None, parts))

@@ -72,6 +72,8 @@ class Setup(Model):
     """The entries that the player carries, in order."""
     facts: FactValues = empty_table
     """Values of facts, until a step changes them."""
+    settings: Table[Any] = empty_table
+    """Values of the mod's settings, by name. Another mod's go in a table under its id."""
 
 
 class Script(Setup):

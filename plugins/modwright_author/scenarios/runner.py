@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import modwright
 from modwright import Content, Finding, Mod, Refusal, Text
@@ -13,6 +13,7 @@ from ..wording import messages
 from .events import EventPlaythrough
 from .playthrough import Playthrough
 from .reading import ParsedFile, Scenario, parse_file, scenario_files
+from .settings import Chosen, chosen_settings
 
 _MOST_SCENARIOS = 1000
 _TRACE_TAIL = 40
@@ -44,7 +45,9 @@ class Runner:
     def __init__(
         self, content: Content, mod: Mod, *, apart: Collection[Mod] = (), whole_trace: bool = False
     ) -> None:
-        self._mod, self._loaded, self._apart, self._whole_trace = mod, content, apart, whole_trace
+        self._mod, self._loaded, self._whole_trace = mod, content, whole_trace
+        wanted = {mod, *(set(content.mods.values()) - set(apart))}
+        self._mods = [each for each in content.mods.values() if any(w.builds_on(each) for w in wanted)]
         self._patched = lru_cache(maxsize=4)(self._load)
         self._player = player_of(content)
 
@@ -72,7 +75,8 @@ class Runner:
         try:
             # One that has none of the plugin's keys needs none of its code, as in any other game.
             player = self._player if scenario.uses(self._player.keys) else EventPlaythrough
-            played = player(scenario, self._mod.id, self._patched)
+            settings = chosen_settings(scenario, self._mod, self._mods)
+            played = player(scenario, self._mod.id, partial(self._patched, settings))
             played.play()
         except Refusal as refusal:
             return Outcome(*where, [replace(f, place=f.place or scenario.place()) for f in refusal.findings])
@@ -81,12 +85,13 @@ class Runner:
             trace = [messages.text("trace.cut", count=cut), *trace[cut:]]
         return Outcome(*where, played.failures, trace)
 
-    def _load(self, patch: str) -> Content:
-        loaded = self._loaded
-        wanted = {self._mod, *(set(loaded.mods.values()) - set(self._apart))}
-        mods = [each for each in loaded.mods.values() if any(w.builds_on(each) for w in wanted)]
-        if not patch and len(mods) == len(loaded.mods):
+    def _load(self, chosen: Chosen, patch: str) -> Content:
+        loaded, mods = self._loaded, self._mods
+        if not (patch or chosen) and len(mods) == len(loaded.mods) and all(map(_has_defaults, mods)):
             return loaded
+        settings: dict[str, dict[str, object]] = {}
+        for mod_id, name, value in chosen:
+            settings.setdefault(mod_id, {})[name] = value
         paths = {mod.id: str(mod.root.archive or mod.root.disk) for mod in mods}
         base = paths.pop("base")
         return modwright.load(
@@ -95,4 +100,10 @@ class Runner:
             plugins=loaded.plugins,
             lang=loaded.lang,
             overlay={"scenario.toml": patch} if patch else None,
+            settings=settings,
         )
+
+
+def _has_defaults(mod: Mod) -> bool:
+    """What a player has chosen must not change a scenario's result."""
+    return all(mod.setting_values[name] == setting.default for name, setting in mod.settings.items())
