@@ -81,6 +81,15 @@ def register_base_keys(vocabulary: Vocabulary) -> BaseKeys | None:
 
 
 @hookspec
+def event_counts(content: Content) -> Mapping[str, Mapping[str, int]] | None:
+    """Return how often your game can send events, by event and then by period, where content decides it.
+
+    Called when bounds are worked out. For each event that you name, it replaces base's `[limits]`; with no
+    period, nothing bounds the event. Return None if the content is not for your game.
+    """
+
+
+@hookspec
 def register_loaders() -> Iterable[Loader] | None:
     """Return the loaders that a manifest's `[[import]]` may name."""
 

@@ -32,7 +32,7 @@ def _ranges(content: Content, settings: Settings, event: str) -> Ranges:
     ranges = {
         "level": (1, settings.levels),
         "battle": (1, settings.battles),
-        "round": (1, _most_rounds(content, settings)),
+        "round": (1, most_rounds(content, settings)),
         "ap": (1 if event in _BEFORE_PAYING else 0, most_ap),
         "reserve_ap": (0, settings.reserve_cap),
     }
@@ -46,13 +46,16 @@ def _ranges(content: Content, settings: Settings, event: str) -> Ranges:
     return ranges
 
 
-def _most_rounds(content: Content, settings: Settings) -> int:
+def most_rounds(content: Content, settings: Settings) -> int:
     """Every round after the first costs health, and every find that heals also hurts the enemy."""
     weakest_hit = min(settings.attack, settings.attack * settings.flag_percent // 100)
     best_heal = max((find.amount for find in settings.finds if find.type == "heal"), default=0)
     if best_heal and not weakest_hit:
         return LARGEST_NUMBER
-    enemy = settings.enemy_hp + settings.enemy_hp_per_level * (settings.levels - 1)
-    enemy = enemy * settings.enemy_hp_percent * max(settings.boss_hp_percent, 100) // 100**2
-    hits = enemy // max(weakest_hit, 1) + 1
+    hits = most_enemy_hp(settings) // max(weakest_hit, 1) + 1
     return 1 + settings.max_hp + content.range("max_hp")[1] + hits * best_heal
+
+
+def most_enemy_hp(settings: Settings) -> int:
+    enemy = settings.enemy_hp + settings.enemy_hp_per_level * (settings.levels - 1)
+    return enemy * settings.enemy_hp_percent * max(settings.boss_hp_percent, 100) // 100**2

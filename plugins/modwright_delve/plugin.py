@@ -52,6 +52,15 @@ def fact_ranges(content: Content) -> dict[str, dict[str, tuple[int, int]]] | Non
     return fact_ranges(content)
 
 
+@hookimpl
+def event_counts(content: Content) -> dict[str, dict[str, int]] | None:
+    if "base:rules" not in content.entries("delve"):
+        return None
+    from .event_counts import event_counts
+
+    return event_counts(content)
+
+
 @hookimpl(optionalhook=True)
 def register_balance_games(content: Content) -> "Game | None":
     if "base:rules" not in content.entries("delve"):

@@ -85,6 +85,10 @@ class Estimator:
                 messages.finding("never-true.range", place, name=name, event=rule.on, low=low, high=high)
             )
             return None
+        rounds = self._real.long_battle(rule.on, region)
+        if rounds:
+            place = entry.blame(("rules", index, "when"))
+            findings.append(messages.finding("idle-condition", place, rounds=rounds))
         if written.keys() <= self._vocabulary.facts.keys():
             return region
         closer = self._checker.region_within(entry, rule.on, rule.when, {**real, **counters})

@@ -23,7 +23,7 @@ from modwright import (
     empty_table,
 )
 from modwright.rules import Charges as AnyCharges
-from modwright.rules import Ruled, completes
+from modwright.rules import Limit, Region, Rule, Ruled, completes
 
 from .categories import red_line
 from .terms import UNLOCK_COUNTERS, suspected
@@ -109,6 +109,13 @@ class Treasure(Ruled):
         ranks = [TIERS.index(tier) for tier in slots(content)]
         own = TIERS.index(self.tier)
         return {f"treasure {TIERS[tier]}": sum(rank >= tier for rank in ranks) for tier in range(own + 1)}
+
+    def implied_limit(self, rule: Rule, region: Region) -> Limit | None:
+        """A round starts and ends once, so a rule for some rounds fires no more often in a battle."""
+        if rule.on not in ("round_start", "round_end") or "round" not in region:
+            return None
+        rounds = sum(max(high - max(low, 1) + 1, 0) for low, high in region["round"])
+        return Limit.model_construct(count=rounds, per="battle")
 
     @field_validator("tier", mode="before")
     @classmethod

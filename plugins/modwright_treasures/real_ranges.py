@@ -60,6 +60,14 @@ class RealRanges:
                     del narrowed[name]
         return narrowed
 
+    def long_battle(self, event: str, region: Region) -> int | None:
+        """The rounds of a long battle, if a narrowed region tests `round` and yet holds in all of them."""
+        rounds = self._limits.get("per_battle.round_start")
+        if rounds is None or "round" not in region or "round" not in self._by_event[event]:
+            return None
+        low, high = region["round"][0]
+        return rounds if low <= 1 and high >= rounds else None
+
     def most_events(self, event: str, region: Region, period: str) -> int | None:
         """How often an event can come within a region in one period; None if that is not known."""
         periods = _ONCE_IN.get(event, _ONCE_IN["battle_start"])

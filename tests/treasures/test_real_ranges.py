@@ -96,3 +96,16 @@ def test_an_item_no_worse_than_one_of_a_higher_tier_is_a_warning(tmp_path, conte
 
 def test_a_higher_tier_may_be_better(tmp_path):
     assert codes(write_mod(tmp_path, "m", item("x", "params = { dig_range_bonus = 2 }", "rare"))) == []
+
+
+@pytest.mark.parametrize(
+    ("condition", "found"),
+    [
+        ("round <= 99", ["idle-condition"]),
+        ("round != 50", ["idle-condition"]),
+        ("round <= 19", []),
+        ("round > 1", []),
+    ],
+)
+def test_a_condition_that_holds_throughout_a_long_battle_is_reported(tmp_path, condition, found):
+    assert codes(write_mod(tmp_path, "m", pair(condition, on="round_end"))) == found

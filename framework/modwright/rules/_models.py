@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .._content.entry import Entry
     from .._load.link import EntryLinker
     from .._vocabulary.terms import Vocabulary
+    from ._expressions.ranges import Region
 
 MAX_RULE_PARTS = 32
 
@@ -174,6 +175,10 @@ class Ruled(Definition):
         Of any two groups, one must hold the other or they must be apart, as with tiers.
         """
         return {}
+
+    def implied_limit(self, rule: Rule, region: Region) -> Limit | None:
+        """For tighter bounds: a limit that follows from a rule's condition, as from `round == 1`."""
+        return None
 
     @classmethod
     def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:

@@ -43,9 +43,13 @@ class Timetable:
         self.starts = [period.starts for period in vocabulary.periods.values()]
         self.used_one_at_a_time = {name for name, event in vocabulary.events.items() if event.by_use}
         self.at_most: dict[str, dict[int, int]] = {}
+        worked_out: dict[str, Mapping[str, int | None]] = {}
+        for answer in content.plugins.gather("event_counts", content=content):
+            worked_out.update(answer)
         for name, event in vocabulary.events.items():
-            # For a plugin's event, the numbers are base's.
-            stated = {period: content.limits.get(f"per_{period}.{name}") for period in self.level}
+            # For a plugin's event, the numbers are its game's, else base's.
+            limits = {period: content.limits.get(f"per_{period}.{name}") for period in self.level}
+            stated = worked_out.get(name, limits)
             counts = {period: n for period, n in stated.items() if n is not None} | dict(event.at_most)
             self.at_most[name] = {self.level[period]: n for period, n in counts.items()}
 

@@ -133,7 +133,8 @@ class _Summariser:
             for event in kind.causes:
                 causes[event] = causes.get(event, 0) + 1
         every_resets = self.content.plugins.kinds[entry.kind].every_resets if rule.every > 1 else None
-        limit = (rule.limit.count, rule.limit.per) if rule.limit else (None, None)
+        most = rule.limit or entry.value.implied_limit(rule, region)
+        limit = (most.count, most.per) if most else (None, None)
         costs_charge = has_charges and not self.passed_on.isdisjoint(gives)
         earns = sum(gives.get(name, 0) for name in self.earning) if has_charges else 0
         pace = Pace(rule.on, rule.every, every_resets, *limit)
