@@ -59,8 +59,32 @@ def test_a_rule_that_a_setting_switches_off_is_no_fault_and_not_on_the_card(tmp_
 
 
 def test_a_rule_that_no_value_switches_on_is_still_reported(tmp_path):
-    text = relic("x", does("turn_start", "gain_block", 2, "when = \"setting.mood == 'wlid'\""))
+    text = relic("x", does("turn_start", "gain_block", 2, 'when = "setting.bonus > 3"'))
     assert only(loaded(tmp_path, text).diagnostics).code == "never-true"
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["setting.mood == 'wlid'", "'wlid' != setting.mood", "hp > 1 and setting.mood in ['calm', 'wlid']"],
+)
+def test_a_misspelt_word_of_a_setting_is_an_error(tmp_path, test):
+    text = relic("x", does("turn_start", "gain_block", 2, f'when = "{test}"'))
+    found = only(check_game(tmp_path, mods=[write_mod(tmp_path, "pack", text, MANIFEST)]))
+    assert (found.code, found.severity) == ("unknown-term", "error")
+    assert "'wlid'" in marked(found) and "Did you mean `wild`" in found.help
+
+
+def test_a_settings_word_may_be_an_id(tmp_path):
+    text = "[card.own]\ncost = 1\n"
+    text += relic("x", does("card_played", "gain_block", 2, 'when = "card == setting.favourite"'))
+    mod = write_mod(
+        tmp_path, "pack", text, '[setting.favourite]\nwords = ["strike", "own"]\ndefault = "strike"'
+    )
+    for word, expected in (("strike", [1, 0]), ("own", [0, 1])):
+        content = load_game(tmp_path, mods=[mod], settings={"pack": {"favourite": word}})
+        run = modwright.Runtime(content, ["pack:x"])
+        fired = [len(run.emit("card_played", FACTS | {"card": card})) for card in ("base:strike", "pack:own")]
+        assert fired == expected
 
 
 def test_an_amount_from_a_setting_is_a_computed_one(tmp_path):

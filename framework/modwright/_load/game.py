@@ -15,6 +15,7 @@ from .parse import ParsedMod
 
 # A layer above the kernel. It answers with terms, kinds and red lines, as a plugin does.
 _READER = "modwright.game._reader:read_definition"
+_TERM_TABLES = {"periods", "event", "effect", "kind"}
 
 
 def game_plugins(base: ParsedMod | None, given: Iterable[object] | Plugins | None) -> Plugins:
@@ -34,6 +35,8 @@ def game_plugins(base: ParsedMod | None, given: Iterable[object] | Plugins | Non
         # A misspelt `definition` must not make the game one that has every plugin's words.
         if base and base.unclear_definition:
             raise Refusal(*base.findings)
+        if base:
+            _refuse_unnamed_definition(base)
         plugins = plugins_for([EVERY_PLUGIN])
     elif base.definition is None:
         raise Refusal(*base.findings)
@@ -43,6 +46,14 @@ def game_plugins(base: ParsedMod | None, given: Iterable[object] | Plugins | Non
     if plugins._findings:
         raise Refusal(*plugins._findings)
     return plugins
+
+
+def _refuse_unnamed_definition(base: ParsedMod) -> None:
+    """Read as content, a definition would get an error for each of its tables, and none that says why."""
+    for file, data in base.documents:
+        name = file.path.replace("\\", "/").removeprefix(base.path.replace("\\", "/")).lstrip("/")
+        if isinstance(data.get("id"), str) and (name.lower() == "game.toml" or data.keys() & _TERM_TABLES):
+            raise Refusal(messages.finding("missing-key.definition", base.place, name=name))
 
 
 def check_game(manifest: Manifest, place: Place, plugins: Plugins) -> Iterator[Finding]:

@@ -19,6 +19,8 @@ from ._options import language
 from ._subject import Report, Subject
 
 _MOST_PASSES = 10
+# Their fixes are certain though they may differ from the old text by more than a slip.
+_REWRITTEN = ("renamed-term", "invalid-expression")
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ def _plan(file: TomlFile, faults: list[Diagnostic]) -> Iterator[tuple[Diagnostic
             if renamed and target not in taken and file.get(target) is None:
                 taken.add(target)
                 yield fault, path, True, renamed
-        elif fault.code == "renamed-term" or new == [file.get(path)] or _stands_for(file.get(path), new):
+        elif fault.code in _REWRITTEN or new == [file.get(path)] or _stands_for(file.get(path), new):
             yield fault, path, False, new
 
 

@@ -28,7 +28,17 @@ def check_budgets(content: Content, budgets: Sequence[Budget], report: Report) -
     summaries = summarise(content, [*causing, *(budget.effect for budget in budgets)])
     index = Index(summaries)
     for budget in budgets:
+        yield from _uncounted(content, budget)
         yield from _check(content, index, summaries, budget, report)
+
+
+def _uncounted(content: Content, budget: Budget) -> Iterator[Finding]:
+    """A number under another name would leave the budget all but off."""
+    arguments = content.vocabulary.effects[budget.effect].arg_types
+    numbers = [name for name, wanted in arguments.items() if wanted.kind == "number"]
+    if content.game and numbers and "amount" not in arguments:
+        place = content.game.file.toml("red_line", budget.code, "budget", "effect")
+        yield messages.finding("budget-counts-commands", place, effect=budget.effect, names=numbers)
 
 
 def _check(

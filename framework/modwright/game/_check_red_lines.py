@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from .._diagnostics.findings import Note
 from .._diagnostics.suggest import certain
 from .._plugins.registry import ContentKind
 from .._toml.spans import KeyPath
@@ -16,6 +17,7 @@ from ._fields import FieldTest
 from ._format import CountTable, RedLineTable
 from ._kinds import field_types, model_of
 from ._review import Review
+from ._wording import messages
 
 _CODE = re.compile(r"[a-z][a-z0-9_-]{0,99}")
 _CHECKS = ("forbid", "require", "budget", "count", "lock")
@@ -110,7 +112,10 @@ class _Reader:
             try:
                 tests[kind] = FieldTest(text, field_types(declared, model))
             except ExpressionError as error:
-                self.review.findings.append(reported(error, self.review.file.toml(*path), text))
+                finding = reported(error, self.review.file.toml(*path), text)
+                if len(kinds) > 1:
+                    finding = replace(finding, notes=(Note(messages.text("for_kind", kind=kind)),))
+                self.review.findings.append(finding)
                 break
         return tests
 

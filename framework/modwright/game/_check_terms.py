@@ -10,7 +10,7 @@ from .._load.manifest import ID, MAX_ID_LENGTH
 from .._load.validate import MERGE_KEYS, invalid_id, unknown_word, wrong_type
 from .._toml.spans import KeyPath
 from .._vocabulary.terms import COUNTER_EFFECTS
-from ..rules._expressions.parser import KEYWORDS
+from ..rules._expressions.tree import KEYWORDS
 from ._format import Described, EffectTable, KindTable, Renamable, Typed
 from ._review import Review
 from ._terms import kinds_given
@@ -176,6 +176,8 @@ def _check_placeholders(review: Review, path: KeyPath, term: Described, valid: C
     elif term.text:
         texts = {("en",): term.text.en, ("zh-CN",): term.text.zh_cn}
     for language, text in texts.items():
+        if not set(_PLACEHOLDER.sub("", text or "")).isdisjoint("{}"):
+            review.report("brace", (*path, "text", *language))
         for name in _PLACEHOLDER.findall(text or ""):
             if name not in valid:
                 variant = "placeholder" if valid else "no_placeholder"

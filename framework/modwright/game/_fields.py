@@ -48,8 +48,9 @@ class FieldTest:
             self.ids.append((kind, resolve(kind, name, node), node))
             return self.ids[-1][1]
 
-        edits = list(full_ids(tree, lambda name: types[name].ref if types else "", noted))
-        edits += setting_values(tree, mod.setting_values if mod else {})
+        chosen = mod.setting_values if mod else {}
+        edits = list(setting_values(tree, chosen))
+        edits += full_ids(tree, lambda name: types[name].ref if types else "", noted, chosen)
         self.fields = list(dict.fromkeys(node.value for node in tree.walk() if node.op == "fact"))
         self._evaluate = compile_expression(parse(rewritten(text, edits)), _NO_TERMS)
 

@@ -9,15 +9,15 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from .._content.mod import Mod
 from .._content.model import Asset
 from .._diagnostics.findings import Fix
-from .._diagnostics.source import Place
 from .._load.link import EntryLinker, Linker
 from .._toml.spans import KeyPath
 from .._vocabulary.terms import Vocabulary
 from ._expressions.parser import parse
 from ._expressions.places import within
-from ._expressions.rewriting import Edit, full_ids, rewritten, setting_values
+from ._expressions.rewriting import Edit, full_ids, rewritten, setting_values, words_compared
 from ._expressions.tree import Expr, ExpressionError
 from ._wording import messages
 
@@ -151,14 +151,25 @@ class _Linking:
         def resolve(kind: str, name: str, node: Expr) -> str:
             return self.linker.reference(kind, name, within(place, text, node.start, node.end))
 
-        table[key] = rewritten(
-            text, [*edits, *full_ids(tree, self.kind_of, resolve), *self.settings(tree, place)]
-        )
-
-    def settings(self, tree: Expr, place: Place) -> list[Edit]:
-        """A setting is one of the mod that wrote the expression. From here on it is a constant."""
+        # A setting is one of the mod that wrote the expression.
         mod = self.linker.declarations.mods[str(place.file.mod)]
+        # As a constant, a setting would fit any word. Left as it is, the checker reports the misspelt one.
+        if not _has_unknown_word(tree, mod):
+            edits += self.settings(tree, mod)
+            edits += full_ids(tree, self.kind_of, resolve, mod.setting_values)
+        table[key] = rewritten(text, edits)
+
+    def settings(self, tree: Expr, mod: Mod) -> list[Edit]:
+        """From here on each is a constant."""
         edits = list(setting_values(tree, mod.setting_values))
         if any(mod.setting_values[node.value] != mod.settings[node.value].default for node, _ in edits):
             self.linker.entry._merged.is_changed_by_setting = True
         return edits
+
+
+def _has_unknown_word(tree: Expr, mod: Mod) -> bool:
+    for name, word in words_compared(tree):
+        words = mod.settings[name].type.words if name in mod.settings else ()
+        if words and word not in words:
+            return True
+    return False

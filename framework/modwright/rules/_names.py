@@ -39,6 +39,8 @@ class Names:
             return ValueType("number", int(name in self.tags), self.most_carried)
         if variable.op == "counter" and name in self.counters:
             return ValueType("number", 0, self.counters[name].max)
+        if variable.op == "counter" and not self.counters:
+            raise ExpressionError("unknown-term.no_counters", variable.start, variable.end, name=name)
         raise unknown(variable, variable.op, self.counters if variable.op == "counter" else ())
 
     def carried(self) -> list[str]:
@@ -71,6 +73,9 @@ class Names:
             raise self.not_carried(variable)
         if name in self.counters:
             raise ExpressionError("unknown-term.self", *where, name=name)
+        owner = self.facts.get(name.partition(":")[0])
+        if owner and owner.ref:
+            raise ExpressionError("unknown-term.field", *where, name=owner.name)
         if any(isinstance(other.type, tuple) and name in other.type for other in self.facts.values()):
             raise ExpressionError("unknown-term.unquoted", *where, name=name)
         raise unknown(variable, "fact", self.carried())

@@ -147,6 +147,9 @@ class ConditionChecker(WordChecker):
             refuse = self._made_up(str(error.values["name"]), error.values["near"], "fact")  # type: ignore[arg-type]
             if refuse:
                 return refuse(within(place, text, error.start, error.end))
+        if error.key == "unknown-term" and text[error.start : error.end] in self.vocabulary.stats:
+            values = {"name": error.values["name"], "valid": error.values["valid"]}
+            error = ExpressionError("unknown-term.stat", error.start, error.end, **values)
         return reported(error, place, text)
 
     def _test(self, entry: Entry[Any], owner: KeyPath, index: int, test: Condition, names: Names) -> bool:

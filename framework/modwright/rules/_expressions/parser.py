@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from .tree import COMPARISONS, Expr, ExpressionError
+from ..._diagnostics.findings import Fix
+from .spelling import respelt, spelling_of
+from .tree import COMPARISONS, KEYWORDS, Expr, ExpressionError
 
 MAX_LENGTH = 500
 MAX_NESTING = 40
-KEYWORDS = frozenset({"and", "or", "not", "in", "if", "else", "true", "false"})
 
 _TOKEN = re.compile(
     r"""[0-9][\w.]*|[^\W\d][\w.]*|'[^'\n]*'|"[^"\n]*"|===?|!==?|[<>]=|=[<>]|<>|&&|\|\||\*\*|//|[^ \t\r\n]"""
@@ -30,44 +31,24 @@ _BINDING = {
     **dict.fromkeys("*/%", _PRODUCT),
 }
 
-# What people write from habit, and how it is written here.
-_SPELLINGS = {
-    "=": "==",
-    "===": "==",
-    "is": "==",
-    "!==": "!=",
-    "<>": "!=",
-    "=>": ">=",
-    "=<": "<=",
-    "&&": "and",
-    "&": "and",
-    "||": "or",
-    "|": "or",
-    "!": "not",
-    "//": "/",
-    "?": "A if C else B",
-    "≠": "!=",
-    "≥": ">=",
-    "≤": "<=",
-    "×": "*",
-    "÷": "/",
-    "−": "-",
-    "、": ",",
-    "【": "[",
-    "】": "]",
-    **dict.fromkeys("‘’“”`", "'"),
-    "且": "and",
-    "或": "or",
-    "\u3000": " ",
-    "\xa0": " ",
-}
-
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Expr:
     """The tree of an expression. Raises ExpressionError, which is a ValueError."""
     if len(text) > MAX_LENGTH:
         raise ExpressionError("invalid-expression.long", MAX_LENGTH, len(text), limit=MAX_LENGTH)
+    try:
+        return _tree(text)
+    except ExpressionError as error:
+        fixed = respelt(text)
+        # Only a text that can be read is a certain fix.
+        with suppress(ExpressionError):
+            if fixed != text and len(fixed) <= MAX_LENGTH and _tree(fixed):
+                error.values["fix"] = Fix(fixed)
+        raise
+
+
+def _tree(text: str) -> Expr:
     parser = _Parser(text)
     tree = parser.expression(_CHOICE)
     if parser.token:
@@ -115,12 +96,11 @@ class _Parser:
             return self.error("unfinished")
         if token in ("'", '"'):
             return self.error("quote")
-        plain = unicodedata.normalize("NFKC", token)
-        meant = _SPELLINGS.get(token) or _SPELLINGS.get(plain) or plain
-        if meant.lower() in KEYWORDS:
-            meant = meant.lower()
+        if token.isspace():
+            return self.error("space")
+        meant = spelling_of(token)
         if meant != token:
-            return self.error("spelling", name=token, meant=meant)
+            return self.error("spelling" if token.isascii() else "wide", name=token, meant=meant)
         return self.error("unexpected", name=token)
 
     def expression(self, loosest: int) -> Expr:

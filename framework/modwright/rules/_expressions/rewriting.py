@@ -11,7 +11,7 @@ Edit = tuple[Expr, str]
 
 
 def rewritten(text: str, edits: Iterable[Edit]) -> str:
-    # The middle of a chain of comparisons is in the tree twice.
+    # The middle of a chain of comparisons is in the tree twice. Of two edits to one node, the last counts.
     by_start = {node.start: (node.end, new) for node, new in edits}
     for start in sorted(by_start, reverse=True):
         end, new = by_start[start]
@@ -20,9 +20,12 @@ def rewritten(text: str, edits: Iterable[Edit]) -> str:
 
 
 def full_ids(
-    tree: Expr, kind_of: Callable[[str], str], resolve: Callable[[str, str, Expr], str]
+    tree: Expr,
+    kind_of: Callable[[str], str],
+    resolve: Callable[[str, str, Expr], str],
+    settings: Mapping[str, object],
 ) -> Iterator[Edit]:
-    """An edit for each quoted id that is compared with a variable which holds one.
+    """An edit for each id, quoted or a setting's value, that is compared with a variable which holds one.
 
     `kind_of(name)` is the content kind that a variable refers to, or empty. `resolve(kind, id, node)` gives
     the full id.
@@ -35,7 +38,9 @@ def full_ids(
             kind = next(filter(None, kinds), "")
             for leaf in _outcomes(side) if kind else ():
                 words = leaf.value if leaf.op == "list" else (leaf.value,)
-                if leaf.op in ("const", "list") and all(isinstance(word, str) for word in words):
+                if leaf.op == "setting":
+                    words = (settings.get(leaf.value),)
+                if leaf.op in ("const", "list", "setting") and all(isinstance(word, str) for word in words):
                     quoted = ", ".join(_quoted(resolve(kind, word, leaf)) for word in words)
                     yield leaf, f"[{quoted}]" if leaf.op == "list" else quoted
 
@@ -46,6 +51,17 @@ def setting_values(tree: Expr, values: Mapping[str, object]) -> Iterator[Edit]:
         if node.op == "setting" and node.value in values:
             value = values[node.value]
             yield node, _quoted(value) if isinstance(value, str) else str(value).lower()
+
+
+def words_compared(tree: Expr) -> Iterator[tuple[str, object]]:
+    """Each setting's name, with each constant that it is compared with."""
+    for node in tree.walk():
+        if node.op not in ("==", "!=", "in"):
+            continue
+        for side, other in (node.args, node.args[::-1]):
+            if side.op == "setting" and other.op in ("const", "list"):
+                for word in other.value if other.op == "list" else (other.value,):
+                    yield side.value, word
 
 
 def _outcomes(expr: Expr) -> list[Expr]:

@@ -9,6 +9,7 @@ from ..._diagnostics.findings import ModwrightError
 from ..._diagnostics.text import Text
 
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
+KEYWORDS = frozenset({"and", "or", "not", "in", "if", "else", "true", "false"})
 VARIABLES = ("fact", "counter", "setting", "count")
 """The leaves whose value is known only in play."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..._diagnostics.text import Text
+from ..._diagnostics.text import LANGUAGES, Text, render
 from ..._vocabulary.values import ValueType
 from .._wording import messages
 from .intervals import Interval, arithmetic
@@ -110,6 +110,11 @@ def _check_alike(left: Expr, left_type: ValueType, right: Expr, right_type: Valu
         raise _mismatch(right, left_type, right_type)
     for word, other in ((right, left_type), (left, right_type)):
         if word.op == "const" and other.kind == "words" and word.value not in other.words:
+            for meant, label in (other.labels or {}).items():
+                if word.value in [render(label, lang) for lang in LANGUAGES]:
+                    raise ExpressionError(
+                        "unknown-term.label", word.start, word.end, name=word.value, meant=meant
+                    )
             values = {"name": word.value, "valid": other.words, "near": other.words}
             raise ExpressionError("unknown-term.word", word.start, word.end, **values)
 

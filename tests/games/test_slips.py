@@ -1,0 +1,74 @@
+"""Ordinary mistakes, in a definition or a rule, get a message that names the cause."""
+
+import pytest
+
+from game_kit import DEFINITION, check_game, does, relic, write_base
+from kit import cli, diagnostics, marked, only, write_mod
+
+
+def when(test):
+    return relic("x", does("card_played", "gain_block", 1, f"when = '''{test} '''"))
+
+
+@pytest.mark.parametrize("name", ["game.toml", "data/tide.toml"])
+def test_a_definition_that_the_manifest_does_not_name(tmp_path, name):
+    base = write_mod(tmp_path, "base", relic("x"), files={name: DEFINITION})
+    found = only(diagnostics(base=base))
+    assert found.file.endswith("mod.toml") and f'definition = "{name}"' in found.help
+
+
+def test_a_brace_with_no_partner(tmp_path):
+    base = write_base(tmp_path, definition=DEFINITION.replace("{amount} Block", "{amount Block"))
+    assert marked(only(diagnostics(base=base))) == '"gain {amount Block"'
+
+
+@pytest.mark.parametrize(
+    ("args", "codes"),
+    [("gold = { range = [1, 99] }", ["budget-counts-commands"]), ("all = { bool = true }", [])],
+)
+def test_a_budget_on_an_effect_with_no_amount(tmp_path, args, codes):
+    more = f"[effect.pay.args]\n{args}\n"
+    more += '[red_line.thrift]\nbudget = { effect = "pay", per = "turn", at_most = 60 }\nreason = "x"'
+    assert [found.code for found in check_game(tmp_path, more=more)] == codes
+
+
+def test_a_red_line_that_judges_more_kinds_than_was_meant(tmp_path):
+    found = only(check_game(tmp_path, more='[red_line.cheap]\nrequire = "cost < 4"\nreason = "x"'))
+    assert "`relic`" in found.notes[0].message
+
+
+@pytest.mark.parametrize(
+    ("test", "words"),
+    [
+        ("hand_size > 3", "is a stat"),
+        ("card.cost > 1", "the fields of `card`"),
+        ("self.price > 1", "has no counter `price`"),
+        ("hp >\u30001", "not an ordinary space"),
+        ("mood == '狂野'", "call the word `wild`"),
+    ],
+)
+def test_what_an_expression_cannot_read(tmp_path, test, words):
+    more = '[fact.mood]\nwords = ["calm", "wild"]\nlabels.wild = { en = "Wild", zh-CN = "狂野" }'
+    assert words in only(check_game(tmp_path, when(test), more)).message
+
+
+@pytest.mark.parametrize(
+    ("written", "fixed"),
+    [
+        ("hp ＞＝ ５", "hp >= 5"),
+        ("min（hp，2）\u3000≥ 1", "min(hp,2) >= 1"),
+        ("card_type = “attack”且is_boss == True", "card_type == 'attack' and is_boss == true"),
+        ("hp>1&&is_boss || said == '（A && B）'", "hp>1 and is_boss or said == '（A && B）'"),
+    ],
+)
+def test_fix_respells_an_expression(tmp_path, written, fixed):
+    base = write_base(tmp_path, when(written), "[fact.said]\nstring = true")
+    cli("check", base, "--base", base, "--fix")
+    assert f"{fixed} " in (base / "items.toml").read_text("utf-8")
+
+
+@pytest.mark.parametrize("written", ["!is_boss == true", "hp > 2²", "hp ＞", "hp & 1"])
+def test_fix_leaves_what_is_not_certain(tmp_path, written):
+    base = write_base(tmp_path, when(written))
+    cli("check", base, "--base", base, "--fix", status=1)
+    assert written in (base / "items.toml").read_text("utf-8")
