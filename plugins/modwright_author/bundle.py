@@ -25,6 +25,7 @@ def bundle(content: Content) -> dict[str, Any]:
     used = set(_words(data))
     texts = card_texts(content, data)
     return {
+        **dict(content.plugins.gather("register_bundle_tables", content=content)),
         "format": FORMAT,
         "fingerprint": content.fingerprint,
         "mods": [

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from modwright import Content, EffectKind, ValueType, render
+from modwright import Content, EffectKind, RuleSet, ValueType, render
 from modwright.rules import (
+    Condition,
     Effect,
     Modifier,
     Rule,
@@ -29,6 +30,7 @@ def definition(content: Content) -> Json:
         name: {
             "at_most": dict(event.at_most),
             "facts": [fact.name for fact in words.facts.values() if fact.carried_by(event)],
+            **_if_set(by_use=event.by_use),
         }
         for name, event in words.events.items()
     }
@@ -39,12 +41,26 @@ def definition(content: Content) -> Json:
     renames: Json = {}
     for (table, old), new in words.renames.items():
         renames.setdefault(table, {})[old] = new
+    periods = [
+        {
+            "name": name,
+            "starts": each.starts,
+            **_if_set(ends=list(each.ends), restarts_every=each.restarts_every),
+        }
+        for name, each in words.periods.items()
+    ]
+    resources = {
+        name: _if_set(during=each.during, cap=each.cap, is_charge=each.is_charge)
+        for name, each in words.resources.items()
+    }
     return {
         **({"id": game.id, "name": {lang: render(game.name, lang) for lang in LANGUAGES}} if game else {}),
-        "periods": [{"name": name, "starts": period.starts} for name, period in words.periods.items()],
+        "periods": periods,
         "events": events,
         "facts": {name: _type(fact.value_type) for name, fact in words.facts.items()},
         "effects": {n: _effect_kind(content, k) for n, k in words.effects.items() if "do" in k.used_in},
+        "keys": {n: _key(content, k) for n, k in words.effects.items() if set(k.used_in) - {"do"}},
+        "resources": {name: traits for name, traits in resources.items() if traits},
         "stats": stats,
         "kinds": {name: _kind(content, name) for name in content.kinds},
         "budgets": [asdict(budget) for budget in game.budgets] if game else [],
@@ -68,6 +84,10 @@ def _given(table: Mapping[str, Any]) -> Json:
     return {key: value for key, value in table.items() if value is not None}
 
 
+def _if_set(**values: Any) -> Json:
+    return {key: value for key, value in values.items() if value}
+
+
 def _effect_kind(content: Content, kind: EffectKind) -> Json:
     args = {}
     for name, wanted in kind.arg_types.items():
@@ -76,7 +96,22 @@ def _effect_kind(content: Content, kind: EffectKind) -> Json:
             wanted = replace(wanted, low=low, high=high)
         args[name] = _type(wanted)
     categories = sorted(map(str, content.vocabulary.categories[kind.name]))
-    return {"args": args, "categories": categories, "causes": list(kind.causes)}
+    delivery = {"writes": list(kind.writes), "spatial": kind.spatial, "handler": kind.handler is not None}
+    return {"args": args, "categories": categories, "causes": list(kind.causes), **delivery}
+
+
+def _key(content: Content, kind: EffectKind) -> Json:
+    """An effect that is written as a key and a value."""
+    key: Json = {"effect": _effect_kind(content, kind), "value": kind.value}
+    key["range"] = list(content.range(kind.name, kind.range))
+    if kind.trigger:
+        when = [Condition(fact=fact, op=op, value=value) for fact, op, value in kind.trigger.when]
+        key["trigger"] = {
+            "on": kind.trigger.on,
+            "when": _when(when),
+            **_if_set(uses_per=kind.trigger.uses_per),
+        }
+    return key
 
 
 def _kind(content: Content, name: str) -> Json:
@@ -89,26 +124,32 @@ def parsed_rules(content: Content) -> Json:
     """By kind and id: what each entry that can be carried does, with its expressions as trees."""
     parsed: Json = {}
     for kind in ruled_kinds(content):
-        for name, entry in content.all(kind).items():
-            counters = {key: each.model_dump(exclude_none=True) for key, each in entry.counters.items()}
-            parsed.setdefault(kind, {})[name] = {
-                "tags": list(entry.tags),
-                "counters": counters,
-                "modifiers": [_modifier(modifier) for modifier in entry.modifiers],
-                "rules": [_rule(content, rule) for rule in entry.rules],
-            }
+        for name, entry in content.entries(kind).items():
+            parsed.setdefault(kind, {})[name] = _rule_set(content, RuleSet.of(entry, content))
     return parsed
 
 
-def _when(part: Rule | Modifier) -> Any:
-    tree = condition(part.when)
+def _rule_set(content: Content, rule_set: RuleSet) -> Json:
+    charges = rule_set.charges.model_dump() if rule_set.charges else None
+    return {
+        "tags": list(rule_set.tags),
+        "counters": {name: each.model_dump(exclude_none=True) for name, each in rule_set.counters.items()},
+        "modifiers": [_modifier(modifier) for modifier in rule_set.modifiers],
+        "rules": [_rule(content, rule) for rule in rule_set.rules],
+        # Pairs, because their order is that of firing and a JSON object keeps none.
+        **_if_set(charges=charges, keyed=[list(pair) for pair in rule_set.keyed.items()]),
+    }
+
+
+def _when(when: str | Sequence[Condition]) -> Any:
+    tree = condition(when)
     return True if tree is None else tree.to_json()
 
 
 def _modifier(modifier: Modifier) -> Json:
     percent = 100 if modifier.percent is None else modifier.percent
     amounts = {"add": number(modifier.add or 0).to_json(), "percent": number(percent).to_json()}
-    return {"stat": modifier.stat, "when": _when(modifier), **amounts}
+    return {"stat": modifier.stat, "when": _when(modifier.when), **amounts}
 
 
 def _rule(content: Content, rule: Rule) -> Json:
@@ -116,7 +157,7 @@ def _rule(content: Content, rule: Rule) -> Json:
     do = [_effect(content, effect) for effect in rule.do]
     return {
         "on": rule.on,
-        "when": _when(rule),
+        "when": _when(rule.when),
         "every": rule.every,
         "priority": rule.priority,
         **limit,

@@ -36,3 +36,16 @@ def register_scenario_player(content: Content) -> type[Playthrough] | None:
 @hookspec
 def register_templates(content: Content) -> Iterable[Template] | None:
     """Return the example that `modwright new` writes for this game, or None if it is not yours."""
+
+
+@hookspec
+def register_bundle_tables(content: Content) -> Iterable[tuple[str, Any]] | None:
+    """Return keys for the top of the bundle, each with its JSON data: what another engine needs of yours."""
+
+
+@hookspec
+def register_portable_effects() -> Iterable[str] | None:
+    """Return those of your effects with a handler that the game's own engine carries out too.
+
+    `modwright build --portable` refuses content that uses any other effect with a handler.
+    """

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from types import MappingProxyType
 from typing import Any
 
@@ -28,6 +29,8 @@ class Run(ABC):
     other_commands: list[Command]
     """Commands for resources that Delve does not have, such as a plugin's."""
 
+    _make_kit: Callable[..., Kit] = Kit
+
     def __init__(self, content: Content, state: State, *, trace: bool = False, log: bool = False) -> None:
         """Take up a state, such as a `snapshot`. For a new adventure, use `start`."""
         self.content, self.settings, self.state = content, settings_of(content), state.copy()
@@ -35,7 +38,7 @@ class Run(ABC):
         self._next_boards: list[Minefield] = []
         self._halved = False
         projection = state.projection
-        self.kit = Kit(
+        self.kit = self._make_kit(
             content, projection.loadout, self, others=projection.rule_sets(), state=state.kit, trace=trace
         )
         self._flags_anywhere = self.kit.params.enabled("flag_range_free")

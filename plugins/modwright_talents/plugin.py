@@ -99,3 +99,10 @@ def check_release(old: Mod, new: Mod) -> Iterable[Finding]:
     from .author.changes import check_structure
 
     return check_structure(old, new)
+
+
+@hookimpl(optionalhook=True)
+def register_bundle_tables(content: Content) -> list[tuple[str, Any]]:
+    from .author.bundle import bundle_tables
+
+    return bundle_tables(content)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from modwright import lazy_exports
 
 if TYPE_CHECKING:
+    from .author.recording import RecordingKit
     from .card import keyed_sentences
     from .categories import red_line
     from .kit import Kit, Overlay
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from .terms import TERMS, UNLOCK_COUNTERS, read_terms, suspected
 
 _HOMES = {
+    ".author.recording": ("RecordingKit",),
     ".categories": ("red_line",),
     ".kit": ("Kit", "Overlay"),
     ".loadouts": ("error_or_warning", "fits", "slots"),
@@ -30,6 +32,7 @@ __all__ = [
     "UNLOCK_COUNTERS",
     "Kit",
     "Overlay",
+    "RecordingKit",
     "Treasure",
     "directions",
     "error_or_warning",

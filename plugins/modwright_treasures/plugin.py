@@ -104,3 +104,15 @@ def register_templates(content: Content) -> "list[Template]":
     if "treasure" not in content.kinds or content.plugins.model("treasure") is not Treasure:
         return []
     return [Template("mod", "modwright_treasures.author", comments)]
+
+
+@hookimpl(optionalhook=True)
+def register_bundle_tables(content: Content) -> list[tuple[str, Any]]:
+    from .author.bundle import bundle_tables
+
+    return bundle_tables(content)
+
+
+@hookimpl(optionalhook=True)
+def register_portable_effects() -> list[str]:
+    return ["reveal_tiles", "safe_dig", "mine_count_preview", "preview_rewards"]

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from modwright import ModPath
+from modwright import ModPath, Refusal
 from modwright.cli import (
     LoadRequest,
     check_mods,
@@ -26,6 +26,7 @@ from modwright.files import guard_inside, guard_output, replace_files
 from ..bundle import bundle, is_bundle, is_lock, json_text, lock_text
 from ..bundle_assets import AssetFolder
 from ..bundle_schema import bundle_schema, is_bundle_schema
+from ..portable import python_only
 from ..wording import messages
 from .common import require_suffix
 
@@ -40,6 +41,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--lock", type=_FILE, default="modwright.lock", show_default=True, help="The lock file.")
 @click.option("--locked", is_flag=True, help="Verify the lock file instead of writing it.")
 @click.option("--skip-broken", is_flag=True, help="Leave out the mods that have errors, and say why.")
+@click.option("--portable", is_flag=True, help="Refuse content that only Python can play.")
 @force_option
 @strict_options
 @format_option()
@@ -50,6 +52,7 @@ def build_command(
     lock: Path,
     locked: bool,
     skip_broken: bool,
+    portable: bool,
     force: bool,
     strict: bool,
     trust_allow: bool,
@@ -82,6 +85,9 @@ def build_command(
         on_error="skip" if skip_broken else "raise",
     )
     content = checked.content
+    refused = python_only(content) if portable else []
+    if refused:
+        raise Refusal(*refused)
     data, assets = bundle(content), AssetFolder(output)
     copies = assets.plan(content, data["assets"], force)
     # The lock comes last, so that it never vouches for a bundle that was not written.

@@ -11,6 +11,7 @@ from modwright import Finding, Note, Refusal
 from modwright.cli import (
     LoadRequest,
     check_mods,
+    force_option,
     format_option,
     inert,
     is_default,
@@ -23,6 +24,7 @@ from modwright.files import diagnose
 
 from ..scenarios.reading import mod_holding
 from ..scenarios.runner import Outcome, Runner
+from ..scenarios.suite import SUITE, guard_suite, write_suite
 from ..wording import messages
 
 
@@ -32,16 +34,31 @@ from ..wording import messages
     "-k", "only", metavar="TEXT", default="", help="Only scenarios with TEXT in their or their file's name."
 )
 @click.option("--trace", is_flag=True, help="Show each scenario's whole trace, also if it passes.")
+@click.option(
+    "--export",
+    metavar="DIR",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Also write each scenario that passes into DIR, as calls and results for another engine.",
+)
+@force_option
 @format_option("text", "json", "github", "sarif")
 @load_options
 def test_command(
-    paths: tuple[str, ...], only: str, trace: bool, output_format: str, request: LoadRequest
+    paths: tuple[str, ...],
+    only: str,
+    trace: bool,
+    export: Path | None,
+    force: bool,
+    output_format: str,
+    request: LoadRequest,
 ) -> None:
     """Play the scenarios in each mod's tests/ folder on the real engine.
 
     PATH is a mod folder, a zip, a folder of those, or one scenario file. With none, it is this folder
     if that is a mod. Each mod is played with those that it builds on, and with any that --mods gives.
     """
+    if export:
+        guard_suite(export, force)
     owners = {path: mod_holding(Path(path)) for path in paths}
     checked = check_mods(request, [str(owner or path) for path, owner in owners.items()], on_error="skip")
     errors = [found for found in checked.diagnostics if found.severity == "error"]
@@ -55,10 +72,14 @@ def test_command(
 
     # The mods of modwright.toml are neighbours too: only those given by --mods are played with every mod.
     apart = tuple(checked.content.mods.values()) if is_default("mods") else checked.mods
-    runners = (Runner(checked.content, mod, apart=apart, whole_trace=trace) for mod in checked.mods)
+    runners = (
+        Runner(checked.content, mod, apart=apart, whole_trace=trace, record=bool(export))
+        for mod in checked.mods
+    )
     outcomes = [outcome for runner in runners for outcome in runner.run_all(chosen)]
     if only and not (outcomes or errors):
         raise Refusal(messages.text("test_no_match", text=only))
+    exported = write_suite(export, outcomes, force) if export else 0
     failed = sum(bool(outcome.findings) for outcome in outcomes)
     counts = {"passed": len(outcomes) - failed, "failed": failed}
     skipped = checked.content.skipped
@@ -80,6 +101,11 @@ def test_command(
             say(messages.text("test_summary", **counts), err=aside, fg="red" if failed else "green")
         elif not errors:
             say(messages.text("test_none"), err=aside, fg="yellow")
+        if export:
+            say(
+                inert(messages.text("test_exported", count=exported, file=(export / SUITE).as_posix())),
+                err=aside,
+            )
     raise click.exceptions.Exit(1 if failed or errors else 0)
 
 

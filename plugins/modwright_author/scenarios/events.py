@@ -12,6 +12,7 @@ from modwright.rules import COUNTER_EFFECTS, ruled_kinds
 from ..wording import messages
 from .keys import ExpectedCommand
 from .playthrough import Check, Playthrough
+from .recording import RecordingRuntime
 
 
 class _GivenFacts(dict[str, Any]):
@@ -121,7 +122,9 @@ class EventPlaythrough(Playthrough):
         return command
 
     def start(self) -> None:
-        self.runtime = Runtime(self.content, [], trace=True)
+        self.runtime = (
+            Runtime(self.content) if self.calls is None else RecordingRuntime(self.content, self.calls)
+        )
         self.runtime.trace = self.log
         self._commands: list[RuntimeCommand] = []
         self._step_start = 0
@@ -143,6 +146,8 @@ class EventPlaythrough(Playthrough):
             self._add(step.add, place.inside("add"))
         for _ in range(step.times if step.emit and self.is_sound else 0):
             self.emit(self._current("events", step.emit), place.inside("emit"))
+        if self.calls is not None:
+            self.runtime.state()
 
     def emit(self, event: str, place: Place) -> list[RuntimeCommand]:
         """Send an event with the present facts. Its commands count as the step's."""

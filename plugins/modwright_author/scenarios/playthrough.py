@@ -50,6 +50,8 @@ class Playthrough:
         """What has happened, for the trace: texts, and the engine's trace lines."""
         self.failures: list[Finding] = []
         """Add to these to fail the scenario. It then stops."""
+        self.calls: list[dict[str, Any]] | None = None
+        """While `test --export` runs: the calls made of the engine so far, each with its result."""
 
     # What a game overrides.
 

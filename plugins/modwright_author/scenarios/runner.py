@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
+from typing import Any
 
 import modwright
 from modwright import Content, Finding, Mod, Refusal, Text
@@ -28,6 +29,9 @@ class Outcome:
     name: str
     findings: Sequence[Finding]
     trace: Sequence[Text] = ()
+    calls: Sequence[Any] = ()
+    """If they were recorded: the calls made of the engine, on `content`."""
+    content: Content | None = None
 
 
 def player_of(content: Content) -> type[Playthrough]:
@@ -43,11 +47,18 @@ class Runner:
     """
 
     def __init__(
-        self, content: Content, mod: Mod, *, apart: Collection[Mod] = (), whole_trace: bool = False
+        self,
+        content: Content,
+        mod: Mod,
+        *,
+        apart: Collection[Mod] = (),
+        whole_trace: bool = False,
+        record: bool = False,
     ) -> None:
         self._mod, self._loaded, self._whole_trace = mod, content, whole_trace
         wanted = {mod, *(set(content.mods.values()) - set(apart))}
         self._mods = [each for each in content.mods.values() if any(w.builds_on(each) for w in wanted)]
+        self._record = record
         self._patched = lru_cache(maxsize=4)(self._load)
         self._player = player_of(content)
 
@@ -77,13 +88,16 @@ class Runner:
             player = self._player if scenario.uses(self._player.keys) else EventPlaythrough
             settings = chosen_settings(scenario, self._mod, self._mods)
             played = player(scenario, self._mod.id, partial(self._patched, settings))
+            played.calls = [] if self._record else None
             played.play()
         except Refusal as refusal:
             return Outcome(*where, [replace(f, place=f.place or scenario.place()) for f in refusal.findings])
         trace = played.trace if self._whole_trace or played.failures else []
         if not self._whole_trace and (cut := len(trace) - _TRACE_TAIL) > 0:
             trace = [messages.text("trace.cut", count=cut), *trace[cut:]]
-        return Outcome(*where, played.failures, trace)
+        return Outcome(
+            *where, played.failures, trace, played.calls or (), played.content if self._record else None
+        )
 
     def _load(self, chosen: Chosen, patch: str) -> Content:
         loaded, mods = self._loaded, self._mods

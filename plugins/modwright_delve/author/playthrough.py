@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from typing import Any
 
 from modwright import EffectError, Facts, Finding, Place, Refusal, TraceLine
 from modwright.files import as_toml, read_model
 from modwright_author import Check, Playthrough, ScenarioKeys
+from modwright_treasures import Kit, RecordingKit
 
 from ..actions import Action, tile_name
 from ..adventure import Adventure
@@ -116,7 +118,11 @@ class DelvePlaythrough(Playthrough):
     def start(self) -> None:
         facts, script = self.facts, self.script
 
+        make_kit = Kit if self.calls is None else partial(RecordingKit, calls=self.calls)
+
         class Trial(Adventure):
+            _make_kit = staticmethod(make_kit)
+
             def facts(self) -> Facts:
                 return {**super().facts(), **facts}
 
@@ -172,6 +178,8 @@ class DelvePlaythrough(Playthrough):
         state = self._game.state
         numbers = {name: getattr(state, name) for name in ("phase", "round", "ap", "hp", "enemy_hp")}
         self.log.append(messages.text("trace.state", **numbers))
+        if self.calls is not None:
+            self._game.kit.state()
 
     def observe(self, check: Check) -> object:
         key, subject = check.path[0], check.path[-1]
