@@ -72,3 +72,16 @@ def test_fix_leaves_what_is_not_certain(tmp_path, written):
     base = write_base(tmp_path, when(written))
     cli("check", base, "--base", base, "--fix", status=1)
     assert written in (base / "items.toml").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("tag", "codes"), [("bird", []), ("brid", ["misspelt-tag"]), ("of_another_mod", [])])
+def test_a_misspelt_tag(tmp_path, tag, codes):
+    text = relic("hen", body='tags = ["bird"]') + when(f"count('{tag}') > 0")
+    assert [found.code for found in check_game(tmp_path, text)] == codes
+
+
+def test_diff_tells_of_a_changed_setting(tmp_path):
+    manifest = "[setting.bonus]\nrange = [1, 3]\ndefault = {}"
+    old = write_mod(tmp_path / "old", "pack", manifest=manifest.format(1))
+    new = write_mod(tmp_path / "new", "pack", manifest=manifest.format(2), version="1.1.0")
+    assert "bonus.default: 1 → 2" in cli("diff", old, new, "--base", write_base(tmp_path)).output

@@ -16,8 +16,12 @@ def register_messages() -> Messages:
 
 @hookimpl
 def check_content(content: Content) -> Iterable[Finding]:
-    if not any(kind.causes for kind in content.vocabulary.effects.values()):
-        return ()
-    from ._bounds.loops import check_loops
+    if not content.vocabulary.events:
+        return
+    from ._checks.tags import check_tags
 
-    return check_loops(content)
+    yield from check_tags(content)
+    if any(kind.causes for kind in content.vocabulary.effects.values()):
+        from ._bounds.loops import check_loops
+
+        yield from check_loops(content)

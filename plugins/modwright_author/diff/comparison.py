@@ -17,7 +17,17 @@ from ..wording import messages
 from .change import Change, from_to
 from .play import changed_sentences, lost_words
 
-_MANIFEST_TABLES = ("depends", "optional", "conflicts", "plugins", "ranges", "limits", "choices")
+_MANIFEST_TABLES = (
+    "depends",
+    "optional",
+    "conflicts",
+    "plugins",
+    "ranges",
+    "limits",
+    "choices",
+    "load_before",
+    "settings",
+)
 
 
 @dataclass
