@@ -32,11 +32,14 @@ class Running:
         base=True,
         plugins=None,
         port=0,
+        mod_list=None,
     ):
         def texts(paths):
             return tuple(map(str, paths if isinstance(paths, list | tuple) else [paths]))
 
-        request = LoadRequest(texts(mods), base if isinstance(base, bool) else str(base))
+        request = LoadRequest(
+            texts(mods), base if isinstance(base, bool) else str(base), mod_list=mod_list and str(mod_list)
+        )
         given = {"tables": tables, "strings": strings, "drops": drops, "names": names, "encoding": encoding}
         inputs = {name: texts(value) for name, value in given.items() if value}
         self.studio = Workspace(Plugins(plugins), request, inputs).opened()

@@ -50,6 +50,7 @@ from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeC
 
 if TYPE_CHECKING:
     from ._content.schema import model_schema, schemas
+    from ._load.reloader import Reloader
     from ._mods.change import ModChange
     from ._mods.listing import ListedMod, ModListing
     from ._mods.mod_list import ModList
@@ -62,6 +63,7 @@ if TYPE_CHECKING:
 
 # Checking mods needs none of these.
 _HOMES = {
+    "._load.reloader": ("Reloader",),
     "._mods.change": ("ModChange",),
     "._mods.listing": ("ListedMod", "ModListing"),
     "._mods.mod_list": ("ModList",),
@@ -123,6 +125,7 @@ __all__ = [
     "Plugins",
     "Ref",
     "Refusal",
+    "Reloader",
     "Resource",
     "RuleSet",
     "Runtime",

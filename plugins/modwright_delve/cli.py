@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 import click
 from rich.text import Text
 
-from modwright import Content, Refusal
+from modwright import Content, Refusal, Reloader
 from modwright.cli import (
     LoadRequest,
     force_option,
@@ -33,6 +33,7 @@ from .recording import refuse_to_overwrite, replay, save_recording
 from .settings import settings_of
 from .state import State
 from .terminal import Quit, Terminal, plain, words
+from .watching import Reloaded, Watcher
 from .wording import messages
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
@@ -56,6 +57,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
     help="Play a recording through, and check that it ends the same.",
 )
 @click.option("--trace", is_flag=True, help="Show why each rule fired, or did not.")
+@click.option("--watch", is_flag=True, help="Take in each saved change to the mods while you play.")
 @format_option()
 @load_options
 def play(
@@ -67,6 +69,7 @@ def play(
     force: bool,
     recording: Path | None,
     trace: bool,
+    watch: bool,
     output_format: str,
     request: LoadRequest,
 ) -> None:
@@ -75,7 +78,10 @@ def play(
         raise click.UsageError("--replay takes its seed and loadout from the recording.")
     if output_format == "json" and not recording:
         raise click.UsageError("--format json goes with --replay.")
-    content = request.load()
+    if watch and (record or recording):
+        raise click.UsageError("A recording needs content that stays the same, which --watch changes.")
+    reloader = Reloader(request.workspace()) if watch else None
+    content = reloader.content if reloader else request.load()
     settings_of(content)
     if recording:
         _replay(recording, content, trace, output_format)
@@ -84,18 +90,18 @@ def play(
     if record:
         refuse_to_overwrite(record, path, force)
     print_diagnostics(content.diagnostics, err=True)
-    session = _Session(content, Terminal(), seed, record, trace)
+    session = _Session(content, Terminal(Watcher(reloader) if reloader else None), seed, record, trace)
     if equip or talent:
         talents = {
             name: choice.lower() or "1" for name, _, choice in (text.partition("=") for text in talent)
         }
         game = session.start(on_trial(content, equip, talents=talents))
         with suppress(Quit), session.terminal.opened():
-            session.adventure(game, lambda: None)
+            session.trial(game, partial(on_trial, equip=equip, talents=talents))
         say(messages.text("trial_over", seed=session.last_seed))
         return
-    with open_profile(path, content) as file, suppress(Quit), session.terminal.opened():
-        session.career(file)
+    with suppress(Quit):
+        session.keep_career(path)
     if path.exists():
         say(messages.text("saved", path=str(path)))
 
@@ -108,6 +114,8 @@ class _Session:
     record: Path | None
     trace: bool
     last_seed: int = 0
+    interrupted: AdventureScreen | None = None
+    """The screen that a reload took the player out of."""
 
     def start(self, projection: Projection) -> Adventure:
         self.last_seed = secrets.randbelow(10**6) if self.seed is None else self.seed
@@ -132,7 +140,39 @@ class _Session:
                 save_recording(game, self.record)
 
         after_action()
-        AdventureScreen(self.terminal, game, after_action).run()
+        screen = AdventureScreen(self.terminal, game, after_action)
+        if self.interrupted:
+            screen.cursor, game.log = self.interrupted.cursor, self.interrupted.game.log
+        if self.interrupted and game.kit.missing:
+            screen.notice = words("items_missing", "bold yellow", names=game.kit.missing)
+        self.interrupted = screen
+        screen.run()
+        self.interrupted = None
+
+    def trial(self, game: Adventure, outfit: Callable[[Content], Projection]) -> None:
+        while True:
+            try:
+                self.adventure(game, lambda: None)
+                return
+            except Reloaded as reloaded:
+                self.content, state = reloaded.content, game.snapshot()
+            # What is no longer there stays in the loadout, as in a save, and returns with its mod.
+            with suppress(Refusal):
+                state.projection = outfit(self.content)
+            game = Adventure(self.content, state, trace=self.trace, log=True)
+
+    def keep_career(self, path: Path) -> None:
+        """Every step is saved, so after a reload the profile is opened as at a new start."""
+        with ExitStack() as opened:
+            is_first = True
+            while True:
+                try:
+                    with open_profile(path, self.content) as file:
+                        if is_first:
+                            opened.enter_context(self.terminal.opened())
+                        self.career(file)
+                except Reloaded as reloaded:
+                    self.content, is_first = reloaded.content, False
 
     def career(self, file: ProfileFile) -> None:
         profile = file.profile
@@ -160,8 +200,9 @@ class _Session:
                 )
             file.save()
 
+        self.interrupted = self.interrupted if game else None
         while True:
-            if screen.run() == "abandon" and game:
+            if not self.interrupted and screen.run() == "abandon" and game:
                 save(game, given_up=True)
             else:
                 game = game or self.start(from_camp(camp))

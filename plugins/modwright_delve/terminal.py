@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import select
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING
 
 import click
 from rich.console import Console, Group, RenderableType
@@ -16,6 +19,10 @@ from modwright.cli import inert, language
 
 from .wording import messages
 
+if TYPE_CHECKING:
+    from .watching import Watcher
+
+_WATCH_SECONDS = 0.3
 _ARROWS = {"up": "AH", "down": "BP", "right": "CM", "left": "DK"}
 _KEYS = {
     **{f"\x1b{lead}{codes[0]}": name for name, codes in _ARROWS.items() for lead in "[O"},
@@ -58,7 +65,8 @@ def refused(refusal: Refusal, style: str = "bold yellow") -> Text:
 class Terminal:
     """Shows a screen and reads a key. Keys may also be piped in, one character each."""
 
-    def __init__(self) -> None:
+    def __init__(self, watcher: Watcher | None = None) -> None:
+        self._watcher = watcher
         self.console = Console(highlight=False, markup=False, emoji=False)
         self._typed: list[str] = []
 
@@ -70,13 +78,24 @@ class Terminal:
     def ask(self, parts: Iterable[RenderableType]) -> str:
         """Draw, then wait for a key: a lower-case character, or up, down, left, right, enter or tab."""
         if not self._typed:
-            with self.console:
-                if self.console.is_terminal:
-                    self.console.clear()
-                self.console.print(Group(*parts))
+            parts = list(parts)
+            self._draw(parts)
+            while self._watcher and not _key_is_waiting(_WATCH_SECONDS):
+                self._look(parts)
             self._read()
+            self._look(parts)
         key = self._typed.pop(0)
         return _KEYS.get(key) or _KEYS.get(key.lower(), key.lower())
+
+    def _draw(self, parts: list[RenderableType]) -> None:
+        with self.console:
+            if self.console.is_terminal:
+                self.console.clear()
+            self.console.print(Group(*parts, *(self._watcher.lines if self._watcher else ())))
+
+    def _look(self, parts: list[RenderableType]) -> None:
+        if self._watcher and self._watcher.look():
+            self._draw(parts)
 
     def _read(self) -> None:
         try:
@@ -109,6 +128,20 @@ def _keys_as_typed() -> Iterator[None]:
             raise Quit from None
         finally:
             termios.tcsetattr(sys.stdin, termios.TCSAFLUSH, before)
+
+
+def _key_is_waiting(seconds: float) -> bool:
+    """Piped keys count as waiting, so there the files are looked at after each key."""
+    if not sys.stdin.isatty():
+        return True
+    if sys.platform != "win32":
+        return bool(select.select([sys.stdin], [], [], seconds)[0])
+    import msvcrt
+
+    deadline = time.monotonic() + seconds
+    while not msvcrt.kbhit() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return msvcrt.kbhit()
 
 
 def _typed_text() -> str:

@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
-from modwright import Content, Plugins, Refusal, Text, Workspace
+from modwright import Content, ModList, Plugins, Refusal, Text, Workspace
 from modwright.cli import LoadRequest
 
 from .jobs import Jobs
@@ -45,6 +45,9 @@ class Studio(Protocol):
 
     def reloader(self, paths: Iterable[str | os.PathLike[str]]) -> Workspace:
         """Like `load`, for mods that are loaded again and again."""
+
+    def mod_list(self) -> ModList:
+        """The list that `--mod-list` named, with the studio's mods."""
 
     def given(self, name: str) -> tuple[str, ...]:
         """The values that the command line gave for an `Input`."""

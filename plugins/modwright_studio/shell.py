@@ -7,6 +7,7 @@ from typing import Any
 from modwright import Text
 
 from .api import Api
+from .pictures import data_url
 from .replies import explain
 from .workspace import Workspace
 
@@ -39,3 +40,8 @@ def watch(studio: Workspace, job: str) -> dict[str, Any]:
 @api.write
 def cancel(studio: Workspace, job: str) -> None:
     studio.jobs.find(job).cancelled = True
+
+
+@api.read
+def picture(studio: Workspace, name: str) -> str | None:
+    return data_url(studio.content(), name)

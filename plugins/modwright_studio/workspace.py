@@ -88,10 +88,15 @@ class Workspace(Studio):
     def reloader(self, paths: Iterable[StrPath]) -> modwright.Workspace:
         return modwright.Workspace(paths, **self._settings())
 
+    def mod_list(self) -> modwright.ModList:
+        arguments = self._settings()
+        return modwright.ModList(arguments.pop("mod_list"), self.request.mods, **arguments)
+
     def _settings(self) -> dict[str, Any]:
         options = {flag.loader: self.given(flag.name) for flag in self.flags() if flag.loader}
         request = self.request
-        return {"base": request.base, "plugins": request.plugin_names, "lang": self.lang, "options": options}
+        chosen = {"base": request.base, "plugins": request.plugin_names, "mod_list": request.mod_list}
+        return {**chosen, "lang": self.lang, "options": options}
 
     def cached(self, name: str, make: Callable[[], T], *question: object) -> T:
         slot = self._slots.setdefault((name, self.lang), _Slot())
@@ -105,6 +110,8 @@ class Workspace(Studio):
         for flag in self.flags():
             if flag.watched:
                 watched |= {path: flag.watched(Path(path)) for path in self.given(flag.name)}
+        if self.request.mod_list:
+            watched[self.request.mod_list] = [Path(self.request.mod_list)]
         stamps = sorted(stamp for part in chain(*watched.values()) for stamp in _stamps(part))
         return hashlib.sha256(ascii(stamps).encode()).hexdigest()[:16]
 

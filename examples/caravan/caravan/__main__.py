@@ -25,13 +25,15 @@ def main(words: Sequence[str] | None = None) -> int:
     if IS_FROZEN and not mods and (HOME / "mods").is_dir():
         mods = [HOME / "mods"]
     try:
-        content = modwright.load(mods, base=arguments.base, lang=arguments.lang, on_error="skip")
+        content = modwright.load(
+            mods, base=arguments.base, mod_list=arguments.mod_list, lang=arguments.lang, on_error="skip"
+        )
     except modwright.LoadError as error:
         print(error, file=sys.stderr)
         return 1
     terminal = Terminal(content)
     for diagnostic in content.diagnostics:
-        show(f"{diagnostic.mod}: {diagnostic.message}")
+        show(f"{diagnostic.mod or diagnostic.file}: {diagnostic.message}")
     for mod in content.skipped:
         terminal.say("skipped", mod=content.mod_names[mod])
     terminal.say("welcome", seed=arguments.seed)
@@ -53,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="caravan", description=help_for("game"))
     parser.add_argument("mods", nargs="*", help=help_for("mods"))
     parser.add_argument("--base", default=HOME / "base", help=help_for("base"))
+    parser.add_argument("--mod-list", default=HOME / "mod-list.toml", help=help_for("mod_list"))
     parser.add_argument("--seed", type=int, default=randrange(1_000_000), help=help_for("seed"))
     parser.add_argument("--lang", default=lang, help=help_for("lang"))
     return parser

@@ -29,7 +29,7 @@ MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_TOML_BYTES = 64 * 2**20
 _UTF8_FLAG = 0x800
 # FAT keeps a file's time to two seconds.
-_CLOCK_TICK_NS = 2 * 10**9
+CLOCK_TICK_NS = 2 * 10**9
 
 Parts = tuple[str, ...]
 _CLUTTER = {"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"}
@@ -294,7 +294,7 @@ def leaves_root(path: str) -> bool:
 def stamp(status: os.stat_result) -> Hashable:
     """A value that is the same later only if the file has not changed."""
     # A file that was written just now can be written again before the clock moves on.
-    if time.time_ns() - status.st_mtime_ns < _CLOCK_TICK_NS:
+    if time.time_ns() - status.st_mtime_ns < CLOCK_TICK_NS:
         return object()
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from .._plugins.manager import Plugins
 from .cache import Cache
 from .discover import Candidate, StrPath, discover
+from .files import stamps_below
 from .pipeline import Arguments, Snapshot, run_stages
 from .settings import Chosen
 
@@ -59,3 +60,14 @@ class Workspace:
                 self._found = discover(self._paths, self._cache), self._arguments.find_base(self._cache)
             mods, base = self._found
             return run_stages(mods, base, self._arguments, self._texts, self._cache)
+
+    def _files(self) -> Iterator[Path]:
+        """Every file that a refresh may read."""
+        base = self._arguments.find_base(self._cache) or []
+        for mod in (*discover(self._paths, self._cache), *base):
+            if mod.root and mod.root.disk:
+                yield from (mod.root.disk.joinpath(*parts) for parts in stamps_below(mod.root))
+            else:
+                yield (mod.root and mod.root.archive) or Path(mod.path)
+        if isinstance(self._arguments.mod_list, str | os.PathLike):
+            yield Path(self._arguments.mod_list)

@@ -19,6 +19,7 @@ from .._load.game import game_plugins
 from .._load.manifest import BASE
 from .._load.parse import parse_mod
 from .._load.pipeline import load
+from .._load.workspace import Workspace
 from .._plugins.manager import Plugins
 from ..files import find_project, recover_saves
 from ..files._project import shortest
@@ -139,6 +140,13 @@ class LoadRequest:
             lang=language(),
             options=options,
             mod_list=self.mod_list,
+        )
+
+    def workspace(self) -> Workspace:
+        """What `load` loads, for a command that loads it again and again."""
+        self._recover_saves(self.mods)
+        return Workspace(
+            self.mods, base=self.base, plugins=self.plugins(), lang=language(), mod_list=self.mod_list
         )
 
     def _game_plugins(self) -> Plugins:

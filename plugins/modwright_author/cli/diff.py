@@ -24,6 +24,7 @@ from modwright.files import diagnose
 
 from ..diff.comparison import Comparison, Difference
 from ..diff.play import RaisedBound, raised_bounds
+from ..diff.settings import compare_other_values
 from ..wording import messages
 from .common import strict_option
 
@@ -48,6 +49,7 @@ def diff_command(old: str, new: str, strict: bool, output_format: str, request: 
     """
     before, after = _releases(request, old, new)
     comparison = Comparison(before.content, after.content)
+    compare_other_values(comparison, request.plugins())
     differences = comparison.differences
     # A dependent mod can break on a change that harms no save.
     breaking = sum(difference.breaking for difference in differences) or int(bool(_errors(after)))

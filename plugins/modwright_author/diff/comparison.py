@@ -83,6 +83,9 @@ class Comparison:
             for key in ("version", "name", *_MANIFEST_TABLES)
             for text in _by_path(key, before.get(key), after.get(key))
         ]
+        details += (
+            Change("asset", messages.text("changes.asset", name=name)) for name in _redone_assets(old, new)
+        )
         tables = _tables(old), _tables(new)
         details += (
             Change("import", messages.text("changes.table", name=name))
@@ -213,6 +216,13 @@ def _plainly(key: str, old: Any, new: Any) -> Iterator[Text]:
         yield from_to(messages.text(f"labels.{key}"), old and as_toml(old), new and as_toml(new))
     else:
         yield from _by_path(key, old, new)
+
+
+def _redone_assets(old: Mod, new: Mod) -> list[str]:
+    before, after = old.assets, new.assets
+    return [
+        name for name in after if name in before and before[name].read_bytes() != after[name].read_bytes()
+    ]
 
 
 def _tables(mod: Mod) -> dict[str, int]:

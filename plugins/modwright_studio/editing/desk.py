@@ -46,15 +46,44 @@ class Draft(BaseModel):
         return self.item or f"{self.into}:{self.new_id}"
 
 
-def written(entry: Entry[Any]) -> dict[str, Any]:
-    """The item as its TOML says it, without a name or description that only fell back to the id."""
+def written(entry: Entry[Any], mod: Mod) -> dict[str, Any]:
+    """The item as its TOML says it, without a name or description that only fell back to the id.
+
+    Loading fills settings in. Those that `mod` wrote are given back, since only that mod can name them.
+    """
     said = (
         {key: writes[-1].value for key, writes in entry.history().items()}
         if entry.patched
         else entry.declared
     )
     unsaid = [key for key in ("name", "desc") if said.get(key) is None]
-    return {key: value for key, value in entry.as_written().items() if key not in unsaid}
+    data = {key: value for key, value in entry.as_written().items() if key not in unsaid}
+    for path, writes in entry.history().items() if mod.settings else ():
+        text = writes[-1].value
+        if writes[-1].mod == mod.id and isinstance(text, str) and "setting" in text:
+            _replace(data, path.split("."), text)
+    return {key: _with_bare_assets(value, mod) for key, value in data.items()}
+
+
+def _with_bare_assets(value: Any, mod: Mod) -> Any:
+    """A mod names its own files by their path alone."""
+    if isinstance(value, dict):
+        return {key: _with_bare_assets(inner, mod) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_with_bare_assets(inner, mod) for inner in value]
+    if isinstance(value, str) and value.startswith(f"{mod.id}:") and "." in value:
+        path = value.partition(":")[2]
+        return path if (mod.root / path).is_file() else value
+    return value
+
+
+def _replace(data: Any, steps: list[str], text: str) -> None:
+    with suppress(LookupError, ValueError, TypeError):
+        step = int(steps[0]) if isinstance(data, list) else steps[0]
+        if len(steps) > 1:
+            _replace(data[step], steps[1:], text)
+        elif data[step] is not None:
+            data[step] = text
 
 
 def model_of(content: Content, kind: str) -> type[Definition]:
@@ -98,7 +127,7 @@ class Desk:
     @cached_property
     def current(self) -> Data:
         """The item after this mod's changes, and before those of mods that load later."""
-        return written(self._entry) | self._translations.fields if self.item else {}
+        return written(self._entry, self.mod) | self._translations.fields if self.item else {}
 
     def load(self, files: TomlEdits) -> Content:
         """Every sound mod, with these files as they would be saved."""
@@ -132,7 +161,9 @@ class Desk:
     def changed_later(self, final: Entry[Any], wanted: Data) -> bool:
         """Whether a mod that loads after this one gives the entry other values than the form has."""
         later = {mod.id for mod in self.everything.mods.values() if mod.rank > self.mod.rank}
-        return bool(later & final.authors(*keys_of(self._model))) and not same_value(written(final), wanted)
+        return bool(later & final.authors(*keys_of(self._model))) and not same_value(
+            written(final, self.mod), wanted
+        )
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(str(self.mod.root.disk)).as_posix()
@@ -178,7 +209,9 @@ class Desk:
         Translations(self.everything, self.mod, self.kind, self._entry.id, files).remove()
         patches = {(w.place.file.disk, w.place.path[:2]) for _, w in self._own_patches if w.place.path}
         for disk, at in sorted(patches, key=lambda patch: (patch[0] != home, patch[1]), reverse=True):
-            files.put(Path(str(disk)), at, None)
+            # One with `where` changes other entries too.
+            if files.file(Path(str(disk))).get((*at, "where")) is None:
+                files.put(Path(str(disk)), at, None)
         files.put(home, (self.kind, self._entry.id.partition(":")[2]), None)
         return files
 
@@ -232,16 +265,16 @@ class Desk:
         if not path:
             return {}
         parent = self._seen.entries(self.kind).get(entry.parent or "")
-        inherited = written(parent) if parent else {}
+        inherited = written(parent, self.mod) if parent else {}
         patched = {field.partition(".")[0] for field, _ in self._own_patches}
         file, at = TomlFile.open(path), (self.kind, entry.id.partition(":")[2])
         table, settled = dict(file.get(at)), {}
-        for key in _changed(written(entry), wanted):
+        for key in _changed(written(entry, self.mod), wanted):
             if key not in patched:
                 below = None if key in self._model.replaced_whole else inherited.get(key)
                 own = own_part(table.get(key), below, wanted.get(key))
                 settled[key] = laid_over(below, own)
-                table[key] = as_spelled(own, table.get(key), written(entry).get(key))
+                table[key] = as_spelled(own, table.get(key), written(entry, self.mod).get(key))
         if settled:
             files[path] = file.with_value(at, {key: v for key, v in table.items() if v is not None})
         return settled
@@ -251,7 +284,7 @@ class Desk:
             below = {key: value for key, value in (before | settled).items() if value is not None}
             return patch_between(self.kind, str(self.item), below, wanted, self._patched_by_others)
 
-        current = written(self._entry)
+        current = written(self._entry, self.mod)
         if not needed(current):
             return
         places = [write.place for _, write in sorted(self._own_patches, key=lambda pair: pair[1].order)]
@@ -262,21 +295,22 @@ class Desk:
     def _rewritable_patch(self, path: Path) -> tuple[int, Data] | None:
         """The file's last patch to the item, and the item without it, if the form could have written it.
 
-        Saving twice then leaves one patch. One with arithmetic or selectors is its author's, and stays.
+        Saving twice then leaves one patch. One with arithmetic, selectors, `where` or `if` is its author's.
         """
         file = TomlFile.open(path)
         patches = file.data.get("patch", [])
         ours = [
             index
             for index, patch in enumerate(patches)
-            if (patch["kind"], patch["id"]) == (self.kind, self.item)
+            if (patch["kind"], patch.get("id", self.item)) == (self.kind, self.item)
         ]
         if ours:
             with suppress(LoadError, Refusal):
                 without = TomlEdits({**self._declaring, path: file.with_value(("patch", ours[-1]), None)})
-                before = written(self._load(self._mods_seen, without).find(self.kind, str(self.item)))
+                entry = self._load(self._mods_seen, without).find(self.kind, str(self.item))
+                before = written(entry, self.mod)
                 made = patch_between(
-                    self.kind, str(self.item), before, written(self._entry), self._patched_by_others
+                    self.kind, str(self.item), before, written(self._entry, self.mod), self._patched_by_others
                 )
                 if same_value(made, patches[ours[-1]]):
                     return ours[-1], before

@@ -9,6 +9,7 @@ from modwright import Content, Diagnostic, Entry, LoadError, Refusal
 from modwright.rules import made_text
 
 from ..api import Studio
+from ..pictures import picture_of
 from ..wording import messages
 from .desk import SCRATCH_ID, Desk, Draft, keys_of, model_of, writable_mods, written
 from .patches import Data
@@ -123,7 +124,8 @@ class Editor:
             "desc": description(content, entry.kind, entry.id),
             "made": made_text(content, entry.kind, entry.id),
             "changed_by": sorted(entry.authors(*keys) - inherited - {entry.mod.id}),
-            "value": written(entry),
+            "value": written(entry, entry.mod),
+            "picture": picture_of(content, entry),
         }
         return card | self._details(content, entry) if self._details else card
 

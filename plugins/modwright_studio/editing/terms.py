@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
-from modwright import Content, EffectKind, Ref, ValueType
+from modwright import Asset, Content, EffectKind, Mod, Ref, ValueType
 from modwright.rules import COUNTER_EFFECTS, Rule, Ruled, argument_range
 
 from .patches import Data
@@ -74,6 +74,8 @@ def _annotated_type(annotation: Any, marks: list[Any], depth: int) -> Data:
         return {"kind": "map"}
     if origin is Literal:
         return {"kind": "words", "words": [(word, str(word)) for word in arguments]}
+    if annotation is str and any(isinstance(mark, Asset) for mark in marks):
+        return {"kind": "asset"}
     if annotation is str:
         refs = [mark.kind for mark in marks if isinstance(mark, Ref) and mark.required]
         return {"kind": "ref", "ref": refs[0]} if refs else {"kind": "string"}
@@ -117,11 +119,19 @@ def form_terms(content: Content, fields: Mapping[str, Data]) -> Data:
         "counter_effects": COUNTER_EFFECTS,
         "stats": list(map(term, vocabulary.stats.values())),
         "periods": list(map(term, vocabulary.periods.values())),
+        "settings": {mod.id: _settings(mod, content.lang) for mod in content.mods.values() if mod.settings},
         "entries": {
             kind: [(each, f"{content.text(kind, each)} ({each})") for each in content.entries(kind)]
             for kind in sorted(set(_named_kinds(types)))
         },
     }
+
+
+def _settings(mod: Mod, lang: str) -> list[Data]:
+    return [
+        {"name": f"setting.{name}", "summary": setting.text("name", lang), "type": form_type(setting.type)}
+        for name, setting in mod.settings.items()
+    ]
 
 
 def _arguments(content: Content, effect: EffectKind) -> dict[str, Data]:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Write, rules
+from modwright import Content, Diagnostic, LoadError, Messages, Mod, ModPath, Refusal, Text, Write
 from modwright.files import as_toml
+from modwright.rules import Bound
+from modwright.rules import bounds as find_bounds
 from modwright_studio import Api, Studio
 
 from ..history import patches_to
@@ -22,15 +24,36 @@ _TEXT_SUFFIXES = (".toml", ".txt", ".md", ".csv", ".json")
 def overview(studio: Studio) -> dict[str, Any]:
     content, diagnostics = _content(studio), _diagnostics(studio)
     loaded = content.mods if content else {}
+    off = content.off if content else ()
     blamed = dict.fromkeys((*(content.skipped if content else ()), *(d.mod for d in diagnostics if d.mod)))
     return {
         "mods": [_described(mod, content) for mod in loaded.values() if content],
-        "set_aside": [name for name in blamed if name not in loaded],
+        "set_aside": [name for name in blamed if name not in loaded and name not in off],
+        "off": off,
         "diagnostics": diagnostics,
         "allowed": content.allowed if content else (),
         "changes": list(_changes(content)) if content else [],
         "files": [{"file": file, "mod": mod} for file, (mod, _) in _files(studio).items()],
     }
+
+
+@api.read
+def mod_list(studio: Studio) -> dict[str, Any]:
+    if not studio.request.mod_list:
+        return {"file": None}
+    listing = studio.cached("mods.list", studio.mod_list().list)
+    return {"file": studio.request.mod_list, **listing.to_json(studio.lang)}
+
+
+@api.write
+def switch(studio: Studio, mod: str, enabled: bool) -> tuple[Text, ...]:
+    mods = studio.mod_list()
+    return (mods.enable(mod) if enabled else mods.disable(mod)).notes
+
+
+@api.write
+def choose(studio: Studio, mod: str, setting: str, value: bool | int | str) -> tuple[Text, ...]:
+    return studio.mod_list().set(mod, setting, value).notes
 
 
 @api.read
@@ -67,7 +90,7 @@ def history(studio: Studio, kind: str, id: str) -> dict[str, Any]:
 @api.read
 def bounds(studio: Studio) -> list[dict[str, Any]]:
     content = studio.content()
-    return studio.cached("mods.bounds", lambda: [_bound(content, each) for each in rules.bounds(content)])
+    return studio.cached("mods.bounds", lambda: [_bound(content, each) for each in find_bounds(content)])
 
 
 @api.read
@@ -83,7 +106,7 @@ def source(studio: Studio, file: str) -> str:
     return found.read_bytes().decode("utf-8-sig", "replace")
 
 
-def _bound(content: Content, bound: rules.Bound) -> dict[str, Any]:
+def _bound(content: Content, bound: Bound) -> dict[str, Any]:
     budgets = content.game.budgets if content.game else ()
     limits = [each.at_most for each in budgets if (each.effect, each.per) == (bound.effect, bound.per)]
     budget = min(limits, default=None)
@@ -118,6 +141,8 @@ def _diagnostics(studio: Studio) -> tuple[Diagnostic, ...]:
         # Why a mod with no error of its own is lost is said only by the load that skipped it.
         blamed = {each.mod for each in found if each.severity == "error"}
         rest = [each for each in (content.diagnostics if content else ()) if each.mod not in blamed]
+        told = set(map(str, found))
+        rest = [each for each in rest if str(each) not in told]
         return (
             *found,
             *(each for each in rest if each.severity == "error" or each.code == "dependency-skipped"),

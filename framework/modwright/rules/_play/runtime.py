@@ -135,6 +135,12 @@ class Runtime:
         data: dict[str, Any] = _saved_form().dump_python(saved, mode="json")
         return data
 
+    def reload(self, content: Content) -> None:
+        """Go on under other content, as if resumed from `state()`. Call it between events."""
+        lines = self.trace
+        Runtime.__init__(self, content, state=self.state())
+        self.trace = lines
+
     def _deliverer(self, kind: EffectKind, source: str, charges_key: str) -> Deliver:
         machine, effect, resources = self._machine, kind.name, self._content.vocabulary.resources
         if all(resources[name].is_charge for name in kind.writes):

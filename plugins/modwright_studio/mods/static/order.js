@@ -14,7 +14,7 @@ export function counts(diagnostics, inWords) {
   });
 }
 
-export function loadOrder({ mods, set_aside, diagnostics }, chosen) {
+export function loadOrder({ mods, set_aside, off, diagnostics }, chosen) {
   const link = (id, ...children) => {
     const href = address.link({ mod: id, file: null, line: null, id: null, kind: null });
     const own = diagnostics.filter((found) => id && found.mod === id);
@@ -32,17 +32,20 @@ export function loadOrder({ mods, set_aside, diagnostics }, chosen) {
       link(mod.id, h(".grow", h("b.clip", mod.name), h("small.clip", { title: details }, details))),
     );
   };
+  const apart = (title, ids) =>
+    ids.length > 0 &&
+    h(
+      ".aside",
+      h("h3.eyebrow", title),
+      ids.map((id) => link(id, h("b.grow.clip", id))),
+    );
   const panel = h(
     "nav.panel.order",
     { "aria-label": t("load_order") },
     h("header", h("h2", t("load_order")), link("", t("all_mods"))),
     h(".loaded", arcs(mods, chosen), h("ol", mods.map(loaded))),
-    set_aside.length > 0 &&
-      h(
-        ".aside",
-        h("h3.eyebrow", t("set_aside")),
-        set_aside.map((id) => link(id, h("b.grow.clip", id))),
-      ),
+    apart(t("set_aside"), set_aside),
+    apart(t("list.off"), off),
     h("footer.row", key("needs"), key("loads_after")),
   );
   return arrowKeys(panel, "a.mod");

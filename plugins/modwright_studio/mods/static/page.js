@@ -22,6 +22,7 @@ import { boundsView } from "./bounds.js";
 import { filesView, historyView } from "./browse.js";
 import { conflictsView, isConflict } from "./conflicts.js";
 import { sourceLinks } from "./links.js";
+import { listView } from "./list.js";
 import { counts, loadOrder } from "./order.js";
 
 export default async function start(root) {
@@ -31,7 +32,7 @@ export default async function start(root) {
   let browser = null;
 
   function draw(fresh) {
-    const known = [...overview.mods.map(({ id }) => id), ...overview.set_aside];
+    const known = [...overview.mods.map(({ id }) => id), ...overview.set_aside, ...overview.off];
     const mod = address.among("mod", known, "");
     const mine = (found) => !mod || found.mod === mod || found.notes.some((note) => note.mod === mod);
     const problems = overview.diagnostics.filter(mine);
@@ -40,6 +41,7 @@ export default async function start(root) {
       conflicts: () => conflictsView(overview, problems, mod),
       bounds: () => boundsView(mod),
       history: () => historyView(mod),
+      list: () => listView(mod),
       files: () => filesView(overview, mod),
     };
     const tab = address.among("tab", Object.keys(views));
@@ -92,6 +94,7 @@ function problemsView(overview, problems, allowed) {
 
 function aboutMod(overview, id) {
   if (overview.set_aside.includes(id)) return notice("error", t("set_aside_hint", { mod: id }));
+  if (overview.off.includes(id)) return notice("info", t("list.off_hint", { mod: id }));
   const mod = overview.mods.find((each) => each.id === id);
   if (!mod) return null;
   const ranges = (table) =>

@@ -1,6 +1,20 @@
 // An entry's card.
 
-import { badge, h, t } from "../studio.js";
+import { callShell } from "../server.js";
+import { badge, h, onFilesChanged, t } from "../studio.js";
+
+const pictures = new Map();
+onFilesChanged(() => pictures.clear());
+
+function picture(name) {
+  const image = h("img.picture", { alt: "", title: name });
+  if (!pictures.has(name)) pictures.set(name, callShell("picture", { name }));
+  pictures.get(name).then(
+    (url) => (image.src = url),
+    () => image.remove(),
+  );
+  return image;
+}
 
 /** `emblem` stands before the name, `note` and `badges` in the foot; `tone` is a class for the whole card. */
 export function entryCard(item, { href, drafted, tone, emblem, note, badges = [] } = {}) {
@@ -8,7 +22,11 @@ export function entryCard(item, { href, drafted, tone, emblem, note, badges = []
   return h(
     href ? "a.card.panel" : "article.card.panel",
     { href, class: tone },
-    h(".row", emblem, h(".grow", h("h3", item.name), h("small.clip", item.id))),
+    h(
+      ".row",
+      item.picture ? picture(item.picture) : emblem,
+      h(".grow", h("h3", item.name), h("small.clip", item.id)),
+    ),
     item.desc && h("p", item.desc),
     // A description written by hand may leave things out, so what the rules say stands below it.
     item.made && item.made !== item.desc && h("p.made", { title: t("edit.made") }, item.made),

@@ -29,7 +29,7 @@ export function whenLines(bound, terms, facts, path) {
     const row = h(".row", box, !when.length && add);
     // Once there is an expression, a condition cannot be added to it.
     if (add) box.addEventListener("input", () => (box.value.trim() ? add.remove() : row.append(add)));
-    return h(".expression", row, readable(bound, facts));
+    return h(".expression", row, readable(bound, [...facts, ...terms.settings]));
   }
   // A plugin's operator has no spelling in an expression.
   const convertible = when.every(({ op }) => !op.includes(":"));

@@ -19,7 +19,9 @@ export function itemForm(page, draft, saved, changed) {
   let marks = { faults: [], shown: {} };
 
   function draw(focus) {
-    const { terms, writable, languages, keys } = page.catalogue;
+    const { writable, languages, keys } = page.catalogue;
+    // A setting is one of the mod that the expression is saved in.
+    const terms = { ...page.catalogue.terms, settings: page.catalogue.terms.settings[draft.into] ?? [] };
     const owner = saved()?.mod;
     const ruled = (key, make) =>
       keys.includes(key) && section(t(`form.${key}`), t(`form.${key}_hint`), make(bound, terms));

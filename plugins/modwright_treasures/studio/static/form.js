@@ -3,7 +3,10 @@
 import { section } from "/static/editor.js";
 import { checkbox, field, fieldGroup, h, named, rich, segmented, select, t } from "/static/studio.js";
 
-export const fields = (bound, { catalogue }) => grade(bound, catalogue.treasure_terms);
+export const fields = (bound, { catalogue }) => [
+  grade(bound, catalogue.treasure_terms),
+  field(t("form.icon"), bound.text(["icon"]), t("form.asset")),
+];
 
 export const sections = (bound, { catalogue }) => [
   section(t("form.limits"), null, limits(bound, catalogue.treasure_terms)),
