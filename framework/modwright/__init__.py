@@ -54,6 +54,7 @@ if TYPE_CHECKING:
     from ._mods.change import ModChange
     from ._mods.listing import ListedMod, ModListing
     from ._mods.mod_list import ModList
+    from .game._allowance import Allowance, allowance
     from .rules._models import RuleSet
     from .rules._play.engine import Engine, EngineState
     from .rules._play.handlers import EffectError
@@ -67,6 +68,7 @@ _HOMES = {
     "._mods.change": ("ModChange",),
     "._mods.listing": ("ListedMod", "ModListing"),
     "._mods.mod_list": ("ModList",),
+    ".game._allowance": ("Allowance", "allowance"),
     ".rules._models": ("RuleSet",),
     ".rules._play.engine": ("Engine", "EngineState"),
     ".rules._play.handlers": ("EffectError",),
@@ -78,6 +80,7 @@ _HOMES = {
 __getattr__ = lazy_exports(__name__, _HOMES)
 
 __all__ = [
+    "Allowance",
     "Asset",
     "BaseKeys",
     "Board",
@@ -145,6 +148,7 @@ __all__ = [
     "Vocabulary",
     "Workspace",
     "Write",
+    "allowance",
     "bundled_mods",
     "empty_table",
     "hookimpl",

@@ -9,12 +9,14 @@ if TYPE_CHECKING:
     from .scenarios.events import EventPlaythrough
     from .scenarios.keys import ScenarioKeys
     from .scenarios.playthrough import Check, Playthrough
+    from .scenarios.schema import scenario_model
 
 _HOMES = {
     ".diff.change": ("Change", "from_to"),
     ".scenarios.events": ("EventPlaythrough",),
     ".scenarios.keys": ("ScenarioKeys",),
     ".scenarios.playthrough": ("Check", "Playthrough"),
+    ".scenarios.schema": ("scenario_model",),
     ".new.template": ("Template",),
 }
 
@@ -24,4 +26,13 @@ def __getattr__(name: str) -> Any:
     return import_module("modwright").lazy_exports(__name__, _HOMES)(name)
 
 
-__all__ = ["Change", "Check", "EventPlaythrough", "Playthrough", "ScenarioKeys", "Template", "from_to"]
+__all__ = [
+    "Change",
+    "Check",
+    "EventPlaythrough",
+    "Playthrough",
+    "ScenarioKeys",
+    "Template",
+    "from_to",
+    "scenario_model",
+]

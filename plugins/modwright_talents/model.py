@@ -2,16 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import Field
 
-from modwright import Asset, Content, Definition, Entry, Finding, Many, Model, Place, Ref, Table, empty_table
+from modwright import (
+    Asset,
+    Content,
+    Definition,
+    Entry,
+    Finding,
+    Many,
+    Model,
+    Place,
+    Ref,
+    Table,
+    Vocabulary,
+    empty_table,
+)
 from modwright.rules import completes
 from modwright_treasures import keyed_sentences, suspected, tier_name
 
-from .lines import tree_line
+from .lines import judge, tree_line
 from .wording import messages
 
 Vein = Literal["spine", "forge", "keystone", "attune"]
@@ -92,6 +106,18 @@ class Talent(Definition):
         if sentences and self.cap > 1:
             sentences.insert(0, messages.text("card.each_level").render(lang))
         return sentences
+
+    @classmethod
+    def may_use(cls, term: str, key: str, written: Mapping[str, Any], vocabulary: Vocabulary) -> bool:
+        kind = written.get("kind")
+        use = "fork" if key in ("a", "b") else "stat" if kind == "easter" else kind
+        if use and use not in vocabulary.effects[term].used_in:
+            return False
+        may_give_stats = kind == "easter" or (
+            use in ("stat", None) and written.get("vein") in ("spine", None)
+        )
+        writes: Any = vocabulary.categories[term]
+        return judge(vocabulary, None if may_give_stats else "stat-off-spine")(term, writes) is None
 
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:

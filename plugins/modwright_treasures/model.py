@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, get_args
@@ -124,6 +125,14 @@ class Treasure(Ruled):
             if value == tier_name(tier).render("zh-CN"):
                 raise ValueError(messages.text("tier_label", label=value, tier=tier))
         return value
+
+    @classmethod
+    def may_use(cls, term: str, key: str, written: Mapping[str, Any], vocabulary: Vocabulary) -> bool:
+        is_stat = key == "modifiers"
+        writes = frozenset({vocabulary.stats[term].category}) if is_stat else vocabulary.categories[term]
+        # A rule may give vision, within limits that take the whole item to judge.
+        judged: Any = writes - {Category.VISION} if key == "rules" else writes
+        return red_line(term, judged) is None
 
     @classmethod
     def refuse_key(cls, path: tuple[str | int, ...], place: Place) -> Finding | None:

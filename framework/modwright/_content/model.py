@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NoReturn, TypeVar
 
@@ -68,6 +68,10 @@ class Ref:
 
     kind: str
     required: bool = True
+
+    def __get_pydantic_json_schema__(self, core_schema: Any, handler: Any) -> Any:
+        schema = handler(core_schema)
+        return {**schema, "x-ref": [*schema.get("x-ref", ()), self.kind]}
 
 
 @dataclass(frozen=True)
@@ -136,6 +140,14 @@ class Definition(Model):
     def refuse_key(cls, path: KeyPath, place: Place) -> Finding | None:
         """A better finding than `unknown-key` for a key that the model lacks, such as a red line."""
         return None
+
+    @classmethod
+    def may_use(cls, term: str, key: str, written: Mapping[str, Any], vocabulary: Vocabulary) -> bool:
+        """Whether editors should offer an effect or stat, below the top-level `key` of an unfinished entry.
+
+        Return False for those that your red lines refuse.
+        """
+        return True
 
     @classmethod
     def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import ast
 import inspect
-import textwrap
+import sys
+from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -51,23 +52,32 @@ class _ForToml(GenerateJsonSchema):
 def describe_fields(model: type[BaseModel], schema: dict[str, Any]) -> None:
     """Copy each field's docstring into its schema. Pydantic's option for this would slow every start-up."""
     for owner in model.__mro__:
-        try:
-            source = (
-                inspect.getsource(owner) if owner is not BaseModel and issubclass(owner, BaseModel) else ""
-            )
-            body = ast.parse(textwrap.dedent(source)).body[0].body if source else []  # type: ignore[attr-defined]
-        except (OSError, TypeError, SyntaxError):
+        if owner is BaseModel or not issubclass(owner, BaseModel):
             continue
-        for node, after in pairwise(body):
+        for name, text in _field_docstrings(owner.__module__).get(owner.__name__, {}).items():
+            key = (model.model_fields[name].alias or name) if name in model.model_fields else name
+            schema.get("properties", {}).get(key, {}).setdefault("description", text)
+
+
+@cache
+def _field_docstrings(module: str) -> dict[str, dict[str, str]]:
+    """By class and field. Asking for each class's source would parse its whole module each time."""
+    try:
+        tree = ast.parse(inspect.getsource(sys.modules[module]))
+    except (KeyError, OSError, TypeError, SyntaxError):
+        return {}
+    found: dict[str, dict[str, str]] = {}
+    for owner in ast.walk(tree):
+        if not isinstance(owner, ast.ClassDef):
+            continue
+        for node, after in pairwise(owner.body):
             match node, after:
                 case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    key = (model.model_fields[name].alias or name) if name in model.model_fields else name
-                    schema.get("properties", {}).get(key, {}).setdefault(
-                        "description", inspect.cleandoc(text)
-                    )
+                    found.setdefault(owner.name, {})[name] = inspect.cleandoc(text)
+    return found
 
 
-def schemas(content: Content) -> dict[str, dict[str, Any]]:
+def schemas(content: Content, *, from_plugins: bool = True) -> dict[str, dict[str, Any]]:
     """The schemas `mod`, `content` and `locale` for these plugins and this game, and any that plugins add."""
     plugins = content.plugins
     models = {kind: model for kind in content.kinds if (model := plugins.model(kind))}
@@ -94,7 +104,7 @@ def schemas(content: Content) -> dict[str, dict[str, Any]]:
         "content": {"title": "Modwright content", **_table(tables), "definitions": definitions},
         "locale": {"title": "Modwright translations", **_table(texts)},
     }
-    for added in plugins.gather("register_schemas", content=content):
+    for added in plugins.gather("register_schemas", content=content) if from_plugins else ():
         made |= added
     return {name: {"$schema": _DRAFT, **schema} for name, schema in made.items()}
 
@@ -122,12 +132,17 @@ def _loosen(definitions: dict[str, Any], roots: list[Any]) -> None:
         entry = definitions[root["$ref"].rpartition("/")[2]]
         if required := entry.pop("required", None):
             entry |= {
-                "if": {"anyOf": [{"required": ["extends"]}, {"required": ["disable"]}]},
-                "else": {"required": required},
+                "if": {"anyOf": [_having(["extends"]), _having(["disable"])], "additionalProperties": True},
+                "else": _having(required),
             }
         for field in entry["properties"].values():
             if "$ref" in field:
                 definitions[field["$ref"].rpartition("/")[2]].pop("required", None)
+
+
+def _having(keys: list[str]) -> dict[str, Any]:
+    """Tombi takes a table to be closed unless its schema says otherwise."""
+    return {"required": keys, "additionalProperties": True}
 
 
 def _fill(node: Any, content: Content) -> None:
@@ -138,7 +153,8 @@ def _fill(node: Any, content: Content) -> None:
     if node.get("title") == "Effect":
         node["properties"] |= _arguments(content)
         node["additionalProperties"] = False
-    if not (which := node.pop("x-vocabulary", None)):
+    which = node.get("x-vocabulary")
+    if not which:
         return
     for _, lists in content.plugins._call("register_word_lists"):
         if which in lists:

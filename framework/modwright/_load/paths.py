@@ -21,7 +21,7 @@ Steps = tuple[str | Selector, ...]
 
 
 def parse_path(text: str) -> Steps | None:
-    """None if the text is not a path."""
+    """The steps of a patch's path: keys, indexes as text, and `(key, value)` selectors. None if faulty."""
     steps: list[str | Selector] = []
     end = 0
     for match in re.finditer(_STEP, text):

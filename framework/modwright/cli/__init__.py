@@ -1,5 +1,8 @@
 """The command line, and what plugins need to add commands that behave like the rest."""
 
+from typing import TYPE_CHECKING
+
+from .._plugins.registry import lazy_exports
 from ._main import main
 from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
 from ._output import inert, print_csv, print_json, print_table, progress, say
@@ -7,9 +10,15 @@ from ._report import print_diagnostics
 from ._subject import Checked, check_mods
 from ._trust import strict_options, untrusted
 
+if TYPE_CHECKING:
+    from ._fix import apply_fixes
+
+__getattr__ = lazy_exports(__name__, {"._fix": ("apply_fixes",)})
+
 __all__ = [
     "Checked",
     "LoadRequest",
+    "apply_fixes",
     "check_mods",
     "force_option",
     "format_option",

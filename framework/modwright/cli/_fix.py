@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,15 @@ class _Draft:
             old, new = before.spelling(path, key=on_key), self.file.spelling(renamed, key=on_key)
             self.fixes.append(Change(fault.code, source.path, fault.line, old or "", new or ""))
         return bool(planned)
+
+
+def apply_fixes(file: TomlFile, diagnostics: Iterable[Diagnostic]) -> TomlFile:
+    """The file with the certain fixes of some faults that were found in it, as `check --fix` makes them."""
+    faults = [found for found in diagnostics if found._fix and found.place]
+    draft = _Draft(file)
+    if faults and faults[0].place:
+        draft.fix(faults[0].place.file, faults)
+    return draft.file
 
 
 def fix_mods(subject: Subject, report: Report, dry_run: bool) -> tuple[Report, list[Change]]:

@@ -3,6 +3,7 @@
 from .._diagnostics.findings import diagnose
 from .._diagnostics.text import as_toml
 from .._load.discover import is_content_name
+from .._load.paths import parse_path
 from .._load.validate import read_model, unknown_word, wrong_type
 from .._toml.reading import read_toml
 from ._csv import csv_text
@@ -28,6 +29,7 @@ __all__ = [
     "guard_inside",
     "guard_output",
     "is_content_name",
+    "parse_path",
     "read_model",
     "read_toml",
     "recover_saves",

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ._expressions.parser import parse
     from ._expressions.ranges import Region, domain
     from ._expressions.reading import condition, number
+    from ._expressions.rewriting import compared_ids
     from ._expressions.tree import Expr, ExpressionError
     from ._models import (
         Charges,
@@ -45,6 +46,7 @@ _HOMES = {
     "._expressions.parser": ("parse",),
     "._expressions.ranges": ("Region", "domain"),
     "._expressions.reading": ("condition", "number"),
+    "._expressions.rewriting": ("compared_ids",),
     "._expressions.tree": ("Expr", "ExpressionError"),
     "._models": (
         *("Charges", "Condition", "Counter", "Effect", "Limit", "Modifier", "Period", "Rule", "Ruled"),
@@ -78,6 +80,7 @@ __all__ = [
     "argument_range",
     "bounds",
     "check_facts",
+    "compared_ids",
     "completes",
     "condition",
     "domain",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from modwright import Content, ValueType, model_schema
+from modwright import Content, Model, ValueType, model_schema
 
 from .keys import file_model
 from .runner import player_of
@@ -13,8 +13,13 @@ from .runner import player_of
 Schema = dict[str, Any]
 
 
+def scenario_model(content: Content) -> type[Model]:
+    """The model of this game's scenario files."""
+    return file_model(player_of(content).keys)
+
+
 def scenario_schema(content: Content) -> Schema:
-    schema = model_schema(file_model(player_of(content).keys), content)
+    schema = model_schema(scenario_model(content), content)
     schema["title"] = "Modwright scenarios"
     words = content.vocabulary
     tables = {name: table.get("properties") for name, table in schema["definitions"].items()}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from modwright import Many, Model, Table, empty_table
+from modwright import Many, Model, Ref, Table, empty_table
 
 Amount = Annotated[int, Field(ge=0, le=100_000)]
 Positive = Annotated[int, Field(ge=1, le=100_000)]
@@ -53,9 +53,9 @@ class DelveExpected(Model):
     """The types on offer at this reward pick or shop, in order."""
     prices: Many[int] | None = None
     """What this shop's goods cost, in order."""
-    charges: Table[int] | None = None
+    charges: Annotated[Table[int], Ref("treasure")] | None = None
     """The charges left, by item."""
-    fired: Table[int] | None = None
+    fired: Annotated[Table[int], Ref("treasure"), Ref("talent")] | None = None
     """How often the rules of an item or a talent have fired so far."""
     resources: Table[int] | None = None
     """The total written so far to each of a plugin's resources."""
@@ -97,7 +97,7 @@ class DelveStep(Model):
 class DelveSetup(Model):
     """How an adventure starts."""
 
-    talents: Table[int | Literal["a", "b"]] = empty_table
+    talents: Annotated[Table[int | Literal["a", "b"]], Ref("talent")] = empty_table
     """Each talent's level, or a fork's side."""
     board: (
         Annotated[Many[Annotated[str, Field(max_length=80)]], Field(min_length=1, max_length=26)] | None

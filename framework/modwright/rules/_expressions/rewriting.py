@@ -71,3 +71,18 @@ def _outcomes(expr: Expr) -> list[Expr]:
 
 def _quoted(word: str) -> str:
     return f'"{word}"' if "'" in word else f"'{word}'"
+
+
+def compared_ids(tree: Expr, kind_of: Callable[[str], str]) -> list[tuple[str, str, Expr]]:
+    """The entries that an expression names: the kind, the id as written, and the node that holds it.
+
+    `kind_of(name)` is the content kind that a fact or field refers to, or empty.
+    """
+    found = []
+
+    def note(kind: str, name: str, node: Expr) -> str:
+        found.append((kind, name, node))
+        return name
+
+    list(full_ids(tree, kind_of, note))
+    return found

@@ -1,0 +1,1 @@
+"""`modwright lsp`: a language server for the mods of any game."""
