@@ -6,10 +6,13 @@ python dev.py lint              ruff, mypy, the import contract and gdtoolkit
 python dev.py bench [NAME...]   run the benchmarks
 python dev.py generate          rewrite schemas/ and the generated pages of docs/
 python dev.py freeze [ARGS...]  build dist/modwright/, which runs without Python; ARGS go to PyInstaller
+python dev.py vscode            check the VS Code extension, and pack it as dist/modwright.vsix; needs npm
+python dev.py replay [N]        type the bundled mods into the language server, checking every Nth keystroke
 python dev.py wine [ARGS...]    run the tests on Windows' Python, under Wine
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
@@ -44,11 +47,26 @@ def set_up(with_tools: bool) -> None:
     stamp.write_text(project, "utf-8")
 
 
+def pack_extension() -> None:
+    npm = shutil.which("npm") or sys.exit("This task needs npm, with Node.js 20 or newer.")
+    package = ROOT / "dist" / "modwright.vsix"
+    package.parent.mkdir(exist_ok=True)
+    for args in (
+        ["ci", "--no-audit", "--no-fund"],
+        ["run", "check"],
+        ["run", "package", "--", "--out", package],
+    ):
+        run(npm, *args, cwd=ROOT / "integrations" / "vscode")
+
+
 def main(task: str = "", *args: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Modwright needs Python 3.11 or newer.")
-    if task not in ("check", "test", "lint", "bench", "generate", "freeze", "wine"):
+    if task not in ("check", "test", "lint", "bench", "generate", "freeze", "vscode", "replay", "wine"):
         sys.exit(__doc__)
+    if task == "vscode":
+        pack_extension()
+        return
     set_up(with_tools=task != "check")
     if task == "check":
         run("modwright", "check", *(args or ["--strict", ROOT / "mods"]), cwd=None)
@@ -59,6 +77,8 @@ def main(task: str = "", *args: str) -> None:
     elif task == "generate":
         run("modwright", "schema", "--output", "schemas")
         run("python", "docs/generate.py")
+    elif task == "replay":
+        run("python", "tests/lsp_replay.py", *args)
     elif task == "wine":
         run("python", ".ci/wine.py", *args)
     elif task == "freeze":

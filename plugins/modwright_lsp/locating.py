@@ -25,6 +25,7 @@ class Sources:
     base: Path | None
     """None for the bundled one."""
     mods: tuple[Path, ...]
+    mod_list: Path | None = None
 
 
 def manifest_in(folder: Path) -> Path | None:
@@ -42,15 +43,16 @@ def locate(folder: Path, read_manifest: ManifestReader) -> Sources | None:
     project = find_project(folder)
     base = _folder_of(project.base) if project and project.base else None
     mods = [_folder_of(path) for path in project.mods_to_load()] if project else []
+    mod_list = project.mod_list if project else None
     if not manifest_in(folder):
-        return Sources(base, tuple(mods)) if project else None
+        return Sources(base, tuple(mods), mod_list) if project else None
     mod_id = text_at(read_manifest(folder), "id")
     if mod_id == BASE or (base and _holds(base, folder)):
-        return Sources(base if base and _holds(base, folder) else folder, tuple(mods))
+        return Sources(base if base and _holds(base, folder) else folder, tuple(mods), mod_list)
     if any(_holds(path, folder) for path in mods):
-        return Sources(base, tuple(mods))
+        return Sources(base, tuple(mods), mod_list)
     if mods:
-        return Sources(base, (*_without_copy(mods, mod_id, read_manifest), folder))
+        return Sources(base, (*_without_copy(mods, mod_id, read_manifest), folder), mod_list)
     return Sources(base, _with_dependencies(folder, read_manifest))
 
 

@@ -18,7 +18,9 @@ class Project:
     def __init__(self, sources: Sources, lang: str) -> None:
         self.sources = sources
         self.diagnostics: tuple[Diagnostic, ...] = ()
-        self._workspace = Workspace(sources.mods, base=sources.base or True, lang=lang)
+        self._workspace = Workspace(
+            sources.mods, base=sources.base or True, lang=lang, mod_list=sources.mod_list
+        )
         self.was_tried = False
         self._content: Content | None = None
         self._is_stale = self._must_rescan = True
@@ -35,8 +37,8 @@ class Project:
         return self._content is not None
 
     @property
-    def folders(self) -> Iterable[Path]:
-        return [*self.sources.mods, *([self.sources.base] if self.sources.base else [])]
+    def paths(self) -> Iterable[Path]:
+        return [path for path in (*self.sources.mods, self.sources.base, self.sources.mod_list) if path]
 
     def set_text(self, path: Path, text: str | None) -> None:
         self._workspace.set_text(path, text)

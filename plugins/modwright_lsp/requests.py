@@ -161,7 +161,7 @@ class _Answers:
 
     def _client(self, capability: str) -> Any:
         """None if the editor does not state it."""
-        value = self.server.client_capabilities
+        value: Any = self.server.client_capabilities
         for name in capability.split("."):
             value = getattr(value, name, None)
         return value

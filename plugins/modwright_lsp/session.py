@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from modwright import Diagnostic, Place, Refusal
 from .document import Document, identity, path_of
 from .locating import MANIFEST, PROJECT_FILE, Sources, locate, manifest_in, mod_folder, neighbours
 from .modfile import ModFile, role_of
-from .outline import Tree
+from .outline import Tree, text_at
 from .project import Project
 
 _LARGEST_FILE = 16 * 2**20
@@ -31,6 +33,7 @@ class Session:
         self._homes: dict[str, Path] = {}
         """The folder of each open document's mod."""
         self._project_of: dict[Path, Project] = {}
+        self._switched_off: set[Path] = set()
         self._must_locate = True
 
     def put(self, uri: str, source: str, version: int) -> None:
@@ -61,6 +64,13 @@ class Session:
         self._locate()
         for project in self.projects.values():
             project.refresh()
+        for folder, project in self._project_of.items():
+            # A mod that is being edited is checked even if the player's list switches it off.
+            if project.content.off and text_at(self.manifest(folder), "id") in project.content.off:
+                self._must_locate |= folder not in self._switched_off
+                self._switched_off.add(folder)
+        if self._must_locate:
+            self.refresh()
 
     def file(self, uri: str) -> ModFile | None:
         """An open document as a part of its mod, with what was last loaded."""
@@ -118,7 +128,7 @@ class Session:
         """The folders in which a change matters, and whether it does below them too."""
         folders = set()
         for project in self.projects.values():
-            folders |= {(path, True) if path.is_dir() else (path.parent, False) for path in project.folders}
+            folders |= {(path, True) if path.is_dir() else (path.parent, False) for path in project.paths}
         for start in {*self.roots, *self._homes.values()}:
             above = [folder for folder in (start, *start.parents) if (folder / PROJECT_FILE).is_file()]
             folders.add((above[0] if above else start, False))
@@ -145,6 +155,8 @@ class Session:
             except Refusal as refusal:
                 self.refusals += refusal.diagnostics(self.lang)
                 continue
+            if sources and folder in self._switched_off:
+                sources = replace(sources, mod_list=None)
             if sources:
                 project = self.projects.get(sources) or earlier.get(sources) or self._start(sources)
                 self.projects[sources] = self._project_of[folder] = project
@@ -158,7 +170,7 @@ class Session:
 
 def file_of(place: Place) -> Path | None:
     """None for a place within a zip, or at a folder."""
-    path = place.file.disk or Path(place.file.path).absolute()
+    path = place.file.disk or Path(os.path.abspath(place.file.path))  # noqa: PTH100 (links stay)
     with suppress(OSError, ValueError):
         return path if path.is_file() or (place.file.disk and not path.exists()) else None
     return None

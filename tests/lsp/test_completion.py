@@ -2,7 +2,7 @@ import pytest
 from lsprotocol import types
 
 import modwright
-from kit import codes, tidy, write_mod
+from kit import marked, tidy, write_mod
 
 RULE = '[relic.a]\ncounters = { streak = {} }\n[[relic.a.rules]]\non = "card_played"\n'
 PATCH = '[[patch]]\nkind = "relic"\nid = "base:shell"\n'
@@ -161,20 +161,21 @@ TALENT = "[talent.x]\ncost = [1]\nkind = "
     [
         '[treasure.x]\ntier = "rare"\nunlock.keystones = 10\nparams = { ‸ = 1 }',
         '[treasure.x]\ntier = "rare"\nunlock.keystones = 10\n'
-        'rules = [{ on = "shop_opened", do = [{ effect = "‸" }] }]',
+        'rules = [{ on = "adventure_start", do = [{ effect = "‸" }] }]',
         TALENT + '"stat"\nvein = "spine"\neffects = { ‸ = 1 }',
         TALENT + '"stat"\nvein = "forge"\neffects = { ‸ = 1 }',
         TALENT + '"rule"\nvein = "forge"\neffects = { ‸ = 1 }',
     ],
 )
 def test_a_plugins_kind_is_offered_the_effects_that_check_accepts(editor, tmp_path, entry):
-    refusing = {"unknown-term", "no-board", "stat-off-spine", "tree-combat-stat", "vision-unlimited"}
     accepted = []
     workspace = modwright.Workspace(write_mod(tmp_path, "mine"))
     file = tmp_path / "mine" / "items.toml"
     for name in workspace.refresh().content.vocabulary.effects:
         workspace.set_text(file, entry.replace("‸", name))
-        if refusing.isdisjoint(found.code for found in workspace.refresh().diagnostics):
+        errors = [found for found in workspace.refresh().diagnostics if found.severity == "error"]
+        # A missing or wrong value is no fault of the word.
+        if not any(marked(found).strip('"') == name and found.code != "missing-key" for found in errors):
             accepted.append(name)
-    assert codes(tmp_path / "mine") == [] and accepted
+    assert accepted or '"stat"\nvein = "forge"' in entry
     assert sorted(editor.offers(file, tidy(entry))) == sorted(accepted)

@@ -7,6 +7,7 @@ from pathlib import PureWindowsPath
 import pytest
 from lsprotocol import types
 
+import modwright
 from game_kit import does, relic
 from kit import cli_json, item, rule, rules, write_mod
 from lsp_kit import Editor
@@ -193,7 +194,7 @@ def test_messages_follow_the_editor_and_its_folder_is_checked_before_a_file_is_o
     try:
         editor.wait_until(lambda: editor.shown(game.reef))
         flags = ("--base", game.root / "base", "--lang", "zh-CN")
-        (checked,) = cli_json("check", game.root / "mods", *flags, status=1)["diagnostics"]
+        (checked,) = cli_json("check", game.reef.parent, *flags, status=1)["diagnostics"]
         assert editor.shown(game.reef)[0].message.startswith(checked["message"])
         at = editor.type(game.new, relic("a", does("h‸it", "gain_block")))
         assert editor.hover(at).startswith("hit · 事件\n\n敌人发动了攻击。")
@@ -205,3 +206,18 @@ def test_registering_the_plugin_does_not_import_pygls():
     code = "import sys, modwright; assert 'lsp' in modwright.Plugins().loaded; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"pygls", "lsprotocol"} & set(modules.split())
+
+
+def test_a_mod_that_the_list_switches_off_is_checked_only_once_it_is_opened(editor, game):
+    (game.root / "modwright.toml").write_text(
+        'base = "base"\nmods = ["mods"]\nmod_list = "list.toml"\n', "utf-8"
+    )
+    modwright.ModList(game.root / "list.toml", game.root / "mods", base=game.root / "base").disable(
+        "stranger"
+    )
+    stranger = game.root / "mods" / "stranger" / "items.toml"
+    stranger.write_text("[card.odd]\ncost = 9\n", "utf-8")
+    editor.type(game.mine)
+    assert editor.codes(stranger) == []
+    editor.type(stranger)
+    assert editor.codes(stranger) == ["out-of-range"]

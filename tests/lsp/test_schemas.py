@@ -43,6 +43,8 @@ def assert_only_real_faults_are_found(tool, folder, files):
 def test_the_bundled_mods(tmp_path, project):
     root = shutil.copytree(REPOSITORY / project, tmp_path / "copy", ignore=shutil.ignore_patterns("caravan"))
     cli("schema", "-o", root / "schemas", "--base", root / "base")
+    cli("new", tmp_path / "fresh")
+    shutil.copy(tmp_path / "fresh" / ".tombi.toml", root)
     mods = [manifest.parent for manifest in root.rglob("mod.toml")]
     files = [file for mod in mods for file in toml_files(mod)]
     for file in files:
