@@ -2,6 +2,7 @@ import pytest
 
 from balance_kit import DUEL, ON_DUEL, disk_full, patch_mod
 from kit import cli, cli_json, write_mod
+from modwright_balance import Lab
 
 pytestmark = pytest.mark.usefixtures("duel_installed")
 
@@ -148,3 +149,13 @@ def test_a_page_that_cannot_be_saved_loses_no_figure(tmp_path, monkeypatch):
     result = balance(*words, status=1)
     assert "The game as a whole" in result.stdout and "No space" in result.stderr
     assert not any(tmp_path.iterdir())
+
+
+def test_a_lab_plays_with_the_players_list(tmp_path):
+    write_mod(tmp_path / "mods", "tuned", manifest="setting.bonus = { range = [1, 2], default = 1 }")
+    write_mod(tmp_path / "mods", "unwanted")
+    file = tmp_path / "list.toml"
+    file.write_text("mod.unwanted.enabled = false\nmod.tuned.settings.bonus = 2", "utf-8")
+    with Lab(tmp_path / "mods", mod_list=file) as lab:
+        mods = lab._subject.content.mods
+    assert (list(mods), mods["tuned"].setting_values) == (["base", "tuned"], {"bonus": 2})
