@@ -91,3 +91,10 @@ def test_the_mods_page_edits_the_list(serve, visit, tmp_path):
     assert tomllib.loads(file.read_text("utf-8"))["mod"] == {
         "beat": {"enabled": False, "settings": {"bonus": 3}}
     }
+
+
+def test_a_talents_icon_is_shown(serve, visit, tmp_path):
+    files = {"a.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="11" height="11"/>'}
+    mod = write_mod(tmp_path, "paint", patch("base:life_temper", "set.icon = 'a.svg'", "talent"), files=files)
+    page = visit(serve(mods=mod), "/talents?node=base:life_temper")
+    expect(page.locator(".about img.picture")).to_have_js_property("naturalWidth", 11)

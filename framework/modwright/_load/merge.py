@@ -91,6 +91,7 @@ class Merger:
         self.declared = declarations.entries[kind]
         self.findings = declarations.findings
         self.shape = shape_of(model)
+        self._keys_with_refs = {key for key, shape in self.shape.fields.items() if shape.has_refs}
         self.done: dict[str, Merged | None] = {}
 
     def __iter__(self) -> Iterator[tuple[str, Merged]]:
@@ -182,7 +183,7 @@ class Merger:
             if not isinstance(disable, bool):
                 self.findings.append(wrong_type(place, "disable", "boolean", disable))
             merged.disabled_at = place if disable is True else None
-        if self.shape.has_refs:
+        if not self._keys_with_refs.isdisjoint(merged.data):
             merged.data = self.shape.qualify(merged.data, declared.place, self.declarations.resolve)
         return merged
 

@@ -18,6 +18,7 @@ export { debounce, fill, h, icon, svg } from "./dom.js";
 export { actions, confirm, dialog, empty, failure, notice, setAside, show, toast } from "./feedback.js";
 export { arrowKeys, shortcut } from "./keys.js";
 export { facts, inSteps, listbox, table, twoLines } from "./lists.js";
+export { picture } from "./picture.js";
 export { call, cancel, download, latest, onFilesChanged, StudioError, watch } from "./server.js";
 export { diagnosticList, diffView, isError, sourceView } from "./source.js";
 export { address, draft } from "./state.js";

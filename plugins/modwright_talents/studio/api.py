@@ -82,6 +82,7 @@ def _node(camp: Camp, name: str, node: Talent) -> dict[str, Any]:
 
     return worded("", node) | {
         "id": name,
+        "icon": node.icon,
         "vein": node.vein,
         "kind": node.kind,
         "cost": node.cost,

@@ -1,20 +1,6 @@
 // An entry's card.
 
-import { callShell } from "../server.js";
-import { badge, h, onFilesChanged, t } from "../studio.js";
-
-const pictures = new Map();
-onFilesChanged(() => pictures.clear());
-
-function picture(name) {
-  const image = h("img.picture", { alt: "", title: name });
-  if (!pictures.has(name)) pictures.set(name, callShell("picture", { name }));
-  pictures.get(name).then(
-    (url) => (image.src = url),
-    () => image.remove(),
-  );
-  return image;
-}
+import { badge, h, picture, t } from "../studio.js";
 
 /** `emblem` stands before the name, `note` and `badges` in the foot; `tone` is a class for the whole card. */
 export function entryCard(item, { href, drafted, tone, emblem, note, badges = [] } = {}) {

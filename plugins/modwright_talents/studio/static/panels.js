@@ -1,6 +1,6 @@
 // The chosen node, and the values that an adventure would start with.
 
-import { badge, button, facts, h, icon, notice, rich, t } from "/static/studio.js";
+import { badge, button, facts, h, icon, notice, picture, rich, t } from "/static/studio.js";
 
 function effect({ key, value, shape, summary }) {
   const shown = { amount: `+${value}`, percent: `${value}%` }[shape] ?? JSON.stringify(value);
@@ -31,7 +31,12 @@ export function nodePanel(tree, node, moves) {
   const waits = node.why_not && node.level < node.cap;
   return h(
     "section.panel.about",
-    h("header", h("h2", node.name), badge(`${t(`kind.${node.kind}`)} · ${t("level", node)}`)),
+    h(
+      "header",
+      node.icon && picture(node.icon),
+      h("h2", node.name),
+      badge(`${t(`kind.${node.kind}`)} · ${t("level", node)}`),
+    ),
     h(
       ".body.stack.tight",
       node.desc && h("p", node.desc),
