@@ -15,6 +15,7 @@ from .operations import collect
 from .shape import shape_of
 from .validate import read_entry
 
+_MOST_REPEATED = 20_000
 ByKind = dict[str, dict[str, Entry[Any]]]
 
 
@@ -23,7 +24,10 @@ class Entries:
 
     def __init__(self, declarations: Declarations) -> None:
         self._declarations, plugins = declarations, declarations.plugins
-        self._repeated: dict[str, Any] = {}
+        # Kept between reloads, so that an entry which is made again shares as before.
+        self._repeated: dict[str, Any] = declarations.cache.recall("repeated", dict)
+        if len(self._repeated) > _MOST_REPEATED:
+            self._repeated.clear()
         self.sound: ByKind = {kind: {} for kind in plugins.kinds}
         self.damaged: ByKind = {kind: {} for kind in plugins.kinds}
         self.disabled: ByKind = {kind: {} for kind in plugins.kinds}
