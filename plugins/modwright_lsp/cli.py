@@ -13,8 +13,9 @@ from .wording import messages
 
 
 @click.command("lsp")
-# Many editors add it to every server's command.
-@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)
+@click.option(
+    "--stdio", is_flag=True, expose_value=False, help="Changes nothing; some editors always pass it."
+)
 def lsp_command() -> None:
     """Serve an editor over standard input and output, by the Language Server Protocol.
 

@@ -97,11 +97,11 @@ class ModFile:
         """The entries that this mod may refer to: each full id, and how to write it. Its own come first."""
         content = self.content
         disabled = content.disabled(kind)
-        known = dict.fromkeys([*self.defined_here(kind), *content.entries(kind), *content.damaged(kind)])
-        known.update(dict.fromkeys(disabled))
         owners = [self.mod_id, *sorted(self.declared - {self.mod_id, BASE}), BASE]
-        for owner in dict.fromkeys(owners):
-            prefix = f"{owner}:"
+        prefixes = tuple(f"{owner}:" for owner in owners)
+        everything = [*self.defined_here(kind), *content.entries(kind), *content.damaged(kind), *disabled]
+        known = dict.fromkeys(each for each in everything if each.startswith(prefixes))
+        for prefix in dict.fromkeys(prefixes):
             for full_id in [each for each in known if each.startswith(prefix)]:
                 if with_disabled or full_id not in disabled:
                     yield full_id, full_id.removeprefix(f"{self.mod_id}:")

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from modwright import Refusal
@@ -61,6 +62,32 @@ class Token:
 
 
 class Outline:
+    """The text is read when first asked for: a completion needs only that of the text with its cursor."""
+
+    def __init__(self, text: str, is_valid: bool) -> None:
+        self._text, self.is_valid = text, is_valid
+
+    @classmethod
+    def of(cls, text: str) -> Outline:
+        return cls(text, is_toml(text))
+
+    @cached_property
+    def _read(self) -> _Reader:
+        return _Reader(self._text, self.is_valid)
+
+    @property
+    def tokens(self) -> list[Token]:
+        return self._read.tokens
+
+    @property
+    def tree(self) -> Tree:
+        return self._read.tree
+
+    def token_at(self, offset: int) -> Token | None:
+        return next((token for token in self.tokens if token.start <= offset <= token.end), None)
+
+
+class _Reader:
     def __init__(self, text: str, is_valid: bool) -> None:
         self.is_valid = is_valid
         self.tokens: list[Token] = []
@@ -68,17 +95,6 @@ class Outline:
         self._text, self._at = text, 0
         self._array_lengths: dict[KeyPath, int] = {}
         self._read_document()
-
-    @classmethod
-    def of(cls, text: str) -> Outline:
-        return cls(text, is_toml(text))
-
-    def token_at(self, offset: int) -> Token | None:
-        return next((token for token in self.tokens if token.start <= offset <= token.end), None)
-
-    def key(self, *path: str | int) -> Token | None:
-        """Where a key is first written."""
-        return next((token for token in self.tokens if token.is_key and token.path == path), None)
 
     def _skip(self, pattern: re.Pattern[str]) -> str:
         """Move past a pattern that may be empty, and give the next character."""

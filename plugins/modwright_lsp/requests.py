@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -27,8 +27,8 @@ _COMPLETION = types.CompletionOptions(trigger_characters=list("\"'.[:("), resolv
 _QUICK_FIX, _FIX_ALL = types.CodeActionKind.QuickFix, types.CodeActionKind.SourceFixAll
 
 
-def register_requests(server: LanguageServer, session: Session) -> None:
-    answers = _Answers(server, session)
+def register_requests(server: LanguageServer, session: Session, after_completion: Callable[[], None]) -> None:
+    answers = _Answers(server, session, after_completion)
     for method, options, answer in (
         (types.TEXT_DOCUMENT_COMPLETION, _COMPLETION, answers.completion),
         (types.COMPLETION_ITEM_RESOLVE, None, answers.completion_details),
@@ -46,13 +46,17 @@ def register_requests(server: LanguageServer, session: Session) -> None:
 
 
 class _Answers:
-    def __init__(self, server: LanguageServer, session: Session) -> None:
-        self.server, self.session = server, session
+    def __init__(
+        self, server: LanguageServer, session: Session, after_completion: Callable[[], None]
+    ) -> None:
+        self.server, self.session, self.after_completion = server, session, after_completion
 
     def completion(self, params: types.CompletionParams) -> types.CompletionList | None:
         # It goes by what was last loaded, so that it waits for no check.
         file = self.session.file(params.text_document.uri)
-        return complete(file, file.document.offset(params.position)) if file else None
+        offers = complete(file, file.document.offset(params.position)) if file else None
+        self.after_completion()
+        return offers
 
     def completion_details(self, item: types.CompletionItem) -> types.CompletionItem:
         uri, table, name, owner = item.data or [""] * 4

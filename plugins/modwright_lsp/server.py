@@ -19,7 +19,7 @@ from .session import Session
 from .watching import Watcher
 
 # Long enough for the messages that an editor sends together, such as a keystroke and its completion.
-_PAUSE_SECONDS = 0.01
+_PAUSE_SECONDS = 0.025
 
 
 class Server(LanguageServer):
@@ -35,7 +35,7 @@ class Server(LanguageServer):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._watcher = Watcher(self._on_disk_change)
         _register_notifications(self)
-        register_requests(self, self.session)
+        register_requests(self, self.session, after_completion=self._postpone_check)
 
     def begin(self, params: types.InitializeParams) -> None:
         self._loop = asyncio.get_running_loop()
@@ -69,7 +69,13 @@ class Server(LanguageServer):
             assert self._loop
             self._loop.call_soon_threadsafe(self.notice_disk)
 
+    def _postpone_check(self) -> None:
+        """The editor's next question is about the first offer."""
+        if self._timer:
+            self.check_soon()
+
     def _check(self) -> None:
+        self._timer = None
         report = Report(self.session)
         report.gather()
         versions = {document.uri: document.version for document in self.session.documents.values()}

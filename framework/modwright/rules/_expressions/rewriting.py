@@ -84,5 +84,5 @@ def compared_ids(tree: Expr, kind_of: Callable[[str], str]) -> list[tuple[str, s
         found.append((kind, name, node))
         return name
 
-    list(full_ids(tree, kind_of, note))
+    list(full_ids(tree, kind_of, note, settings={}))
     return found
