@@ -72,6 +72,8 @@ class ScenarioItem(pytest.Item):
     def __init__(self, *, file: ScenarioFile, **arguments: Any) -> None:
         super().__init__(**arguments)
         self._file = file
+        # Some pytest plugins, such as pytest-lsp, fail any item that lacks this.
+        self.funcargs: dict[str, object] = {}
 
     def runtest(self) -> None:
         outcome = self._file.runner.run(self._file.scenarios[self.name])
