@@ -64,6 +64,12 @@ def test_the_tool_does_an_authors_whole_loop(tool, tmp_path):
     assert "用法" in run(tool, "check", "--help", "--lang", "zh-CN")
 
 
+def test_the_tool_carries_the_godot_add_on(tool, tmp_path):
+    (tmp_path / "project.godot").touch()
+    run(tool, "godot", "install", tmp_path)
+    assert cli_json("godot", "install", tmp_path)["written"] == []
+
+
 @pytest.mark.parametrize(
     "command", ["schema", "vocab", "d2 odds --sample --monster Tollkeeper", "list --base caravan"]
 )

@@ -8,6 +8,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 
+from acme_install import EXAMPLE
 from author_kit import LAMP, TOO_WIDE
 from kit import REPOSITORY, cli, cli_json, write_mod
 
@@ -174,3 +175,14 @@ def test_skip_broken_takes_an_empty_folder_but_no_broken_base(here):
     (here / "mods").mkdir()
     assert cli_json("build", "--mods", "mods", "--skip-broken")["diagnostics"] == []
     assert not cli_json("build", "--base", write_mod(here, "base", "[x"), "--skip-broken", status=1)["ok"]
+
+
+def test_skip_broken_leaves_out_what_only_python_can_play(acme, here):
+    shutil.copytree(EXAMPLE / "torch_pack", here / "mods" / "torch_pack")
+    write_mod(here / "mods", "sound", LAMP)
+    write_mod(here / "mods", "leaning", manifest='[depends]\ntorch_pack = "*"')
+    command = "build --mods mods --skip-broken --portable --format json"
+    built = json.loads(acme.modwright(*command.split(), cwd=here).stdout)
+    assert built["skipped"] == ["leaning", "torch_pack"]
+    assert ("torch_pack", "needs-python") in [(found["mod"], found["code"]) for found in built["diagnostics"]]
+    assert [mod["id"] for mod in read("dist/bundle.json")["mods"]] == ["base", "sound"]

@@ -86,6 +86,8 @@ def test_the_menu_switches_mods_sets_values_and_keeps_text_as_text(player):
         default = "calm"
     """
     write_mod(player.mods, "tagged", manifest=manifest)
+    write_mod(player.mods, "base")
+    (player.mods / "torn.zip").write_bytes(b"PK\x03\x04")
     shown, rich_labels, offer, after, tools = player.play(
         OPEN
         + tidy("""
@@ -108,11 +110,12 @@ def test_the_menu_switches_mods_sets_values_and_keeps_text_as_text(player):
         report([shop.get_child_count(), menu.visible])
         """)
     )
-    assert {"Loaded: 2 of 3.", "[b]Mods[/b] %s 1.0.0", "[img]res://icon.png[/img]", "Not loaded"} <= {*shown}
+    assert re.match(r"Loaded: 2 of 4\.\n.*`base`", shown[1])
+    assert {"torn", "[b]Mods[/b] %s 1.0.0", "[img]res://icon.png[/img]", "Not loaded"} <= {*shown}
     assert any(re.match(r"(?s)tools\.toml:6 .*no tool may change it", text) for text in shown)
     assert rich_labels == 0
     assert offer.endswith("gain 8 coins.")
-    assert {"Loaded: 1 of 3.", "Off"} <= {*after}
+    assert after[1].startswith("Loaded: 1 of 4.") and "Off" in after
     assert tools == [4, False]
     saved = tomllib.loads((player.data / "mod_list.toml").read_text("utf-8"))
     assert saved["mod"] == {

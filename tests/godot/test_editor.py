@@ -103,5 +103,7 @@ def test_an_export_of_broken_content_names_the_line(developer, tmp_path):
     command = [developer.program, "--headless", "--language", "en", "--path", developer.game]
     command += ["--export-pack", "Desktop", tmp_path / "game.pck"]
     done = subprocess.run(command, env=developer.environment, capture_output=True, timeout=120)
+    # The guide warns of this status.
+    assert done.returncode == 0
     assert "res://mods/rent_strike/tools.toml:6" in os.fsdecode(done.stderr)
     assert b"dist/bundle.json" not in (tmp_path / "game.pck").read_bytes()

@@ -47,12 +47,13 @@ def check_mods(
     """Load the mods at `paths` as `modwright check` does, and raise LoadError if that would fail.
 
     With no paths it is the working folder if that is a mod, and otherwise every mod is under test.
-    `without` holds the ids of mods to leave out of the request's. Mods' `[allow]` lists count if
+    `without` holds the ids of mods to leave out. Mods' `[allow]` lists count if
     `trust_allow`, which by default they do unless `strict`.
     """
     subject = Subject(request, paths, trust_allow=not strict if trust_allow is None else trust_allow)
     if without:
         subject.others = [found for found in subject.others if parse_mod(found).id not in without]
+        subject.own = [found for found in subject.own if parse_mod(found).id not in without]
     report = subject.check(lock=lock, on_error=on_error)
     if not report.content or report.unlocked or (strict and report.diagnostics):
         raise LoadError(report.diagnostics)

@@ -2,26 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import click
 
-from modwright import ModPath, Refusal
+from modwright import Diagnostic, ModPath, Refusal
 from modwright.cli import (
+    Checked,
     LoadRequest,
     check_mods,
     force_option,
     format_option,
     inert,
     is_default,
+    language,
     load_options,
     print_diagnostics,
     say,
     strict_options,
 )
-from modwright.files import guard_inside, guard_output, replace_files
+from modwright.files import diagnose, guard_inside, guard_output, replace_files
 
 from ..bundle import bundle, is_bundle, is_lock, json_text, lock_text
 from ..bundle_assets import AssetFolder
@@ -76,7 +80,8 @@ def build_command(
         if is_default("lock"):
             guard_inside(lock)
         guard_output(lock, is_lock, force=force)
-    checked = check_mods(
+    check = partial(
+        check_mods,
         request,
         paths,
         strict=strict,
@@ -84,10 +89,8 @@ def build_command(
         lock=lock if locked else None,
         on_error="skip" if skip_broken else "raise",
     )
+    checked, left_out = _portable(check, skip_broken and not strict) if portable else (check(), set())
     content = checked.content
-    refused = python_only(content) if portable else []
-    if refused:
-        raise Refusal(*refused)
     data, assets = bundle(content), AssetFolder(output)
     copies = assets.plan(content, data["assets"], force)
     # The lock comes last, so that it never vouches for a bundle that was not written.
@@ -98,13 +101,30 @@ def build_command(
     written = {"bundle": output.as_posix(), "schema": schema.as_posix(), "lock": lock.as_posix()}
     extra: dict[str, object] = {**written, "fingerprint": content.fingerprint}
     # The errors of skipped mods are no failure of the build.
-    extra |= {"ok": True, "skipped": sorted(content.skipped)}
+    extra |= {"ok": True, "skipped": sorted({*content.skipped, *left_out})}
     print_diagnostics(checked.diagnostics, output_format, err=True, extra=extra)
     if output_format == "text":
         shown = {key: inert(value) for key, value in written.items()}
         say(messages.text("built_locked" if locked else "built", mods=list(content.mods), **shown))
         if copies:
             say(inert(messages.text("built_assets", count=len(copies), folder=assets.path.as_posix())))
+
+
+def _portable(check: Callable[..., Checked], may_skip: bool) -> tuple[Checked, set[str]]:
+    """Content that needs no Python, and the ids of the mods that were left out to get it."""
+    left_out: set[str] = set()
+    reasons: list[Diagnostic] = []
+    while True:
+        checked = check(without=left_out)
+        refused = python_only(checked.content)
+        if not refused:
+            return replace(checked, diagnostics=(*reasons, *checked.diagnostics)), left_out
+        found = diagnose(refused, language())
+        culprits = {each.mod for each in found if each.mod} - {"base", *left_out}
+        if not (may_skip and culprits):
+            raise Refusal(*refused)
+        left_out |= culprits
+        reasons += found
 
 
 def _copy(file: ModPath, stream: BinaryIO) -> None:

@@ -63,17 +63,22 @@ func reasons() -> PackedStringArray:
 
 
 ## Every installed mod but base, as `modwright mods list` gives it: `{mods, findings, error}`.
-## The findings are those of no mod, such as a damaged list.
+## The findings are those of no listed mod, such as a damaged list.
 func list() -> Dictionary:
 	var process := _last_edit
 	if process == null:
 		process = await _run_mods("list", [])
 	var listed: Array[Dictionary] = []
-	if process.answer.get("mods") is Array:
-		for mod: Variant in process.answer["mods"]:
-			if mod is Dictionary and not mod.get("is_base"):
-				listed.append(mod)
-	return {"mods": listed, "findings": process.findings, "error": process.failure()}
+	var others := process.findings.duplicate()
+	for mod: Dictionary in process.answer.get("mods", []):
+		if not mod["is_base"]:
+			listed.append(mod)
+			continue
+		# Such as a player's mod that calls itself base.
+		for finding: Dictionary in Process.read_findings(mod["diagnostics"]):
+			if finding["severity"] == "error":
+				others.append(finding)
+	return {"mods": listed, "findings": others, "error": process.failure()}
 
 
 ## Saves the choice and loads again. Returns why it was refused, or null.
