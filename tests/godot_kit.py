@@ -1,5 +1,6 @@
 """Running real Godot, without a window, on projects that have the add-on."""
 
+import json
 import os
 import re
 import shutil
@@ -52,6 +53,10 @@ class Godot:
     def import_project(self, folder):
         """Scripts know each other's class names only after this."""
         self.run(folder, "--import")
+
+    def script(self, project, script, *args):
+        """The JSON that a script prints as it starts. Godot then quits, also if the script has failed."""
+        return json.loads(self.run(project, "--quit", "--script", script, "--", *args))
 
     def run(self, project, *args, timeout=300):
         """What Godot prints. It goes on after an error in a script, so any error line fails the test."""

@@ -14,7 +14,8 @@ from modwright_treasures import RecordingKit
 class Suite:
     """Writes what `modwright test --export` would."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, godot, project):
+        self.godot, self.project = godot, project
         self.folder, self.scenarios, self.bundles = folder, [], {}
         folder.mkdir(exist_ok=True)
 
@@ -25,11 +26,11 @@ class Suite:
             (self.folder / self.bundles[content]).write_text(text, "utf-8")
         self.scenarios.append({"name": name, "bundle": self.bundles[content], "calls": calls})
 
-    def play(self, godot, project):
+    def play(self):
         (self.folder / "suite.json").write_text(
             json.dumps({"format": 1, "scenarios": self.scenarios}), "utf-8"
         )
-        report = json.loads(godot.run(project, "--script", "conformance/run.gd", "--", self.folder))
+        report = self.godot.script(self.project, "conformance/run.gd", self.folder)
         assert report["passed"] == len(self.scenarios)
         return report
 

@@ -15,6 +15,7 @@ _TITLE = "Modwright bundle"
 _STRING, _INTEGER = {"type": "string"}, {"type": "integer"}
 _SHA256 = {"$ref": "#/definitions/sha256"}
 _OBJECT, _TREE = {"type": "object"}, {"$ref": "#/definitions/tree"}
+_PAIR = {"type": "array", "items": [_STRING], "minItems": 2, "maxItems": 2}
 
 
 def bundle_schema(content: Content) -> Schema:
@@ -89,7 +90,8 @@ def _game() -> Schema:
         budgets=_list(_record(code=_STRING, effect=_STRING, per=_STRING, at_most=_INTEGER)),
         renames=_table(_table(_STRING)),
     )
-    game["properties"] |= {"id": _STRING, "name": _table(_STRING)}
+    game["properties"] |= {"id": _STRING, "name": _table(_STRING), "resources": _table(_OBJECT)}
+    game["properties"]["keys"] = _table(_record(effect=_OBJECT, value=_STRING, range=_list(_INTEGER)))
     return game
 
 
@@ -97,12 +99,14 @@ def _behaviour() -> Schema:
     effect = _record(effect=_STRING, args=_OBJECT, computed=_table(_TREE))
     rule = _record(on=_STRING, when=_TREE, every=_INTEGER, priority=_INTEGER, do=_list(effect))
     rule["properties"]["limit"] = _record(count=_INTEGER, per=_STRING)
-    return _record(
+    behaviour = _record(
         tags=_list(_STRING),
         counters=_table(_record(start=_INTEGER, max=_INTEGER)),
         modifiers=_list(_record(stat=_STRING, when=_TREE, add=_TREE, percent=_TREE)),
         rules=_list(rule),
     )
+    behaviour["properties"] |= {"charges": _record(count=_INTEGER, per=_STRING), "keyed": _list(_PAIR)}
+    return behaviour
 
 
 def _about(description: str, schema: Schema) -> Schema:

@@ -7,24 +7,14 @@ import pytest
 
 import modwright
 from godot_kit import ROOT
-from godot_plays import Suite, call, camp_play, kit_play, runtime_play
+from godot_plays import call, camp_play, kit_play, runtime_play
 from kit import cli
 from random_games import RandomGame
 
 GAMES, PLAYS_EACH = 125, 8
 
 
-@pytest.fixture(scope="module")
-def project(godot, tmp_path_factory):
-    return godot.project(tmp_path_factory.mktemp("conformance"), ROOT / "integrations/godot/conformance")
-
-
-@pytest.fixture
-def suite(tmp_path):
-    return Suite(tmp_path / "suite")
-
-
-def test_every_exported_scenario(godot, project, tmp_path):
+def test_every_exported_scenario(godot, conformance, tmp_path):
     caravan = ROOT / "examples" / "caravan"
     runs = {
         "delve": [ROOT / "mods"],
@@ -36,11 +26,11 @@ def test_every_exported_scenario(godot, project, tmp_path):
             "passed"
         ]
     folders = [tmp_path / name for name in runs]
-    report = json.loads(godot.run(project, "--script", "conformance/run.gd", "--", *folders))
+    report = godot.script(conformance, "conformance/run.gd", *folders)
     assert report["passed"] == passed > 20
 
 
-def test_a_thousand_plays_of_random_games(godot, project, suite, tmp_path):
+def test_a_thousand_plays_of_random_games(suite, tmp_path):
     for seed in range(GAMES):
         rng = Random(seed)
         game = RandomGame(rng)
@@ -48,10 +38,10 @@ def test_a_thousand_plays_of_random_games(godot, project, suite, tmp_path):
         for play in range(PLAYS_EACH):
             suite.add(f"game {seed}, play {play}", content, runtime_play(game, content, rng))
     assert len(suite.scenarios) >= 1000
-    assert suite.play(godot, project)["calls"] > 20_000
+    assert suite.play()["calls"] > 20_000
 
 
-def test_random_adventures_with_every_treasure(godot, project, suite):
+def test_random_adventures_with_every_treasure(suite):
     content = modwright.load([ROOT / "mods" / name for name in ("lantern_pack", "field_kit", "trail_craft")])
     treasures = list(content.all("treasure"))
     assert sum(name.startswith("base:") for name in treasures) == 12
@@ -59,7 +49,7 @@ def test_random_adventures_with_every_treasure(godot, project, suite):
         rng = Random(seed)
         items = [treasures[seed % len(treasures)], *rng.sample(treasures, rng.choice([0, 2, 8]))]
         suite.add(f"adventure {seed}", content, kit_play(content, rng, items))
-    suite.play(godot, project)
+    suite.play()
     acts = [each for scenario in suite.scenarios for each in scenario["calls"] if "commands" in each]
     used = {each["args"][0] for each in acts if each["call"] == "use" and "refused" not in each}
     assert used == {
@@ -69,22 +59,22 @@ def test_random_adventures_with_every_treasure(godot, project, suite):
     assert given == {"ap", "dig", "damage_cut", "hazard_halved"}
 
 
-def test_random_camps(godot, project, suite):
+def test_random_camps(suite):
     content = modwright.load(
         [ROOT / "mods" / name for name in ("camp_tweaks", "trail_craft", "lantern_pack")]
     )
     for seed in range(30):
         suite.add(f"camp {seed}", content, camp_play(content, Random(seed)))
-    suite.play(godot, project)
+    suite.play()
     projections = [scenario["calls"][-1]["result"] for scenario in suite.scenarios]
     assert any(each["loadout"] and each["talents"] and each["recorded"] for each in projections)
 
 
 @pytest.mark.parametrize("wrong", [{"commands": []}, {"refused": "bad-fact"}])
-def test_a_difference_fails_the_suite(godot, project, suite, wrong):
+def test_a_difference_fails_the_suite(suite, wrong):
     item = {"resource": "ap", "amount": 1, "tiles": [], "source": "t:t"}
     calls = [call("new", "kit"), call("start", [], {"t:t": {"first_round_ap": 1}}, None)]
     calls.append(call("emit", "round_start", {"battle": 1, "round": 1}, **{"commands": [item], **wrong}))
     suite.add("wrong", modwright.load([]), calls)
     with pytest.raises(AssertionError, match="wrong, call 3"):
-        suite.play(godot, project)
+        suite.play()

@@ -133,7 +133,7 @@ func asset_bytes(kind: String, id: String, field: String) -> PackedByteArray:
 	return FileAccess.get_file_as_bytes(path)
 
 
-## An entry's PNG, JPEG or WebP picture; null if it has none that can be read.
+## An entry's picture; null if it has none that can be read. Godot reads no GIF.
 func icon(kind: String, id: String, field: String = "icon") -> Texture2D:
 	var path := asset_path(kind, id, field)
 	if not _icons.has(path):
@@ -195,6 +195,8 @@ func _texture(bytes: PackedByteArray, extension: String) -> Texture2D:
 		"jpg": image.load_jpg_from_buffer,
 		"jpeg": image.load_jpg_from_buffer,
 		"webp": image.load_webp_from_buffer,
+		"bmp": image.load_bmp_from_buffer,
+		"svg": image.load_svg_from_buffer,
 	}
 	if bytes.is_empty() or not readers.has(extension) or readers[extension].call(bytes) != OK:
 		return null

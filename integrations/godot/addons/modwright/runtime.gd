@@ -97,9 +97,7 @@ func emit(event: String, facts: Dictionary = {}) -> Array[Dictionary]:
 	var plan: Plan = _plans.get(event)
 	if plan == null:
 		plan = _machine.make_plan(event, facts)
-	if plan:
-		plan.run(facts, commands)
-	if _scope.fault:
+	if plan == null or plan.run(facts, commands) == Plan.FAULT:
 		_fail()
 		return []
 	if commands and has_connections(&"commanded"):

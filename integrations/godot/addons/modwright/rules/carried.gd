@@ -141,7 +141,6 @@ func _add_rule(label: String, written: Dictionary, charges_key: String) -> void:
 	rule.spends_charge = rule.costs_charge and not _terms.is_by_use(rule.event)
 	rule.charges = _memory.charges
 	rule.charges_key = charges_key
-	rule.is_gated = rule.every > 1 or rule.limit > 0 or rule.spends_charge
 	rules.append(rule)
 
 

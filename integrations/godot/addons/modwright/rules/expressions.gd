@@ -111,7 +111,7 @@ func _fact(name: String) -> Nodes.Expr:
 	node.name = name
 	node.scope = _scope
 	node.type = TYPE_ARRAY if declared.get("list", false) else _scope.terms.item_type(name)
-	return _fact_equals(node, true) if node.type == TYPE_BOOL else node
+	return node
 
 
 func _choice(operands: Array) -> Nodes.Expr:
@@ -124,12 +124,6 @@ func _choice(operands: Array) -> Nodes.Expr:
 func _unary(op: String, operand: Nodes.Expr) -> Nodes.Expr:
 	var node: Nodes.Unary
 	match [op, operand.type]:
-		["not", TYPE_BOOL] when operand is Nodes.FactEquals:
-			operand.if_equal = not operand.if_equal
-			return operand
-		["not", TYPE_BOOL] when operand is Nodes.FactBelow or operand is Nodes.StoredBelow:
-			operand.if_below = not operand.if_below
-			return operand
 		["not", TYPE_BOOL]:
 			node = Nodes.Not.new()
 		["neg", TYPE_INT]:
@@ -151,12 +145,12 @@ func _binary(op: String, left: Nodes.Expr, right: Nodes.Expr) -> Nodes.Expr:
 	if left.type != right.type:
 		return _unusable()
 	match [op, left.type]:
-		["==", _] when left is Nodes.Fact and right is Nodes.Constant and left.type != TYPE_ARRAY:
-			return _fact_equals(left, right.constant)
 		["==", _]:
 			return _join(Nodes.Equal.new(), left, right, TYPE_BOOL)
-		["<", TYPE_INT], [">", TYPE_INT]:
-			return _comparison(op, left, right)
+		["<", TYPE_INT]:
+			return _join(Nodes.Less.new(), left, right, TYPE_BOOL)
+		[">", TYPE_INT]:
+			return _join(Nodes.Greater.new(), left, right, TYPE_BOOL)
 		["and", TYPE_BOOL]:
 			return _join(Nodes.And.new(), left, right, TYPE_BOOL)
 		["or", TYPE_BOOL]:
@@ -173,37 +167,6 @@ func _binary(op: String, left: Nodes.Expr, right: Nodes.Expr) -> Nodes.Expr:
 	if left.type != TYPE_INT or not arithmetic.has(op):
 		return _unusable()
 	return _join(arithmetic[op].new(), left, right, TYPE_INT)
-
-
-func _comparison(op: String, left: Nodes.Expr, right: Nodes.Expr) -> Nodes.Expr:
-	var is_less := op == "<"
-	var node: Nodes.Expr
-	if right is Nodes.Constant and left is Nodes.Fact:
-		node = Nodes.FactBelow.new()
-		node.scope = _scope
-	elif right is Nodes.Constant and left is Nodes.Stored:
-		node = Nodes.StoredBelow.new()
-		node.table = left.table
-	elif is_less:
-		return _join(Nodes.Less.new(), left, right, TYPE_BOOL)
-	else:
-		return _join(Nodes.Greater.new(), left, right, TYPE_BOOL)
-	# Among whole numbers, `x > 3` is `not x < 4`.
-	node.name = left.name
-	node.bound = right.constant if is_less else right.constant + 1
-	node.if_below = is_less
-	node.type = TYPE_BOOL
-	return node
-
-
-func _fact_equals(fact: Nodes.Fact, wanted: Variant) -> Nodes.Expr:
-	var node := Nodes.FactEquals.new()
-	node.name = fact.name
-	node.scope = _scope
-	node.wanted = wanted
-	node.if_equal = true
-	node.type = TYPE_BOOL
-	return node
 
 
 func _join(node: Nodes.Binary, left: Nodes.Expr, right: Nodes.Expr, type: Variant.Type) -> Nodes.Expr:

@@ -16,6 +16,8 @@ var memory := Memory.new()
 var carried: Dictionary[String, Carried] = {}
 ## By event. It is emptied, never replaced, when the loadout changes.
 var plans := {}
+## Whether the rules of a use are left to the caller, and no event fires them.
+var leaves_uses := false
 var _terms: Terms
 var _budgets: Array
 
@@ -82,8 +84,12 @@ func make_plan(event: String, facts: Dictionary) -> Plan:
 	scope.check_facts(facts)
 	if scope.fault:
 		return null
-	var plan := Plan.new()
-	plan.rules = rules_on(event)
+	var plan := Plan.new(scope)
+	var rules := rules_on(event)
+	rules.reverse()
+	for rule in rules:
+		if not (leaves_uses and _terms.is_by_use(event)):
+			plan.first = rule.add_to(plan, plan.first)
 	var periods := _terms.periods_started_by(event)
 	if periods:
 		_plan_restart(plan, periods)
@@ -125,15 +131,17 @@ func _plan_restart(plan: Plan, periods: Array[String]) -> void:
 	for tallies: Dictionary in [memory.seen, memory.fired, memory.given]:
 		for period in periods:
 			if tallies.has(period):
-				plan.cleared.append(tallies[period])
+				plan.first = plan.add(Plan.Op.CLEAR, {"table": tallies[period]}, plan.first)
 	var is_outermost := periods.size() == _terms.periods.size()
 	for entry: Carried in carried.values():
 		for name: String in entry.counters:
 			var counter: Dictionary = entry.counters[name]
+			var place := {"table": memory.counters[entry.key], "name": name, "bound": counter["max"]}
 			if counter.get("resets", "") in periods:
-				plan.set_back.append([memory.counters[entry.key], name, counter["start"]])
+				plan.first = plan.add(Plan.Op.SET, place.merged({"operand": counter["start"]}), plan.first)
 			elif counter.get("decays", "") in periods:
-				plan.lowered.append([memory.counters[entry.key], name])
+				plan.first = plan.add(Plan.Op.ADD, place.merged({"operand": -1}), plan.first)
 		for key: String in entry.charges:
 			if is_outermost or entry.charges[key]["per"] == periods[0]:
-				plan.set_back.append([memory.charges, key, entry.charges[key]["count"]])
+				var refill := {"table": memory.charges, "name": key, "operand": entry.charges[key]["count"]}
+				plan.first = plan.add(Plan.Op.SET, refill, plan.first)

@@ -1,5 +1,5 @@
 extends RefCounted
-## The nodes of an expression. A call costs more than any operation, so the commonest pairs are one node.
+## The nodes of an expression.
 
 const Scope := preload("scope.gd")
 const Shape := preload("shape.gd")
@@ -43,45 +43,6 @@ class Stored:
 
 	func value(_facts: Dictionary) -> Variant:
 		return table[name]
-
-
-class FactEquals:
-	extends Expr
-	var name: String
-	var scope: Scope
-	var wanted: Variant
-	var if_equal: bool
-
-	func value(facts: Dictionary) -> Variant:
-		var given: Variant = facts.get(name)
-		if typeof(given) != typeof(wanted):
-			given = scope.read_fact(name, given, wanted)
-		return (given == wanted) == if_equal
-
-
-class FactBelow:
-	extends Expr
-	var name: String
-	var scope: Scope
-	var bound: int
-	var if_below: bool
-
-	func value(facts: Dictionary) -> Variant:
-		var given: Variant = facts.get(name)
-		if given is not int:
-			given = scope.read_fact(name, given, 0)
-		return (given < bound) == if_below
-
-
-class StoredBelow:
-	extends Expr
-	var table: Dictionary
-	var name: String
-	var bound: int
-	var if_below: bool
-
-	func value(_facts: Dictionary) -> Variant:
-		return (table[name] < bound) == if_below
 
 
 ## Whether the game gave all of these facts.

@@ -2,7 +2,9 @@ extends RefCounted
 ## One rule of a carried entry.
 
 const Nodes := preload("nodes.gd")
+const Plan := preload("plan.gd")
 const Scope := preload("scope.gd")
+const Shape := preload("shape.gd")
 const Steps := preload("steps.gd")
 
 var scope: Scope
@@ -15,8 +17,6 @@ var priority: int
 var test: Nodes.Expr
 var steps: Array[Steps.Step] = []
 
-## Whether `every`, `limit` or charges can stop it.
-var is_gated := false
 var every := 1
 var seen: Dictionary
 ## 0 if it has none.
@@ -29,48 +29,54 @@ var charges: Dictionary
 var charges_key: String
 
 
-## All that an event does to it. This is `holds`, `is_due` and `fire`, with the fewest calls.
-func run(facts: Dictionary, commands: Array[Dictionary]) -> void:
-	if test and not test.value(facts):
-		return
-	if scope.fault or (is_gated and not is_due()):
-		return
-	for step in steps:
-		if not step.run(facts, commands):
-			return
+## Adds all that an event does to it, ahead of `next`. Returns where that starts.
+func add_to(plan: Plan, next: int) -> int:
+	return plan.add_test(test, _add_gates(plan, _add_steps(plan, next), next), next)
 
 
+# A use takes the three parts one by one.
 func holds(facts: Dictionary) -> bool:
 	return (test == null or test.value(facts)) and scope.fault == null
 
 
-## Counts a firing against `every`, `limit` and charges, in that order.
 func is_due() -> bool:
-	if every > 1:
-		var count: int = seen.get(key, 0) + 1
-		if count < every:
-			seen[key] = count
-			return false
-		seen[key] = 0
-	if limit:
-		var count: int = fired.get(key, 0)
-		if count >= limit:
-			return false
-		# A firing that has no charge to spend does not happen, and so does not count.
-		if not costs_charge or charges[charges_key]:
-			fired[key] = count + 1
-	if spends_charge:
-		if not charges[charges_key]:
-			return false
-		charges[charges_key] -= 1
-	return true
+	var plan := Plan.new(scope)
+	plan.first = _add_gates(plan, Plan.DONE, Plan.STOPPED)
+	return plan.run({}, []) == Plan.DONE
+
+
+func fire(facts: Dictionary, commands: Array[Dictionary]) -> void:
+	var plan := Plan.new(scope)
+	plan.first = _add_steps(plan, Plan.DONE)
+	plan.run(facts, commands)
 
 
 func is_used_up() -> bool:
 	return limit > 0 and fired.get(key, 0) >= limit
 
 
-func fire(facts: Dictionary, commands: Array[Dictionary]) -> void:
-	for step in steps:
-		if not step.run(facts, commands):
-			return
+## Counts a firing against `every`, `limit` and charges, in that order. It is built from the last.
+func _add_gates(plan: Plan, passed: int, stopped: int) -> int:
+	var has_no_charge := {"table": charges, "name": charges_key, "bound": 1}
+	var next := passed
+	if spends_charge:
+		var spend := {"table": charges, "name": charges_key, "operand": -1, "bound": Shape.LARGEST}
+		next = plan.add(Plan.Op.STORED_BELOW, has_no_charge, stopped, plan.add(Plan.Op.ADD, spend, passed))
+	if limit:
+		var counted := plan.add(
+			Plan.Op.ADD, {"table": fired, "name": key, "operand": 1, "bound": limit}, next
+		)
+		# A firing that has no charge to spend does not happen, and so does not count.
+		if costs_charge:
+			counted = plan.add(Plan.Op.STORED_BELOW, has_no_charge, next, counted)
+		next = plan.add(Plan.Op.STORED_BELOW, {"table": fired, "name": key, "bound": limit}, counted, stopped)
+	if every > 1:
+		next = plan.add(Plan.Op.EVERY, {"table": seen, "name": key, "bound": every}, next, stopped)
+	return next
+
+
+func _add_steps(plan: Plan, done: int) -> int:
+	var next := done
+	for index in range(steps.size() - 1, -1, -1):
+		next = steps[index].add_to(plan, next)
+	return next

@@ -7,7 +7,7 @@ const Wording := preload("../wording.gd")
 var terms: Terms
 ## How many carried entries have each tag.
 var tags := {}
-## The first fault of the call in progress. No rule fires while there is one.
+## The first fault of the call in progress.
 var fault: ModwrightError
 
 

@@ -2,12 +2,17 @@ extends RefCounted
 ## The effects of a rule, ready to carry out.
 
 const Nodes := preload("nodes.gd")
+const Plan := preload("plan.gd")
 const Scope := preload("scope.gd")
 
 
 class Step:
+	## Adds it ahead of `next`, and returns where it starts.
+	func add_to(plan: Plan, next: int) -> int:
+		return plan.add(Plan.Op.STEP, {"operand": self}, next)
+
 	## Adds its command to the list, if it has one. Returns false after a fault in the facts.
-	func run(_facts: Dictionary, _commands: Array[Dictionary]) -> bool:
+	func run(_facts: Dictionary, _commands: Array) -> bool:
 		return true
 
 
@@ -16,9 +21,8 @@ class Fixed:
 	extends Step
 	var command: Dictionary
 
-	func run(_facts: Dictionary, commands: Array[Dictionary]) -> bool:
-		commands.append(command)
-		return true
+	func add_to(plan: Plan, next: int) -> int:
+		return plan.add(Plan.Op.COMMAND, {"operand": command}, next)
 
 
 class ChangeCounter:
@@ -32,12 +36,18 @@ class ChangeCounter:
 	## Stands in for `amount`, if there is one.
 	var computed: Nodes.Expr
 
-	func run(facts: Dictionary, _commands: Array[Dictionary]) -> bool:
-		var value := amount
+	func add_to(plan: Plan, next: int) -> int:
 		if computed:
-			value = computed.value(facts)
-			if scope.fault:
-				return false
+			return super(plan, next)
+		var place := {"table": counters, "name": name, "bound": most}
+		if adds:
+			return plan.add(Plan.Op.ADD, place.merged({"operand": amount}), next)
+		return plan.add(Plan.Op.SET, place.merged({"operand": clampi(amount, 0, most)}), next)
+
+	func run(facts: Dictionary, _commands: Array) -> bool:
+		var value: int = computed.value(facts)
+		if scope.fault:
+			return false
 		if adds:
 			value += counters[name]
 		counters[name] = clampi(value, 0, most)
@@ -49,12 +59,6 @@ class Argument:
 	var computed: Nodes.Expr
 	var low: int
 	var high: int
-
-	## Returns false if the value is below its range, which leaves the effect out.
-	func put_in(args: Dictionary, facts: Dictionary) -> bool:
-		var value: int = computed.value(facts)
-		args[name] = mini(value, high)
-		return value >= low
 
 
 ## What one budget has given in its period.
@@ -96,11 +100,13 @@ class General:
 	var refill: Refill
 	var is_passed_on := true
 
-	func run(facts: Dictionary, commands: Array[Dictionary]) -> bool:
+	func run(facts: Dictionary, commands: Array) -> bool:
 		var args := literals.duplicate()
 		for argument in arguments:
-			if not argument.put_in(args, facts):
+			var value: int = argument.computed.value(facts)
+			if value < argument.low:
 				return scope.fault == null
+			args[argument.name] = mini(value, argument.high)
 		if scope.fault:
 			return false
 		if accounts and not _spend(args):

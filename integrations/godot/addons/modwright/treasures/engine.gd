@@ -50,6 +50,7 @@ func _init(terms: Terms, rule_sets: Array[Dictionary]) -> void:
 	_holders = Stacking.stack_keys(terms, rule_sets)
 	params = Params.new(terms, rule_sets)
 	machine = Machine.new(terms, Stacking.budgets(terms, rule_sets))
+	machine.leaves_uses = true
 	_stacked = machine.memory.given.get_or_add(Stacking.ONE_EVENT, {})
 	_find_held_resource()
 	for rule_set in rule_sets:
@@ -82,11 +83,7 @@ static func renamed(saved: Dictionary, current_id: Callable) -> Dictionary:
 ## Null after a fault in the event's name or facts, which are checked the first time that it comes.
 func plan_of(event: String, facts: Dictionary) -> Plan:
 	var plan: Plan = machine.plans.get(event)
-	if plan == null:
-		plan = machine.make_plan(event, facts)
-		if plan and _terms.is_by_use(event):
-			plan.rules.clear()
-	return plan
+	return plan if plan else machine.make_plan(event, facts)
 
 
 func emit(event: String, plan: Plan, facts: Dictionary, board: ModwrightBoard) -> Array[Dictionary]:
