@@ -59,7 +59,9 @@ def test_build():
     tables += ["game.events.*.at_most", "game.effects.*.args", "game.kinds.*.fields", "rules", "rules.*"]
     tables += ["rules.*.*.rules[].do[].args", "rules.*.*.rules[].do[].computed", "rules.*.*.counters"]
     tables += ["text", "text.*", "text.*.*", "text.*.*.*"]
-    pin_json("bundle", json.loads(Path("dist/bundle.json").read_bytes()), maps=tables, opaque=["content"])
+    tables += ["game.keys", "game.keys.*.effect.args", "game.resources", "treasures", "talents"]
+    opaque = ["content", "rules.*.*.keyed[]", *(f"talents.*.{key}[]" for key in ("effects", "a", "b"))]
+    pin_json("bundle", json.loads(Path("dist/bundle.json").read_bytes()), maps=tables, opaque=opaque)
 
 
 def test_diff(here):

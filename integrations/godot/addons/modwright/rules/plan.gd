@@ -4,10 +4,16 @@ extends RefCounted
 ## In GDScript a call costs as much as a whole rule written by hand, so the common work is done in one loop.
 ## A plan is built from its end: each operation is added after those that it goes on to.
 
+## What each does, with the table, name, bound and operand that `add` was given:
+## [br]FACT_EQUALS: whether a fact is the operand. The bound is its type.
+## [br]FACT_BELOW, STORED_BELOW: whether a fact, or a number in the table, is below the bound.
+## [br]ADD: adds the operand to that number, within 0 and the bound. SET: makes it the operand.
+## [br]EVERY: counts, and whether that reached the bound. CLEAR: empties the table.
+## [br]COMMAND: gives the operand. STEP, TEST: call it.
+enum Op { FACT_EQUALS, FACT_BELOW, STORED_BELOW, ADD, COMMAND, EVERY, STEP, TEST, SET, CLEAR }
+
 const Nodes := preload("nodes.gd")
 const Scope := preload("scope.gd")
-
-enum Op { FACT_EQUALS, FACT_BELOW, STORED_BELOW, ADD, COMMAND, EVERY, STEP, TEST, SET, CLEAR }
 
 ## The three ways to end, in place of an operation's index.
 const DONE := -1
