@@ -45,7 +45,7 @@ def test_every_key_of_a_scenario_and_input_of_the_action_is_in_the_manual():
     assert absent(yaml.safe_load((REPOSITORY / "action.yml").read_bytes())["inputs"], PAGES["ci.md"]) == []
 
 
-@pytest.mark.parametrize("page", ["authoring.md", "scenarios.md", "ci.md", "bundle.md"])
+@pytest.mark.parametrize("page", ["authoring.md", "scenarios.md", "ci.md", "bundle.md", "engines.md"])
 def test_the_examples_print_what_the_page_shows(here, page):
     assert run_examples(page)
 
