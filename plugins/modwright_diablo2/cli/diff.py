@@ -10,7 +10,6 @@ from ..diff import Diff, Scope
 from ..game import DIFF_QUALITIES
 from ..source import SOURCE_KEYS
 from ..wording import messages, some_of
-from .collector import collector_paused
 from .options import (
     QUALITY,
     GameRequest,
@@ -60,7 +59,6 @@ _KEYS = (
 @killer_options
 @top_option(f"List only the largest N.  [default: {TEXT_ROWS} as text, else all]")
 @format_option("text", "json", "csv")
-@collector_paused()
 def diff(wanted: GameRequest, old: str, new: str, top: int | None, output_format: str, **scope: Any) -> None:
     """Show whose odds a change of tables moved, largest change first.
 

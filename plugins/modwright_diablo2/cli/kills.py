@@ -13,7 +13,6 @@ from modwright_odds import OddsRow, print_observed, print_odds
 from ..item_names import Selection
 from ..kill import Kill
 from ..wording import messages
-from .collector import collector_paused
 from .options import item_option, kill_options, quality_options, seed_option, top_option
 from .views import heading
 
@@ -40,7 +39,6 @@ def _never(items: Sequence[str], quality: str) -> Text | None:
 @item_option
 @top_option("List only the likeliest N.")
 @format_option("text", "json", "csv")
-@collector_paused()
 def odds(
     kill: Kill, quality: str, before_fallback: bool, items: Sequence[str], top: int | None, output_format: str
 ) -> None:

@@ -14,7 +14,6 @@ from ..source import DIFFICULTIES, SOURCE_KEYS, Killer
 from ..where import Search
 from ..where import where as search_sources
 from ..wording import messages, some_of
-from .collector import collector_paused
 from .options import (
     KIND,
     difficulty_option,
@@ -66,7 +65,6 @@ def _worth_naming(left_out: Mapping[str, float], rows: Sequence[OddsRow], shown:
 @quality_options
 @top_option(f"List only the best N.  [default: {TEXT_ROWS} as text, else all]")
 @format_option("text", "json", "csv")
-@collector_paused()
 def where(
     game: Game,
     item: str,
