@@ -8,17 +8,12 @@ from typing import TYPE_CHECKING
 from ._content.content import Content
 from ._content.entry import Entry
 from ._content.mod import Mod
-from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
 from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, ModwrightError, Note, Refusal
 from ._diagnostics.messages import Messages
 from ._diagnostics.source import Place, SourceFile
 from ._diagnostics.text import Text, render, system_language
 from ._load.discover import bundled_mods
 from ._load.files import ModPath
-from ._load.history import Write
-from ._load.pipeline import Snapshot, load
-from ._load.settings import Setting
-from ._load.workspace import Workspace
 from ._plugins.manager import Plugins
 from ._plugins.registry import (
     BaseKeys,
@@ -49,8 +44,13 @@ from .hookspecs import hookimpl, hookspec
 from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeCommand, Tile
 
 if TYPE_CHECKING:
+    from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
     from ._content.schema import model_schema, schemas
+    from ._load.history import Write
+    from ._load.pipeline import Snapshot, load
     from ._load.reloader import Reloader
+    from ._load.settings import Setting
+    from ._load.workspace import Workspace
     from ._mods.change import ModChange
     from ._mods.listing import ListedMod, ModListing
     from ._mods.mod_list import ModList
@@ -62,9 +62,14 @@ if TYPE_CHECKING:
     from .rules._play.runtime import Runtime
     from .rules._trace import TraceLine
 
-# Checking mods needs none of these.
+# Imported on first use: pydantic and the loader alone would double the start of a command that loads no mods.
 _HOMES = {
+    "._content.model": ("Asset", "Definition", "Many", "Model", "Ref", "Table", "empty_table"),
+    "._load.history": ("Write",),
+    "._load.pipeline": ("Snapshot", "load"),
     "._load.reloader": ("Reloader",),
+    "._load.settings": ("Setting",),
+    "._load.workspace": ("Workspace",),
     "._mods.change": ("ModChange",),
     "._mods.listing": ("ListedMod", "ModListing"),
     "._mods.mod_list": ("ModList",),

@@ -17,7 +17,6 @@ from .descriptions import is_outdated, is_written, made_text
 from .entry import Entry
 from .field_text import with_fields
 from .mod import Mod
-from .model import Asset, Definition
 
 if TYPE_CHECKING:
     from .._load.declarations import Declarations
@@ -25,11 +24,12 @@ if TYPE_CHECKING:
     from .._load.translate import Translations
     from .._plugins.manager import Plugins
     from .._plugins.registry import Imported
+    from .model import Definition
 
 _UNCHECKED = object()
 T = TypeVar("T")
 R = TypeVar("R")
-D = TypeVar("D", bound=Definition)
+D = TypeVar("D", bound="Definition")
 
 
 class Content:
@@ -225,6 +225,7 @@ class Content:
     def asset(self, name: str) -> ModPath:
         """The file that an asset's value names, in a folder or a zip. Raises Refusal if there is none."""
         from .._load.assets import find_asset
+        from .model import Asset
 
         found = find_asset(self.mods, Asset(), name, "base")
         if found is None:
@@ -236,6 +237,7 @@ class Content:
     def assets(self) -> Mapping[str, ModPath]:
         """Every file that the merged content names, by its `MOD:PATH`."""
         from .._load.assets import find_asset, used_assets
+        from .model import Asset
 
         # Partial content may name files that are missing.
         names = [name for name in sorted(used_assets(self)) if find_asset(self.mods, Asset(), name, "base")]

@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from .._diagnostics.text import message_language
-from .model import Model
 
 if TYPE_CHECKING:
     from .._load.history import History, Write
     from .content import Content
     from .entry import Entry
+    from .model import Model
 
 
 def made_text(
@@ -73,6 +73,8 @@ def _has_changed(history: History, since: tuple[int, int], in_step: str | None) 
 
 def _described(entry: Entry[Any], field: str) -> Model | None:
     """The table whose `desc` this field is."""
+    from .model import Model
+
     *path, key = field.split(".")
     table = entry.value
     for step in path:

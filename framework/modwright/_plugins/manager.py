@@ -10,12 +10,11 @@ from functools import cached_property
 from importlib import import_module
 from importlib.metadata import EntryPoint, entry_points
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
 from .. import hookspecs
-from .._content.model import Definition
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import Messages, messages
 from .._vocabulary.game import EVERY_PLUGIN, Game
@@ -23,6 +22,9 @@ from .._vocabulary.sealing import seal
 from .._vocabulary.terms import Vocabulary
 from .calling import call_hook, failure, guarded
 from .registry import ContentKind, Loader, resolve
+
+if TYPE_CHECKING:
+    from .._content.model import Definition
 
 KERNEL = "modwright"
 DEFINITION = "the game's definition"
@@ -192,6 +194,8 @@ class Plugins:
     def model(self, kind: str) -> type[Definition] | None:
         """A content kind's model; None if its plugin cannot provide it."""
         if kind not in self._models:
+            from .._content.model import Definition
+
             self._models[kind] = None
             with self._blaming(self._owners["register_content_kinds", kind], "import"):
                 model = resolve(self.kinds[kind].model)

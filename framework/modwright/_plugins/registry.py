@@ -11,7 +11,6 @@ from dataclasses import KW_ONLY, dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from .._content.model import Definition
 from .._diagnostics.findings import Finding
 from .._diagnostics.source import Place
 from .._diagnostics.text import Text
@@ -21,6 +20,7 @@ from .._vocabulary.values import ValueType
 if TYPE_CHECKING:
     import click
 
+    from .._content.model import Definition
     from .._load.files import ModPath
     from .manager import Plugins
 

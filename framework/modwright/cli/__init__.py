@@ -7,13 +7,14 @@ from ._main import main
 from ._options import LoadRequest, force_option, format_option, is_default, language, load_options
 from ._output import inert, print_csv, print_json, print_table, progress, say
 from ._report import print_diagnostics
-from ._subject import Checked, check_mods
 from ._trust import strict_options, untrusted
 
 if TYPE_CHECKING:
     from ._fix import apply_fixes
+    from ._subject import Checked, check_mods
 
-__getattr__ = lazy_exports(__name__, {"._fix": ("apply_fixes",)})
+# They bring the loader, which not every command needs.
+__getattr__ = lazy_exports(__name__, {"._fix": ("apply_fixes",), "._subject": ("Checked", "check_mods")})
 
 __all__ = [
     "Checked",

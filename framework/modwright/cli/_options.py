@@ -6,7 +6,7 @@ import functools
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import click
 
@@ -15,14 +15,12 @@ from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.text import system_language
 from .._load.discover import StrPath, bundled_mods, discover
-from .._load.game import game_plugins
-from .._load.manifest import BASE
-from .._load.parse import parse_mod
-from .._load.pipeline import load
-from .._load.workspace import Workspace
 from .._plugins.manager import Plugins
 from ..files import find_project, recover_saves
 from ..files._project import shortest
+
+if TYPE_CHECKING:
+    from .._load.workspace import Workspace
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -122,6 +120,8 @@ class LoadRequest:
         options: Mapping[str, Any] | None = None,
     ) -> Content:
         """Load `--mods` and any further paths. A LoadError that escapes a command is printed, with exit 1."""
+        from .._load.pipeline import load
+
         paths = [*self.mods, *more]
         if (
             not paths
@@ -144,6 +144,8 @@ class LoadRequest:
 
     def workspace(self) -> Workspace:
         """What `load` loads, for a command that loads it again and again."""
+        from .._load.workspace import Workspace
+
         self._recover_saves(self.mods)
         return Workspace(
             self.mods, base=self.base, plugins=self.plugins(), lang=language(), mod_list=self.mod_list
@@ -151,6 +153,10 @@ class LoadRequest:
 
     def _game_plugins(self) -> Plugins:
         """The plugins and declared red lines of the game, even if its content does not load."""
+        from .._load.game import game_plugins
+        from .._load.manifest import BASE
+        from .._load.parse import parse_mod
+
         base = bundled_mods() / BASE if self.base is True else self.base
         found = discover([base] if base else [])
         try:

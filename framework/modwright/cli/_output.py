@@ -84,7 +84,9 @@ def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
     utf8 = _encoding(sys.stdout) == "utf-8"
     text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=lambda value: render(value, language()))
-    click.echo(re.sub("[\x7f-\x9f]|#(?=#(?:vso)?\\[)", lambda match: f"\\u{ord(match[0]):04x}", text))
+    text = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    # CI runners obey `##[` anywhere in a line.
+    click.echo(text.replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso["))
 
 
 def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:

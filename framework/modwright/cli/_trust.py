@@ -8,7 +8,6 @@ from dataclasses import replace
 import click
 
 from .._diagnostics.findings import Diagnostic
-from .._load.manifest import BASE
 from ._options import F, language
 from ._wording import wording
 
@@ -31,6 +30,8 @@ def _trusts(context: click.Context, _: click.Parameter, chosen: bool | None) -> 
 
 def untrusted(allowed: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Of `Content.allowed`, the warnings to report when mods are not trusted: all but base's."""
+    from .._load.manifest import BASE
+
     reported = []
     for warning in allowed:
         if warning.mod != BASE:

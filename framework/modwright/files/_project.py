@@ -6,21 +6,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._content.model import Many, Model
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.source import Place
 from .._load.discover import PROJECT_FILE, discover
 from .._load.files import unreadable
-from .._load.validate import read_model
 from .._toml.reading import MAX_FILE_BYTES, read_toml
 from ._disk import StrPath
 from ._wording import wording
-
-
-class _Written(Model):
-    base: str | None = None
-    mods: Many[str] = ()
-    mod_list: str | None = None
 
 
 @dataclass(frozen=True)
@@ -47,6 +39,9 @@ def find_project(folder: StrPath = ".") -> Project | None:
 
 
 def _read(path: Path) -> Project:
+    from .._load.validate import read_model
+    from ._project_model import ProjectFile
+
     label = shortest(path)
     try:
         with path.open("rb") as stream:
@@ -57,7 +52,7 @@ def _read(path: Path) -> Project:
     if is_one_path:
         data["mods"] = [data["mods"]]
     findings: list[Finding] = []
-    written, _ = read_model(_Written, data, file.toml, findings)
+    written, _ = read_model(ProjectFile, data, file.toml, findings)
 
     def beside(text: str) -> Path:
         return Path(os.path.normpath(path.parent / text.replace("\\", "/")))
