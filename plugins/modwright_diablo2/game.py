@@ -1,9 +1,11 @@
 """The one entry to a set of tables."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from modwright import Content, Finding, Text
 from modwright_odds import OddsRow
@@ -14,7 +16,6 @@ from .chests import CHEST
 from .diff import Diff, Scope
 from .export import export
 from .farming import Run
-from .items.api import Items
 from .kill import Kill
 from .seasons import Season
 from .source import DIFFICULTIES, Killer
@@ -22,6 +23,9 @@ from .sources import every_source, is_chest, one_source
 from .tables import Tables
 from .where import Search, where
 from .world import Folder, World
+
+if TYPE_CHECKING:
+    from .items.api import Items
 
 SAMPLES = Path(__file__).parent / "samples"
 DIFF_QUALITIES = ("any", "unique", "set")
@@ -46,7 +50,7 @@ class Game:
         homes: Mapping[str, str] | None = None,
         ladder: bool = True,
         season: int | None = None,
-    ) -> "Game":
+    ) -> Game:
         """Read folders of tables; a later folder's files replace an earlier one's.
 
         `homes` places superuniques and bosses in areas, which no table does. Without `ladder`, what needs a
@@ -55,7 +59,7 @@ class Game:
         return cls(World(Tables.open(tables), tuple(strings), lang, homes, Season(ladder, season)))
 
     @classmethod
-    def sample(cls, *, lang: str = "en", ladder: bool = True, season: int | None = None) -> "Game":
+    def sample(cls, *, lang: str = "en", ladder: bool = True, season: int | None = None) -> Game:
         """A tiny made-up game that comes with Modwright."""
         return cls.open([SAMPLES], lang=lang, ladder=ladder, season=season)
 
@@ -68,7 +72,7 @@ class Game:
         homes: Mapping[str, str] | None = None,
         ladder: bool = True,
         season: int | None = None,
-    ) -> "Game":
+    ) -> Game:
         """The tables that the mods import, with every patch written into them.
 
         To lay them over the game's own, load with `options={"d2-tables": [folder]}`.
@@ -85,6 +89,8 @@ class Game:
     @cached_property
     def items(self) -> Items:
         """Makes, describes, reads and writes finished items."""
+        from .items.api import Items
+
         return Items(self._world)
 
     def check(self) -> list[Finding]:
@@ -175,7 +181,7 @@ class Game:
 
     def diff(
         self,
-        new: "Game",
+        new: Game,
         *,
         killer: Killer | None = None,
         qualities: Sequence[str] = DIFF_QUALITIES,

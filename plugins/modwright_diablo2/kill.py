@@ -1,8 +1,10 @@
 """One kind of kill: its drops, its exact odds, and many of it simulated."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Hashable, MutableSet
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from modwright import Text
 from modwright_loot import Either, Factors, Roller, Stream, kill_starts
@@ -13,12 +15,14 @@ from .assumptions import assumptions
 from .classes import ITEM_CAP, ItemEntry
 from .drop import Drop
 from .inquiry import Inquiry
-from .items.generator import Generator
-from .items.item import Item
 from .items.outcomes import COW
 from .items.quality import Quality
 from .source import DIFFICULTIES, Killer, Source, require_among
 from .world import World
+
+if TYPE_CHECKING:
+    from .items.generator import Generator
+    from .items.item import Item
 
 QUALITIES = ("any", "unique", "set", "rare", "magic", "superior", "normal", "low")
 """What odds can count."""
@@ -72,7 +76,7 @@ class Kill:
         self._world, self._source, self._killer = _world, _source, _killer
         self._root = _source.treasure_class
         _world.require_sound([self._root])
-        self._roller, self._generator = roller_for(_world, _killer), Generator(_world)
+        self._roller = roller_for(_world, _killer)
 
     def about(self) -> dict[str, Any]:
         """The kill's conditions, as plain data."""
@@ -167,6 +171,12 @@ class Kill:
             )
             for slot, (entry, quality) in enumerate(self._ladder_roller.roll(self._root, monster), start=1)
         ]
+
+    @cached_property
+    def _generator(self) -> Generator:
+        from .items.generator import Generator
+
+        return Generator(self._world)
 
     @cached_property
     def _ladder_roller(self) -> Roller:

@@ -1,8 +1,10 @@
 """Monsters by name, and which class and level a kill rolls with."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from modwright import Refusal
 from modwright_loot import ClassNode
@@ -17,8 +19,10 @@ from .spawns import Monster, Spawn, Spawns
 from .strings import Strings
 from .table import Row
 from .tables import Tables
-from .terror import TerrorZones, Zone
 from .wording import messages
+
+if TYPE_CHECKING:
+    from .terror import TerrorZones, Zone
 
 
 class _Kind(NamedTuple):

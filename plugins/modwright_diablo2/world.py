@@ -1,10 +1,15 @@
-"""What a set of tables holds: bases, classes, monsters, names. Each part is read when it is first needed."""
+"""What a set of tables holds: bases, classes, monsters, names. Each part is read when it is first needed.
+
+The parts that odds can do without are also imported only then, for they bring pydantic.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from modwright import Refusal
 from modwright_loot import ClassNode, class_faults
@@ -17,18 +22,20 @@ from .chests import Chests
 from .classes import NAMED_TABLES, Classes
 from .folders import is_base_folder
 from .gates import Gates
-from .items.item import Item
 from .items.outcomes import Outcomes
-from .items.properties import Properties
 from .items.quality import Ladder, Quality, quality_of
-from .items.stats import StatTable
 from .monsters import Monsters
 from .seasons import Season
 from .strings import Strings
 from .table import Row
 from .tables import Tables
-from .terror import TerrorZones
 from .wording import messages
+
+if TYPE_CHECKING:
+    from .items.item import Item
+    from .items.properties import Properties
+    from .items.stats import StatTable
+    from .terror import TerrorZones
 
 CLASS_TABLES = ("ItemTypes", *BASE_TABLES, *NAMED_TABLES, "TreasureClassEx")
 KILL_TABLES = (*CLASS_TABLES, "ItemRatio", "MonStats")
@@ -102,6 +109,8 @@ class World:
 
     @cached_property
     def zones(self) -> TerrorZones:
+        from .terror import TerrorZones
+
         edition = "expansion" if any(map(is_base_folder, self.tables.folders)) else "rotw"
         return TerrorZones(self.tables.zones, edition=edition, is_ladder=self.season.is_ladder)
 
@@ -128,10 +137,14 @@ class World:
 
     @cached_property
     def properties(self) -> Properties:
+        from .items.properties import Properties
+
         return Properties(self.tables)
 
     @cached_property
     def stats(self) -> StatTable:
+        from .items.stats import StatTable
+
         return StatTable(self.tables["ItemStatCost"])
 
     def base(self, code: str) -> Base:

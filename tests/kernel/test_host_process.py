@@ -1,12 +1,17 @@
 """A load leaves the process that hosts it alone."""
 
 import gc
+import re
 import subprocess
 import sys
 import weakref
+from pathlib import Path
 
 import modwright
 from kit import plugin, with_plugins, write_mod
+
+# Another name for the module or for its functions would hide a call, so those count too.
+TUNING = re.compile(r"\bgc\.(disable|freeze|set_threshold)\b|\bfrom gc import\b|\bimport gc as\b")
 
 
 def test_the_garbage_collector_is_never_touched(tmp_path, monkeypatch):
@@ -35,3 +40,11 @@ def test_content_is_freed_when_it_is_dropped_and_does_not_wait_for_the_collector
         assert content() is None
     finally:
         gc.enable()
+
+
+def test_no_source_tunes_the_garbage_collector():
+    repository = Path(__file__).parents[2]
+    files = [*repository.glob("framework/**/*.py"), *repository.glob("plugins/**/*.py")]
+    tuning = [str(file) for file in files if TUNING.search(file.read_text("utf-8"))]
+    assert len(files) > 100
+    assert tuning == []

@@ -1,9 +1,14 @@
-"""`d2 roll` and `d2 item`."""
+"""`d2 roll` and `d2 item`.
+
+Every `d2` command imports this module, so each command here imports the code of finished items itself.
+"""
+
+from __future__ import annotations
 
 import functools
 import sys
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
@@ -11,12 +16,7 @@ from modwright import Refusal
 from modwright.cli import format_option, print_json, progress, say
 
 from ..game import Game
-from ..items.api import Items
-from ..items.item import Item
 from ..items.quality import Quality
-from ..items.reading import read_hex, read_input, read_json
-from ..items.tooltip import Role
-from ..items.totals import Wearer
 from ..items.traits import CLASSES
 from ..kill import QUALITIES, Kill
 from ..wording import messages
@@ -24,19 +24,11 @@ from ..world import World
 from .options import QUALITY, Command, game_options, kill_options, seed_option
 from .views import heading
 
-_MOST_DESCRIBED = 50_000
+if TYPE_CHECKING:
+    from ..items.item import Item
+    from ..items.totals import Wearer
 
-# The terminal's own palette, which stays readable on a light background too.
-_COLOURS = {
-    Role.DULL: "bright_black",
-    Role.MAGIC: "bright_blue",
-    Role.SET: "green",
-    Role.RARE: "bright_yellow",
-    Role.UNIQUE: "yellow",
-    Role.CRAFTED: "bright_red",
-    Role.RUNE: "bright_red",
-    Role.WARNING: "red",
-}
+_MOST_DESCRIBED = 50_000
 
 
 def wearer_options(command: Command) -> Command:
@@ -50,6 +42,8 @@ def wearer_options(command: Command) -> Command:
     )
     @functools.wraps(command)
     def with_wearer(character_level: int | None, character_class: str | None, **others: Any) -> None:
+        from ..items.totals import Wearer
+
         command(wearer=Wearer(level=character_level, character_class=character_class), **others)
 
     return with_wearer
@@ -69,6 +63,9 @@ def roll(
     kill: Kill, kills: int, seed: int, quality: str, gold_find: int, wearer: Wearer, output_format: str
 ) -> None:
     """Kill a monster, and show the finished items that it drops."""
+    from ..items.api import Items
+    from .tooltips import print_tooltip
+
     items = Items(kill._world)
 
     def hauls() -> Iterator[tuple[int, list[Item]]]:
@@ -97,7 +94,7 @@ def roll(
             say(messages.text("kill_number", number=number), underline=True)
         for each in haul:
             say()
-            _print_tooltip(items, each, wearer)
+            print_tooltip(items, each, wearer)
         shown += len(haul)
     if not shown:
         say(messages.text("nothing_dropped" if quality == "any" else "none_of_quality"))
@@ -154,13 +151,15 @@ def make(
       modwright d2 item make Lamplighter --sample
       modwright d2 item make "Oilskin Coat" --runeword Squall --sample
     """
+    from .tooltips import print_item
+
     fillers = [
         part.strip() for given in insert for part in given.replace("，", ",").split(",") if part.strip()
     ]
     made = game.items.make(
         name, quality=Quality[quality.upper()] if quality else None, insert=fillers, **wishes
     )
-    _print_item(game.items, made, wearer, output_format)
+    print_item(game.items, made, wearer, output_format)
 
 
 @item.command()
@@ -174,8 +173,11 @@ def decode(game: Game, digits: tuple[str, ...], wearer: Wearer, output_format: s
     The records of the items in its sockets follow it, as they do in the save. As text, it
     prints the item's tooltip.
     """
+    from ..items.reading import read_hex, read_input
+    from .tooltips import print_item
+
     text = read_input(sys.stdin.buffer).decode("utf-8", "replace") if digits == ("-",) else " ".join(digits)
-    _print_item(game.items, game.items.decode(read_hex(text)), wearer, output_format)
+    print_item(game.items, game.items.decode(read_hex(text)), wearer, output_format)
 
 
 @item.command()
@@ -188,6 +190,8 @@ def encode(game: Game, file: BinaryIO, force: bool, output_format: str) -> None:
 
     The item is JSON, as decode and make print it. Its name, tooltip, totals and record are not read.
     """
+    from ..items.reading import read_input, read_json
+
     wanted = read_json(read_input(file), str(getattr(file, "name", "-")))
     losses = game.items.losses(wanted)
     if losses and not force:
@@ -199,20 +203,3 @@ def encode(game: Game, file: BinaryIO, force: bool, output_format: str) -> None:
         print_json({"ok": True, "record": record})
     else:
         say(record)
-
-
-def _print_item(items: Items, shown: Item, wearer: Wearer, output_format: str) -> None:
-    if output_format == "text":
-        _print_tooltip(items, shown, wearer)
-    else:
-        print_json(items.describe(shown, wearer=wearer))
-
-
-def _print_tooltip(items: Items, shown: Item, wearer: Wearer) -> None:
-    title, *lines = items.tooltip(shown, wearer=wearer)
-    # Without colours, nothing else would tell a rare from a unique.
-    quality = messages.text(f"quality.{shown.quality.word}")
-    tagged = messages.text("tagged", name=title.text, quality=quality)
-    say(tagged if shown.quality >= Quality.MAGIC else title.text, fg=_COLOURS.get(title.role), bold=True)
-    for text, role in lines:
-        say(f"  {text}", fg=_COLOURS.get(role))
