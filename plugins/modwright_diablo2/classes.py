@@ -120,7 +120,7 @@ class Classes:
             if not (text := row.text(item)):
                 break
             name, *options = text.split(",")
-            slots.append(Slot(number, name, options, row.number(prob), self._resolve(name, options)))
+            slots.append(Slot(number, name, tuple(options), row.number(prob), self._resolve(name, options)))
         node.entries = [(slot.target, slot.weight) for slot in slots if slot.target and slot.weight > 0]
         return node
 

@@ -76,7 +76,6 @@ class Monsters:
         self._spawns = Spawns(tables)
         # A monster is asked about once for each of its areas and kinds.
         self._facts = cache(self._read_facts)
-        self._root = cache(self._read_root)
         self._spawns.set_homes(
             {self.find(monster)[0].key.lower(): areas.find(area)[0] for monster, area in homes.items()}
         )
@@ -175,7 +174,7 @@ class Monsters:
             if zone and spawn.kind == "unique" and killer.herald_tier <= len(zone.herald_tiers):
                 yield spawn._replace(kind="herald"), zone
 
-    def _read_root(self, monster: Monster, kind: str, difficulty: str, terror: bool) -> ClassNode | None:
+    def _root(self, monster: Monster, kind: str, difficulty: str, terror: bool) -> ClassNode | None:
         row, column = _class_cell(monster, kind, difficulty, terror)
         if (kind == "quest" and not row.flag("TCQuestId")) or (kind == "herald" and row.flag("CannotHerald")):
             return None

@@ -144,8 +144,13 @@ class Spawns:
                     yield Spawn(each, "minion", home)
 
     def _listed(self, area: Row, columns: list[str]) -> list[Monster]:
-        rows = (self._stats.find("Id", name) for name in map(area.text, columns) if name)
-        return [Monster(row) for row in rows if row]
+        monsters = (self._by_id.get(name.lower()) for name in map(area.text, columns) if name)
+        return [monster for monster in monsters if monster]
+
+    @cached_property
+    def _by_id(self) -> dict[str, Monster]:
+        """In lower case. Of two rows with one id, the first counts."""
+        return {each.key.lower(): each for each in reversed(self.everyone) if not each.superunique}
 
     def _minions(self, monster: Monster) -> list[Monster]:
         if monster.stats not in self._followers:

@@ -57,15 +57,16 @@ class Row:
         """The row's identity in the game, from 0."""
         self.line = line
         """Its line in the file, from 1."""
-        self._cells: list[str] | None = None
+        self._cells: tuple[str, ...] | None = None
 
     def __repr__(self) -> str:
         return f"<{self.table.name} row {self.index}: {self.cells[0]!r}>"
 
     @property
-    def cells(self) -> list[str]:
+    def cells(self) -> tuple[str, ...]:
         if self._cells is None:
-            self._cells = self.table.lines[self.line - 1].rstrip("\r\n").split("\t")
+            # The garbage collector would walk a list at every pass; a tuple of strings it drops after one.
+            self._cells = tuple(self.table.lines[self.line - 1].rstrip("\r\n").split("\t"))
         return self._cells
 
     def text(self, column: str) -> str:
@@ -75,7 +76,7 @@ class Row:
         if cells is None:
             # A search by name need not split every one of a table's long rows.
             first, tab, _ = self.table.lines[self.line - 1].partition("\t")
-            cells = [first] if position == 0 and tab else self.cells
+            cells = (first,) if position == 0 and tab else self.cells
         if position is None or position >= len(cells):
             return ""
         cell = cells[position]

@@ -4,10 +4,13 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from modwright import Refusal, Text
+from modwright_loot import ClassNode, children_first
 from modwright_odds import OddsRow, ranked
 
 from .appraisal import Result
 from .assumptions import assumptions
+from .bases import Base
+from .classes import ItemEntry
 from .inquiry import Inquiry
 from .item_names import find_item
 from .items.quality import Quality
@@ -43,31 +46,46 @@ def where(world: World, search: Search) -> Found:
     sources = every_source(world, killer, search.difficulties, search.kinds, keys_of(world, search.monster))
     results = _results(world, search.item, counted_quality(search.quality))
     quality = results[0].quality.word if results[0].quality else "any"
-    roots = list(dict.fromkeys(source.treasure_class for source in sources))
-    world.require_sound(roots)
+    every_root = list(dict.fromkeys(source.treasure_class for source in sources))
+    world.require_sound(every_root)
+    able = _able_classes(world, every_root, {result.base for result in results})
+    roots = [root for root in every_root if root in able]
+    candidates = [source for source in sources if source.treasure_class in able]
     inquiry = Inquiry(roller_for(world, killer), roots)
     questions: dict[Hashable, int] = {}
-    keys = [conditions(source, quality) for source in sources]
-    for source, key in zip(sources, keys, strict=True):
+    keys = [conditions(source, quality) for source in candidates]
+    for source, key in zip(candidates, keys, strict=True):
         if key not in questions:
             appraisal = appraisal_for(world, source, killer, quality, search.before_fallback)
             questions[key] = inquiry.ask(appraisal, results)
-    answers = dict(zip(roots, inquiry.answers().tolist(), strict=True))
+    answers = dict(zip(roots, inquiry.answers(), strict=True))
     # A base asked for in unique or set quality stands for all its rows, and comes last.
     item = results[0] if results[-1].row else results[-1]
     shown, rows = world.name_of(item), []
     left_out: dict[str, float] = {}
-    for source, key in zip(sources, keys, strict=True):
-        chances, means = answers[source.treasure_class]
-        question = questions[key]
-        chance = chances[question]
+    for source, key in zip(candidates, keys, strict=True):
+        chance, mean = answers[source.treasure_class][:, questions[key]].tolist()
         if chance and source.uncertain:
             left_out[source.monster] = max(chance, left_out.get(source.monster, 0))
         elif chance:
             extra = {"base": item.base.code, **source.as_dict()}
-            rows.append(OddsRow(item.key, shown, chance, means[question], extra=extra))
+            rows.append(OddsRow(item.key, shown, chance, mean, extra=extra))
     left_out = dict(sorted(left_out.items(), key=lambda pair: -pair[1]))
     return Found(ranked(rows), left_out, assumptions(world, sources, killer))
+
+
+def _able_classes(world: World, roots: Sequence[ClassNode], bases: set[Base]) -> set[ClassNode]:
+    """The classes that may drop one of these bases. The odds of any other need not be worked out."""
+    wanted = set(bases)
+    if world.upgrades:
+        wanted.update(base for base in world.bases if bases.intersection(world.bases.tiers(base)))
+    able: set[ClassNode] = set()
+    for node in children_first(roots, ClassNode.children):
+        for target, _ in node.entries:
+            if target in able or (isinstance(target, ItemEntry) and target.base in wanted):
+                able.add(node)
+                break
+    return able
 
 
 def _results(world: World, name: str, quality: Quality | None) -> list[Result]:

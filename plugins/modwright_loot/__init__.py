@@ -9,7 +9,7 @@ import modwright
 
 if TYPE_CHECKING:
     from .faults import class_faults
-    from .graph import ClassNode, Factors
+    from .graph import ClassNode, Factors, children_first
     from .model import Item, TreasureClass
     from .plan import Either
     from .roller import Roller
@@ -29,6 +29,7 @@ __all__ = [
     "Spread",
     "Stream",
     "TreasureClass",
+    "children_first",
     "class_faults",
     "kill_starts",
     "print_tree",
@@ -37,7 +38,7 @@ __all__ = [
 
 _MODULES = {
     ".faults": ("class_faults",),
-    ".graph": ("ClassNode", "Factors"),
+    ".graph": ("ClassNode", "Factors", "children_first"),
     ".model": ("Item", "TreasureClass"),
     ".plan": ("Either",),
     ".roller": ("Roller",),

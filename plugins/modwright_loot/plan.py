@@ -40,8 +40,8 @@ class Choice:
     in_order: bool = False
     """Whether pick k takes the target at k, instead of the one at a roll."""
     targets: list[Hashable] = field(default_factory=list)
-    weights: list[int] = field(default_factory=list)
-    bounds: list[int] = field(default_factory=list)
+    weights: tuple[int, ...] = ()
+    bounds: tuple[int, ...] = ()
     """The running sum of the weights."""
     rounds: int = 1
     """See `ClassNode.rounds`."""
@@ -49,8 +49,8 @@ class Choice:
 
     def fill(self, entries: list[tuple[Hashable, int]]) -> None:
         self.targets = [target for target, weight in entries if weight > 0]
-        self.weights = [weight for _, weight in entries if weight > 0]
-        self.bounds = list(accumulate(self.weights))
+        self.weights = tuple([weight for _, weight in entries if weight > 0])
+        self.bounds = tuple(accumulate(self.weights))
         self._children = [target for target in self.targets if isinstance(target, Choice)]
 
     def children(self) -> list["Choice"]:
@@ -128,7 +128,7 @@ class Planner:
         self._finish, self._tiers = finish, tiers
         self._players, self._party = players, party
         self._choices: dict[tuple[ClassNode, Factors], Choice | None] = {}
-        self._items: dict[tuple[Hashable, Factors], Hashable] = {}
+        self._items: dict[Factors, dict[Hashable, Hashable]] = {}
         self._unfilled: list[tuple[Choice, ClassNode, Factors]] = []
 
     def plan(self, root: ClassNode) -> Choice:
@@ -154,6 +154,7 @@ class Planner:
 
     def _fill(self, choice: Choice, node: ClassNode, factors: Factors) -> None:
         entries: list[tuple[Hashable, int]] = [(None, no_drop_for(node, self._players, self._party))]
+        items = self._items.setdefault(factors, {})
         for (target, _), weight in zip(node.entries, node.weights(), strict=True):
             if not weight:
                 continue
@@ -162,9 +163,9 @@ class Planner:
                 below = Factors(*map(max, factors, target.factors)) if any(target.factors) else factors
                 entries.append((self._choice(target, below), weight))
             else:
-                item = self._items.get((target, factors))
+                item = items.get(target)
                 if item is None:
-                    item = self._items[target, factors] = _as_target(self._upgraded(target, factors))
+                    item = items[target] = _as_target(self._upgraded(target, factors))
                 entries.append((item, weight))
         choice.fill(entries)
 
