@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import json
 import logging
 import os
 import re
@@ -16,6 +15,7 @@ import click
 
 from .._diagnostics.text import Text, render
 from ..files._csv import Row, csv_text, tabulated
+from ._json import json_text
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
@@ -83,7 +83,7 @@ def saying_notices() -> Iterator[None]:
 def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
     utf8 = _encoding(sys.stdout) == "utf-8"
-    text = json.dumps(data, indent=2, ensure_ascii=not utf8, default=lambda value: render(value, language()))
+    text = json_text(data, ensure_ascii=not utf8, default=lambda value: render(value, language()))
     text = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
     # CI runners obey `##[` anywhere in a line.
     click.echo(text.replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso["))
