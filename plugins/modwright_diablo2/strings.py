@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib.resources.abc import Traversable
-from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 
@@ -52,27 +51,30 @@ class TblFile:
 
     def find(self, key: str) -> tuple[int, str] | None:
         """The id and the raw text of a key."""
-        data, index = self._index
-        if found := index.get(key.encode(ENCODING, "replace")):
-            entry, text_at = found
-            return self._first_id + entry, data[text_at : data.find(0, text_at)].decode("utf-8", "replace")
-        return None
+        data, numbers, texts_at = self._index
+        raw_key = key.encode(ENCODING, "replace")
+        if raw_key not in numbers:
+            return None
+        text = data[texts_at[raw_key] : data.find(0, texts_at[raw_key])]
+        return self._first_id + numbers[raw_key], text.decode("utf-8", "replace")
 
     @cached_property
-    def _index(self) -> tuple[bytes, dict[bytes, tuple[int, int]]]:
+    def _index(self) -> tuple[bytes, dict[bytes, int], dict[bytes, int]]:
+        """The file; and by key, the entry's number and where its text starts."""
         data = _read(self._file)
         _, entries, slots, version, _, _, size = _HEADER.unpack_from(data.ljust(_HEADER.size))
         start = _HEADER.size + 2 * entries
         end = start + slots * _SLOT.size
         if version > 1 or slots > _MOST_SLOTS or not end <= size <= len(data):
             raise Refusal(messages.finding("d2-unreadable-strings", SourceFile(str(self._file)).whole()))
-        # From the highest entry down, so that the lowest of a repeated key stays.
-        ordered = sorted(_SLOT.iter_unpack(data[start:end]), key=itemgetter(1), reverse=True)
-        return data, {
-            data[key_at : key_at + _LONGEST_KEY].partition(b"\0")[0]: (entry, text_at)
-            for used, entry, _, key_at, text_at, _ in ordered
-            if used
-        }
+        numbers: dict[bytes, int] = {}
+        texts_at: dict[bytes, int] = {}
+        for used, number, _, key_at, text_at, _ in _SLOT.iter_unpack(data[start:end]):
+            key = data[key_at : key_at + _LONGEST_KEY].partition(b"\0")[0]
+            # Of a repeated key, the lowest entry stays.
+            if used and number <= numbers.get(key, number):
+                numbers[key], texts_at[key] = number, text_at
+        return data, numbers, texts_at
 
 
 class JsonFile:

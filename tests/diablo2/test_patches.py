@@ -179,6 +179,10 @@ def test_upgrades_are_opt_in(mods):
     kill = Game.from_mods(modwright.load([mods])).kill("queen")
     assert {row.item: row.chance for row in kill.odds()} == {"swd": 0.375, "9sw": 0.375, "7sw": 0.25}
     assert {kill.drops(1, number=number)[0].code for number in range(50)} == {"swd", "9sw", "7sw"}
+    found = Game.from_mods(modwright.load([mods])).where(
+        "7sw", monster="queen", kinds=["regular"], difficulties=["normal"]
+    )
+    assert [row.chance for row in found] == [0.25]
     assert "upgrade" in cli("d2", "export", "--mods", mods, "-o", mods.parent / "out").stderr
 
 
