@@ -150,7 +150,13 @@ class Match(Protocol):
 
 
 class Game(ABC):
-    """A game on one set of content. Only `name` and `play` are required; each other part unlocks a study."""
+    """A game on one set of content. Only `name` and `play` are required; each other part unlocks a study.
+
+    `options` and `allows` let `compare` go item by item, and an option's `tier` or `fork` brings those gates.
+    `difficulty` is the default axis of `sweep` and `tune`. `bots` and `skills` give heat maps and `skill`.
+    `scenarios` are where dominance is judged, and `watches` are the playtest figures. `actions`, `start`,
+    `policies` and `player_types` serve `explore`. `label` translates names.
+    """
 
     name: str
     bots: Sequence[str] = ("default",)

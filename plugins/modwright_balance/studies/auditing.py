@@ -1,4 +1,13 @@
-"""`check --audit`: how far the joint gate's own figures can be trusted."""
+"""`check --audit`: how far the joint gate's own figures can be trusted.
+
+- Metric selection goes by falling discrimination: the share of pairs of configurations that a metric tells
+  apart. A metric is kept from 50%, unless it or its negation orders 90% of the pairs as a kept one does.
+- The least seeds are the least k from which every prefix of the pool is within a tolerance of the whole
+  pool's value, or gives its verdict. If k is above half the pool, the pool is too small.
+- Comparability scores the modded game, the unmodded one and each other bot under min-max and ratio
+  normalisation, and ranks a pair only if both agree. Flips of the verdict are counted with floors 10 points
+  higher and lower, with another bot for the width, and on three fresh pools.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,13 @@
-"""`explore`: are the choices real, or is one always best?"""
+"""`explore`: are the choices real, or is one always best?
+
+- space: the legal action sequences, counted breadth first on one reference seed. `kept` is their number over
+  actions ** depth. Beyond the cap they are estimated by Knuth's random walks, calibrated against an exact
+  count at depth 6 or less. The entropies, in millibits, are of the first action, action frequency, end state
+  and outcome.
+- policies: each policy in each scenario; see `policies.py`.
+- options: each tier's items in each scenario, and which dominate which.
+- pairs: a pair is emergent if the interval of (both - a - b + neither) lies wholly beyond the margin.
+"""
 
 from __future__ import annotations
 

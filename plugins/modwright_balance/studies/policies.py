@@ -1,4 +1,11 @@
-"""`explore`'s policies, set against each other in every scenario."""
+"""`explore`'s policies, set against each other in every scenario.
+
+A run's trace is the SHA-256 of its actions, and distinct traces are counted. A game that is not over after
+5,000 actions is lost. A degenerate solution is a one-action policy that is the best, or equivalent to it. The
+minimax policy has the best worst scenario. The equilibrium comes from 10,000 rounds of fictitious play on the
+same matrix, with both bounds on its value. A player type is a set of weights on fields, each min-max
+normalised across the policies.
+"""
 
 from __future__ import annotations
 

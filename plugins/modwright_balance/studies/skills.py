@@ -1,4 +1,21 @@
-"""`skill`: who can beat it, and how should the levels rise?"""
+"""`skill`: who can beat it, and how should the levels rise?
+
+A proficiency runs from 0 to 1000. At each decision a bot follows its good rule with probability
+proficiency/1000, and otherwise a naive one.
+
+- bands: the difficulties that one skill level wins within the band. Skill saturates at the level after which
+  the band no longer moves.
+- layout: a fixed campaign keeps the centre of the opening skill's band, and a following one takes the current
+  centre. Skill grows as the steady learner's does, rounded down to a measured level. The cost is the sum of
+  each level's distance to its band.
+- learning: a trial closes 10%, 20% or 30% of the gap to 1000. Under the power law, trial t closes 1, 2 or 3
+  parts in t + 4.
+- required: the least common proficiency that wins half the time. Each level gets the highest difficulty whose
+  requirement is met, and alignment is the share of levels within a target band.
+- bottleneck: a proficiency's gain is the paired loss with it at 0 and the rest at 1000. It is falsified if no
+  difficulty shows a gain, and sign-changing if one also shows a loss. The largest gain is stable if its least
+  lead over four pools exceeds that lead's range.
+"""
 
 from __future__ import annotations
 

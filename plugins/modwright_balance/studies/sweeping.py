@@ -1,4 +1,9 @@
-"""`sweep`: how does the game respond to this number, and where is the cliff?"""
+"""`sweep`: how does the game respond to this number, and where is the cliff?
+
+The phase diagram plays nine even points, then bisects the first bracket. The critical point is the first
+value that wins under half the time. The width counts the values that win 10% to 90%, and is a lower bound if
+the range cuts it. Both hold only for the bot, range and pool that are stored with them.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,10 @@
-"""`tune`: which value gives the win rate I want?"""
+"""`tune`: which value gives the win rate I want?
+
+The crossing is the last value, from the easy end, whose win rate reaches the target; bisection finds it in at
+most 2 + ceil(log2(range)) evaluations. The answer is the crossing or the next value, whichever is nearer the
+target, and is confirmed on fresh seeds. Drift is the spread of the answers over four pools, each at n and n/2
+seeds. Resolution is the run of values whose interval holds the target, up to 12 on each side.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,14 @@
-"""A bot for Delve. Of the board it reads only `view()`; the rest of what it reads is on a player's screen."""
+"""A bot for Delve. Of the board it reads only `view()`; the rest of what it reads is on a player's screen.
+
+Each proficiency chooses between a good rule and a naive one:
+
+- deduction: the bot's own method, or single numbers.
+- guessing: the dig or flag that costs least, walking to it if that pays; or any unknown tile in reach.
+- ap_use: keeps work in reach, and banks reserve for a fresh board when that beats a guess; or digs any safe
+  tile and never banks.
+- item_use: keeps vision for a guess, follows glimmers, weighs rewards, refreshes and shops; or ignores items
+  and glimmers, picks at random and buys nothing.
+"""
 
 from __future__ import annotations
 
