@@ -1,4 +1,11 @@
-"""Whether one item is no worse than another, at every moment of play."""
+"""Whether one item is no worse than another, at every moment of play.
+
+A larger amount, a smaller `every`, a larger window, more charges, a shorter period and an extra effect are
+each better. A multiplier under 100 is a drawback, except that making a reward rarer is an effect of its own.
+A counter that never changes, a `limit` that cannot be reached and a tag that nobody counts make no
+difference. An item whose conditions overlap in more than MOST_CASES ways is compared only rule for rule, and
+one with a tag that another item counts is not judged.
+"""
 
 from __future__ import annotations
 

@@ -2,6 +2,11 @@
 
 Comparing every pair would take minutes on a large set. So indexes first narrow each item's rivals to
 those that are no worse in every single respect, and only those are compared in full.
+
+An exact copy counts as dominated: the dearer of the two is reported, else the later. Each tier has two
+limits: its items times the ranges of values in all their conditions (MAX_INDEX_BITS), and the steps of work
+(MAX_STEPS, and more for each item), which only many items of many rules that nearly cover each other reach.
+Tiers are compared with each other only while all of them together are within both.
 """
 
 from __future__ import annotations

@@ -76,6 +76,10 @@ class Kit:
     A new kit raises Refusal for an unknown item. One resumed from `state` leaves out an item whose mod
     is absent, lists it in `missing`, and keeps its state; it raises ValueError if `state` is not what
     `state()` gave. The types of facts are checked the first time that each event comes, and while tracing.
+
+    The same inputs always give the same commands. A command may make the host emit more events; that cascade
+    stops at 16 deep or 2,000 events. A condition on a plugin's fact that the host leaves out does not hold.
+    A plugin's handler must be pure, and raises EffectError if it writes outside its declaration.
     """
 
     params: Params

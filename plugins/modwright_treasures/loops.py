@@ -1,4 +1,16 @@
-"""Items that can be set off without end."""
+"""Items that can be set off without end.
+
+Spending, digging and flagging cost 1 AP, and using an item costs none. An item's rules that can fire on one
+action are added up, with a computed amount at its highest. A condition or a counter is no limit, since it can
+go on holding. Hazards and correct flags are as few as a board's hazards, so rules on those never loop.
+
+`charges`, or a rule's `limit`, do not count as a limit when:
+
+- actions refill them as fast as they are spent;
+- they come back each round, and allow a firing for each of a round's own AP or pay all that a round may be
+  granted;
+- they are limits for a battle or longer that add up to more firings than an item could have charges.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Reading conditions within the values that the game really gives each fact."""
+"""Reading conditions within the values that the game really gives each fact.
+
+Delve's ranges follow `base:rules`, where a patch can widen them and never narrows them. Another base states
+them under `[ranges]`, as in `level = [1, 5]`, or through the hook `fact_ranges`.
+"""
 
 from __future__ import annotations
 

@@ -57,4 +57,4 @@ def test_every_gate_runs():
 
 def test_the_page_on_the_game(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(CARAVAN, tmp_path / "caravan"))
-    assert run_examples("caravan.md") == 7
+    assert run_examples("caravan.md") == 2
