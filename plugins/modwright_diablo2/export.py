@@ -1,4 +1,9 @@
-"""Writing tables back out, for the game."""
+"""Writing tables back out, for the game.
+
+The files of an export are listed in `.modwright-export.json`, and only those that are unedited are replaced
+without `force`. An export that fails, as on a full disk, changes no table. One that is killed leaves each
+table whole, old or new, and can be run again.
+"""
 
 import hashlib
 import json

@@ -1,4 +1,8 @@
-"""The `d2-tables` loader: a mod's tables become items and treasure classes that other mods can patch."""
+"""The `d2-tables` loader: a mod's tables become items and treasure classes that other mods can patch.
+
+A mod that ships only some tables loads alone, with its names unchecked. To lay it over the game's own, load
+with `options={"d2-tables": [game_folder]}`, as `--tables` does.
+"""
 
 import re
 from collections import Counter

@@ -3,6 +3,9 @@
 The engine counts items that are drawn independently. A unique is not: its second copy in a kill fails and
 falls back. So the mean count of a unique is its chance, the surplus goes to the fall-back, and the chance of
 the fall-back is a weighted sum of several independent questions.
+
+If classes name three or more uniques of one base, the chance (not the mean) of that base's fall-back treats
+them as drawn in fixed proportions.
 """
 
 import math

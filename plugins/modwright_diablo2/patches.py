@@ -1,6 +1,10 @@
 """Patches written back into TreasureClassEx. Every cell that no patch changed keeps its bytes.
 
 The `d2` commands read the rewritten table, so their odds are those of the file that the game will get.
+
+A class written in TOML gets a row above the first patched class that uses it. A disabled class loses its row,
+and a disabled item keeps its own. The game never upgrades a dropped base, so `upgrade`, which follows
+`ubercode` and `ultracode`, has no column and is left out with a warning.
 """
 
 from collections import defaultdict

@@ -1,4 +1,10 @@
-"""Which monster appears as what, and in which area."""
+"""Which monster appears as what, and in which area.
+
+Sources are an area's listed monsters with their `minion1`, `minion2` and `spawn`, the bosses, the
+superuniques, and any other monster whose level needs no area. `where` and `monsters` leave out the rest and
+list them in JSON as `left_out`. `diff` counts every monster that has a class, at the level of its own row if
+it has no area.
+"""
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property

@@ -1,4 +1,10 @@
-"""The game's texts: chains of `.tbl` files, and Resurrected's JSON lists."""
+"""The game's texts: chains of `.tbl` files, and Resurrected's JSON lists.
+
+They are looked for in each `--tables` and `--strings` folder, below it in `data/local/lng`, `tbl`, `strings`,
+`ENG` and `CHI`, and in the `data/local` beside a `data/global/excel`. JSON lists come before `.tbl` files,
+and a later file replaces an earlier one of the same name. With no strings at all, a tooltip shows stats by
+their names in ItemStatCost, and a runeword cannot be encoded.
+"""
 
 import json
 import re

@@ -40,6 +40,9 @@ class Editor:
     Records and text are two views of the one draft, with one history. An edit is made whole or raises
     `Refusal`, and nothing reaches the disk before `save`. While the text cannot be parsed, `findings`
     says why and whatever needs records raises `Refusal`. Use an editor from one thread at a time.
+
+    `step`, `undo`, `redo` and `save` take the `revision` at which a view was read, and refuse if the draft
+    has moved on. A value equal to the present one keeps its spelling, so a form may send back all it showed.
     """
 
     def __init__(

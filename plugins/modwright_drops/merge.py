@@ -2,6 +2,15 @@
 
 It is a three-way merge of the imported table, the patched one and the target, so the target may have moved on
 since the import.
+
+Nothing is written in these cases, of which `force` overrides the first three:
+
+- the target has its own change to a patched field or to a disabled record;
+- a rule `extends` a record that the target has changed or removed;
+- the target has a record that is not in the import, with the source and item of a rule to add, since it may
+  be an earlier version of that rule;
+- a patched entry is no longer in the target;
+- the game's format cannot hold a value, such as an item's name.
 """
 
 from collections import defaultdict

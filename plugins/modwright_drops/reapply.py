@@ -1,6 +1,10 @@
 """Applying mods to files that may hold an earlier version of them.
 
 What an earlier run wrote is taken back first, so applying twice equals applying the last version once.
+
+It stops if a record that the earlier run added, or a list that it changed, has been edited since (unless
+forced); if a mod of that run is neither given nor being removed; or if the imported table itself holds that
+run's changes.
 """
 
 from collections.abc import Collection, Iterator

@@ -1,4 +1,9 @@
-"""Rows of odds as text, JSON or CSV."""
+"""Rows of odds as text, JSON or CSV.
+
+In JSON the kill's conditions stand at the top. Odds are `rows` of `item`, `name`, `chance` and `expected`,
+and `total` counts them before `--top`. A simulation adds `observed_chance`, `observed_mean`, `low` and
+`high`.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

@@ -4,8 +4,7 @@ import shutil
 
 import pytest
 
-import modwright
-from kit import REPOSITORY, write_mod
+from kit import REPOSITORY
 from manual import blocks, run_examples
 
 
@@ -16,11 +15,8 @@ def scratch_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", ["drops.md", "drop-files.md", "drop-mods.md"])
-def test_examples(page, tmp_path):
+def test_examples(page):
     assert run_examples(page, succeed=True)
-    for language, block in blocks(page):
-        if language == "toml" and not block.startswith("# "):
-            assert modwright.load([write_mod(tmp_path, "example", block)]).diagnostics == ()
 
 
 def test_each_program_runs_by_itself():

@@ -1,15 +1,11 @@
 """The examples on the loot and Diablo II pages run, and print what the pages show."""
 
-import shutil
-
 import pytest
 
-from kit import REPOSITORY
 from manual import run_examples
 
 
 @pytest.mark.parametrize("page", ["loot.md", "diablo2.md", "diablo2-resurrected.md"])
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copytree(REPOSITORY / "mods" / "barrow_loot", "mods/barrow_loot")
     assert run_examples(page, succeed=True)

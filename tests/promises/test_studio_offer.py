@@ -1,4 +1,4 @@
-"""What docs/studio.md offers to the script and the style sheet of another plugin's page."""
+"""What docs/studio-pages.md offers to the script and the style sheet of another plugin's page."""
 
 import re
 
@@ -6,7 +6,7 @@ from kit import REPOSITORY
 from promises.pins import pin
 from studio_kit import Running
 
-MANUAL = (REPOSITORY / "docs" / "studio.md").read_text("utf-8")
+MANUAL = (REPOSITORY / "docs" / "studio-pages.md").read_text("utf-8")
 
 
 def named_in_row(label):
@@ -27,6 +27,6 @@ def test_the_studio_serves_what_the_manual_offers():
 
     exports = re.findall(r"\w+", " ".join(re.findall(r"export \{([^}]*)\}", script[2].decode())))
     assert [name for name in exports if not re.search(rf"(?m)^\| [^|]*`{name}[(`]", MANUAL)] == []
-    looks = [*named_in_row("classes"), *named_in_row("colours")]
+    looks = [*named_in_row("Classes"), *named_in_row("Colours")]
     assert [name for name in looks if not re.search(rf"{re.escape(name)}(,| \{{|:)", style)] == []
     pin("studio_pages", [*(f"studio.js: {name}" for name in exports), *(f"css: {name}" for name in looks)])

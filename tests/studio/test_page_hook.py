@@ -1,4 +1,4 @@
-"""A page from another plugin: the example of docs/studio.md, and what its functions may do."""
+"""A page from another plugin: the example of docs/studio-pages.md, and what its functions may do."""
 
 import importlib
 import re
@@ -14,7 +14,7 @@ from modwright_studio import Api, Download, Page
 from modwright_studio.app import find_pages
 from studio_kit import expect
 
-MANUAL = (REPOSITORY / "docs" / "studio.md").read_text(encoding="utf-8")
+MANUAL = (REPOSITORY / "docs" / "studio-pages.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

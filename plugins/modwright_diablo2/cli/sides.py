@@ -1,4 +1,8 @@
-"""The two games that `d2 diff` compares: OLD and NEW, each laid over what lies below it."""
+"""The two games that `d2 diff` compares: OLD and NEW, each laid over what lies below it.
+
+What cannot be laid so is refused: a folder whose TreasureClassEx would replace the one that `--mods` patch, a
+folder between two mods, and a mod that loads before the one that it should cover.
+"""
 
 from dataclasses import replace
 from itertools import combinations

@@ -68,10 +68,15 @@ class Ear(Model):
 
 
 class Item(Model):
-    """A finished item. Rows count from 0, as in the game. A field that its kind lacks is None."""
+    """A finished item. Rows count from 0, as in the game. A field that its kind lacks is None.
+
+    The `Expansion` line of a table is not counted. As JSON, a field at its default is left out.
+    """
 
     code: str
+    """Of its base."""
     quality: _NamedQuality = Quality.NORMAL
+    """In JSON: `low`, `normal`, `superior`, `magic`, `set`, `rare`, `unique` or `crafted`."""
     level: int = 1
     seed: int = 0
     """The start of the base stream, which editors call the GUID."""
@@ -79,11 +84,14 @@ class Item(Model):
     row: int | None = None
     """Its row in LowQualityItems, QualityItems, SetItems or UniqueItems."""
     prefixes: Many[int | None] = ()
+    """Rows of MagicPrefix, as `suffixes` are of MagicSuffix and `automagic` is of AutoMagic."""
     suffixes: Many[int | None] = ()
     rare_prefix: int | None = None
+    """With `rare_suffix`, the rows of a rare's name."""
     rare_suffix: int | None = None
     automagic: int | None = None
     picture: int | None = None
+    """Which of its type's pictures it has."""
 
     defense: int | None = None
     """Before its stats, after low quality and ethereality."""
@@ -98,6 +106,7 @@ class Item(Model):
     set_stats: Many[BonusList] = ()
     sockets: int | None = None
     socketed: Many["Item"] = ()
+    """The items in its sockets."""
     runeword: int | None = None
     """The string id of the runeword's name."""
     runeword_stats: Many[Stat] | None = None

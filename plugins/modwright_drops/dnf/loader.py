@@ -1,4 +1,8 @@
-"""The `dnf-drops` loader."""
+"""The `dnf-drops` loader.
+
+An archive inside a mod is read as code page 950, unless `--encoding` or `load(options={"drops_encoding":
+...})` says otherwise.
+"""
 
 import posixpath
 from collections.abc import Sequence
