@@ -15,14 +15,14 @@ MODULES = {
     "modwright_treasures": "See [Treasures and talents in your game](hosting.md).",
     "modwright_talents": "See [Treasures and talents in your game](hosting.md).",
     "modwright_loot": "See [Treasure classes](loot.md).",
-    "modwright_loot.studio": "For a plugin that adds a kind of table to the [Loot page](studio-loot.md).",
+    "modwright_loot.studio": "For a plugin that adds a kind of table to the [Loot page](studio.md#loot).",
     "modwright_diablo2": "See [Diablo II](diablo2.md).",
     "modwright_diablo2.items": "See [Diablo II items](diablo2-items.md).",
     "modwright_drops": "See [Drops from Python](drop-api.md).",
     "modwright_balance": "See [Games and bots](balance-games.md).",
     "modwright_delve": "See [Delve](delve.md).",
     "modwright_author": "See [Plugins](plugins.md).",
-    "modwright_studio": "See [Studio](studio.md).",
+    "modwright_studio": "See [Adding a studio page](studio-pages.md).",
 }
 
 # Classes that users are handed, and never construct.

@@ -1,5 +1,3 @@
-import re
-
 from kit import REPOSITORY
 from manual import run_examples
 from modwright_diablo2.items import Item, Role
@@ -12,7 +10,6 @@ def test_the_examples_do_what_the_page_shows(capsys):
     assert f"{Role.RARE.colour} Gale Husk" in capsys.readouterr().out
 
 
-def test_the_fields_that_the_page_names_exist():
+def test_every_field_and_role_is_explained():
     text = (REPOSITORY / "docs" / PAGE).read_text("utf-8")
-    named = re.findall(r"`(\w+)`", text[text.index("In the JSON") : text.index("; the class")])
-    assert {"code", "stats"} <= set(named) <= set(Item.model_fields)
+    assert [name for name in (*Item.model_fields, *Role) if f"`{name}`" not in text] == []
