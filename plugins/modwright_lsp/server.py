@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from importlib.metadata import version
+from importlib.metadata import Distribution
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -24,10 +24,10 @@ _PAUSE_SECONDS = 0.025
 
 class Server(LanguageServer):
     def __init__(self, lang: str) -> None:
+        # Given `version("modwright")`, PyInstaller would put the developer's paths into every frozen game.
+        version = Distribution.from_name("modwright").version
         # Whole texts, since pygls would apply a partial change by Python's idea of a line break.
-        super().__init__(
-            "modwright", version("modwright"), text_document_sync_kind=types.TextDocumentSyncKind.Full
-        )
+        super().__init__("modwright", version, text_document_sync_kind=types.TextDocumentSyncKind.Full)
         self.session = Session(lang)
         self._published: dict[str, tuple[int | None, list[types.Diagnostic]]] = {}
         self._told: list[str] = []
