@@ -18,6 +18,11 @@ def steady(firing):
     yield Command("hazard_count", sum(map(firing.board.is_hazard, firing.tiles)))
 
 
+def littering(firing):
+    # Enough new lists to start the garbage collector.
+    yield Command("hazard_count", len([[] for _ in range(3000)]) // 3000)
+
+
 def rare_roll(firing):
     yield Command("hazard_count", int(random.random() < 1e-9))
 

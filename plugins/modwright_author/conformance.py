@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import random
@@ -153,8 +154,12 @@ def _answers(handler: Any, firings: Iterable[Firing]) -> list[str]:
 def _outside_calls() -> Iterator[set[str]]:
     """Note calls to clocks and random sources. Repetition alone would miss a rare roll or a slow clock."""
     calls: set[str] = set()
+    # Hypothesis and profilers time the garbage collector, which may start inside any handler.
+    bystanders = {getattr(callback, "__code__", None) for callback in gc.callbacks}
 
     def notice(frame: FrameType, event: str, function: Any) -> None:
+        if frame.f_code in bystanders:
+            return
         if event == "call" and frame.f_globals.get("__name__", "").startswith("numpy.random"):
             calls.add("numpy.random")
         elif event == "c_call" and frame.f_globals.get("__name__") != "logging":

@@ -1,3 +1,6 @@
+import gc
+import time
+
 import pytest
 
 import author_handlers
@@ -43,6 +46,17 @@ def test_a_flawed_handler_is_caught(reports, name):
 
 def test_a_steady_handler_passes(reports):
     assert len(reports) == len(FLAWS)
+
+
+def test_a_clock_that_times_the_garbage_collector_is_not_blamed_on_the_handler():
+    def time_it(phase, info):
+        time.perf_counter()
+
+    gc.callbacks.append(time_it)
+    try:
+        assert check_handlers(Plugin(["littering"])) == []
+    finally:
+        gc.callbacks.remove(time_it)
 
 
 def test_the_fixture_fails_with_the_reason(assert_deterministic):
