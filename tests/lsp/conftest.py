@@ -57,7 +57,9 @@ def editor(running_editor):
     yield running_editor
     running_editor.close()
     running_editor.published.clear()
-    assert [message.message for message in running_editor.client.messages] == []
+    shown = [message.message for message in running_editor.client.messages]
+    running_editor.client.messages.clear()
+    assert shown == []
 
 
 @pytest.fixture

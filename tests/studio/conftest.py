@@ -22,9 +22,12 @@ def serve():
         running.stop()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def browser():
-    """One Chromium for every test: `MODWRIGHT_CHROMIUM`, or the one on PATH."""
+    """`MODWRIGHT_CHROMIUM`, or the Chromium on PATH.
+
+    One for each file, since the editor's tests cannot run their event loop while Playwright's is running.
+    """
     playwright = pytest.importorskip("playwright.sync_api", reason="needs the playwright package")
     names = [os.environ.get("MODWRIGHT_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
     program = next(filter(None, (shutil.which(name) for name in names if name)), None)
