@@ -15,7 +15,7 @@ MODULES = {
     "modwright_treasures": "See [Treasures and talents in your game](hosting.md).",
     "modwright_talents": "See [Treasures and talents in your game](hosting.md).",
     "modwright_loot": "See [Treasure classes](loot.md).",
-    "modwright_loot.studio": "For a plugin that adds a kind of table to the [Loot page](studio.md#loot).",
+    "modwright_odds.studio": "For a plugin that adds a kind of table to the [Loot page](studio.md#loot).",
     "modwright_diablo2": "See [Diablo II](diablo2.md).",
     "modwright_diablo2.items": "See [Diablo II items](diablo2-items.md).",
     "modwright_drops": "See [Drops from Python](drop-api.md).",

@@ -10,8 +10,8 @@ from typing import Any
 from modwright import Content, Finding, Refusal
 from modwright_diablo2 import DIFFICULTIES, KINDS, QUALITIES, Game, Kill, Killer
 from modwright_diablo2.items import Item, Quality
-from modwright_loot.studio import Loot, Question
 from modwright_odds import ObservedRow, OddsRow
+from modwright_odds.studio import Loot, Question
 from modwright_studio import Studio
 
 from ..where import Found, Search, where

@@ -9,8 +9,8 @@ from typing import Any
 
 from modwright import Messages, Refusal
 from modwright_drops import Kill, drop_table
-from modwright_loot.studio import Loot, Question, own_or_sample
 from modwright_odds import ObservedRow, OddsRow, Tally, compare
+from modwright_odds.studio import Loot, Question, own_or_sample
 from modwright_studio import Studio
 
 from ..spelling import spellings

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from modwright import Finding, Messages, Refusal
 from modwright.files import csv_text
 from modwright_odds import ObservedRow, OddsRow
+from modwright_odds.studio import Loot, Question
 from modwright_studio import Api, Download, Job, Studio
 
-from .question import Data, Loot, Question
+Data = dict[str, Any]
 
 api = Api()
 messages = Messages(__package__)

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
+from typing import Any
 
 from modwright import Content
 from modwright_loot import Dropped, LootTable, where
 from modwright_odds import ObservedRow, OddsRow
+from modwright_odds.studio import Loot, Question, own_or_sample
 from modwright_studio import Studio
 
-from .question import Advance, Data, Loot, Question, own_or_sample
+Data = dict[str, Any]
+Advance = Callable[[int], object]
 
 
 def authored(content: Content) -> list[str]:

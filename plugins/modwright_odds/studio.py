@@ -1,4 +1,7 @@
-"""What the page asks about, and what each kind of table must be able to answer."""
+"""What the studio's Loot page asks, and what each kind of table must be able to answer.
+
+It is here, and not with the page, so that a plugin can offer its tables without needing the loot plugin.
+"""
 
 from __future__ import annotations
 
@@ -9,8 +12,11 @@ from pydantic import BaseModel, ConfigDict, Field
 
 import modwright
 from modwright import Content, Finding
-from modwright_odds import ObservedRow, OddsRow
 from modwright_studio import Studio
+
+from .rows import ObservedRow, OddsRow
+
+__all__ = ["Loot", "Question", "own_or_sample"]
 
 Data = dict[str, Any]
 Advance = Callable[[int], object]
