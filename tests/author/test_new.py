@@ -83,13 +83,19 @@ def test_the_workflow_names_the_commit_that_was_installed(here, monkeypatch):
     ],
 )
 def test_taplo_finds_mistakes_by_the_local_schemas(here, program, name, text):
-    def lint():
-        return subprocess.run([program("taplo"), "lint"], cwd="a", capture_output=True, encoding="utf-8")
-
     cli("new", "a")
+    assert_taplo_finds(program, here / "a", name, text)
+
+
+def assert_taplo_finds(program, folder, name, text):
+    """The folder is clean until `text` is added to the file."""
+
+    def lint():
+        return subprocess.run([program("taplo"), "lint"], cwd=folder, capture_output=True, encoding="utf-8")
+
     assert lint().returncode == 0
-    (here / "a" / name).parent.mkdir(exist_ok=True)
-    with (here / "a" / name).open("a", encoding="utf-8") as file:
+    (folder / name).parent.mkdir(exist_ok=True)
+    with (folder / name).open("a", encoding="utf-8") as file:
         file.write(text + "\n")
     faulty = lint()
     # taplo can exit before its closing log lines are written, so read the diagnostic itself.
@@ -151,4 +157,30 @@ def test_leaving_delve_out_removes_only_its_scenarios(here):
         cli(*command, *plugins)
     faults = cli_json("test", "whole", *plugins, status=1)["diagnostics"]
     assert {found["code"] for found in faults} == {"unknown-key"}
-    assert "example of a plugin" in cli("new", "p", "--template=plugin", *plugins, status=1).stderr
+    assert "example_mod/tips.toml" in cli_json("new", "p", "--template=plugin", *plugins)["files"]
+
+
+def test_a_new_plugin_for_a_game_of_ones_own(here, monkeypatch):
+    cli("new", "--game", "kiln")
+    monkeypatch.chdir("kiln")
+    assert 'add "tips" to `plugins`' in cli("new", "tips", "--template=plugin").stdout
+    installed = install(Path("tips"), here / "site")
+    assert "2 passed" in installed.python("-m", "pytest", "-q", cwd="tips").stdout
+    definition = Path("base/game.toml")
+    definition.write_text('plugins = ["tips"]\n' + definition.read_text("utf-8"), "utf-8")
+    installed.modwright("check", "tips/example_mod", "--strict")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("base/game.toml", "[evnt.x]"),
+        ("base/mod.toml", "dependz = 1"),
+        ("base/tests/charms.toml", "loadot = []"),
+        ("mods/a/new.toml", '[charm.x]\nrarity = "epic"'),
+    ],
+)
+def test_taplo_finds_mistakes_in_a_new_game(here, program, name, text):
+    cli("new", "--game", "a")
+    cli("new", "a/mods/a", "--base", "a/base")
+    assert_taplo_finds(program, here / "a", name, text)

@@ -80,8 +80,9 @@ def new_command(
         notices.append(messages.text("new_action"))
     if template == "game":
         files = scaffold.render_template(scaffold.own_template("game"), values, language())
+        files |= scaffold.game_schemas(files)
     elif template == "plugin":
-        files = _plugin_files(request, values)
+        files = _plugin_files(request, values, notices)
     else:
         files = _mod_files(folder, request, values, notices)
     written, kept = scaffold.create(folder, files)
@@ -116,13 +117,15 @@ def _mod_files(folder: Path, request: LoadRequest, values: _Files, notices: list
     return files | scaffold.editor_schemas(content)
 
 
-def _plugin_files(request: LoadRequest, values: _Files) -> _Files:
+def _plugin_files(request: LoadRequest, values: _Files, notices: list[Text]) -> _Files:
     content = replace(request, mods=()).load()
     if values["id"] in (*request.plugins().loaded, "mods", "schemas"):
         raise Refusal(messages.text("new_plugin_taken", name=values["id"]))
     example = mod.offered_example(content, "plugin", values, language())
     if not example:
-        raise Refusal(messages.text("new_no_plugin_example"))
+        example = scaffold.render_template(scaffold.own_template("plugin_example"), values, language())
+        if content.game:
+            notices.append(messages.text("new_list_plugin", id=values["id"]))
     return scaffold.render_template(scaffold.own_template("plugin"), values, language()) | example
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import tempfile
 from collections.abc import Iterator, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import Any
 
 import importlib_resources
 
-from modwright import Content, Refusal, schemas
+from modwright import Content, Refusal, load, schemas
 from modwright.files import guard_inside, recover_saves, replace_files
 
 from ..wording import messages
@@ -74,11 +75,19 @@ def _files(folder: Any, prefix: str) -> Iterator[tuple[str, str]]:
             yield prefix + child.name, child.read_text("utf-8")
 
 
-def editor_schemas(content: Content) -> dict[str, str]:
+def game_schemas(files: Mapping[str, str]) -> dict[str, str]:
+    """The editor schemas of a game that is not on disk yet."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in ("mod.toml", "game.toml"):
+            Path(scratch, name).write_text(files[f"base/{name}"], "utf-8")
+        return editor_schemas(load(base=scratch), "game")
+
+
+def editor_schemas(content: Content, *more: str) -> dict[str, str]:
     made = schemas(content)
     return {
         f".schemas/{name}.schema.json": json.dumps(made[name], indent=2, ensure_ascii=False) + "\n"
-        for name in _EDITOR_SCHEMAS
+        for name in (*_EDITOR_SCHEMAS, *more)
     }
 
 
