@@ -12,7 +12,6 @@ _TYPES = {
     "jpg": "jpeg",
     "jpeg": "jpeg",
     "webp": "webp",
-    "gif": "gif",
     "bmp": "bmp",
     "svg": "svg+xml",
 }

@@ -37,6 +37,18 @@ func entries(args: Array) -> Dictionary:
 	return found
 
 
+## Draws a picture in each format that Godot can write, into a folder.
+func pictures(args: Array) -> Array:
+	var image := Image.create(3, 2, false, Image.FORMAT_RGB8)
+	var stem: String = args[0].path_join("a")
+	return [
+		image.save_png(stem + ".png"),
+		image.save_jpg(stem + ".jpg"),
+		image.save_jpg(stem + ".jpeg"),
+		image.save_webp(stem + ".webp"),
+	]
+
+
 ## The states after a few events, as Godot itself would save them.
 func saves(args: Array) -> Dictionary:
 	var bundle := ModwrightBundle.open(args[0])

@@ -1,13 +1,15 @@
 """The add-on reads what Python wrote, and answers anything else with an error value."""
 
 import json
+import re
+import struct
 
 import pytest
 
 import modwright
 from godot_kit import ROOT
 from godot_plays import call
-from kit import cli, item, patch, plugin, rule, rules, with_plugins, write_mod
+from kit import cli, diagnostics, item, only, patch, plugin, rule, rules, with_plugins, write_mod
 from modwright import Category, EffectKind, Operator, Resource, Trigger
 from modwright_author.bundle import bundle
 from modwright_author.portable import python_only
@@ -106,3 +108,26 @@ def test_content_that_needs_python_is_named_and_never_played(suite, tmp_path):
     calls.append(call("start", [], {"base:opening_stance": {"acme:key": 1}}, None, refused="needs-python"))
     suite.add("python", content, [*calls, call("loadout", result=["pack:plain"])])
     suite.play()
+
+
+def test_every_picture_that_the_checker_allows_can_be_shown(godot, conformance, tmp_path):
+    folder = tmp_path / "mods"
+    mod = write_mod(
+        folder, "art", files={"a.svg": '<svg xmlns="http://www.w3.org/2000/svg" width="3" height="2"/>'}
+    )
+    godot.script(conformance, "probe.gd", "pictures", mod)
+    pixels = bytes(12 * 2)
+    header = struct.pack("<2sI4xIIiiHH24x", b"BM", 54 + len(pixels), 54, 40, 3, 2, 1, 24)
+    (mod / "a.bmp").write_bytes(header + pixels)
+    (mod / "a.gif").write_bytes(b"GIF89a")
+
+    def with_icon(name):
+        return write_mod(folder, "art", patch("base:sky_eye", f"set.icon = '{name}'"))
+
+    refused = only(diagnostics(with_icon("a.gif")))
+    allowed = re.findall(r"\.[a-z]+", refused.help)
+    assert refused.code == "invalid-asset" and {".png", ".bmp", ".svg"} <= set(allowed)
+    for suffix in allowed:
+        output = tmp_path / suffix[1:] / "bundle.json"
+        cli("build", with_icon(f"a{suffix}"), "-o", output, "--lock", output.with_name("m.lock"))
+        assert godot.script(conformance, "probe.gd", "entries", output)["icons"] == {"base:sky_eye": [3, 2]}

@@ -24,7 +24,8 @@ if TYPE_CHECKING:
 
 MAX_ASSET_BYTES = 32 * 2**20
 SUFFIXES = {
-    "picture": (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp", ".svg"),
+    # No GIF, which Godot cannot read: a picture that passes must be one that every engine can show.
+    "picture": (".png", ".jpg", ".jpeg", ".webp", ".bmp", ".svg"),
     "sound": (".ogg", ".opus", ".wav", ".mp3", ".flac"),
     "font": (".ttf", ".otf", ".woff", ".woff2"),
 }

@@ -133,7 +133,7 @@ func asset_bytes(kind: String, id: String, field: String) -> PackedByteArray:
 	return FileAccess.get_file_as_bytes(path)
 
 
-## An entry's picture; null if it has none that can be read. Godot reads no GIF.
+## An entry's picture; null if it has none that can be read.
 func icon(kind: String, id: String, field: String = "icon") -> Texture2D:
 	var path := asset_path(kind, id, field)
 	if not _icons.has(path):
