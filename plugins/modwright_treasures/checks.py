@@ -84,6 +84,7 @@ class _ItemJudge:
             if region is not None:
                 regions[index] = region
                 payouts += payouts_of(entry, index, region, checker)
+        checker.unread_rules(entry)
         all_known = constants_known and len(findings) == known and not entry.faults
         seeing = any(effect.effect in self.vision for rule in item.rules for effect in rule.do)
         self._check_limits(entry, payouts, seeing)

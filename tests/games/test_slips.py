@@ -3,7 +3,7 @@
 import pytest
 
 from game_kit import DEFINITION, check_game, does, relic, write_base
-from kit import cli, diagnostics, marked, only, write_mod
+from kit import cli, diagnostics, item, marked, only, rule, rules, write_mod
 
 
 def when(test):
@@ -85,3 +85,15 @@ def test_diff_tells_of_a_changed_setting(tmp_path):
     old = write_mod(tmp_path / "old", "pack", manifest=manifest.format(1))
     new = write_mod(tmp_path / "new", "pack", manifest=manifest.format(2), version="1.1.0")
     assert "bonus.default: 1 → 2" in cli("diff", old, new, "--base", write_base(tmp_path)).output
+
+
+def test_a_rule_of_the_wrong_shape_hides_no_fault_of_its_siblings(tmp_path):
+    body = 'modifiers = [{ stat = "hand_size", add = [] }, { stat = "hand_sise", add = 1 }]'
+    three = [does("turn_strat", "gain_block"), 'on = "turn_start", do = 5', does("turn_start", "gain_blok")]
+    found = check_game(tmp_path, relic("x", *three, body=body))
+    assert sorted(map(marked, found)) == ['"gain_blok"', '"hand_sise"', '"turn_strat"', "5", "[]"]
+
+
+def test_nor_does_it_in_a_treasure(tmp_path):
+    treasure = item("x", rules('{ on = "round_start", do = 5 }', rule("hazard_hti", "grant_ap 1")))
+    assert sorted(map(marked, diagnostics(write_mod(tmp_path, "a", treasure)))) == ['"hazard_hti"', "5"]

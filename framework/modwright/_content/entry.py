@@ -21,12 +21,14 @@ T_co = TypeVar("T_co", covariant=True)
 class Entry(Generic[T_co]):
     """One piece of merged content, with the record of who wrote what."""
 
-    __slots__ = ("_merged", "faults", "id", "kind", "value")
+    __slots__ = ("_merged", "_unread", "faults", "id", "kind", "value")
 
     value: T_co
     """The validated model."""
     faults: frozenset[str]
     """The top-level keys that could not be read. Empty, except in `Content.damaged`."""
+    _unread: Mapping[str, Any]
+    """Of a damaged entry: what was written under the keys that `value` lacks."""
 
     def __init__(self, kind: str, entry_id: str, merged: Merged) -> None:
         self.kind, self.id, self._merged = kind, entry_id, merged

@@ -92,6 +92,9 @@ class Entries:
         )
         if merged.failed_keys:
             entry.faults |= merged.failed_keys
+        if entry.faults:
+            unread = entry.faults - entry.value.model_fields_set
+            entry._unread = {key: data[key] for key in unread if key in data}
         if declarations.trouble() != trouble:
             merged.is_clean = False
 

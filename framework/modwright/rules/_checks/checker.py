@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
 
 from ..._content.content import Content
 from ..._content.entry import Entry
@@ -27,6 +30,17 @@ from .words import Judge, every
 _ANY_SIGN = (-LARGEST_NUMBER, LARGEST_NUMBER)
 _COUNTER_ARGUMENTS = {"counter": ValueType("string"), "amount": ValueType("number", *_ANY_SIGN)}
 _MOST_ELEMENTS = 100
+M = TypeVar("M", Rule, Modifier)
+
+
+def _readable(entry: Entry[Any], key: str, model: type[M]) -> list[tuple[int, M]]:
+    """The well-formed elements of a list that could not be read whole, each with its position."""
+    tables = entry._unread.get(key) if entry.faults else None
+    found = []
+    for index, table in enumerate(tables[:_MOST_ELEMENTS] if isinstance(tables, list) else ()):
+        with suppress(ValidationError):
+            found.append((index, model.model_validate(table)))
+    return found
 
 
 class TermChecker(ConditionChecker):
@@ -44,7 +58,14 @@ class TermChecker(ConditionChecker):
         sound &= self.modifiers(entry)
         for index, rule in enumerate(entry.value.rules):
             sound &= self.rule(entry, ("rules", index), rule) is not None
+        self.unread_rules(entry)
         return sound
+
+    def unread_rules(self, entry: Entry[Ruled]) -> None:
+        """Check the other rules of an entry that has no `rules` because one of them has the wrong shape."""
+        for index, rule in _readable(entry, "rules", Rule):
+            self.rule(entry, ("rules", index), rule)
+            self._sound.pop(id(rule), None)
 
     def counters(self, entry: Entry[Ruled]) -> bool:
         """Check an entry's counters."""
@@ -53,8 +74,10 @@ class TermChecker(ConditionChecker):
 
     def modifiers(self, entry: Entry[Ruled]) -> bool:
         """Check an entry's modifiers."""
-        modifiers = entry.value.modifiers
-        return not modifiers or every(self._modifier(entry, *numbered) for numbered in enumerate(modifiers))
+        if not (entry.value.modifiers or entry.faults):
+            return True
+        modifiers = [*enumerate(entry.value.modifiers), *_readable(entry, "modifiers", Modifier)]
+        return every(self._modifier(entry, *numbered) for numbered in modifiers)
 
     def rule(self, entry: Entry[Any], path: KeyPath, rule: Rule) -> Region | None:
         """Check one rule. Returns where its condition holds; None if nowhere, or if the rule has a fault."""
