@@ -151,3 +151,10 @@ def test_the_games_own_base_stays_trusted(here):
         manifest.write('\n[allow]\nunused-translation = "next release"\n')
     assert found("check", "--base", base, "--strict", status=0) == []
     assert found("check", "--base", base, "--strict", "--ignore-allow")[0][0] == "unused-translation"
+
+
+def test_check_says_which_game_a_project_file_chose(here, monkeypatch):
+    cli("new", "--game", "kiln")
+    monkeypatch.chdir("kiln")
+    assert "Checked against the game in `base` (set in modwright.toml)." in cli("check").stderr
+    assert "modwright.toml" not in cli("check", "--base", "base").stderr

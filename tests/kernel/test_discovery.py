@@ -91,7 +91,7 @@ def test_paths_that_hold_no_mod(tmp_path):
     missing = only(diagnostics(tmp_path / "lantren"))
     assert missing.code == "path-not-found"
     assert "lantern" in missing.help
-    assert codes(tmp_path / "empty") == ["no-mod-found"]
+    assert codes(tmp_path / "lantern" / "mod.toml", base=tmp_path / "empty") == ["no-mod-found"]
     assert codes(tmp_path / "pack.rar") == codes(tmp_path / "torn.zip") == ["bad-zip"]
 
 
@@ -190,3 +190,11 @@ def test_unsaved_text_and_an_overlay(tmp_path):
     )
     assert content.get("treasure", "pack:lamp").unlock.keystones == 15
     assert not (mod / "new.toml").exists()
+
+
+def test_a_game_with_no_mods_installed_starts(tmp_path):
+    (tmp_path / "mods").mkdir()
+    assert list(modwright.load([tmp_path / "mods"]).mods) == ["base"]
+    assert modwright.Workspace(tmp_path / "mods").refresh().ok
+    with pytest.raises(modwright.LoadError, match="path-not-found"):
+        modwright.load([tmp_path / "mdos"])

@@ -8,7 +8,7 @@ import pytest
 
 import modwright
 from game_kit import write_base
-from kit import REPOSITORY, cli, cli_json, only, write_mod
+from kit import REPOSITORY, cli, cli_json, codes, only, write_mod
 from modwright import LoadError, ModList, Refusal
 
 SETTINGS = """
@@ -249,3 +249,21 @@ def test_the_first_mod_goes_into_the_projects_empty_folder(player, monkeypatch):
     cli("mods", "add", player.zip("first"))
     assert (player.home / "fresh/first-1.0.0.zip").is_file()
     assert "--mod-list" in cli("mods", "disable", "first", status=1).output
+
+
+@pytest.mark.parametrize(
+    ("lang", "shown"), [("zh-CN", ("大剑", "很大。")), ("fr", ("Épées", "Big.")), ("en", ("Swords", "Big."))]
+)
+def test_a_mods_own_name_and_description_are_translated(tmp_path, lang, shown):
+    files = {"locale/zh_cn.toml": 'name = "大剑"\ndescription = "很大。"', "locale/fr.toml": 'name = "Épées"'}
+    write_mod(tmp_path / "mods", "swords", manifest='name = "Swords"\ndescription = "Big."', files=files)
+    content = modwright.load(tmp_path / "mods", lang=lang)
+    assert (content.mod_names["swords"], content.diagnostics) == (shown[0], ())
+    mods = modwright.ModList(tmp_path / "list.toml", tmp_path / "mods", lang=lang)
+    mods.disable("swords")
+    listed = mods.list().mods["swords"]
+    assert (listed.name, listed.description) == shown
+
+
+def test_a_translated_name_must_be_text(tmp_path):
+    assert codes(write_mod(tmp_path, "swords", files={"locale/fr.toml": "name = 3"})) == ["wrong-type"]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 from .._diagnostics.findings import Diagnostic, Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
+from .._load.languages import in_order_of_fit
 from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import LARGEST_NUMBER
 from .descriptions import is_outdated, is_written, made_text
@@ -44,7 +45,7 @@ class Content:
     off: tuple[str, ...] = ()
     """The ids of the mods that the player's list switches off."""
     mod_names: Mapping[str, str] = MappingProxyType({})
-    """What players call each mod, by id: those that are skipped or off too."""
+    """What players call each mod, translated, by id: those that are skipped or off too."""
     lang: str = "en"
 
     def __init__(
@@ -213,8 +214,6 @@ class Content:
         return None if is_stand_in else _field(entry.value, field) or None
 
     def _languages(self, lang: str) -> list[Mapping[tuple[str, str, str], str]]:
-        from .._load.translate import in_order_of_fit
-
         return [self._translations[tag] for tag in in_order_of_fit(self._translations, lang)]
 
     @property

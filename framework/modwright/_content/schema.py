@@ -14,7 +14,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
-from .._load.manifest import ID_PATTERN, SETTING, Manifest, Patch
+from .._load.manifest import ID_PATTERN, MOD_TEXTS, SETTING, Manifest, Patch
 from .._load.shape import Shape, shape_of
 from .._vocabulary.terms import COUNTER_EFFECTS, EffectKind
 from .._vocabulary.values import ValueType
@@ -102,7 +102,7 @@ def schemas(content: Content, *, from_plugins: bool = True) -> dict[str, dict[st
     made = {
         "mod": {**manifest.pop("Manifest"), "title": "Modwright manifest", "definitions": manifest},
         "content": {"title": "Modwright content", **_table(tables), "definitions": definitions},
-        "locale": {"title": "Modwright translations", **_table(texts)},
+        "locale": {"title": "Modwright translations", **_table(dict.fromkeys(MOD_TEXTS, text) | texts)},
     }
     for added in plugins.gather("register_schemas", content=content) if from_plugins else ():
         made |= added

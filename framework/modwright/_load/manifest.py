@@ -16,6 +16,8 @@ ID = re.compile(ID_PATTERN)
 MAX_ID_LENGTH = 100
 BASE = "base"
 SETTING = "setting"
+MOD_TEXTS = ("name", "description")
+"""The manifest's keys that a `locale/` file may translate, above its first table."""
 
 
 class Import(Model):

@@ -14,6 +14,7 @@ from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .cache import Cache
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
 from .files import ModPath, Parts, stamps_below
+from .languages import in_order_of_fit, language_tag
 from .manifest import BASE, FORMAT, ID_PATTERN, SETTING, Manifest, Patch
 from .settings import Setting, read_settings
 from .validate import needs_double_brackets, read_model, wrong_type
@@ -61,6 +62,16 @@ class ParsedMod:
     @property
     def depends(self) -> Collection[str]:
         return self.manifest.depends if self.manifest else ()
+
+    def text(self, key: str, lang: str) -> str:
+        """The manifest's `name` or `description`, translated. Empty if it has none."""
+        translated = {
+            language_tag(language): document[key]
+            for language, (_, document) in self.locales
+            if isinstance(document.get(key), str)
+        }
+        fitting = in_order_of_fit(translated, lang)
+        return translated[fitting[0]] if fitting else getattr(self.manifest, key, None) or ""
 
 
 def parse_mod(candidate: Candidate, cache: Cache | None = None) -> ParsedMod:

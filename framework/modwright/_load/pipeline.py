@@ -39,6 +39,8 @@ class Arguments:
     overlay: Mapping[str, str] | None = None
     chosen: Chosen | None = None
     mod_list: StrPath | Choices | None = None
+    needs_mods: bool = False
+    """Whether an empty folder is a fault. A check must not pass on nothing, but every player starts so."""
 
     def __post_init__(self) -> None:
         if self.on_error not in ("raise", "skip"):
@@ -88,6 +90,7 @@ def load(
 ) -> Content:
     """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
 
+    A folder with no mods is fine; a path that does not exist is a fault.
     Raises LoadError with every fault. With `on_error="skip"` it skips broken mods and those that
     depend on them instead, and raises only for a fault in base or in a plugin.
 
@@ -163,12 +166,11 @@ def run_stages(
     else:
         content, findings = attempt(mods)
     reasons += copies.findings + copies.duplicates(mods)
-    if arguments.on_error == "skip":
-        # Every player's folder of mods starts empty.
+    if not arguments.needs_mods:
         reasons = [reason for reason in reasons if reason.variant != "no-mod-found"]
     everyone = {**installed, **newest, **mods}
     diagnostics, allowed = sort_out(diagnose(warnings + reasons + findings, arguments.lang), everyone)
-    names = {name: (mod.manifest and mod.manifest.name) or name for name, mod in everyone.items()}
+    names = {name: mod.text("name", arguments.lang) or name for name, mod in everyone.items()}
     content._finish(arguments.lang, diagnostics, allowed, list(everyone.keys() - mods.keys() - off), names)
     content.off = tuple(sorted(off))
     ok = not errors_among(findings) and (arguments.on_error == "skip" or not reasons)

@@ -11,6 +11,7 @@ from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._diagnostics.text import as_toml
 from .._vocabulary.values import ValueType
+from .languages import in_order_of_fit, language_tag
 from .manifest import ID, SETTING, SettingTable
 from .validate import invalid_id, unknown_key, unknown_word, wrong_type
 
@@ -51,8 +52,6 @@ class Setting:
 
     def text(self, field: str = "name", lang: str = "en") -> str:
         """Its `name`, its `desc`, or a word's label as `labels.WORD`, translated."""
-        from .translate import in_order_of_fit
-
         for tag in [*in_order_of_fit(self._texts, lang), ""]:
             if field in self._texts[tag]:
                 return self._texts[tag][field]
@@ -113,8 +112,6 @@ def _faults(name: str, table: SettingTable, place: Place) -> Iterator[Finding]:
 
 def _translations(mod: ParsedMod) -> dict[str, dict[str, dict[str, str]]]:
     """By setting, language and field."""
-    from .translate import language_tag
-
     assert mod.manifest
     found: dict[str, dict[str, dict[str, str]]] = {}
     for language, (file, document) in mod.locales:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -13,7 +13,8 @@ from .._content.model import Ref
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
 from .declarations import Declarations, unknown_kind
-from .manifest import BASE, SETTING
+from .languages import language_tag
+from .manifest import BASE, MOD_TEXTS, SETTING
 from .shape import Shape, shape_of
 from .validate import unknown_key, wrong_type
 
@@ -23,19 +24,6 @@ Translations = dict[str, Texts]
 """By language tag."""
 
 _TEXT_KEYS = ("name", "desc")
-
-
-def language_tag(text: str) -> str:
-    """`zh_cn` as `zh-CN`."""
-    first, *rest = re.split(r"[-_]", text)
-    return "-".join([first.lower(), *(part.title() if len(part) == 4 else part.upper() for part in rest)])
-
-
-def in_order_of_fit(tags: Iterable[str], lang: str) -> list[str]:
-    """The tags of a reader's language: that very one, then the plain one, then other regions'."""
-    wanted = language_tag(lang)
-    family = sorted(tag for tag in tags if tag.partition("-")[0] == wanted.partition("-")[0])
-    return sorted(family, key=lambda tag: (tag != wanted, "-" in tag))
 
 
 def read_translations(
@@ -79,6 +67,10 @@ def _read_file(declarations: Declarations, file: SourceFile, document: dict[str,
     plugins, findings = declarations.plugins, declarations.findings
     texts: Texts = {}
     for kind, table in document.items():
+        if kind in MOD_TEXTS and not isinstance(table, dict):
+            if not isinstance(table, str):
+                findings.append(wrong_type(file.toml(kind), kind, "string", table))
+            continue
         if kind not in plugins.kinds:
             if not quiet and kind != SETTING:
                 findings.append(unknown_kind(plugins, kind, file.toml(kind).key(), document))

@@ -118,7 +118,7 @@ def listing_of(
             id=name,
             name=content.mod_names[name],
             version=manifest.version if manifest else "",
-            description=(manifest.description or "") if manifest else "",
+            description=mod.text("description", arguments.lang),
             authors=manifest.authors if manifest else (),
             path=mod.path,
             state=state,

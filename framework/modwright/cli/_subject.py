@@ -154,6 +154,7 @@ class Subject:
                 self.request.plugins(),
                 language(),
                 mod_list=self.request.mod_list,
+                needs_mods=on_error == "raise",
             )
             try:
                 return load_found(mods, arguments, unsaved, self._cache)

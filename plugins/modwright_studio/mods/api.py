@@ -156,7 +156,7 @@ def _described(mod: Mod, content: Content) -> dict[str, Any]:
     return {
         "id": mod.id,
         "version": mod.version,
-        "name": manifest.name or mod.id,
+        "name": content.mod_names[mod.id],
         "description": manifest.description,
         "authors": manifest.authors,
         "path": str(mod.root),
