@@ -4,6 +4,7 @@ python dev.py check [PATH...]   check the bundled mods, or others
 python dev.py test [ARGS...]    run the tests
 python dev.py lint              ruff, mypy, the import contract and gdtoolkit
 python dev.py bench [NAME...]   run the benchmarks
+python dev.py docs              build the manual in build/site/; a broken link fails it
 python dev.py generate          rewrite schemas/ and the generated pages of docs/
 python dev.py freeze [ARGS...]  build dist/modwright/, which runs without Python; ARGS go to PyInstaller
 python dev.py vscode            check the VS Code extension, and pack it as dist/modwright.vsix; needs npm
@@ -21,6 +22,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+TASKS = ("check", "test", "lint", "bench", "docs", "generate", "freeze", "vscode", "replay", "wine")
 GDSCRIPT = ("integrations", "tests", "benchmarks")
 
 
@@ -62,7 +64,7 @@ def pack_extension() -> None:
 def main(task: str = "", *args: str) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Modwright needs Python 3.11 or newer.")
-    if task not in ("check", "test", "lint", "bench", "generate", "freeze", "vscode", "replay", "wine"):
+    if task not in TASKS:
         sys.exit(__doc__)
     if task == "vscode":
         pack_extension()
@@ -74,6 +76,8 @@ def main(task: str = "", *args: str) -> None:
         run("pytest", "--numprocesses", "auto", "--maxprocesses", 4, "--dist", "loadfile", *args)
     elif task == "bench":
         run("python", "benchmarks/run.py", *args)
+    elif task == "docs":
+        run("mkdocs", "build", "--strict")
     elif task == "generate":
         run("modwright", "schema", "--output", "schemas")
         run("python", "docs/generate.py")

@@ -30,64 +30,82 @@ def table(rows: Iterable[dict[str, Any]], name: str, **columns: str) -> str:
     return "\n".join(lines)
 
 
+def names(rows: Iterable[dict[str, Any]], key: str = "name") -> str:
+    return ", ".join(f"`{row[key]}`" for row in rows)
+
+
 def vocabulary() -> str:
     terms = ask("vocab")
-    events = [{**row, "battle": "yes" if "round" in row["facts"] else "no"} for row in terms["events"]]
-    return f"""# Vocabulary
+    categories = dict.fromkeys(row["category"] for row in terms["resources"])
+    resources = "\n".join(
+        f"- `{category}`: {names(row for row in terms['resources'] if row['category'] == category)}"
+        for category in categories
+    )
+    return f"""# Delve's vocabulary
 
 {NOTICE}
 
-Every word that a rule may use, with the bundled base's ranges. `modwright vocab` prints the same for your
-plugins and your base. [Treasures](treasures.md) shows how they fit together.
+These are the terms that [treasures](treasures.md) and [talents](talents.md) can use in Delve.
+`modwright vocab` prints the full list for any game.
 
 ## Events
 
-{table(events, "event", battle="in a battle", summary="when")}
+{table(terms["events"], "Event", summary="Sent when")}
 
 ## Facts
 
-{table(terms["facts"], "fact", type="type", on="carried by", summary="meaning")}
+{table(terms["facts"], "Fact", on="Available", summary="Meaning")}
 
-## Operators
+A condition tests a fact with one of {names(terms["operators"])}.
 
-{table(terms["operators"], "operator", summary="meaning")}
+## Effects
 
-## Effect kinds
+An effect goes in a rule's `do`, in a treasure's `params`, or in the `effects` of a `stat`, `rule` or `fork`
+talent. Percentages are integers, so 125 means ×1.25.
 
-`do` is a rule's list of effects and `params` a treasure's table. `stat`, `rule` and `fork` are the `effects`
-of those kinds of talent. A percent is whole: 125 is ×1.25.
-
-{table(terms["effects"], "effect kind", used_in="in", takes="takes", writes="writes", summary="does")}
+{table(terms["effects"], "Effect", used_in="Used in", takes="Takes", summary="Meaning")}
 
 ## Resources
 
-Commands write these. [Red lines](red-lines.md) judge their categories.
+Each effect changes a resource, and [red lines](red-lines.md) allow or forbid whole categories of resources:
 
-{table(terms["resources"], "resource", category="category", summary="meaning")}
+{resources}
 
 ## Unlock counters
 
-{table(terms["counters"], "counter", summary="counts")}
+{table(terms["counters"], "Counter", summary="Counts")}
 """
 
 
 def diagnostics() -> str:
-    rows = [
-        {
-            "name": page["code"],
-            "severity": "red line" if page["red_line"] else page["severity"],
-            "meaning": " ".join(page["explanation"].split("\n\n")[0].split()).replace("|", "\\|"),
-        }
-        for page in ask("explain")["codes"]
-    ]
+    codes = ask("explain")["codes"]
+    others = [page for page in codes if not page["red_line"]]
     return f"""# Diagnostic codes
 
 {NOTICE}
 
-Codes are stable, and the same in every language. `modwright explain CODE` gives the reason and the mend.
-[The command line](commands.md) describes how diagnostics are printed.
+Every [diagnostic](commands.md#diagnostics) has a code, which is the same in every release and language. To
+learn what one means and how to fix it, run `modwright explain CODE`. With no code, that command gives a
+summary of each.
 
-{table(rows, "code", severity="severity", meaning="meaning")}
+## Errors
+
+An error stops a mod from loading, or a command from completing.
+
+{names((page for page in others if page["severity"] == "error"), "code")}
+
+## Red lines
+
+These errors come from the built-in design constraints, most of them [Delve's](red-lines.md). A game's
+[own red lines](games.md#red-lines) add their names as further codes.
+
+{names((page for page in codes if page["red_line"]), "code")}
+
+## Warnings
+
+A warning fails a check only under `--strict`, and a mod can [accept it](authoring.md#accepting-a-warning).
+
+{names((page for page in others if page["severity"] != "error"), "code")}
 """
 
 
@@ -97,9 +115,13 @@ def api() -> str:
 
 {NOTICE}
 
-These names, and their members that have no leading underscore, keep working in every later release. Any other
-module is private. `help(name)` shows members and arguments. A class marked † is one that you are handed: its
-constructor is private.
+This page starts with what a game imports from `modwright`; [Using Modwright from Python](embedding.md) has
+examples. The hooks and the other public modules follow in brief. Use `help(name)` for the full
+documentation of any name.
+
+These names and their public members keep working in later releases. Other modules are private, and so are
+constructors that are not shown. In the signatures, `StrPath` is a string or a path, `Facts` maps fact names
+to values, and `Carried` is an entry's id, or `(kind, id)` if two kinds share it.
 
 {sections}
 """

@@ -10,26 +10,24 @@ from manual import run_examples
 
 DOCS = REPOSITORY / "docs"
 GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
+# Pages whose examples go on in the folder that a tutorial leaves.
+SEQUELS = {
+    "add-mods": ["bounds", "embedding", "mod-list"],
+    "quickstart": ["mod-format", "rules", "settings", "scenarios", "authoring", "ci"],
+}
 
 
 @pytest.mark.parametrize(
     "page",
     [
         "../README",
-        "quickstart",
         "quickstart.zh-CN",
         "quickstart-drops.zh-CN",
         "games",
-        "rules",
-        "bounds",
-        "settings",
         "assets",
-        "mod-list",
-        "mod-format",
         "treasures",
         "talents",
         "delve",
-        "embedding",
         "hosting",
         "commands",
     ],
@@ -38,6 +36,13 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_mod(tmp_path / "mods", "any")
     assert run_examples(f"{page}.md", succeed="drops" in page)
+
+
+@pytest.mark.parametrize(("tutorial", "page"), [(key, page) for key in SEQUELS for page in SEQUELS[key]])
+def test_the_examples_go_on_from_their_tutorial(tutorial, page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert run_examples(f"{tutorial}.md")
+    assert run_examples(f"{page}.md")
 
 
 def test_every_page_with_an_example_is_run_by_some_test():

@@ -21,11 +21,11 @@ def absent(names, text):
     return sorted(name for name in names if f"`{name}`" not in text)
 
 
-def test_every_hook_has_a_section_with_its_arguments():
+def test_every_hook_is_listed_with_its_arguments():
     modules = [modwright.hookspecs, *modwright.Plugins().gather("register_hookspecs")]
     hooks = [hook for module in modules for hook in vars(module).values() if hasattr(hook, "modwright_spec")]
     signatures = {f"{hook.__name__}({', '.join(inspect.signature(hook).parameters)})" for hook in hooks}
-    assert signatures == set(re.findall(r"(?m)^### `(.*)`$", PAGES["plugins.md"]))
+    assert signatures == set(re.findall(r"(?m)^- `(.*?)`: ", PAGES["api.md"]))
 
 
 def test_every_term_is_in_the_manual():
@@ -45,7 +45,7 @@ def test_every_key_of_a_scenario_and_input_of_the_action_is_in_the_manual():
     assert absent(yaml.safe_load((REPOSITORY / "action.yml").read_bytes())["inputs"], PAGES["ci.md"]) == []
 
 
-@pytest.mark.parametrize("page", ["authoring.md", "scenarios.md", "ci.md", "bundle.md", "engines.md"])
+@pytest.mark.parametrize("page", ["bundle.md", "engines.md"])
 def test_the_examples_print_what_the_page_shows(here, page):
     assert run_examples(page)
 
