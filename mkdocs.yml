@@ -70,7 +70,7 @@ nav:
           - hosting.md
       - Studio and balance lab:
           - studio.md
-          - studio-loot.md
+          - studio-pages.md
           - balance.md
           - balance-games.md
           - balance-methods.md

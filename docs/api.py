@@ -71,25 +71,31 @@ HOST = {
     "Workspace": ("Workspace", "Snapshot", "Reloader"),
     "ModList": ("ModList", "ModListing", "ListedMod", "ModChange", "Setting"),
 }
+# The same for a game that uses a plugin, shown under that plugin's module.
+PLUGIN_HOST = {"modwright_treasures": ("Kit",), "modwright_talents": ("Camp",)}
 LINE_WIDTH = 76
 
 
 def sections() -> str:
     parts = []
     for heading, names in HOST.items():
-        stubs = ["\n".join(_stub(_node(getattr(modwright, name)))) for name in names]
-        parts.append(f"## {heading}\n\n{_code(stubs, gap=1)}")
+        parts.append(f"## {heading}\n\n{_code(_stubs('modwright', names))}")
     parts.append(f"## Hooks\n\nSee [Plugins](plugins.md#hooks) for how to implement these.\n\n{_hooks()}")
-    shown = {f"modwright.{name}" for names in HOST.values() for name in names}
+    shown = {"modwright": sum(HOST.values(), ()), **PLUGIN_HOST}
     for module, about in MODULES.items():
         names = sorted(importlib.import_module(module).__all__, key=str.lower)
-        lines = [_call(module, name) for name in names if f"{module}.{name}" not in shown]
-        parts.append(f"## `{module}`\n\n{about}\n\n{_code(lines, gap=0)}")
+        calls = "\n".join(_call(module, name) for name in names if name not in shown.get(module, ()))
+        code = _code([*_stubs(module, PLUGIN_HOST.get(module, ())), calls])
+        parts.append(f"## `{module}`\n\n{about}\n\n{code}")
     return "\n\n".join(parts)
 
 
-def _code(blocks: list[str], gap: int) -> str:
-    return "```py\n" + ("\n" * (gap + 1)).join(blocks) + "\n```"
+def _code(blocks: list[str]) -> str:
+    return "```py\n" + "\n\n".join(blocks) + "\n```"
+
+
+def _stubs(module: str, names: tuple[str, ...]) -> list[str]:
+    return ["\n".join(_stub(_node(getattr(importlib.import_module(module), name)))) for name in names]
 
 
 def _node(thing: Any) -> Any:
