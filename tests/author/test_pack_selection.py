@@ -108,3 +108,25 @@ def test_ignoring_agrees_with_git(here, program):
     asked = [program("git"), "-c", "core.quotePath=false", "check-ignore", *names]
     by_git = subprocess.run(asked, cwd=mod, capture_output=True, encoding="utf-8").stdout.splitlines()
     assert list(filter(GitIgnore(mod).ignores, names)) == by_git != []
+
+
+@pytest.mark.parametrize(
+    ("ignore", "name"),
+    [
+        (b"draft.png\r\n", "Draft.PNG"),
+        (b"/Assets/WIP/", "wip/a.png"),
+        ("caf\xe9.png".encode(), "cafe\u0301.png"),
+        ("# 草稿\r\ndraft.png".encode("gbk"), "draft.png"),
+        (b"*.png\n!Keep.png\n!lamp.png", "keep.png"),
+    ],
+)
+def test_what_git_ignores_on_any_system_stays_out(here, ignore, name):
+    write_mod(here, "a", files={".gitignore": ignore, f"assets/{name}": "", "assets/lamp.png": ""})
+    assert packed() == {"assets/lamp.png"}
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-16-le", 1), ("gbk", 2)])
+def test_a_gitignore_in_another_encoding_publishes_nothing(here, encoding, line):
+    ignore = "*.log\r\n草稿.png\r\n".encode(encoding)
+    mod = write_mod(here, "a", files={".gitignore": ignore, "assets/草稿.png": ""})
+    assert refused() == ("private-file", (mod / ".gitignore").resolve().as_posix(), line)
