@@ -2,7 +2,7 @@
 
 from modwright import Refusal
 
-from .strings import Strings
+from .strings import Strings, folded
 from .table import Row
 from .tables import Tables
 from .wording import messages
@@ -19,9 +19,9 @@ class Areas:
 
     def find(self, name: str) -> list[Row]:
         """The area with this Levels `Name`; failing that, all that have this display name."""
-        if row := self.table.find("Name", name.strip()):
+        wanted = folded(name)
+        if row := self.table.find("Name", name.strip()) or self.table.find("Name", wanted):
             return [row]
-        wanted = name.strip().casefold()
         for called in (wanted, f"the {wanted}") if wanted else ():
             if rows := [row for row in self.table if self._strings.is_called(row.text("LevelName"), called)]:
                 return rows

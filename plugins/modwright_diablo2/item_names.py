@@ -7,12 +7,9 @@ from modwright import Refusal
 
 from .appraisal import Result
 from .bases import Base
+from .strings import folded
 from .wording import messages
 from .world import World
-
-
-def folded(name: str) -> str:
-    return name.strip().replace("’", "'").casefold()
 
 
 def rune_letters(world: World) -> dict[str, Base]:

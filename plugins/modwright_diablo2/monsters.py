@@ -16,7 +16,7 @@ from .gates import Gates
 from .scene import Scene
 from .source import Killer, Source
 from .spawns import Monster, Spawn, Spawns
-from .strings import Strings
+from .strings import Strings, folded
 from .table import Row
 from .tables import Tables
 from .wording import messages
@@ -103,7 +103,7 @@ class Monsters:
         return of_kind(found)
 
     def _called(self, name: str, pool: list[Monster]) -> list[Monster]:
-        wanted = name.strip().casefold()
+        wanted = folded(name)
         return (
             [each for each in pool if each.key == name][:1]
             or [each for each in pool if each.key.casefold() == wanted][:1]
@@ -111,10 +111,10 @@ class Monsters:
         )
 
     def _partly_called(self, name: str, pool: list[Monster]) -> list[Monster]:
-        wanted = name.strip().casefold()
+        wanted = folded(name)
         if found := self._called(f"the {wanted}", pool):
             return found
-        found = [each for each in pool if wanted and wanted in self.name_of(each).casefold()]
+        found = [each for each in pool if wanted and wanted in folded(self.name_of(each))]
         found = found or [each for each in pool if wanted and wanted in each.key.casefold()]
         names = list(dict.fromkeys(map(self.name_of, found)))
         if len(names) > 1:

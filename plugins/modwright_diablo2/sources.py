@@ -6,13 +6,14 @@ from modwright import Refusal
 
 from .chests import CHEST
 from .source import CHEST_KINDS, DIFFICULTIES, KINDS, Killer, Source, as_kind, require_among
+from .strings import folded
 from .wording import messages
 from .world import World
 
 
 def is_chest(world: World, name: str) -> bool:
     """Whether a name means the chests. A monster with that id comes first."""
-    return name.strip().casefold() in (CHEST, world.chests.name.casefold()) and not world.monsters.has(name)
+    return folded(name) in (CHEST, folded(world.chests.name)) and not world.monsters.has(name)
 
 
 def one_source(

@@ -9,6 +9,7 @@ their names in ItemStatCost, and a runeword cannot be encoded.
 import json
 import re
 import struct
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -134,6 +135,11 @@ def _is_text(entry: object) -> bool:
     return "enUS" in entry or any(map(_LANGUAGE_FIELD.fullmatch, entry))
 
 
+def folded(name: str) -> str:
+    """A name as it is compared, whether it was typed with an input method or copied from a web page."""
+    return " ".join(unicodedata.normalize("NFKC", name).replace("’", "'").casefold().split())
+
+
 class Strings:
     """Texts by key in one language, falling back to English. Files are read when first searched."""
 
@@ -177,8 +183,8 @@ class Strings:
         return " ".join(text.split())
 
     def is_called(self, key: str, wanted: str) -> bool:
-        """Whether a name that a user typed, stripped and case-folded, is this key or its text."""
-        return wanted in (key.strip().casefold(), self.name(key).casefold())
+        """Whether a name that a user typed, once `folded`, is this key or its text."""
+        return wanted in (folded(key), folded(self.name(key)))
 
     def id(self, key: str) -> int | None:
         """The number by which saves refer to a text."""

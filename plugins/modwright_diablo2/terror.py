@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from modwright import Refusal, SourceFile
 
@@ -20,6 +20,7 @@ _LAST_COMMA = re.compile(r",(?=\s*[\]}])")
 
 _USUAL_BOUNDS = {"normal": (3, 45), "nightmare": (40, 71), "hell": (70, 96)}
 _USUAL_HERALD_BOOSTS = (0, 3, 6, 9, 12)
+_SWITCHES = TypeAdapter(dict[str, bool], config=ConfigDict(defer_build=True))
 
 
 class _HeraldTier(BaseModel, defer_build=True):
@@ -38,6 +39,10 @@ class Zone(BaseModel, defer_build=True):
     def level(self, character_level: int) -> int:
         """That of an ordinary monster, unless its own is higher."""
         return min(max(character_level + self.boost_level, self.bound_incl_min), self.bound_incl_max)
+
+
+class _Level(BaseModel, defer_build=True):
+    level_id: int
 
 
 class _Settings(NamedTuple):
@@ -104,7 +109,8 @@ def _settings(config: Mapping[str, Any], edition: str, is_ladder: bool) -> _Sett
                 **_overrides(zone, edition, difficulty),
                 **_overrides(level, edition, difficulty),
             }
-            by_level.setdefault(int(level["level_id"]), {}).setdefault(difficulty, Zone.model_validate(own))
+            level_id = _Level.model_validate(level).level_id
+            by_level.setdefault(level_id, {}).setdefault(difficulty, Zone.model_validate(own))
     return _Settings(defaults, by_level)
 
 
@@ -117,9 +123,14 @@ def _defaults(
         defaults, is_on = game["defaults"], True
     else:
         game = config
-        defaults, is_on = config[f"default_{difficulty}"], config.get(f"enabled_{difficulty}", True)
-    is_on = is_on and game.get("ladder_enabled" if is_ladder else "non_ladder_enabled", True)
+        defaults, is_on = config[f"default_{difficulty}"], _is_on(config, f"enabled_{difficulty}")
+    is_on = is_on and _is_on(game, "ladder_enabled" if is_ladder else "non_ladder_enabled")
     return dict(defaults) if is_on else None
+
+
+def _is_on(part: Mapping[str, Any], switch: str) -> bool:
+    """It is validated, or the text "false" would count as on."""
+    return _SWITCHES.validate_python({switch: part.get(switch, True)})[switch]
 
 
 def _overrides(part: Mapping[str, Any], edition: str, difficulty: str) -> Mapping[str, Any]:

@@ -96,3 +96,10 @@ def test_a_file_as_windows_saves_it(tmp_path):
 )
 def test_a_fault_is_told(tmp_path, text, told):
     assert told in farm(tmp_path, text, status=1).stderr
+
+
+@pytest.mark.parametrize("area", ["Salt\xa0Marsh", "salt  marsh ", "Ｓａｌｔ\u3000Ｍａｒｓｈ"])
+def test_names_as_a_web_page_or_an_input_method_gives_them(area):
+    run = Game.sample().run(f'minutes = 1\nkill = [{{ monster = "ｗｒｅｃｋｅｒ", area = "{area}" }}]')
+    [kill] = run.about()["kills"]
+    assert (kill["monster"], kill["area"]) == ("wrecker", "Coast 2")

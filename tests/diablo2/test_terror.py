@@ -1,6 +1,7 @@
 """Terror zones and Heralds."""
 
 import json
+import re
 
 import pytest
 
@@ -157,3 +158,19 @@ def test_a_published_calculators_figures(real, monster, usual, terrorized):
         kill = real.kill(monster, difficulty="hell", area="Pit Level 1", killer=Killer(terror_level=level))
         chances += [row.chance for row in kill.odds(quality="unique") if row.item == "Harlequin Crest"]
     assert chances[1] / chances[0] == pytest.approx(terrorized / usual, rel=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("key", "value"), [("level_id", "1e999"), ("level_id", "2.5"), ("enabled_hell", '"?"')]
+)
+def test_a_value_of_another_type_is_named(tables, key, value):
+    text = json.dumps({"desecrated_zones": [OLD_LAYOUT | {"enabled_hell": True}]})
+    zones_file(tables, re.sub(rf'"{key}": \w+', f'"{key}": {value}', text))
+    with pytest.raises(Refusal, match=key):
+        rolls(tables, "wrecker", 99)
+
+
+def test_false_in_quotes_switches_zones_off(tables):
+    zones_file(tables, json.dumps({"desecrated_zones": [OLD_LAYOUT | {"enabled_hell": "false"}]}))
+    with pytest.raises(Refusal, match="desecratedzones"):
+        rolls(tables, "wrecker", 99)

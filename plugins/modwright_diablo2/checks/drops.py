@@ -8,7 +8,8 @@ from modwright import Finding, Note
 from modwright_loot import ClassNode, class_faults
 
 from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes, Slot
-from ..item_names import folded, rune_letters
+from ..item_names import rune_letters
+from ..strings import folded
 from ..table import Row, is_number
 from ..wording import messages
 from ..world import World

@@ -9,7 +9,8 @@ from modwright_loot import Stream, kill_starts
 
 from ..appraisal import Result
 from ..drop import Drop
-from ..item_names import find_item, folded, runes_called
+from ..item_names import find_item, runes_called
+from ..strings import folded
 from ..table import Row
 from ..wording import messages
 from ..world import World
