@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 import modwright
+from game_kit import check_game, load_game
 from kit import codes, diagnostics, only, patch, write_mod
 from modwright._load import budget
 
@@ -78,3 +79,56 @@ def test_a_mod_may_patch_each_of_720_entries_of_a_class(tmp_path, operation):
     patches = "".join(patch("big", operation.replace("N", str(n)), "treasure_class") for n in range(720))
     mod = write_mod(tmp_path, "m", f"{items}[treasure_class.big]\nentries = [{entries}]\n{patches}")
     assert codes(mod, **OPTIONS) == []
+
+
+def cards(count, prefix="c"):
+    return "".join(f"[card.{prefix}{n}]\ncost = 1\n" for n in range(count))
+
+
+def for_every_card(operation):
+    return f'[[patch]]\nkind = "card"\nwhere = "cost >= 0"\n{operation}\n'
+
+
+def test_a_file_that_would_fill_the_parsers_memory(tmp_path):
+    dense = b"[item.a]\ntags = [" + b"1," * 4_000_000 + b"]"
+    found = only(diagnostics(write_mod(tmp_path, "m", files={"a.toml": dense}), **OPTIONS))
+    assert (found.code, "4000000 lines, keys and values" in found.message) == ("limit-exceeded", True)
+
+
+def test_the_entries_of_a_mod(tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "MAX_ENTRIES", 10)
+    mods = [write_mod(tmp_path, f"m{n}", cards(5), files={"more.toml": cards(n, "d")}) for n in (5, 6)]
+    found = only(check_game(tmp_path, mods=mods))
+    assert (found.code, found.mod, "10 entries" in found.message) == ("limit-exceeded", "m6", True)
+
+
+def test_the_entries_that_where_tests(tmp_path, monkeypatch):
+    monkeypatch.setattr(budget, "MAX_WHERE_TESTS", 30)
+    dearer = for_every_card("add = { cost = 1 }")
+    # With base's one card, each patch tests ten.
+    fits = write_mod(tmp_path, "fits", cards(9) + dearer * 3)
+    assert load_game(tmp_path, mods=[fits]).get("card", "fits:c0").cost == 4
+    found = only(check_game(tmp_path, mods=[write_mod(tmp_path, "over", cards(9) + dearer * 5)]))
+    assert (found.code, found.line) == ("limit-exceeded", 18 + 3 * 4 + 3)
+
+
+def test_what_where_copies_counts(tmp_path, small_budget):
+    # 10,000 characters count as 101 values.
+    wordy = for_every_card(f'set = {{ desc = "{"x" * 10_000}" }}')
+    assert check_game(tmp_path, mods=[write_mod(tmp_path, "fits", cards(9) + wordy)]) == []
+    found = only(check_game(tmp_path, mods=[write_mod(tmp_path, "over", cards(10) + wordy)]))
+    assert (found.code, "1010 values" in found.message) == ("limit-exceeded", True)
+
+
+def test_settings_times_entries(tmp_path, monkeypatch):
+    monkeypatch.setattr("modwright._load.every_setting.MAX_ENTRY_CHECKS", 40)
+    setting = "setting.a = { range = [1, 4], default = 1 }"
+    mods = [write_mod(tmp_path, f"m{n}", cards(n), setting) for n in (10, 11)]
+    found = only(check_game(tmp_path, mods=mods))
+    assert (found.code, found.mod, "40 checks" in found.message) == ("limit-exceeded", "m11", True)
+
+
+def test_more_combinations_than_python_will_print(tmp_path):
+    settings = "".join(f"setting.s{n} = {{ range = [1, 1000000], default = 1 }}\n" for n in range(800))
+    found = only(check_game(tmp_path, mods=[write_mod(tmp_path, "m", manifest=settings)]))
+    assert (found.code, "256" in found.message) == ("limit-exceeded", True)

@@ -3,7 +3,7 @@
 import pytest
 
 import modwright
-from kit import cli, codes, diagnostics, item, only, patch, plugin, rule, rules, write_mod
+from kit import cli, codes, diagnostics, item, marked, only, patch, plugin, rule, rules, write_mod
 
 DO = 'on = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]'
 
@@ -133,3 +133,9 @@ def test_many_warnings_of_one_code_are_folded_in_text(tmp_path):
 def test_a_wrong_amount_is_named_as_it_was_written(tmp_path, value):
     mod = write_mod(tmp_path, "m", item("x", rules(rule("round_start", f"grant_ap {value}"))))
     assert only(diagnostics(mod)).message.startswith("`amount` ")
+
+
+@pytest.mark.parametrize("figure", ["2,5", "1,000", "1 000 000", "1.000,5", "50%", "1:30"])
+def test_a_number_as_people_write_it(tmp_path, figure):
+    found = only(diagnostics(write_mod(tmp_path, "m", f"[treasure_class.x]\nno_drop = {figure} # note")))
+    assert (found.message, marked(found)) == (f"`{figure}` is not a number in TOML", figure)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .._content.content import Content
     from .._content.mod import Mod
     from .._plugins.manager import Plugins
+    from .cache import Cache
     from .declarations import Declarations
     from .parse import ParsedMod
 
@@ -57,7 +58,7 @@ def find_asset(mods: Mapping[str, Mod], asset: Asset, text: str, writer: str) ->
     return None
 
 
-def why_unusable(mods: Mapping[str, Mod], asset: Asset, text: str, place: Place) -> Finding:
+def why_unusable(mods: Mapping[str, Mod], asset: Asset, text: str, place: Place, cache: Cache) -> Finding:
     owner, path = split(mods, text, str(place.file.mod))
     if owner not in mods:
         return messages.finding("missing-asset.mod", place, name=text, other=owner)
@@ -71,9 +72,13 @@ def why_unusable(mods: Mapping[str, Mod], asset: Asset, text: str, place: Place)
         return messages.finding("invalid-asset.size", place, name=path, limit=MAX_ASSET_BYTES // 2**20)
     if BASE in mods and find_asset(mods, asset, path, BASE):
         return messages.finding("missing-asset.base", place, name=path, mod=owner)
-    near = [path_within(root, each) for each in root.walk() if _has_suffix(each.name, asset)]
+    near = cache.recall(("assets", root, asset.media), lambda: _files_for(asset, root))
     key = "missing-asset.zip_names" if has_unmarked_names(root) and not path.isascii() else "missing-asset"
     return messages.finding(key, place, name=path, mod=owner, near=near)
+
+
+def _files_for(asset: Asset, root: ModPath) -> list[str]:
+    return [path_within(root, each) for each in root.walk() if _has_suffix(each.name, asset)]
 
 
 def _suffixes(asset: Asset) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from .._diagnostics.suggest import certain
 from .._plugins.manager import Plugins
 from .._plugins.registry import Imported
 from .assets import find_asset, split, why_unusable
-from .budget import Budget
+from .budget import for_copies
 from .cache import Cache
 from .manifest import BASE, ID
 from .order import Ordered
@@ -56,7 +56,7 @@ class Declarations:
         self.lookups: list[Lookup] = []
         """The references resolved since this was last cleared. A cached result depends on them."""
         self._unresolved = 0
-        self.budget = Budget(self.findings)
+        self.budget = for_copies(self.findings)
         self.faulty_settings = {mod.id for mod, parsed in self.ordered.mods if parsed.has_faulty_settings}
         self._lenient = {mod.id for mod, parsed in self.ordered.mods if not parsed.sound_manifest}
 
@@ -103,7 +103,7 @@ class Declarations:
         if owner in self.mods and not is_declared:
             self._undeclared("undeclared-dependency", place, text, owner)
         elif found is None and (owner in self.mods or owner not in self.ordered.unreadable):
-            self.findings.append(why_unusable(self.mods, asset, text, place))
+            self.findings.append(why_unusable(self.mods, asset, text, place, self.cache))
         return found or f"{owner}:{path}"
 
     def _look_up(self, kind: str | Asset, text: str, writer: str) -> str | None:

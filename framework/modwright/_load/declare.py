@@ -11,6 +11,7 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
 from .._plugins.manager import Plugins
+from .budget import for_entries
 from .declarations import Declarations, Declared, add_entries, unknown_kind
 from .imports import Importer
 from .manifest import BASE, ID, MAX_ID_LENGTH
@@ -26,9 +27,14 @@ def declare(declarations: Declarations, options: Mapping[str, Any], quiet_base: 
     """With `quiet_base`, base's tables of unknown kinds are ignored: their plugin was left out."""
     plugins, findings = declarations.plugins, declarations.findings
     importer = Importer(declarations, options)
+    budget = for_entries(findings)
     for mod, parsed in declarations.ordered.mods:
         own: dict[str, dict[str, Declared]] = {}
         for file, document in parsed.documents:
+            count = sum(len(table) for table in document.values() if isinstance(table, dict))
+            if not budget.spend(mod, count, file.whole()):
+                declarations.ordered.unreadable.add(mod.id)
+                break
             read = partial(_read_file, mod, file, document, plugins, quiet_base and mod.id == BASE)
             in_file = declarations.cache.recall(("entries", file, mod, plugins), read)
             findings += in_file.findings

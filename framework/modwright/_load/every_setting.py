@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import prod
+from typing import Any
 
 from .._content.content import Content
 from .._content.mod import Mod
@@ -19,6 +20,7 @@ from .parse import ParsedMod
 from .settings import Chosen
 
 MAX_COMBINATIONS = 256
+MAX_ENTRY_CHECKS = 100_000
 
 Mods = Mapping[str, ParsedMod]
 Attempt = Callable[[Mods, Chosen], tuple[Content, list[Finding]]]
@@ -62,13 +64,9 @@ def _groups(content: Content) -> dict[tuple[Mod, ...], list[str]]:
 
 def _judge(mods: Mods, owners: tuple[Mod, ...], attempt: Attempt) -> tuple[list[Finding], set[object]]:
     """Each finding under the first combination that has it, and the identities of those that all have."""
-    total = prod(len(setting.choices) for mod in owners for setting in mod.settings.values())
-    if total > MAX_COMBINATIONS:
-        place, names = owners[-1].place.inside(SETTING).key(), [mod.id for mod in owners]
-        limit = MAX_COMBINATIONS
-        return [
-            messages.finding("limit-exceeded.settings", place, mods=names, count=total, limit=limit)
-        ], set()
+    too_much = _past_a_limit(mods, owners)
+    if too_much:
+        return [too_much], set()
     first: dict[object, Finding] = {}
     everywhere: set[object] | None = None
     for chosen in _combinations(owners):
@@ -78,6 +76,22 @@ def _judge(mods: Mods, owners: tuple[Mod, ...], attempt: Attempt) -> tuple[list[
             if identity not in first:
                 first[identity] = replace(finding, notes=(*finding.notes, _note(chosen)))
     return list(first.values()), everywhere or set()
+
+
+def _past_a_limit(mods: Mods, owners: tuple[Mod, ...]) -> Finding | None:
+    counts = {mod: prod(len(setting.choices) for setting in mod.settings.values()) for mod in owners}
+    if prod(counts.values()) > MAX_COMBINATIONS:
+        place, names = owners[-1].place.inside(SETTING).key(), [mod.id for mod in owners]
+        return messages.finding("limit-exceeded.settings", place, mods=names, limit=MAX_COMBINATIONS)
+    # A mod's own entries are made again, and kept, for each of its choices. Others' come from the cache.
+    for mod, count in counts.items():
+        tables = (table for _, document in mods[mod.id].documents for table in document.values())
+        entries = sum(len(table) for table in tables if isinstance(table, dict))
+        if count * entries > MAX_ENTRY_CHECKS:
+            figures: dict[str, Any] = {"entries": entries, "count": count, "limit": MAX_ENTRY_CHECKS}
+            place = mod.place.inside(SETTING).key()
+            return messages.finding("limit-exceeded.settings_work", place, mod=mod.id, **figures)
+    return None
 
 
 def _combinations(owners: tuple[Mod, ...]) -> Iterator[Chosen]:

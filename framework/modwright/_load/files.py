@@ -28,6 +28,8 @@ MAX_FOLDER_DEPTH = 32
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_TOML_BYTES = 64 * 2**20
 _UTF8_FLAG = 0x800
+# The numbers by which a zip says that it was made on FAT or NTFS.
+_WINDOWS = (0, 10, 11, 14)
 # FAT keeps a file's time to two seconds.
 CLOCK_TICK_NS = 2 * 10**9
 
@@ -89,6 +91,16 @@ class _Index:
                 children.setdefault(parts[:depth], {})[name] = None
         return children
 
+    @cached_property
+    def spellings(self) -> dict[Parts, dict[str, str]]:
+        """Each folder's names, by their folded form. Of two that fold alike, the first stands."""
+        return {parts: {_folded(n): n for n in reversed(names)} for parts, names in self.children.items()}
+
+    @cached_property
+    def has_unmarked_names(self) -> bool:
+        members = self.members.values()
+        return any(not member.flag_bits & _UTF8_FLAG and not member.filename.isascii() for member in members)
+
 
 @dataclass(frozen=True)
 class ModPath:
@@ -129,8 +141,8 @@ class ModPath:
         """A path below this one. Either slash separates."""
         parts = self.parts
         for name in (name for path in paths for name in re.split(r"[/\\]", path) if name not in ("", ".")):
-            names = self._index.children.get(parts, {})
-            spelled = name if name in names else next((n for n in names if _folded(n) == _folded(name)), name)
+            is_exact = name in self._index.children.get(parts, ())
+            spelled = name if is_exact else self._index.spellings.get(parts, {}).get(_folded(name), name)
             parts = (*parts, spelled)
         return ModPath(self._index, parts)
 
@@ -230,11 +242,12 @@ def index_zip(archive: Path) -> ModPath:
         # Windows PowerShell writes backslashes.
         name = member.filename.replace("\\", "/")
         parts = tuple(part for part in name.split("/") if part not in ("", "."))
-        _check_counts(index.label, len(members), len(parts))
         if leaves_root(name) or stat.S_ISLNK(member.external_attr >> 16):
             raise Refusal(messages.finding("path-escape.zip", whole, name=name))
         if name.endswith("/") or not parts or any(map(is_clutter, parts)):
             continue
+        # Counted without the clutter, as a folder is: macOS adds a file to a zip for each that it holds.
+        _check_counts(index.label, len(index.members) + 1, len(parts))
         if member.flag_bits & 1:
             raise Refusal(messages.finding("bad-zip.password", whole))
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -261,16 +274,24 @@ def _open_zip(archive: Path) -> ZipFile:
     """`zip -r` and macOS write names in UTF-8, and Windows in Chinese in GBK, and neither says so."""
     import zipfile
 
+    readings = []
     for encoding in ("utf-8", "gbk"):
         with suppress(UnicodeDecodeError):
-            return zipfile.ZipFile(_Unheld(archive), metadata_encoding=encoding)
-    return zipfile.ZipFile(_Unheld(archive))
+            readings.append(zipfile.ZipFile(_Unheld(archive), metadata_encoding=encoding))
+            if not _may_be_gbk(readings[-1].infolist()):
+                return readings[-1]
+    return readings[-1] if readings else zipfile.ZipFile(_Unheld(archive))
+
+
+def _may_be_gbk(members: list[ZipInfo]) -> bool:
+    """Some GBK is sound UTF-8 too, where it gives other alphabets: 图片 (pictures) would be `ͼƬ`."""
+    unmarked = (m.filename for m in members if m.create_system in _WINDOWS and not m.flag_bits & _UTF8_FLAG)
+    return "\x80" <= max("".join(unmarked), default="") < "\u0800"
 
 
 def has_unmarked_names(path: ModPath) -> bool:
     """Whether it lies in a zip that does not say how its names are encoded, so that they may be misread."""
-    members = path._index.members.values()
-    return any(not member.flag_bits & _UTF8_FLAG and not member.filename.isascii() for member in members)
+    return path._index.has_unmarked_names
 
 
 def _folded(name: str) -> str:

@@ -208,7 +208,12 @@ class Merger:
         history, inherited = merged.full_history(), merged.steps
         switched: Operation | None = None
         applied = []
+        budget = self.declarations.budget
         for operation in _selected(merged, operations):
+            # A `where` copies one value into many entries, as `extends` does.
+            if operation.where and not budget.spend(operation.mod, size(operation.value), operation.place):
+                merged.failed_keys |= {str(operation.path[0]) if operation.path else operation.name}
+                break
             applied.append(operation)
             # Two mods may patch each other, and then one's patch comes before the entry that it changes.
             merged.steps += 1
@@ -236,6 +241,7 @@ class Merger:
                     merged.failed_keys |= {str(operation.path[0])}
         if applied:
             merged.history = history
+            merged.reached_by |= {operation.place for operation in applied if operation.where}
         if switched and switched.value:
             self._report_lost_patches(entry_id, switched, applied)
 
@@ -262,16 +268,13 @@ def _selected(merged: Merged, operations: Sequence[Operation]) -> Iterator[Opera
     for _, group in groupby(operations, key=lambda operation: operation.mod):
         own = list(group)
         selectors = dict.fromkeys(operation.where for operation in own)
-        matched = [where for where in selectors if where and where.matches(merged.data)]
+        matched = dict.fromkeys(where for where in selectors if where and where.matches(merged.data))
         merged.selected_by = (*merged.selected_by, *matched)
         for operation in own:
-            if operation.where is None:
-                yield operation
-            # An heir has its parent's patched value already, and an `add` must not count twice.
-            elif operation.where in matched and (
-                operation.place not in inherited or _writes(merged.declared.data, operation.path)
+            if operation.where is None or (
+                operation.where in matched
+                and (operation.place not in inherited or _writes(merged.declared.data, operation.path))
             ):
-                merged.reached_by |= {operation.place}
                 yield operation
 
 

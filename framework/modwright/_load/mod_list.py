@@ -80,13 +80,27 @@ def _as_warning(fault: Finding) -> Finding:
 def _salvage(text: str) -> dict[str, Any]:
     """Read each line alone, under its header, so that a damaged line costs only its own choice."""
     data: dict[str, Any] = {}
-    header: str | None = ""
+    table: dict[str, Any] | None = data
     for line in text.splitlines():
         if _HEADER.match(line):
             # What stands under a damaged header must not pass for the previous mod's.
-            header = line if _read_alone(line) else None
-        elif header is not None:
-            _merge(data, _read_alone(f"{header}\n{line}"))
+            table = _table_under(data, _read_alone(line))
+        elif table is not None and "=" in line:
+            _merge(table, _read_alone(line))
+    return data
+
+
+def _table_under(data: dict[str, Any], header: dict[str, Any]) -> dict[str, Any] | None:
+    """The table that a header names, made if need be. None unless it is a plain, sound header."""
+    if not header:
+        return None
+    while header:
+        [(key, header)] = header.items()
+        if not isinstance(header, dict):
+            return None
+        if not isinstance(data.get(key), dict):
+            data[key] = {}
+        data = data[key]
     return data
 
 

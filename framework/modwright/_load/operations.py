@@ -13,6 +13,7 @@ from .._content.model import Ref
 from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
+from .budget import for_where_tests
 from .declarations import Declarations, unknown_kind
 from .manifest import Patch
 from .paths import Steps, as_index, parse_path, show_path
@@ -37,6 +38,7 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
     findings = declarations.findings
     operations: dict[tuple[str, str], list[Operation]] = {}
     selectors: dict[Place, Selector] = {}
+    budget = for_where_tests(findings)
     for mod, parsed in declarations.ordered.mods:
         own: dict[tuple[str, str], list[tuple[Place, Patch]]] = {}
         for place, patch in parsed.patches:
@@ -47,7 +49,11 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
                 continue
             if patch.condition is not None and not is_switched_on(declarations, mod, place, patch):
                 continue
-            for target in _targets(declarations, mod, place, patch, selectors):
+            targets = _targets(declarations, mod, place, patch, selectors)
+            if patch.id is None and not budget.spend(mod, len(targets), place.inside("where")):
+                selectors.pop(place, None)
+                break
+            for target in targets:
                 own.setdefault((patch.kind, target), []).append((place, patch))
         for key, patches in own.items():
             places = tuple(selectors.get(place, place) for place, _ in patches)

@@ -90,12 +90,14 @@ def _faults(name: str, table: SettingTable, place: Place) -> Iterator[Finding]:
     if table.range and table.range[0] > table.range[1]:
         yield messages.finding("invalid-value.range", place.inside("range"), name=name)
         return
+    words: dict[str, None] = {}
     for index, word in enumerate(table.words or ()):
         # A word is written into expressions between quotes.
-        if not word.isprintable() or "'" in word or word in (table.words or ())[:index]:
+        if not word.isprintable() or "'" in word or word in words:
             yield messages.finding("invalid-setting.word", place.inside("words", index), name=word)
+        words[word] = None
     for word in table.labels:
-        if word not in (table.words or ()):
+        if word not in words:
             yield unknown_word(place.inside("labels", word).key(), word, table.words or ())
     at, default = place.inside("default"), table.default
     wanted, expected = (

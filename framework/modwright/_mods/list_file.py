@@ -10,6 +10,7 @@ from .._diagnostics.findings import Refusal
 from .._load.mod_list import LIST_FORMAT, Choices, parse_choices
 from .._toml.spans import KeyPath
 from ..files import TomlEdits, TomlFile, backup_path, write_atomic
+from ..files._toml_values import spell, spell_key
 from .wording import wording
 
 
@@ -31,7 +32,7 @@ class ListEdit:
                 edited = _with_values(TomlFile.open(path), values)
         if edited is None:
             self.backup = backup_path(path)
-            edited = _with_values(TomlFile(path, saved, ""), _sound_values(choices) | dict(values))
+            edited = _with_values(TomlFile(path, saved, _sound_text(choices)), values)
         self._file = edited
         self.choices = parse_choices(path, edited.to_bytes())
 
@@ -61,11 +62,13 @@ def _with_values(file: TomlFile, values: Mapping[KeyPath, object]) -> TomlFile:
     return file
 
 
-def _sound_values(choices: Choices) -> dict[KeyPath, object]:
-    values: dict[KeyPath, object] = {("format",): LIST_FORMAT}
+def _sound_text(choices: Choices) -> str:
+    """A list of the choices that could be read."""
+    lines = [f"format = {LIST_FORMAT}"]
     for name in choices.places:
         if name in choices.off:
-            values["mod", name, "enabled"] = False
-        for setting, value in choices.settings.get(name, {}).items():
-            values["mod", name, "settings", setting] = value
-    return values
+            lines += ["", f"[mod.{spell_key(name)}]", "enabled = false"]
+        if name in choices.settings:
+            lines += ["", f"[mod.{spell_key(name)}.settings]"]
+            lines += [f"{spell_key(key)} = {spell(value)}" for key, value in choices.settings[name].items()]
+    return "\n".join(lines) + "\n"

@@ -66,6 +66,10 @@ def _typing_mistake(file: SourceFile, number: int, line: str) -> Finding | None:
     colon = re.match(r"\s*+[\w.-]++\s*+[:：]", line)
     if colon:
         return messages.finding("syntax-error.colon", file.at(number, colon.end()))
+    figure = re.match(r"\s*+[\w.-]++\s*+=\s*+([-+]?[0-9.]++(?:(?:[,: ][0-9.]++)++|\s*+%))", line)
+    if figure:
+        place = file.at(number, figure.start(1) + 1, len(figure[1]))
+        return messages.finding("syntax-error.number", place, found=figure[1])
     for column, char in foreign:
         place = file.at(number, column)
         if not char.isprintable():

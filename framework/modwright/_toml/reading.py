@@ -15,6 +15,7 @@ from .spans import STRINGS_AND_COMMENTS
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_NESTING = 32
+MAX_PARTS = 4_000_000
 _LONGEST_NUMBER = 200
 
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789abcdefABCDEF_", b"0" * 22)
@@ -39,6 +40,8 @@ def parse(file: SourceFile) -> dict[str, Any]:
         start = file.text.encode().translate(_DIGITS_AS_ZEROS).find(b"0" * _LONGEST_NUMBER)
         line = file.text.encode().count(b"\n", 0, max(start, 0)) + 1
         raise Refusal(messages.finding("syntax-error.value", file.at(line)))
+    if _has_too_many_parts(structure):
+        raise Refusal(messages.finding("limit-exceeded.parts", file.whole(), limit=MAX_PARTS))
     if _nests_too_deep(structure):
         raise Refusal(messages.finding("limit-exceeded.nesting", file.whole(), limit=MAX_NESTING))
     try:
@@ -59,6 +62,11 @@ def read_toml(data: bytes, path: str, mod: str | None = None) -> tuple[SourceFil
 
 def too_large(file: SourceFile) -> Finding:
     return messages.finding("limit-exceeded.file", file.whole(), limit=MAX_FILE_BYTES // 2**20)
+
+
+def _has_too_many_parts(structure: bytes) -> bool:
+    """The parser takes up to 200 bytes for each, and ends the process if it runs out of memory."""
+    return len(structure) > MAX_PARTS and sum(map(structure.count, b"\n=.,[{")) > MAX_PARTS
 
 
 def _nests_too_deep(structure: bytes) -> bool:
