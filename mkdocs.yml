@@ -1,7 +1,7 @@
 site_name: Modwright
 site_description: Safe mods for any game.
 site_dir: build/site
-# Pages are files, so the site also opens from disk.
+# Pages are files, so they also open from disk; only search needs a web server.
 use_directory_urls: false
 exclude_docs: |
   *.py
@@ -27,7 +27,7 @@ theme:
 plugins:
   - search:
       # jieba splits Chinese into words, and puts a zero-width space between them.
-      separator: '[\s\u200b,，。：；、（）“”]'
+      separator: '[\s\u200b\-.()=:,，。：；、（）“”]+'
 
 markdown_extensions:
   - pymdownx.highlight
