@@ -5,16 +5,16 @@ import sys
 
 import pytest
 
-from kit import REPOSITORY, write_mod
-from manual import run_examples
+from kit import REPOSITORY, cli, write_mod
+from manual import blocks, run_examples
 
 DOCS = REPOSITORY / "docs"
 GENERATED = runpy.run_path(str(DOCS / "generate.py"))["PAGES"]
-# Pages whose examples go on in the folder that a tutorial leaves.
-SEQUELS = {
-    "add-mods": ["bounds", "embedding", "mod-list"],
-    "quickstart": ["mod-format", "rules", "settings", "scenarios", "authoring", "ci"],
-}
+# Each tutorial, and the pages whose examples go on in the same folder.
+COURSES = [
+    ["add-mods", "bounds", "embedding", "mod-list"],
+    ["quickstart", "mod-format", "rules", "settings", "scenarios", "authoring", "ci"],
+]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,21 @@ def test_the_examples_do_what_the_page_shows(page, tmp_path, monkeypatch):
     assert run_examples(f"{page}.md", succeed="drops" in page)
 
 
-@pytest.mark.parametrize(("tutorial", "page"), [(key, page) for key in SEQUELS for page in SEQUELS[key]])
-def test_the_examples_go_on_from_their_tutorial(tutorial, page, tmp_path, monkeypatch):
+@pytest.mark.parametrize("pages", COURSES, ids=lambda pages: pages[0])
+def test_a_reader_can_go_on_from_page_to_page(pages, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert run_examples(f"{tutorial}.md")
-    assert run_examples(f"{page}.md")
+    for page in pages:
+        assert run_examples(f"{page}.md")
+
+
+def test_the_shipping_page_makes_a_frozen_host_look_beside_its_executable(tmp_path):
+    cli("new", "--game", tmp_path / "arena")
+    host = (tmp_path / "arena/host.py").read_text("utf-8")
+    # PyInstaller sets these two, and keeps the script in a folder of its own.
+    frozen = f"sys.frozen, sys.executable = True, {str(tmp_path / 'arena/host.exe')!r}\n"
+    line = dict(blocks("shipping.md"))["py"]
+    (tmp_path / "host.py").write_text(re.sub(r"here = .*", lambda _: frozen + line, host), "utf-8")
+    assert "You win." in subprocess.check_output([sys.executable, tmp_path / "host.py"], text=True)
 
 
 def test_every_page_with_an_example_is_run_by_some_test():

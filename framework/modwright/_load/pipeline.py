@@ -88,20 +88,26 @@ def load(
     settings: Chosen | None = None,
     mod_list: StrPath | None = None,
 ) -> Content:
-    """Load the mods at `paths` (mod folders, zips, or folders of those) on top of base.
+    """Load the mods at `paths` on top of base, the game's own content.
 
-    A folder with no mods is fine; a path that does not exist is a fault.
-    Raises LoadError with every fault. With `on_error="skip"` it skips broken mods and those that
-    depend on them instead, and raises only for a fault in base or in a plugin.
+    Each path is a mod folder, a mod zip, or a folder of those, which may be empty. Any error, a missing path
+    included, raises LoadError with all of them. With `on_error="skip"`, broken mods and those that depend
+    on them are skipped instead, and only an error in base or in a plugin raises.
 
-    `base` is the path of the game's own mod, True for the bundled one, or False or None for none.
-    `plugins` names the plugins to use (default: the game's own, else all installed). `lang` is the
-    language of diagnostics and of `Content.text`. `options` go to table loaders. `settings` holds the
-    values of mods' settings, by mod and name; the others have their defaults. `mod_list` is the player's
-    file of which mods are off and of their settings, which `settings` overrides; it need not exist.
+    `base` is the path of the game's base mod. True means the example game Delve, and False or None no base.
 
-    For tools: `overrides` maps the path of a file in a mod folder to unsaved text, and `overlay` holds the
-    content files, by name, of one more mod that loads last and may patch every other.
+    `plugins` lists plugin names or objects. The default is those that the game lists, or else all installed.
+
+    `lang` is the language of diagnostics and of `Content.text`.
+
+    `mod_list` is the path of the player's mod list, which need not exist.
+
+    `settings` gives values of settings by mod and name, and overrides the mod list.
+
+    `options` are passed to the loaders of imported tables.
+
+    `overrides` and `overlay` are for tools. The first maps the path of a file in a mod folder to unsaved
+    text. The second holds the files, by name, of an extra mod that loads last and may patch any other.
     """
     found = discover([paths] if isinstance(paths, str | os.PathLike) else paths)
     return load_found(
