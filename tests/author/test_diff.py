@@ -168,3 +168,12 @@ def test_rows_of_lists_that_differ_in_length_are_matched_by_value(releases):
         "opal",
         "jade",
     ]
+
+
+@pytest.mark.parametrize(("desc", "fields"), [("", ["id"]), ('desc = "Red."', ["id", "desc"])])
+def test_an_id_is_not_reported_as_the_text_of_an_entry_that_has_none(here, desc, fields):
+    write_mod(here / "old", "a", '[item.ruby]\nname = "Gem"')
+    write_mod(here / "new", "a", f'[item.garnet]\nname = "Gem"\nrenamed_from = ["ruby"]\n{desc}')
+    [change] = cli_json("diff", "old", "new")["changes"]
+    assert [detail["field"] for detail in change["details"]] == fields
+    assert not any("ruby" in detail["text"] for detail in change["details"][1:])

@@ -157,7 +157,8 @@ class Comparison:
     def _compare_entry(self, old: Entry[Any], new: Entry[Any]) -> None:
         before, after = self._before[old.kind][old.id], self._after[new.kind][new.id]
         if before != after:
-            before = _following(before, self._moved)
+            before = _following(_as_written(old, before), self._moved)
+            after = _as_written(new, after)
         changed = [key for key in {**after, **before} if before.get(key) != after.get(key)]
         described = self.new.plugins.gather("describe_changes", old=old, new=new) if changed else []
         details = [Change("id", messages.text("changes.id", old=old.id))] if old.id != new.id else []
@@ -195,6 +196,11 @@ class Comparison:
             for key in self._text_fields.get(new.kind, ()):
                 texts = before.get((old.kind, old.id, key)), after.get((new.kind, new.id, key))
                 yield from (Change("locale", text) for text in _by_path(f"{key} ({lang})", *texts))
+
+
+def _as_written(entry: Entry[Any], data: dict[str, Any]) -> dict[str, Any]:
+    """A `desc` that was left out reads as the id, which is no text of the author's."""
+    return data | {"desc": None} if data.get("desc") == entry.id.partition(":")[2] else data
 
 
 def _text_fields(*releases: Content) -> dict[str, list[str]]:
