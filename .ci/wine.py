@@ -7,18 +7,16 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 HOME = ROOT / ".venv" / "windows"
 PYTHON = HOME / "python"
-SITE = PYTHON / "Lib" / "site-packages"
+WHEELS = HOME / "wheels"
 LINKER = "x86_64-w64-mingw32-ld"
-# Pip judges markers by this machine, so Windows' own colorama is named too.
-TEST_TOOLS = ["colorama", "hypothesis", "jsonschema", "pip", "playwright", "pyyaml", "setuptools"]
-PIP = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade", "--target", SITE]
+# Pip judges markers by this machine, so what only Windows needs is named too.
+WINDOWS_ONLY = ["colorama", "pefile", "pywin32-ctypes"]
 
 
 def find(program: str) -> str:
@@ -32,7 +30,10 @@ def wine(*command: object) -> int:
         "WINEDEBUG": "-all",
         # Wine 8's C library lacks functions that NumPy calls; conda-forge's Python brings Microsoft's.
         "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
+        "WINEPATH": f"Z:{PYTHON / 'Scripts'}",
         "LC_ALL": "C.UTF-8",
+        # Bytecode holds its source's path, which Linux would not find.
+        "PYTHONPYCACHEPREFIX": f"Z:{HOME / 'bytecode'}",
     }
     # Tests that need Linux's programs skip here, which CI would count as failing.
     inherited = {name: value for name, value in os.environ.items() if name != "CI"}
@@ -44,6 +45,10 @@ def wine(*command: object) -> int:
             sys.stdout.buffer.write(chunk)
             sys.stdout.flush()
     return process.returncode
+
+
+def python(*arguments: object) -> int:
+    return wine(PYTHON / "python.exe", *arguments)
 
 
 def make_python() -> None:
@@ -61,23 +66,25 @@ def make_python() -> None:
 
 
 def install() -> None:
-    needed = (
-        tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"] + TEST_TOOLS
-    )
-    stamp = HOME / "installed.txt"
+    """As `dev.py` does on Windows, but this machine's pip fetches the wheels."""
+    text = (ROOT / "pyproject.toml").read_text("utf-8")
+    stamp = HOME / "installed.toml"
     if not stamp.exists():
         make_python()
-    if not stamp.exists() or stamp.read_text("utf-8") != str(needed):
-        windows = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
-        subprocess.run([*PIP, *windows, *needed], check=True)
-        stamp.write_text(str(needed), "utf-8")
-    with tempfile.TemporaryDirectory() as scratch:
-        # From a copy, since building leaves files behind.
-        litter = shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__")
-        copy = shutil.copytree(ROOT, Path(scratch, "source"), ignore=litter)
-        subprocess.run([*PIP, "--no-deps", "--no-build-isolation", copy], check=True)
+    elif stamp.read_text("utf-8") == text:
+        return
+    project = tomllib.loads(text)
+    tools = project["dependency-groups"]["dev"]
+    needed = [*project["project"]["dependencies"], *tools, *WINDOWS_ONLY]
+    download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", WHEELS]
+    windows = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
+    subprocess.run([*download, *windows, *needed], check=True)
+    offline = ["--quiet", "--no-compile", "--no-index", "--find-links", f"Z:{WHEELS}"]
+    if python("-m", "ensurepip") or python("-m", "pip", "install", *offline, "--editable", ".", *tools):
+        sys.exit("Windows' pip could not install the project.")
+    stamp.write_text(text, "utf-8")
 
 
 if __name__ == "__main__":
     install()
-    sys.exit(wine(PYTHON / "python.exe", "-m", "pytest", "-p", "no:cacheprovider", *sys.argv[1:]))
+    sys.exit(python("-m", "pytest", "-p", "no:cacheprovider", *sys.argv[1:]))
