@@ -2,10 +2,12 @@
 
 import itertools
 import os
+from functools import partial
 
 import pytest
 
 from drops_support import tree, writable_copy, write
+from dying import dies
 from kit import cli, write_mod
 from modwright import Refusal
 from modwright_drops import Filter, copy_sample
@@ -55,17 +57,9 @@ def test_a_failed_save_puts_every_file_back(editor, export, monkeypatch, step, f
 
 def killed_at(step, *arguments):
     """Run a command that dies, with no clean-up, before one of its renames. Returns whether it died."""
-    pid = os.fork()
-    if not pid:
-        try:
-            at_call(pytest.MonkeyPatch(), "replace", step, lambda: os._exit(9))
-            cli("drops", *arguments)
-        finally:
-            os._exit(0)
-    return os.waitpid(pid, 0)[1] != 0
+    return dies(partial(cli, "drops", *arguments), step, ["replace"])
 
 
-forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
 MOD = """
 [[patch]]
 kind = "drop_list"
@@ -87,7 +81,6 @@ def visible(root):
     }
 
 
-@forks
 @pytest.mark.parametrize("named", ["", "etc/independent_drop.etc"])
 def test_the_command_after_a_kill_finishes_or_undoes_the_save_and_says_so(export, tmp_path, named):
     mods = ["--mods", export.parent, "--mods", write_mod(tmp_path, "m", MOD, '[depends]\nmarsh = "*"')]
@@ -115,7 +108,6 @@ def test_a_failed_export_leaves_no_folder(archive, tmp_path, monkeypatch):
     assert not (tmp_path / "full").exists()
 
 
-@forks
 @pytest.mark.parametrize("step", [0, 2, 5, 7])
 def test_a_killed_export_is_no_mod_and_can_be_run_again(archive, tmp_path, step):
     export = ("export", archive, "--id", "server", "-o")

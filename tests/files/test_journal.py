@@ -2,19 +2,17 @@
 
 import os
 import shutil
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from dying import dies
 from kit import cli
 from modwright import Refusal
 from modwright.files import recover_saves, replace_files, write_atomic
 
-pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork"),
-    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
-]
 OLD = {"mod.toml": 'id = "m"\nversion = "1.0.0"\n', "deep/a.toml": "# old"}
 NEW = {"mod.toml": 'id = "m"\nversion = "2.0.0"\n', "deep/a.toml": "# new", "deep/b.toml": "# added"}
 
@@ -26,25 +24,13 @@ def files(folder):
 
 def killed(action, step):
     """Run the action in a process that dies before its Nth rename or removal. False if it never does."""
-    child = os.fork()
-    if not child:
-        steps = count()
-
-        def dying(call):
-            return lambda *args, **kwargs: os._exit(9) if next(steps) == step else call(*args, **kwargs)
-
-        try:
-            os.replace, os.unlink = dying(os.replace), dying(os.unlink)
-            action()
-        finally:
-            os._exit(0)
-    return os.waitpid(child, 0)[1] != 0
+    return dies(action, step, ["replace", "unlink"])
 
 
 def killed_save(folder, step, keep_backups=False):
     replace_files({folder / name: text for name, text in OLD.items()})
     new = {folder / name: text for name, text in NEW.items()}
-    return killed(lambda: replace_files(new, keep_backups=keep_backups), step)
+    return killed(partial(replace_files, new, keep_backups=keep_backups), step)
 
 
 def half_saved(folder):
@@ -74,7 +60,7 @@ def test_a_kill_at_any_step_ends_all_old_or_all_new(tmp_path, keep_backups, star
 def test_a_killed_recovery_is_recovered(tmp_path):
     for step in count():
         folder = half_saved(tmp_path / str(step))
-        was_killed = killed(lambda folder=folder: recover_saves(folder), step)
+        was_killed = killed(partial(recover_saves, folder), step)
         recover_saves(folder)
         assert files(folder) == OLD
         if not was_killed:

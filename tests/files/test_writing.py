@@ -10,12 +10,12 @@ import pytest
 from modwright import Refusal
 from modwright.files import recover_saves, replace_files, write_atomic
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits and pipes")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and named pipes")
 SAVE = """
-import os, resource, signal, sys
+import os, sys
 from modwright import Refusal
 from modwright.files import write_atomic
-def die(*_): os.kill(os.getpid(), signal.SIGKILL)
+def die(*_): os._exit(9)
 def half(stream): stream.write(b"ne"), stream.flush(), die()
 path = sys.argv[1]
 try:
@@ -32,11 +32,10 @@ def save(statement, path):
     )
 
 
-@posix
 @pytest.mark.parametrize("statement", ["write_atomic(path, half)", "write_atomic(path, 'new', verify=die)"])
 def test_a_killed_save_leaves_the_old_file_and_only_hidden_litter(tmp_path, statement):
     path = tmp_path / "items.toml"
-    assert save(statement, path).returncode == -9
+    assert save(statement, path).returncode == 9
     assert path.read_text("utf-8") == "old"
     assert [each for each in tmp_path.iterdir() if not each.name.startswith(".")] == [path]
     write_atomic(path, "new")
@@ -51,7 +50,8 @@ def test_a_killed_save_leaves_the_old_file_and_only_hidden_litter(tmp_path, stat
 @posix
 def test_a_full_disk_is_named_and_leaves_nothing(tmp_path):
     path = tmp_path / "items.toml"
-    done = save("resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)); write_atomic(path, 'x' * 99)", path)
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9))"
+    done = save(f"{limit}; write_atomic(path, 'x' * 99)", path)
     assert done.stderr == f"cannot write {path}: File too large\n"
     assert (path.read_text("utf-8"), list(tmp_path.iterdir())) == ("old", [path])
 
