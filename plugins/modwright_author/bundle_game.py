@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from typing import Any
 
 from modwright import Content, EffectKind, RuleSet, ValueType, render
@@ -12,7 +12,7 @@ from modwright.rules import (
     Effect,
     Modifier,
     Rule,
-    argument_range,
+    argument_types,
     condition,
     number,
     ruled_kinds,
@@ -57,7 +57,7 @@ def definition(content: Content) -> Json:
         **({"id": game.id, "name": {lang: render(game.name, lang) for lang in LANGUAGES}} if game else {}),
         "periods": periods,
         "events": events,
-        "facts": {name: _type(fact.value_type) for name, fact in words.facts.items()},
+        "facts": {name: fact.value_type.to_json() for name, fact in words.facts.items()},
         "effects": {n: _effect_kind(content, k) for n, k in words.effects.items() if "do" in k.used_in},
         "keys": {n: _key(content, k) for n, k in words.effects.items() if set(k.used_in) - {"do"}},
         "resources": {name: traits for name, traits in resources.items() if traits},
@@ -66,18 +66,6 @@ def definition(content: Content) -> Json:
         "budgets": [asdict(budget) for budget in game.budgets] if game else [],
         "renames": renames,
     }
-
-
-def _type(wanted: ValueType) -> Json:
-    """As a definition states it."""
-    forms = {
-        "number": {"range": [wanted.low, wanted.high]},
-        "words": {"words": list(wanted.words)},
-        "ref": {"ref": wanted.ref},
-        "asset": {"asset": wanted.media or True},
-    }
-    optional = {"list": wanted.is_list or None, "default": wanted.default}
-    return _given({**forms.get(wanted.kind, {wanted.kind: True}), **optional})  # type: ignore[dict-item]
 
 
 def _given(table: Mapping[str, Any]) -> Json:
@@ -89,12 +77,7 @@ def _if_set(**values: Any) -> Json:
 
 
 def _effect_kind(content: Content, kind: EffectKind) -> Json:
-    args = {}
-    for name, wanted in kind.arg_types.items():
-        if wanted.kind == "number":
-            low, high = argument_range(content, kind.name, name)
-            wanted = replace(wanted, low=low, high=high)
-        args[name] = _type(wanted)
+    args = {name: wanted.to_json() for name, wanted in argument_types(content, kind.name).items()}
     categories = sorted(map(str, content.vocabulary.categories[kind.name]))
     delivery = {"writes": list(kind.writes), "spatial": kind.spatial, "handler": kind.handler is not None}
     return {"args": args, "categories": categories, "causes": list(kind.causes), **delivery}
@@ -116,7 +99,7 @@ def _key(content: Content, kind: EffectKind) -> Json:
 
 def _kind(content: Content, name: str) -> Json:
     kind = content.plugins.kinds[name]
-    fields = {key: _type(wanted) for key, wanted in kind.fields.items()}
+    fields = {key: wanted.to_json() for key, wanted in kind.fields.items()}
     return _given({"fields": fields, "carried": kind.carried, "every_resets": kind.every_resets})
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from modwright import Entry, Text, ValueType, Write, allowance, render
 from modwright.files import as_toml
-from modwright.rules import COUNTER_EFFECTS, argument_range, made_text
+from modwright.rules import COUNTER_EFFECTS, argument_types, made_text
 
 from .cards import Card
 from .modfile import ModFile
@@ -118,11 +118,7 @@ class _Writer:
             self.listing("starts", [term.starts])
 
     def argument(self, effect: str, name: str) -> str:
-        wanted = self.content.vocabulary.effects[effect].arg_types[name]
-        if wanted.kind == "number":
-            low, high = argument_range(self.content, effect, name)
-            wanted = ValueType("number", low, high, is_list=wanted.is_list, default=wanted.default)
-        return self.type_in_words(wanted)
+        return self.type_in_words(argument_types(self.content, effect)[name])
 
     def key(self, symbol: Symbol, spot: Spot | None, note: str) -> None:
         effect = self.content.vocabulary.effects.get(symbol.owner) if symbol.table == "argument" else None

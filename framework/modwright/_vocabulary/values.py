@@ -32,3 +32,18 @@ class ValueType:
     """What players call it."""
     media: Literal["picture", "sound", "font"] | None = None
     """What an `asset` must be; None for any of these."""
+
+    def to_json(self) -> dict[str, Any]:
+        """The type as a game's definition writes it, without its texts."""
+        forms: dict[str, dict[str, Any]] = {
+            "number": {"range": [self.low, self.high]},
+            "words": {"words": list(self.words)},
+            "ref": {"ref": self.ref},
+            "asset": {"asset": self.media or True},
+        }
+        written = forms.get(self.kind, {self.kind: True})
+        if self.is_list:
+            written["list"] = True
+        if self.default is not None:
+            written["default"] = self.default
+        return written

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -13,6 +12,7 @@ from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml, render
 from .._vocabulary.terms import COUNTER_EFFECTS, EffectKind, Event, Fact
 from .._vocabulary.values import LARGEST_NUMBER, ValueType
+from ..rules._names import argument_types
 from ._options import LoadRequest, format_option, language, load_options, without_project_mods
 from ._output import inert, print_json, print_table, say
 from ._wording import wording
@@ -92,15 +92,11 @@ def _event(event: Event, content: Content) -> Row:
 def _fact(fact: Fact) -> Row:
     python_type = list(fact.type) if isinstance(fact.type, tuple) else fact.type.__name__
     on = fact.on if isinstance(fact.on, str) else list(fact.on)
-    return _row(fact, type=python_type, value=_type(fact.value_type), on=on)
+    return _row(fact, type=python_type, value=fact.value_type.to_json(), on=on)
 
 
 def _effect(kind: EffectKind, content: Content) -> Row:
-    args = {}
-    for name, wanted in kind.arg_types.items():
-        key = kind.name if name == "amount" else f"{kind.name}.{name}"
-        low, high = content.range(key, (wanted.low, wanted.high))
-        args[name] = _type(replace(wanted, low=low, high=high))
+    args = _types(argument_types(content, kind.name))
     takes = {name: each.get("range") or each.get("words", []) for name, each in args.items()}
     if set(kind.used_in) - {"do"}:
         is_switch = kind.value == "switch"
@@ -119,22 +115,7 @@ def _effect(kind: EffectKind, content: Content) -> Row:
 
 
 def _types(types: Mapping[str, ValueType]) -> dict[str, Row]:
-    return {name: _type(each) for name, each in types.items()}
-
-
-def _type(wanted: ValueType) -> Row:
-    """As a definition writes it."""
-    forms: dict[str, Row] = {
-        "number": {"range": [wanted.low, wanted.high]},
-        "words": {"words": list(wanted.words)},
-        "ref": {"ref": wanted.ref},
-    }
-    written = forms.get(wanted.kind, {wanted.kind: True})
-    if wanted.is_list:
-        written["list"] = True
-    if wanted.default is not None:
-        written["default"] = wanted.default
-    return written
+    return {name: each.to_json() for name, each in types.items()}
 
 
 def _cells(section: str, row: Row) -> list[str]:

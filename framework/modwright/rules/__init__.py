@@ -30,7 +30,7 @@ if TYPE_CHECKING:
         completes,
         ruled_kinds,
     )
-    from ._names import argument_range
+    from ._names import argument_types
     from ._play.facts import check_facts
     from ._text.sentences import effect_sentence
 
@@ -52,7 +52,7 @@ _HOMES = {
         *("Charges", "Condition", "Counter", "Effect", "Limit", "Modifier", "Period", "Rule", "Ruled"),
         *("completes", "ruled_kinds"),
     ),
-    "._names": ("argument_range",),
+    "._names": ("argument_types",),
     "._play.facts": ("check_facts",),
     "._text.sentences": ("effect_sentence",),
 }
@@ -77,7 +77,7 @@ __all__ = [
     "Ruled",
     "Spans",
     "TermChecker",
-    "argument_range",
+    "argument_types",
     "bounds",
     "check_facts",
     "compared_ids",

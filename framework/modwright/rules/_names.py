@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .._content.content import Content
 from .._vocabulary.terms import COUNTER_EFFECTS, Event, Fact
@@ -97,6 +97,16 @@ def argument_range(content: Content, effect: str, name: str) -> tuple[int, int]:
     """The range of an effect's number argument. Base's `[ranges]` go before the term's own."""
     declared = content.vocabulary.effects[effect].arg_types[name]
     return content.range(range_key(effect, name), (declared.low, declared.high))
+
+
+def argument_types(content: Content, effect: str) -> dict[str, ValueType]:
+    """An effect's arguments by name, each number with the range that this game gives it."""
+    types = dict(content.vocabulary.effects[effect].arg_types)
+    for name, declared in types.items():
+        if declared.kind == "number":
+            low, high = argument_range(content, effect, name)
+            types[name] = replace(declared, low=low, high=high)
+    return types
 
 
 def range_key(effect: str, argument: str) -> str:

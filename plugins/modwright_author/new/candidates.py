@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from modwright import Content, EffectKind, Event, ValueType
-from modwright.rules import Ruled, argument_range
+from modwright.rules import Ruled, argument_types
 
 ENTRY_ID = "first_try"
 _PICTURE, _SOUND = "assets/dot.svg", "assets/silence.wav"
@@ -106,10 +106,9 @@ def behaviours(content: Content) -> Iterator[Behaviour]:
 
 def _rule(content: Content, event: Event, effect: EffectKind) -> Behaviour:
     command: dict[str, Any] = {"effect": effect.name}
-    for name, wanted in effect.arg_types.items():
+    for name, wanted in argument_types(content, effect.name).items():
         if wanted.kind == "number" and not wanted.is_list:
-            low, high = argument_range(content, effect.name, name)
-            command[name] = min(max(low, 1), high)
+            command[name] = min(max(wanted.low, 1), wanted.high)
         elif _values(content, wanted, []):
             command[name] = _values(content, wanted, [])[0]
     fires = {"expect": {"commands": [command]}}

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from modwright import Content, Plugins, ValueType, model_schema, render
 from modwright.files import as_toml
-from modwright.rules import Ruled, argument_range
+from modwright.rules import Ruled, argument_types
 
 from ..wording import messages
 from .markdown import code, plain, table
@@ -147,12 +146,8 @@ class Reference:
         for name, effect in self._words.effects.items():
             if "do" not in effect.used_in:
                 continue
-            arguments = []
-            for argument, wanted in effect.arg_types.items():
-                if wanted.kind == "number":
-                    low, high = argument_range(self._content, name, argument)
-                    wanted = replace(wanted, low=low, high=high)
-                arguments.append(f"{code(argument)}: {self._type(wanted)}")
+            types = argument_types(self._content, name)
+            arguments = [f"{code(argument)}: {self._type(wanted)}" for argument, wanted in types.items()]
             categories = _codes(sorted(map(str, self._words.categories[name])))
             yield [code(name), "; ".join(arguments), categories, _codes(effect.causes), self._meaning(effect)]
 

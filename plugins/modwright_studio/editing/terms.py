@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
@@ -11,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from modwright import Asset, Content, EffectKind, Mod, Ref, ValueType
-from modwright.rules import COUNTER_EFFECTS, Rule, Ruled, argument_range
+from modwright.rules import COUNTER_EFFECTS, Rule, Ruled, argument_types
 
 from .patches import Data
 
@@ -135,13 +134,7 @@ def _settings(mod: Mod, lang: str) -> list[Data]:
 
 
 def _arguments(content: Content, effect: EffectKind) -> dict[str, Data]:
-    arguments = {}
-    for name, given in effect.arg_types.items():
-        if given.kind == "number":
-            low, high = argument_range(content, effect.name, name)
-            given = replace(given, low=low, high=high)
-        arguments[name] = form_type(given)
-    return arguments
+    return {name: form_type(given) for name, given in argument_types(content, effect.name).items()}
 
 
 def _named_kinds(types: list[Data]) -> Iterator[str]:
