@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from modwright import Content, EffectKind
-from modwright.files import read_toml
+from modwright.files import as_toml, read_toml
 
 from .bundle_assets import asset_table
 from .bundle_game import definition, parsed_rules
@@ -34,7 +34,7 @@ def bundle(content: Content) -> dict[str, Any]:
         ],
         "content": data,
         "order": {kind: list(entries) for kind, entries in data.items()},
-        "renames": {kind: dict(renames) for kind in data if (renames := content.renames(kind))},
+        "renames": {kind: dict(content.renames(kind)) for kind in data if content.renames(kind)},
         "translations": {lang: translations(content, lang) for lang in content.translations},
         "effects": {
             name: _effect(content, kind) for name, kind in content.vocabulary.effects.items() if name in used
@@ -51,10 +51,11 @@ def bundle(content: Content) -> dict[str, Any]:
 
 def lock_text(content: Content) -> str:
     """The lock file, in the format that `check --locked` reads."""
-    import tomlkit
-
-    mods = [{"id": mod.id, "version": mod.version, "sha256": mod.sha256} for mod in content.mods.values()]
-    return _LOCK_HEADER + tomlkit.dumps({"format": 1, "mod": mods})
+    lines = [_LOCK_HEADER + "format = 1"]
+    for mod in content.mods.values():
+        keys = {"id": mod.id, "version": mod.version, "sha256": mod.sha256}
+        lines += ["", "[[mod]]", *(f"{key} = {as_toml(value)}" for key, value in keys.items())]
+    return "\n".join(lines) + "\n"
 
 
 def is_bundle(path: Path) -> bool:
