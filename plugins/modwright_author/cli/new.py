@@ -31,14 +31,12 @@ _Files = dict[str, str]
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option(
     "--template",
-    type=click.Choice(["mod", "game", "plugin"], case_sensitive=False),
+    type=click.Choice(["mod", "plugin"], case_sensitive=False),
     default="mod",
     show_default=True,
     help="What to start. A plugin is a Python package, with a mod that uses it.",
 )
-@click.option(
-    "--game", is_flag=True, help="Start a game: a definition, a base and a host. The same as --template game."
-)
+@click.option("--game", is_flag=True, help="Start a game: a definition, a base and a host.")
 @click.option("--id", "chosen_id", metavar="ID", help="The id.  [default: from the folder's name]")
 @click.option(
     "--action",
@@ -57,17 +55,14 @@ def new_command(
     request: LoadRequest,
 ) -> None:
     """Start a mod in DIR, with a scenario, a translation, editor hints and CI. Overwrites nothing."""
-    if game and template != "game" and not is_default("template"):
+    if game and not is_default("template"):
         raise click.UsageError("--game and --template exclude each other.")
     template = "game" if game else template
     if action and not re.fullmatch(r"[\w.-]+/[\w.-]+@[\w./-]+", action):
         raise click.BadParameter("write it as OWNER/REPO@REF.", param_hint="--action")
-    if chosen_id is not None and not scaffold.is_free_id(chosen_id):
-        raise Refusal(messages.text("new_bad_id", name=chosen_id))
     title = click.format_filename(folder.resolve().name)
-    stem = re.sub(r"(?i)^modwright[-_]", "", title) if template == "plugin" else title
-    given_id = chosen_id or scaffold.id_for(stem)
-    new_id = given_id or f"my_{template}"
+    notices: list[Text] = []
+    new_id = _new_id(chosen_id, title, template, notices)
     action = action or scaffold.installed_action()
     values = {
         "id": new_id,
@@ -75,7 +70,6 @@ def new_command(
         "title": as_toml(title.replace("_", " ").title() if title == new_id else title),
         "action": action or scaffold.UNKNOWN_ACTION,
     }
-    notices = [] if given_id else [messages.text("new_fallback_id", id=new_id)]
     if not action and template != "game":
         notices.append(messages.text("new_action"))
     if template == "game":
@@ -98,6 +92,18 @@ def new_command(
     for notice in notices:
         say(notice, fg="yellow")
     say(_next_steps(template, folder, files, request))
+
+
+def _new_id(chosen: str | None, folder_name: str, template: str, notices: list[Text]) -> str:
+    if chosen is not None:
+        if not scaffold.is_free_id(chosen):
+            raise Refusal(messages.text("new_bad_id", name=chosen))
+        return chosen
+    stem = re.sub(r"(?i)^modwright[-_]", "", folder_name) if template == "plugin" else folder_name
+    suggested = scaffold.id_for(stem)
+    if not suggested:
+        notices.append(messages.text("new_fallback_id", id=f"my_{template}"))
+    return suggested or f"my_{template}"
 
 
 def _mod_files(folder: Path, request: LoadRequest, values: _Files, notices: list[Text]) -> _Files:
