@@ -67,19 +67,7 @@ def build_command(
 
     PATH is a mod folder, a zip, or a folder of those. With none, it is this folder if that is a mod.
     """
-    require_suffix(output, ".json", "--output")
-    if not locked:
-        require_suffix(lock, ".lock", "--lock")
-    schema = output.with_suffix(".schema.json")
-    if is_default("output"):
-        guard_inside(output)
-    guard_inside(schema, output.parent)
-    guard_output(output, is_bundle, force=force)
-    guard_output(schema, is_bundle_schema, force=force)
-    if not locked:
-        if is_default("lock"):
-            guard_inside(lock)
-        guard_output(lock, is_lock, force=force)
+    schema = _guard_outputs(output, None if locked else lock, force)
     check = partial(
         check_mods,
         request,
@@ -108,6 +96,24 @@ def build_command(
         say(messages.text("built_locked" if locked else "built", mods=list(content.mods), **shown))
         if copies:
             say(inert(messages.text("built_assets", count=len(copies), folder=assets.path.as_posix())))
+
+
+def _guard_outputs(output: Path, lock: Path | None, force: bool) -> Path:
+    """Refuse to write over anybody's work. Returns the path of the bundle's schema."""
+    require_suffix(output, ".json", "--output")
+    if lock:
+        require_suffix(lock, ".lock", "--lock")
+    schema = output.with_suffix(".schema.json")
+    if is_default("output"):
+        guard_inside(output)
+    guard_inside(schema, output.parent)
+    guard_output(output, is_bundle, force=force)
+    guard_output(schema, is_bundle_schema, force=force)
+    if lock:
+        if is_default("lock"):
+            guard_inside(lock)
+        guard_output(lock, is_lock, force=force)
+    return schema
 
 
 def _portable(check: Callable[..., Checked], may_skip: bool) -> tuple[Checked, set[str]]:

@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
 from modwright.cli import inert
 
 from ..wording import messages
-
-strict_option: Callable[[Any], Any] = click.option("--strict", is_flag=True, help="Fail on warnings too.")
 
 
 def require_suffix(path: Path, suffix: str, flag: str) -> None:

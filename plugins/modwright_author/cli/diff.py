@@ -26,7 +26,6 @@ from ..diff.comparison import Comparison, Difference
 from ..diff.play import RaisedBound, raised_bounds
 from ..diff.settings import compare_other_values
 from ..wording import messages
-from .common import strict_option
 
 _MARKS = {
     "added": ("+", "green"),
@@ -39,7 +38,7 @@ _MARKS = {
 @click.command("diff")
 @click.argument("old")
 @click.argument("new")
-@strict_option
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @format_option("text", "json", "github", "sarif")
 @load_options
 def diff_command(old: str, new: str, strict: bool, output_format: str, request: LoadRequest) -> None:

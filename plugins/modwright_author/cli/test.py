@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from modwright import Finding, Note, Refusal
+from modwright import Diagnostic, Finding, Note, Refusal
 from modwright.cli import (
     LoadRequest,
     check_mods,
@@ -62,14 +63,7 @@ def test_command(
     owners = {path: mod_holding(Path(path)) for path in paths}
     checked = check_mods(request, [str(owner or path) for path, owner in owners.items()], on_error="skip")
     errors = [found for found in checked.diagnostics if found.severity == "error"]
-    files = {Path(path).resolve() for path, owner in owners.items() if owner}
-    narrowed = {owner.resolve() for owner in owners.values() if owner}
-
-    def chosen(file: str, name: str) -> bool:
-        real = Path(file).resolve()
-        is_named = real in files or narrowed.isdisjoint(real.parents)
-        return is_named and only.casefold() in f"{real.name} {name}".casefold()
-
+    chosen = _chooser(owners, only)
     # The mods of modwright.toml are neighbours too: only those given by --mods are played with every mod.
     apart = tuple(checked.content.mods.values()) if is_default("mods") else checked.mods
     runners = (
@@ -80,33 +74,50 @@ def test_command(
     if only and not (outcomes or errors):
         raise Refusal(messages.text("test_no_match", text=only))
     exported = write_suite(export, outcomes, force) if export else 0
+    _print_results(outcomes, errors, checked.content.skipped, output_format)
+    if export and output_format != "json":
+        said = messages.text("test_exported", count=exported, file=(export / SUITE).as_posix())
+        say(inert(said), err=output_format != "text")
+    raise click.exceptions.Exit(1 if errors or any(outcome.findings for outcome in outcomes) else 0)
+
+
+def _chooser(owners: Mapping[str, Path | None], only: str) -> Callable[[str, str], bool]:
+    """Tells by file and name whether a scenario is wanted. `owners` has the mod of each scenario file."""
+    files = {Path(path).resolve() for path, owner in owners.items() if owner}
+    narrowed = {owner.resolve() for owner in owners.values() if owner}
+
+    def is_chosen(file: str, name: str) -> bool:
+        real = Path(file).resolve()
+        is_named = real in files or narrowed.isdisjoint(real.parents)
+        return is_named and only.casefold() in f"{real.name} {name}".casefold()
+
+    return is_chosen
+
+
+def _print_results(
+    outcomes: list[Outcome], errors: list[Diagnostic], skipped: Sequence[str], output_format: str
+) -> None:
     failed = sum(bool(outcome.findings) for outcome in outcomes)
     counts = {"passed": len(outcomes) - failed, "failed": failed}
-    skipped = checked.content.skipped
-    if output_format == "text":
+    if output_format == "json":
+        findings = [finding for outcome in outcomes for finding in outcome.findings]
+        extra: dict[str, object] = {**counts, "skipped": skipped, "scenarios": list(map(_as_json, outcomes))}
+        print_diagnostics(errors + diagnose(findings, language()), "json", extra=extra)
+        return
+    aside = output_format != "text"
+    if aside:
+        findings = [finding for outcome in outcomes for finding in _traced(outcome)]
+        print_diagnostics(errors + diagnose(findings, language()), output_format)
+    else:
         print_diagnostics(errors)
         for outcome in outcomes:
             _print(outcome)
-    else:
-        findings = (
-            f for each in outcomes for f in (each.findings if output_format == "json" else _traced(each))
-        )
-        extra: dict[str, object] = {**counts, "skipped": skipped, "scenarios": list(map(_as_json, outcomes))}
-        print_diagnostics(errors + diagnose(findings, language()), output_format, extra=extra)
-    if output_format != "json":
-        aside = output_format != "text"
-        if skipped:
-            say(messages.text("test_skipped", mods=list(map(inert, skipped))), err=aside, fg="red")
-        if outcomes:
-            say(messages.text("test_summary", **counts), err=aside, fg="red" if failed else "green")
-        elif not errors:
-            say(messages.text("test_none"), err=aside, fg="yellow")
-        if export:
-            say(
-                inert(messages.text("test_exported", count=exported, file=(export / SUITE).as_posix())),
-                err=aside,
-            )
-    raise click.exceptions.Exit(1 if failed or errors else 0)
+    if skipped:
+        say(messages.text("test_skipped", mods=list(map(inert, skipped))), err=aside, fg="red")
+    if outcomes:
+        say(messages.text("test_summary", **counts), err=aside, fg="red" if failed else "green")
+    elif not errors:
+        say(messages.text("test_none"), err=aside, fg="yellow")
 
 
 def _print(outcome: Outcome) -> None:
