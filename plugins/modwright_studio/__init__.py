@@ -6,7 +6,7 @@ from modwright import lazy_exports
 
 if TYPE_CHECKING:
     from .api import Api, Download, Studio
-    from .editing.desk import Draft
+    from .editing.drafts import Draft
     from .editing.editor import Editor
     from .jobs import Job
     from .page import Input, Page, Part
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     ".api": ("Api", "Download", "Studio"),
-    ".editing.desk": ("Draft",),
+    ".editing.drafts": ("Draft",),
     ".editing.editor": ("Editor",),
     ".jobs": ("Job",),
     ".page": ("Input", "Page", "Part"),

@@ -10,7 +10,7 @@ from modwright import Content
 from modwright.rules import ruled_kinds
 
 from ..api import Api, Studio
-from ..editing.desk import Draft
+from ..editing.drafts import Draft
 from ..editing.editor import Editor
 from .trial import Step, send_events
 

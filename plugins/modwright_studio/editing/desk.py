@@ -5,15 +5,13 @@ from __future__ import annotations
 import re
 import threading
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
-from modwright import Content, Definition, Entry, LoadError, Mod, Refusal, Workspace, Write
+from modwright import Content, Entry, LoadError, Mod, Refusal, Workspace, Write
 from modwright.files import TomlEdits, TomlFile, same_value
 
 from ..api import Studio
@@ -21,82 +19,13 @@ from ..history import patches_to
 from ..wording import messages
 from ..workspace import paths_of
 from .deleting import harm_to_skipped_mods, remove_scenarios
+from .drafts import Draft, changed_keys, keys_of, model_of, written
+from .namesakes import differing_entries, has_namesake, spell_out
 from .patches import Data, as_spelled, laid_over, own_part, patch_between
 from .translations import Translations, spellings, untranslated
 
 SCRATCH = Path(__file__).with_name("scratch")
 SCRATCH_ID = "studio_draft"
-
-
-class Draft(BaseModel):
-    """An entry form's state, as its script sends it."""
-
-    item: str | None = None
-    """The full id of the item being edited; None for a new one."""
-    new_id: str = ""
-    into: str
-    """The mod that takes the change."""
-    opened: Data = {}
-    """The item as the form found it. Only what differs from this is written."""
-    value: Data = {}
-    delete: bool = False
-
-    @property
-    def entry_id(self) -> str:
-        return self.item or f"{self.into}:{self.new_id}"
-
-
-def written(entry: Entry[Any], mod: Mod) -> dict[str, Any]:
-    """The item as its TOML says it, without a name or description that only fell back to the id.
-
-    Loading fills settings in. Those that `mod` wrote are given back, since only that mod can name them.
-    """
-    said = (
-        {key: writes[-1].value for key, writes in entry.history().items()}
-        if entry.patched
-        else entry.declared
-    )
-    unsaid = [key for key in ("name", "desc") if said.get(key) is None]
-    data = {key: value for key, value in entry.as_written().items() if key not in unsaid}
-    for path, writes in entry.history().items() if mod.settings else ():
-        text = writes[-1].value
-        if writes[-1].mod == mod.id and isinstance(text, str) and "setting" in text:
-            _replace(data, path.split("."), text)
-    return {key: _with_bare_assets(value, mod) for key, value in data.items()}
-
-
-def _with_bare_assets(value: Any, mod: Mod) -> Any:
-    """A mod names its own files by their path alone."""
-    if isinstance(value, dict):
-        return {key: _with_bare_assets(inner, mod) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_with_bare_assets(inner, mod) for inner in value]
-    if isinstance(value, str) and value.startswith(f"{mod.id}:") and "." in value:
-        path = value.partition(":")[2]
-        return path if (mod.root / path).is_file() else value
-    return value
-
-
-def _replace(data: Any, steps: list[str], text: str) -> None:
-    with suppress(LookupError, ValueError, TypeError):
-        step = int(steps[0]) if isinstance(data, list) else steps[0]
-        if len(steps) > 1:
-            _replace(data[step], steps[1:], text)
-        elif data[step] is not None:
-            data[step] = text
-
-
-def model_of(content: Content, kind: str) -> type[Definition]:
-    model = content.plugins.model(kind) if kind in content.kinds else None
-    if model is None:
-        raise Refusal(messages.text("edit.no_kind", name=kind))
-    return model
-
-
-def keys_of(model: type[Definition]) -> list[str]:
-    """As a mod writes them, with the long parts last."""
-    keys = [info.alias or name for name, info in model.model_fields.items()]
-    return sorted(keys, key=lambda key: key in ("counters", "modifiers", "rules"))
 
 
 def writable_mods(studio: Studio) -> list[str]:
@@ -152,8 +81,8 @@ class Desk:
         if harm:
             raise LoadError(harm)
         comes_or_goes = (draft.delete or not self.item) and entry_id.startswith(f"{self.mod.id}:")
-        if comes_or_goes and self._has_namesake(entry_id.partition(":")[2]):
-            redirected = [each for each in _differing(self.everything, content) if each != entry_id]
+        if comes_or_goes and has_namesake(self.everything, self.mod, self.kind, entry_id.partition(":")[2]):
+            redirected = [each for each in differing_entries(self.everything, content) if each != entry_id]
             if redirected:
                 raise Refusal(messages.text("edit.namesake", name=entry_id.partition(":")[2], ids=redirected))
         return content
@@ -172,14 +101,14 @@ class Desk:
         """The fields that both the form and something else have changed."""
         return [
             key
-            for key in _changed(draft.opened, draft.value)
+            for key in changed_keys(draft.opened, draft.value)
             if not any(
                 same_value(self.current.get(key), side.get(key)) for side in (draft.opened, draft.value)
             )
         ]
 
     def wanted(self, draft: Draft) -> Data:
-        edits = {key: draft.value.get(key) for key in _changed(draft.opened, draft.value)}
+        edits = {key: draft.value.get(key) for key in changed_keys(draft.opened, draft.value)}
         return {key: value for key, value in (self.current | edits).items() if value is not None}
 
     def files_for(self, draft: Draft) -> TomlEdits:
@@ -227,37 +156,9 @@ class Desk:
             f"{self.kind.removesuffix('s')}s.toml"
         )
         ordered = {key: wanted[key] for key in keys_of(self._model) if key in wanted} | wanted
-        if self._has_namesake(name):
-            self._spell_out(files, name)
+        if has_namesake(self.everything, self.mod, self.kind, name):
+            spell_out(files, self.mod, self.kind, name)
         files.put(path, (self.kind, name), ordered)
-
-    def _has_namesake(self, name: str) -> bool:
-        """Whether base has an entry of this id, so that a bare id in this mod could mean either."""
-        known = (self.everything.entries(self.kind), self.everything.disabled(self.kind))
-        full_id = self.everything.current_id(self.kind, name)
-        return self.mod.id != "base" and any(full_id in entries for entries in known)
-
-    def _spell_out(self, files: TomlEdits, name: str) -> None:
-        """Give base's entry its full id in this mod's translations, patches and `extends`."""
-        full_id = f"base:{name}"
-        for source in self.mod.root.walk():
-            if not (source.disk and source.name.lower().endswith(".toml")):
-                continue
-            try:
-                file = files.file(source.disk)
-            except Refusal:
-                continue  # A scenario or a tool's file, which the load does not read either.
-            keys: dict[tuple[str | int, ...], str] = {}
-            places: list[tuple[str | int, ...]] = []
-            if source.parts[0].lower() == "locale":
-                keys = {(self.kind, name): full_id}
-            else:
-                places += [(self.kind, entry, "extends") for entry in file.get((self.kind,)) or ()]
-                patches = range(len(file.get(("patch",)) or ()))
-                places += [("patch", n, "id") for n in patches if file.get(("patch", n, "kind")) == self.kind]
-            edited = file.respelled(keys, {at: full_id for at in places if file.get(at) == name})
-            if edited != file:
-                files[source.disk] = edited
 
     def _edit_own_table(self, files: TomlEdits, wanted: Data) -> Data:
         """Write what the item's own table can say, and return the fields that this settles."""
@@ -269,7 +170,7 @@ class Desk:
         patched = {field.partition(".")[0] for field, _ in self._own_patches}
         file, at = TomlFile.open(path), (self.kind, entry.id.partition(":")[2])
         table, settled = dict(file.get(at)), {}
-        for key in _changed(written(entry, self.mod), wanted):
+        for key in changed_keys(written(entry, self.mod), wanted):
             if key not in patched:
                 below = None if key in self._model.replaced_whole else inherited.get(key)
                 own = own_part(table.get(key), below, wanted.get(key))
@@ -366,16 +267,3 @@ class Desk:
     def _load(self, mods: Iterable[Mod], files: TomlEdits, *more: Path) -> Content:
         unsaved = {path: file.text for path, file in files.items()}
         return self._studio.load([*paths_of(mods), *more], overrides=unsaved)
-
-
-def _changed(old: Data, new: Data) -> list[str]:
-    return [key for key in {**new, **old} if not same_value(old.get(key), new.get(key))]
-
-
-def _differing(old: Content, new: Content) -> Iterator[str]:
-    for kind in old.kinds:
-        after = new.entries(kind)
-        for entry in old.entries(kind).values():
-            other = after.get(entry.id)
-            if not other or (other.parent, other.value) != (entry.parent, entry.value):
-                yield entry.id

@@ -11,7 +11,8 @@ from modwright.rules import made_text
 from ..api import Studio
 from ..pictures import picture_of
 from ..wording import messages
-from .desk import SCRATCH_ID, Desk, Draft, keys_of, model_of, writable_mods, written
+from .desk import SCRATCH_ID, Desk, writable_mods
+from .drafts import Draft, keys_of, model_of, written
 from .patches import Data
 from .terms import form_fields, form_terms, rule_keys
 from .translations import languages, untranslated
