@@ -51,13 +51,7 @@ def check_ap_loop(
     if len(payouts) == 1 and (charges or _is_slow(payouts[0])):
         # Most items, and they need no arithmetic: one effect can refill no charges as well as pay.
         return
-    # Correct flags are as few as a board's hazards, which is a limit.
-    repeatable = [
-        payout
-        for payout in payouts
-        if (events[payout.event].ap_cost or payout.event == "item_used")
-        and payout.region.get("flag_correct") != ((1, 1),)
-    ]
+    repeatable = [payout for payout in payouts if _is_repeatable(payout, content)]
     if not any("ap" in payout.kind.writes for payout in repeatable):
         return
     refills = [payout for payout in payouts if payout.event in _EACH_ROUND and "charge" in payout.kind.writes]
@@ -74,16 +68,30 @@ def check_ap_loop(
     for action in sorted({payout.event for payout in each_action}):
         involved = [payout for payout in each_action if payout.event in (action, "ap_spent", "item_used")]
         flow = _Flow(max(events[action].ap_cost, 1), bool(charges), spare, too_much)
-        sums = merged(involved)
-        if not flow.pays_for_itself(sums):
-            continue
-        for case in cases([payout.region for payout in sums], content.vocabulary) or {-1}:
-            together = [payout for index, payout in enumerate(sums) if case >> index & 1]
-            if flow.pays_for_itself(together):
-                firing = {payout.rule for payout in together}
-                causes = [payout for payout in involved if payout.rule in firing]
-                yield _finding(entry, causes + each_round, bool(charges))
-                return
+        causes = _looping(involved, flow, content)
+        if causes is not None:
+            yield _finding(entry, causes + each_round, bool(charges))
+            return
+
+
+def _is_repeatable(payout: Payout, content: Content) -> bool:
+    """Whether a player's own actions set it off. Correct flags are as few as a board's hazards."""
+    is_action = bool(content.vocabulary.events[payout.event].ap_cost) or payout.event == "item_used"
+    return is_action and payout.region.get("flag_correct") != ((1, 1),)
+
+
+def _looping(payouts: list[Payout], flow: _Flow, content: Content) -> list[Payout] | None:
+    """Those that can fire on one and the same action and pay for it; None if none do."""
+    sums = merged(payouts)
+    if not flow.pays_for_itself(sums):
+        return None
+    # A case has a bit for each condition that holds in it. -1 has them all.
+    for case in cases([payout.region for payout in sums], content.vocabulary) or {-1}:
+        together = [payout for index, payout in enumerate(sums) if case >> index & 1]
+        if flow.pays_for_itself(together):
+            firing = {payout.rule for payout in together}
+            return [payout for payout in payouts if payout.rule in firing]
+    return None
 
 
 def _too_much_in_a_round(

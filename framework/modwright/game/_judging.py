@@ -9,7 +9,7 @@ from .._content.content import Content
 from .._content.entry import Entry
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import Messages
-from .._diagnostics.source import Place
+from .._diagnostics.source import Place, SourceFile
 from .._diagnostics.text import Text, as_toml
 from .._load.manifest import BASE
 from .._toml.spans import KeyPath
@@ -139,16 +139,19 @@ class Judging:
             for place in {place.file.mod: place for place in reversed(places[count.at_most :])}.values():
                 yield self.crossed(line, place, "too_many", limit=count.at_most, **values)
         if len(counted) < (count.at_least or 0) and all(map(content.is_complete, line.kinds)):
-            places = [self.deciding(line, entry) for entry in passed_over if entry.patched]
-            places += [
-                e.disabled_at for kind in line.kinds for e in content.disabled(kind).values() if e.disabled_at
-            ]
-            places = [place for place in places if place._is_patch() and place.file.mod != BASE]
-            declared = self.game.file.toml("red_line", line.code, "count")
-            # With base alone at fault no mod is to blame, whatever it patches.
-            if not places or any(error.code == line.code for error in content.errors_alone(BASE)):
-                places = [declared]
-            yield self.crossed(line, max(places, key=content.rank), "too_few", limit=count.at_least, **values)
+            place = self.emptying(line, passed_over)
+            yield self.crossed(line, place, "too_few", limit=count.at_least, **values)
+
+    def emptying(self, line: RedLine, passed_over: Sequence[Entry[Any]]) -> Place:
+        """The last patch that took an entry out of a count; the red line, if base alone falls short."""
+        content = self.content
+        places = [self.deciding(line, entry) for entry in passed_over if entry.patched]
+        for kind in line.kinds:
+            places += [entry.disabled_at for entry in content.disabled(kind).values() if entry.disabled_at]
+        patches = [place for place in places if place._is_patch() and place.file.mod != BASE]
+        if not patches or any(error.code == line.code for error in content.errors_alone(BASE)):
+            return self.game.file.toml("red_line", line.code, "count")
+        return max(patches, key=content.rank)
 
     def deciding(self, line: RedLine, entry: Entry[Any]) -> Place:
         """The write that made an entry count, or not."""
@@ -161,22 +164,29 @@ class Judging:
     def references(self, table: GameFile, lines: Sequence[RedLine]) -> Iterator[Finding]:
         """The entries that the definition itself names must be there."""
         file = self.game.file
-        typed: dict[KeyPath, Typed] = {("fact", name): fact for name, fact in table.fact.items()}
-        for name, effect in table.effect.items():
-            typed |= {("effect", name, "args", key): each for key, each in effect.args.items()}
-        for name, kind in table.kind.items():
-            typed |= {("kind", name, "fields", key): each for key, each in kind.fields.items()}
-        for path, each in typed.items():
-            if each.ref and each.default is not None:
-                for entry_id in each.default if each.is_list else [each.default]:
-                    yield from self.content.check_reference(each.ref, entry_id, file.toml(*path, "default"))[
-                        1
-                    ]
-        for line in lines:
-            for keys, tests in ((("require",), line.require), (("count", "where"), line.where)):
-                for test in tests.values():
-                    for of_kind, entry_id, node in test.ids:
-                        place = within(
-                            file.toml("red_line", line.code, *keys), test.text, node.start, node.end
-                        )
-                        yield from self.content.check_reference(of_kind, entry_id, place)[1]
+        for kind, entry_id, place in (*_default_ids(table, file), *_compared_ids(lines, file)):
+            _, findings = self.content.check_reference(kind, entry_id, place)
+            yield from findings
+
+
+def _default_ids(table: GameFile, file: SourceFile) -> Iterator[tuple[str, str, Place]]:
+    """The kind, id and place of each entry that is the default of a fact, an argument or a field."""
+    typed: dict[KeyPath, Typed] = {("fact", name): fact for name, fact in table.fact.items()}
+    for name, effect in table.effect.items():
+        typed |= {("effect", name, "args", key): each for key, each in effect.args.items()}
+    for name, kind in table.kind.items():
+        typed |= {("kind", name, "fields", key): each for key, each in kind.fields.items()}
+    for path, each in typed.items():
+        if each.ref and each.default is not None:
+            for entry_id in each.default if each.is_list else [each.default]:
+                yield each.ref, entry_id, file.toml(*path, "default")
+
+
+def _compared_ids(lines: Sequence[RedLine], file: SourceFile) -> Iterator[tuple[str, str, Place]]:
+    """Likewise for each entry that a red line's `require` or `where` names."""
+    for line in lines:
+        for keys, tests in ((("require",), line.require), (("count", "where"), line.where)):
+            written = file.toml("red_line", line.code, *keys)
+            for test in tests.values():
+                for kind, entry_id, node in test.ids:
+                    yield kind, entry_id, within(written, test.text, node.start, node.end)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
 from .tree import Expr
 
@@ -37,12 +38,19 @@ def full_ids(
             kinds = [kind_of(leaf.value) for leaf in _outcomes(other) if leaf.op == "fact"]
             kind = next(filter(None, kinds), "")
             for leaf in _outcomes(side) if kind else ():
-                words = leaf.value if leaf.op == "list" else (leaf.value,)
-                if leaf.op == "setting":
-                    words = (settings.get(leaf.value),)
-                if leaf.op in ("const", "list", "setting") and all(isinstance(word, str) for word in words):
+                words = _words_of(leaf, settings)
+                if words is not None:
                     quoted = ", ".join(_quoted(resolve(kind, word, leaf)) for word in words)
                     yield leaf, f"[{quoted}]" if leaf.op == "list" else quoted
+
+
+def _words_of(leaf: Expr, settings: Mapping[str, object]) -> list[str] | None:
+    """What a constant, a list or a setting stands for; None unless that is all words."""
+    if leaf.op not in ("const", "list", "setting"):
+        return None
+    value = settings.get(leaf.value) if leaf.op == "setting" else leaf.value
+    words: list[Any] = list(leaf.value) if leaf.op == "list" else [value]
+    return words if all(isinstance(word, str) for word in words) else None
 
 
 def setting_values(tree: Expr, values: Mapping[str, object]) -> Iterator[Edit]:

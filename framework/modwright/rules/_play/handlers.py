@@ -43,9 +43,7 @@ def call_handler(
     view = _view(board)
     tiles: tuple[Tile, ...] = ()
     if kind.spatial:
-        tiles = (
-            tuple((x, y) for y in range(view.height) for x in range(view.width)) if target is None else target
-        )
+        tiles = _every_tile(view) if target is None else target
     amount = args.get("amount")
     if kind.handler is None:
         return [Command(resource, 1 if amount is None else amount, tiles) for resource in kind.writes]
@@ -53,6 +51,16 @@ def call_handler(
         commands = list(kind.handler(Firing(MappingProxyType(args), MappingProxyType(facts), view, tiles)))
     except Exception as error:
         raise _error("", kind, cause=f"{type(error).__name__}: {error}") from error
+    _require_declared(kind, commands, tiles)
+    _require_within_amount(kind, commands, amount, resources)
+    return [Command(command.resource, command.amount, tuple(command.tiles)) for command in commands]
+
+
+def _every_tile(board: Board) -> tuple[Tile, ...]:
+    return tuple((x, y) for y in range(board.height) for x in range(board.width))
+
+
+def _require_declared(kind: EffectKind, commands: list[Command], tiles: tuple[Tile, ...]) -> None:
     for command in commands:
         if not isinstance(command, Command) or type(command.amount) is not int:
             raise _error(".type", kind, command=repr(command))
@@ -60,12 +68,16 @@ def call_handler(
             raise _error(".resource", kind, resource=command.resource, declared=kind.writes)
         if not all(tile in tiles for tile in command.tiles):
             raise _error(".tiles", kind)
-    # The red lines counted on these amounts.
+
+
+def _require_within_amount(
+    kind: EffectKind, commands: list[Command], amount: int | None, resources: Mapping[str, Resource]
+) -> None:
+    """The red lines counted on what the rule's `amount` says of capped resources and charges."""
     for resource in (name for name in kind.writes if resources[name].cap or resources[name].is_charge):
         written = [command.amount for command in commands if command.resource == resource]
         if written and (min(written) < 0 or sum(written) > (amount or 0)):
             raise _error(".amount", kind, resource=resource, amount=amount)
-    return [Command(command.resource, command.amount, tuple(command.tiles)) for command in commands]
 
 
 def _error(variant: str, kind: EffectKind, **values: Any) -> EffectError:
