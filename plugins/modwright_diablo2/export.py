@@ -7,11 +7,13 @@ table whole, old or new, and can be run again.
 
 import hashlib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 from modwright import Refusal
 from modwright.files import guard_inside, guard_output, recover_saves, replace_files, write_atomic
 
+from .table import Table
 from .tables import Tables
 from .wording import messages
 
@@ -26,14 +28,9 @@ def export(tables: Tables, folder: Path, everything: bool, force: bool) -> dict[
     chosen = [table for table in every if everything or table.mod or table.origins] or every
     recover_saves(folder)
     try:
-        # On a disk that heeds letter case, another spelling would leave the game two files for one table.
-        present = {file.name.lower(): file for file in folder.iterdir()} if folder.is_dir() else {}
-        names = {Path(table.path).name: table.data for table in chosen}
-        files = {present.get(name.lower(), folder / name): data for name, data in names.items()}
+        files = _targets(chosen, folder)
         old = {path: path.read_bytes() for path in files if path.exists()}
-        for path in old:
-            if any(Path(each).exists() and path.samefile(each) for each in tables.paths):
-                raise Refusal(messages.text("overwrites_input", path=str(path)))
+        _refuse_inputs(old, tables)
         changed = {path: data for path, data in files.items() if old.get(path) != data}
         record = _read_record(folder)
         guard_inside(folder / _RECORD, folder)
@@ -52,6 +49,19 @@ def export(tables: Tables, folder: Path, everything: bool, force: bool) -> dict[
         write_atomic(folder / _RECORD, json.dumps(digests, indent=1).encode())
     up_to_date = [path for path in files if path not in changed]
     return {"files": list(files), "up_to_date": up_to_date, "backups": backups}
+
+
+def _targets(chosen: Iterable[Table], folder: Path) -> dict[Path, bytes]:
+    # On a disk that heeds letter case, another spelling would leave the game two files for one table.
+    present = {file.name.lower(): file for file in folder.iterdir()} if folder.is_dir() else {}
+    by_name = {Path(table.path).name: table.data for table in chosen}
+    return {present.get(name.lower(), folder / name): data for name, data in by_name.items()}
+
+
+def _refuse_inputs(paths: Iterable[Path], tables: Tables) -> None:
+    for path in paths:
+        if any(Path(each).exists() and path.samefile(each) for each in tables.paths):
+            raise Refusal(messages.text("overwrites_input", path=str(path)))
 
 
 def _digest(data: bytes) -> str:

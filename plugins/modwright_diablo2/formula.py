@@ -6,6 +6,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
+from modwright import ModwrightError
+
 from .table import divide
 
 Value = int | None
@@ -20,7 +22,7 @@ _WORD = re.compile(r"'[^']*'|\w+", re.ASCII)
 _WORD_SIZE = 2**32
 
 
-class FormulaError(ValueError):
+class FormulaError(ModwrightError, ValueError):
     """Its argument is the token that cannot stand there, or "" if the formula ends too soon."""
 
 

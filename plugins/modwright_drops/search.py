@@ -1,7 +1,6 @@
 """Finding the records, or the rules, that a filter chooses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from typing import NamedTuple
 
 from modwright import Refusal
@@ -71,44 +70,58 @@ def _select(
     for mode in where.modes:
         if isinstance(mode, str) and mode not in modes:
             raise Refusal(unknown_mode(mode, modes))
-    sources = {"monster": where.monsters, "apc": where.apcs}
-    wanted_modes = [modes.get(mode, mode) for mode in where.modes]
-    text = folded(where.search.strip())
-
-    @cache
-    def names_as_written(kind: str) -> set[str]:
-        names = set()
-        for one in map(facts, range(count)):
-            names |= {name(kind, id).casefold() for its_kind, id in _things(one) if its_kind == kind}
-        return names
-
-    def is_named(kind: str, id: Item, wanted: str) -> bool:
-        its_name = name(kind, id)
-        if folded(its_name) != folded(wanted):
-            return False
-        # Two names may have one Simplified form, and an edit must not reach both when one was spelled out.
-        return its_name.casefold() == wanted.casefold() or wanted.casefold() not in names_as_written(kind)
-
-    def is_among(kind: str, id: Item, wanted: Sequence[Item]) -> bool:
-        return any(is_called(id, one) or (isinstance(one, str) and is_named(kind, id, one)) for one in wanted)
-
-    def mentions(one: _Facts) -> bool:
-        return is_called(one.id, text) or any(
-            is_called(id, text) or text in folded(name(kind, id) or (id if isinstance(id, str) else ""))
-            for kind, id in _things(one)
-        )
-
-    def is_chosen(one: _Facts) -> bool:
-        return (
-            (
-                not any(sources.values())
-                or is_among(one.source_type, one.source, sources.get(one.source_type, ()))
-            )
-            and (not wanted_modes or modes.get(one.mode, one.mode) in wanted_modes)
-            and (not where.items or any(is_among("item", item, where.items) for item in one.items()))
-            and (not text or mentions(one))
-        )
-
     if where == Filter():
         return range(count)
-    return [index for index in sorted(set(where.indexes)) or range(count) if is_chosen(facts(index))]
+    matcher = _Matcher(where, modes, name, lambda: map(facts, range(count)))
+    return [index for index in sorted(set(where.indexes)) or range(count) if matcher.matches(facts(index))]
+
+
+class _Matcher:
+    """Holds one record at a time to all parts of a filter but its indexes."""
+
+    def __init__(
+        self, where: Filter, modes: Modes, name: Namer, everything: Callable[[], Iterable[_Facts]]
+    ) -> None:
+        self._modes, self._name, self._everything = modes, name, everything
+        self._sources = {"monster": where.monsters, "apc": where.apcs}
+        self._wanted_modes = [modes.get(mode, mode) for mode in where.modes]
+        self._items = where.items
+        self._text = folded(where.search.strip())
+        self._names: dict[str, set[str]] = {}
+
+    def matches(self, one: _Facts) -> bool:
+        sources = self._sources.get(one.source_type, ())
+        if any(self._sources.values()) and not self._is_among(one.source_type, one.source, sources):
+            return False
+        if self._wanted_modes and self._modes.get(one.mode, one.mode) not in self._wanted_modes:
+            return False
+        if self._items and not any(self._is_among("item", item, self._items) for item in one.items()):
+            return False
+        if not self._text or is_called(one.id, self._text):
+            return True
+        return any(self._has_text(kind, id) for kind, id in _things(one))
+
+    def _has_text(self, kind: str, id: Item) -> bool:
+        if is_called(id, self._text):
+            return True
+        return self._text in folded(self._name(kind, id) or (id if isinstance(id, str) else ""))
+
+    def _is_among(self, kind: str, id: Item, wanted: Sequence[Item]) -> bool:
+        return any(
+            is_called(id, one) or (isinstance(one, str) and self._is_named(kind, id, one)) for one in wanted
+        )
+
+    def _is_named(self, kind: str, id: Item, wanted: str) -> bool:
+        name = self._name(kind, id)
+        if folded(name) != folded(wanted):
+            return False
+        # Two names may have one Simplified form, and an edit must not reach both when one was spelled out.
+        return name.casefold() == wanted.casefold() or wanted.casefold() not in self._names_as_written(kind)
+
+    def _names_as_written(self, kind: str) -> set[str]:
+        if kind not in self._names:
+            things = (thing for one in self._everything() for thing in _things(one))
+            self._names[kind] = {
+                self._name(kind, id).casefold() for its_kind, id in things if its_kind == kind
+            }
+        return self._names[kind]

@@ -173,13 +173,16 @@ class _Writer:
             self.say(setting.text("desc", self.file.lang) or setting.text("name", self.file.lang))
             self.say(self.type_in_words(setting.type))
         elif symbol.table == "counter":
-            kind_name, _, full_id = symbol.owner.partition(" ")
-            entry = content.entries(kind_name).get(full_id)
-            counter = entry.value.counters.get(name) if entry else None
-            if counter:
-                self.say(self.words("stat", start=counter.start, low=0, high=counter.max))
-                self.listing("resets", [counter.resets] if counter.resets else [])
-                self.listing("decays", [counter.decays] if counter.decays else [])
+            self.counter(symbol)
+
+    def counter(self, symbol: Symbol) -> None:
+        kind, _, full_id = symbol.owner.partition(" ")
+        entry = self.content.entries(kind).get(full_id)
+        counter = entry.value.counters.get(symbol.name) if entry else None
+        if counter:
+            self.say(self.words("stat", start=counter.start, low=0, high=counter.max))
+            self.listing("resets", [counter.resets] if counter.resets else [])
+            self.listing("decays", [counter.decays] if counter.decays else [])
 
     def history(self, spot: Spot) -> None:
         entry = self.file.entry(spot.kind, spot.entry_id)

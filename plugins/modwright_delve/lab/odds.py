@@ -7,6 +7,8 @@ from math import comb
 from typing import NamedTuple
 
 _DIGIT = 4
+_Stage = tuple[int, list[tuple[int, int, int, int]]]
+"""A box and its moves: the states before and after, the ways to choose tiles, and the hazards placed."""
 
 
 class Odds(NamedTuple):
@@ -27,6 +29,27 @@ def exact_odds(clues: Mapping[int, int], unknown: int, totals: Mapping[int, int]
     A state packs what every clue still needs, and above that the hazards placed. Layouts that reach
     one state are counted together, which keeps a long frontier cheap.
     """
+    stages, layer, undecided = _count_forwards(clues, unknown)
+    placed_shift = _DIGIT * len(clues)
+
+    free = undecided.bit_count()
+    onward, free_hazards = dict.fromkeys(layer, 0), 0
+    for state, ways in layer.items():
+        for total, weight in totals.items():
+            if 0 <= (left := total - (state >> placed_shift)) <= free:
+                layouts = weight * comb(free, left)
+                onward[state] += layouts
+                free_hazards += ways * layouts * left
+    whole = sum(ways * onward[state] for state, ways in layer.items())
+    groups = [(undecided, free_hazards // free)] if free else []
+    groups += _weigh_backwards(stages, onward)
+    if not whole:
+        raise ValueError("no layout fits these numbers and totals")
+    return Odds(groups, whole)
+
+
+def _count_forwards(clues: Mapping[int, int], unknown: int) -> tuple[list[_Stage], dict[int, int], int]:
+    """Fill box after box. Gives the stages, the ways to reach each last state, and the tiles in no box."""
     masks = _chained(clues)
     boxes = _boxes(masks)
     placed_shift = _DIGIT * len(masks)
@@ -53,17 +76,12 @@ def exact_odds(clues: Mapping[int, int], unknown: int, totals: Mapping[int, int]
                 moves.append((state, after, choices, ways * count))
         stages.append((box, moves))
         layer = following
+    return stages, layer, undecided
 
-    free = undecided.bit_count()
-    onward, free_hazards = dict.fromkeys(layer, 0), 0
-    for state, ways in layer.items():
-        for total, weight in totals.items():
-            if 0 <= (left := total - (state >> placed_shift)) <= free:
-                layouts = weight * comb(free, left)
-                onward[state] += layouts
-                free_hazards += ways * layouts * left
-    whole = sum(ways * onward[state] for state, ways in layer.items())
-    groups = [(undecided, free_hazards // free)] if free else []
+
+def _weigh_backwards(stages: list[_Stage], onward: dict[int, int]) -> list[tuple[int, int]]:
+    """Each box with the weight of one of its tiles. `onward` counts the ways to finish each last state."""
+    groups = []
     for box, moves in reversed(stages):
         earlier: dict[int, int] = {}
         hazards = 0
@@ -73,9 +91,7 @@ def exact_odds(clues: Mapping[int, int], unknown: int, totals: Mapping[int, int]
                 hazards += placed * layouts
         groups.append((box, hazards // box.bit_count()))
         onward = earlier
-    if not whole:
-        raise ValueError("no layout fits these numbers and totals")
-    return Odds(groups, whole)
+    return groups
 
 
 def _chained(clues: Mapping[int, int]) -> list[int]:

@@ -99,27 +99,34 @@ class Compiler:
         at = 2
         while at < stop:
             kind, value = _TOKEN.unpack_from(content, at)
-            text, size = None, 5
-            if kind == _INTEGER:
-                text = str(value)
-            elif kind == _FLOAT:
-                [number] = struct.unpack_from("<f", content, at + 1)
-                if math.isfinite(number):
-                    text = np.format_float_positional(np.float32(number), trim="0")
-            elif (
+            is_link = (
                 kind == _LINK_TABLE and 0 <= value < 10**9 and at + 5 < stop and content[at + 5] == _LINK_KEY
-            ):
-                if _PLAIN_KEY.fullmatch(key := self._string(content, at + 5, label)):
-                    text, size = f"<{value}::{key}>", 10
-            elif kind == _TAG:
-                if _PLAIN_TAG.fullmatch(tag := self._string(content, at, label)):
-                    text = tag
-            elif kind in (_STRING, _COMMAND, _SEPARATOR):
-                string = self._string(content, at, label)
-                if _PLAIN_STRING.fullmatch(string):
-                    text = f"`{string}`" if kind == _STRING else f"{{{kind}=`{string}`}}"
+            )
+            key = self._string(content, at + 5, label) if is_link else ""
+            text: str | None
+            if is_link and _PLAIN_KEY.fullmatch(key):
+                text, size = f"<{value}::{key}>", 10
+            else:
+                text, size = self._spelling(content, at, label), 5
             yield text or f"{{{kind}={value}}}", content[at : at + size]
             at += size
+
+    def _spelling(self, content: bytes, at: int, label: str) -> str | None:
+        """The text of the one token at an offset, if it has a faithful one."""
+        kind, value = _TOKEN.unpack_from(content, at)
+        if kind == _INTEGER:
+            return str(value)
+        if kind == _FLOAT:
+            [number] = struct.unpack_from("<f", content, at + 1)
+            return np.format_float_positional(np.float32(number), trim="0") if math.isfinite(number) else None
+        if kind == _TAG:
+            tag = self._string(content, at, label)
+            return tag if _PLAIN_TAG.fullmatch(tag) else None
+        if kind in (_STRING, _COMMAND, _SEPARATOR):
+            string = self._string(content, at, label)
+            if _PLAIN_STRING.fullmatch(string):
+                return f"`{string}`" if kind == _STRING else f"{{{kind}=`{string}`}}"
+        return None
 
     def _string(self, content: bytes, at: int, label: str) -> str:
         index = _TOKEN.unpack_from(content, at)[1]

@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
@@ -63,20 +63,12 @@ def _chunks(pieces: list[bytes | _Copy], old: IO[bytes]) -> Iterator[bytes]:
 def _plan(archive: Archive, files: _Files) -> list[bytes | _Copy]:
     """The new archive in order. A changed file keeps its place, and what follows it moves along."""
     tree = bytearray(archive.tree[: archive.bounds[-1]])
-    offsets = archive.offsets.copy()
     sealed = {path: seal(content or b"", name_hash(path)) for path, content in files.items()}
     entries = {path: archive.find(path)[:1] for path in files}
     in_place = [path for path in files if entries[path] and _owns_its_bytes(archive, entries[path][0])]
 
-    data: list[bytes | _Copy] = []
-    done = grown = 0
-    for path in sorted(in_place, key=lambda path: int(archive.offsets[entries[path][0]])):
-        [entry], (stored, _) = entries[path], sealed[path]
-        start, stop = int(archive.offsets[entry]), int(archive.ends[entry])
-        data += [_Copy(archive.data_start + done, archive.data_start + start), stored]
-        offsets[archive.offsets >= stop] += len(stored) - (stop - start)
-        done, grown = stop, grown + len(stored) - (stop - start)
-    data.append(_Copy(archive.data_start + done, archive.data_start + archive.data_length))
+    replaced = {entries[path][0]: sealed[path][0] for path in in_place}
+    data, offsets, grown = _replace_in_place(archive, replaced)
 
     end, added = archive.data_length + grown, []
     for path, content in files.items():
@@ -98,20 +90,44 @@ def _plan(archive: Archive, files: _Files) -> list[bytes | _Copy]:
         raise archive.fault("broken-archive.too_large")
 
     word_at_each_byte(tree)[archive.bounds[1:] - 4] = offsets & 0xFFFFFFFF
+    removed = [entry for path in files if files[path] is None for entry in archive.find(path)]
+    _splice_tree(archive, tree, added, removed)
+    count = archive.count + len(added) - len(removed)
+    stored, checksum = seal(
+        bytes(tree) if added or removed else bytes(tree) + archive.tree[len(tree) :], count
+    )
+    header = archive.header[:-12] + struct.pack("<3I", len(stored), checksum, count)
+    return [header, stored, *data, _Copy(archive.data_start + archive.data_length, archive.size)]
+
+
+def _replace_in_place(archive: Archive, stored: Mapping[int, bytes]) -> tuple[list[bytes | _Copy], Any, int]:
+    """The old data with these entries' bytes replaced, every entry's new offset, and how much it grew."""
+    offsets = archive.offsets.copy()
+    data: list[bytes | _Copy] = []
+    done = grown = 0
+    for entry in sorted(stored, key=lambda entry: int(archive.offsets[entry])):
+        start, stop = int(archive.offsets[entry]), int(archive.ends[entry])
+        growth = len(stored[entry]) - (stop - start)
+        data += [_Copy(archive.data_start + done, archive.data_start + start), stored[entry]]
+        offsets[archive.offsets >= stop] += growth
+        done, grown = stop, grown + growth
+    data.append(_Copy(archive.data_start + done, archive.data_start + archive.data_length))
+    return data, offsets, grown
+
+
+def _splice_tree(
+    archive: Archive, tree: bytearray, added: list[tuple[int, bytes]], removed: list[int]
+) -> None:
+    """Put in the new entries, each given with its hash, and take out the removed ones."""
     # The server finds files by binary search, so a new entry must stand in hash order.
     splices = []
     for hashed, packed in added:
         at = int(archive.bounds[np.searchsorted(archive.hashes, hashed, side="right")])
         splices.append((at, at, hashed, packed))
-    removed = [entry for path in files if files[path] is None for entry in archive.find(path)]
     for entry in removed:
         splices.append((int(archive.bounds[entry]), int(archive.bounds[entry + 1]), 0, b""))
     for start, stop, _, packed in sorted(splices, reverse=True):
         tree[start:stop] = packed
-    count = archive.count + len(added) - len(removed)
-    stored, checksum = seal(bytes(tree) if splices else bytes(tree) + archive.tree[len(tree) :], count)
-    header = archive.header[:-12] + struct.pack("<3I", len(stored), checksum, count)
-    return [header, stored, *data, _Copy(archive.data_start + archive.data_length, archive.size)]
 
 
 def _owns_its_bytes(archive: Archive, entry: int) -> bool:

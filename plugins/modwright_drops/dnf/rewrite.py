@@ -27,24 +27,28 @@ def update_records(files: DropFiles, changes: Mapping[int, Change]) -> str:
         _check_levels(change, record.level_min, record.level_max)
         for field, value in _fields(change, record.rates).items():
             splicer.set_number(span.first + field, value)
-        if not parts_of(change) & {"mode", "list"}:
-            continue
-        old = files.modes[record.mode]
-        new = old if change.mode is None else writable_mode(files, change.mode)
-        splicer.set_number(span.first + layout.MODE, new.number or 0)
-        rows = _list_rows(files, new, change, record)
-        if new.reads == old.reads:
-            if span.list_tag is not None and "list" in parts_of(change):
-                splicer.set_rows(span.list_tag, 2 if new.reads == "list" else 1, rows)
-            continue
-        if old.reads == "item" and span.list_tag is not None:
-            raise Refusal(messages.text("stray_list", index=index))
-        if new.reads != "item":
-            indent = splicer.indent(span.first)[:1] + "\t"
-            splicer.insert_after(span.first + FIELDS - 1, block_lines(LIST, rows), indent)
-        if span.list_tag is not None:
-            splicer.delete(span.list_tag, files.table.script.closers[span.list_tag])
+        if parts_of(change) & {"mode", "list"}:
+            _update_mode_and_list(splicer, files, index, change)
     return splicer.result()
+
+
+def _update_mode_and_list(splicer: Splicer, files: DropFiles, index: int, change: Change) -> None:
+    record, span = files.records[index], files.table.spans[index]
+    old = files.modes[record.mode]
+    new = old if change.mode is None else writable_mode(files, change.mode)
+    splicer.set_number(span.first + layout.MODE, new.number or 0)
+    rows = _list_rows(files, new, change, record)
+    if new.reads == old.reads:
+        if span.list_tag is not None and "list" in parts_of(change):
+            splicer.set_rows(span.list_tag, 2 if new.reads == "list" else 1, rows)
+        return
+    if old.reads == "item" and span.list_tag is not None:
+        raise Refusal(messages.text("stray_list", index=index))
+    if new.reads != "item":
+        indent = splicer.indent(span.first)[:1] + "\t"
+        splicer.insert_after(span.first + FIELDS - 1, block_lines(LIST, rows), indent)
+    if span.list_tag is not None:
+        splicer.delete(span.list_tag, files.table.script.closers[span.list_tag])
 
 
 def add_records(files: DropFiles, changes: Sequence[Change]) -> str:

@@ -22,7 +22,7 @@ import { formDialog } from "./fields.js";
 import { sourceName } from "./words.js";
 
 /** Where lines were replaced one for one, mark the tokens that differ: a record is 17 numbers that look alike. */
-export function withTokensMarked(view) {
+function withTokensMarked(view) {
   const tokens = (line) => line.textContent.split(/(\s+)/);
   const run = (line, kind) => {
     const lines = [];

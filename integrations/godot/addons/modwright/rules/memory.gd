@@ -5,8 +5,6 @@ extends RefCounted
 
 const Shape := preload("shape.gd")
 
-## Stands for the period of a count that never starts again.
-const LASTING := ""
 const _TALLIES := {"*": Shape.TALLY}
 const SAVED := {
 	"counters?": _TALLIES, "charges?": Shape.TALLY, "seen?": _TALLIES, "fired?": _TALLIES, "given?": _TALLIES
