@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -42,6 +43,12 @@ class AssetFolder:
             guard_output(target, partial(_holds, {listed["sha256"], self._earlier.get(target)}), force=force)
             copies[target] = content.assets[name]
         return copies
+
+    def git_settings(self, copies: dict[Path, ModPath]) -> dict[Path, str]:
+        """An SVG is text, which git on Windows would check out with CRLF, and then its hash would not fit."""
+        file = self.path / ".gitattributes"
+        has_text = any(path.suffix.lower() == ".svg" for path in copies)
+        return {file: "* -text\n"} if has_text and not os.path.lexists(file) else {}
 
     def remove_unused(self, copies: dict[Path, ModPath]) -> None:
         """Delete the earlier bundle's copies that this one lacks, unless they were edited."""

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
 import jsonschema
@@ -10,7 +11,7 @@ import pytest
 
 from acme_install import EXAMPLE
 from author_kit import LAMP, TOO_WIDE
-from kit import REPOSITORY, cli, cli_json, write_mod
+from kit import REPOSITORY, cli, cli_json, patch, write_mod
 
 FORMATS = Path(__file__).with_name("formats") / "1"
 FROZEN = [FORMATS / "keepsake", "--no-base"]
@@ -186,3 +187,14 @@ def test_skip_broken_leaves_out_what_only_python_can_play(acme, here):
     assert built["skipped"] == ["leaning", "torch_pack"]
     assert ("torch_pack", "needs-python") in [(found["mod"], found["code"]) for found in built["diagnostics"]]
     assert [mod["id"] for mod in read("dist/bundle.json")["mods"]] == ["base", "sound"]
+
+
+def test_a_built_svg_survives_a_checkout_on_windows(tmp_path, program):
+    picture = b"<svg>\n</svg>\n"
+    icon = patch("base:sky_eye", 'set = { icon = "eye.svg" }')
+    mod, game = write_mod(tmp_path, "paint", icon, files={"eye.svg": picture}), tmp_path / "game"
+    cli("build", mod, "-o", game / "bundle.json", "--lock", game / "m.lock")
+    for words in (["init"], ["add", "."], ["checkout-index", "--all", "--prefix=copy/"]):
+        subprocess.run([program("git"), "-c", "core.autocrlf=true", *words], cwd=game, check=True)
+    assert b"\r\n" in (game / "copy/bundle.json").read_bytes()
+    assert (game / "copy/bundle.assets/paint/eye.svg").read_bytes() == picture

@@ -196,10 +196,16 @@ def test_a_saved_state_follows_renames_and_keeps_an_absent_mods_counters(tmp_pat
 
 
 @pytest.mark.parametrize(
-    "state", [{}, {"format": 2}, {"format": 1, "memory": {"counters": {"a": {"b": -1}}}}]
+    ("state", "cause"),
+    [
+        ({}, "format"),
+        ({"format": 2}, "a newer Modwright"),
+        ('{"format": 1}', "json.loads"),
+        ({"format": 1, "memory": {"counters": {"a": {"b": -1}}}}, "memory.counters.a.b"),
+    ],
 )
-def test_a_damaged_state_is_a_value_error(tmp_path, state):
-    with pytest.raises(ValueError, match="validation error"):
+def test_a_damaged_state_is_a_value_error(tmp_path, state, cause):
+    with pytest.raises(ValueError, match=cause):
         Runtime(load_game(tmp_path), [], state=state)
 
 

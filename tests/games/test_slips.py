@@ -44,6 +44,8 @@ def test_a_red_line_that_judges_more_kinds_than_was_meant(tmp_path):
         ("card.cost > 1", "the fields of `card`"),
         ("self.price > 1", "has no counter `price`"),
         ("hp >\u30001", "not an ordinary space"),
+        ("hp\u200b > 1", "invisible character here (U+200B)"),
+        ("hp<5且is_boss", "`且` is not how"),
         ("mood == '狂野'", "call the word `wild`"),
     ],
 )
@@ -58,6 +60,8 @@ def test_what_an_expression_cannot_read(tmp_path, test, words):
         ("hp ＞＝ ５", "hp >= 5"),
         ("min（hp，2）\u3000≥ 1", "min(hp,2) >= 1"),
         ("card_type = “attack”且is_boss == True", "card_type == 'attack' and is_boss == true"),
+        ("\ufeffhp – 1 ≦ 5\u200b", "hp - 1 <= 5"),
+        ("is_boss或card_type == 「attack」", "is_boss or card_type == 'attack'"),
         ("hp>1&&is_boss || said == '（A && B）'", "hp>1 and is_boss or said == '（A && B）'"),
     ],
 )

@@ -49,6 +49,7 @@ def test_a_patch_names_a_file_of_its_own_mod(tmp_path, path):
         ("base:../paint/art/eye.png", "path-escape"),
         ("c:\\art\\eye.png", "path-escape"),
         ("/art/eye.png", "path-escape"),
+        ("res://art/eye.png", "path-escape"),
         ("mod.toml", "invalid-asset"),
         ("ring.ogg", "invalid-asset"),
     ],
@@ -152,3 +153,9 @@ def test_new_makes_the_files_that_its_example_needs(tmp_path, monkeypatch):
     base = write_mod(tmp_path, "base", "", "definition = 'game.toml'", {"game.toml": definition})
     cli("new", "pets", "--base", base)
     assert len(modwright.load(["pets"], base=base).assets) == 2
+
+
+def test_a_backslash_that_toml_took_for_an_escape(tmp_path):
+    content = patch("base:sky_eye", r'set = { icon = "art\tower.png" }')
+    found = only(diagnostics(write_mod(tmp_path, "m", content, files={"art/tower.png": b"x"})))
+    assert (found.code, "backslash" in found.notes[0].message) == ("missing-asset", True)

@@ -11,7 +11,7 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._vocabulary.values import ValueType
-from .files import ModPath, has_unmarked_names, leaves_root
+from .files import ModPath, backslash_notes, has_unmarked_names, leaves_root
 from .manifest import BASE, ID
 from .shape import shape_of
 
@@ -60,6 +60,9 @@ def find_asset(mods: Mapping[str, Mod], asset: Asset, text: str, writer: str) ->
 
 def why_unusable(mods: Mapping[str, Mod], asset: Asset, text: str, place: Place, cache: Cache) -> Finding:
     owner, path = split(mods, text, str(place.file.mod))
+    if owner not in mods and path.startswith("//"):
+        # An address, such as https://… or Godot's res://…, and not the name of a mod.
+        return messages.finding("path-escape", place, name=text)
     if owner not in mods:
         return messages.finding("missing-asset.mod", place, name=text, other=owner)
     if leaves_root(path):
@@ -74,7 +77,7 @@ def why_unusable(mods: Mapping[str, Mod], asset: Asset, text: str, place: Place,
         return messages.finding("missing-asset.base", place, name=path, mod=owner)
     near = cache.recall(("assets", root, asset.media), lambda: _files_for(asset, root))
     key = "missing-asset.zip_names" if has_unmarked_names(root) and not path.isascii() else "missing-asset"
-    return messages.finding(key, place, name=path, mod=owner, near=near)
+    return messages.finding(key, place, name=path, mod=owner, near=near, notes=backslash_notes(path))
 
 
 def _files_for(asset: Asset, root: ModPath) -> list[str]:

@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
-from .._diagnostics.findings import Finding, Refusal
+from .._diagnostics.findings import Finding, Note, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import SourceFile
 from .._toml.reading import MAX_FILE_BYTES
@@ -196,6 +196,11 @@ class ModPath:
 def unreadable(path: str, error: Exception) -> Finding:
     cause = getattr(error, "strerror", None) or str(error)
     return messages.finding("unreadable", SourceFile(path).whole(), cause=cause)
+
+
+def backslash_notes(path: str) -> list[Note]:
+    """For a path that leads nowhere. In TOML's double quotes, Windows' backslash and `t` make a tab."""
+    return [Note(messages.text("backslash_in_path"))] if re.search(r"[\b\t\n\f\r\x1b]", path) else []
 
 
 def index_folder(folder: Path, findings: list[Finding]) -> ModPath:

@@ -13,7 +13,7 @@ from .._diagnostics.source import Place, SourceFile
 from .._plugins.calling import failure
 from .._plugins.registry import Imported, ImportRequest, resolve
 from .declarations import Declarations, Declared, add_entries, unknown_kind
-from .files import has_unmarked_names, leaves_root, stamps_below
+from .files import backslash_notes, has_unmarked_names, leaves_root, stamps_below
 from .manifest import Import
 from .parse import ParsedMod
 
@@ -93,7 +93,9 @@ class Importer:
             near = [child.name for child in mod.root.iterdir()]
             misread = not wanted.path.isascii() and has_unmarked_names(mod.root)
             key = "path-not-found.zip_names" if misread else "path-not-found.import"
-            raise Refusal(messages.finding(key, at, name=wanted.path, near=near))
+            raise Refusal(
+                messages.finding(key, at, name=wanted.path, near=near, notes=backslash_notes(wanted.path))
+            )
 
     def _declare(self, mod: Mod, place: Place, result: _Result) -> None:
         files: dict[SourceFile, SourceFile] = {}

@@ -13,7 +13,7 @@ from .._diagnostics.source import Place, SourceFile
 from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .cache import Cache
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
-from .files import ModPath, Parts, stamps_below
+from .files import ModPath, Parts, backslash_notes, stamps_below
 from .languages import in_order_of_fit, language_tag
 from .manifest import BASE, FORMAT, ID_PATTERN, SETTING, Manifest, Patch
 from .settings import Setting, read_settings
@@ -215,7 +215,11 @@ def _read_definition(mod: ParsedMod, root: ModPath) -> ModPath | None:
     if mod.id != BASE:
         mod.findings.append(messages.finding("base-only.definition", place))
     elif path is None:
-        mod.findings.append(messages.finding("path-not-found.definition", place, name=name, near=by_name))
+        mod.findings.append(
+            messages.finding(
+                "path-not-found.definition", place, name=name, near=by_name, notes=backslash_notes(name)
+            )
+        )
     else:
         file, data = _read(mod, path)
         mod.definition = None if data is None else (file, data)

@@ -9,7 +9,7 @@ from pathlib import Path
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.source import Place
 from .._load.discover import PROJECT_FILE, discover
-from .._load.files import unreadable
+from .._load.files import backslash_notes, unreadable
 from .._toml.reading import MAX_FILE_BYTES, read_toml
 from ._disk import StrPath
 from ._wording import wording
@@ -60,7 +60,8 @@ def _read(path: Path) -> Project:
     def located(text: str, place: Place) -> Path:
         target = beside(text)
         if not os.path.exists(target):  # noqa: PTH110 (never raises)
-            findings.append(wording.finding("path-not-found.project", place, name=text))
+            notes = backslash_notes(text)
+            findings.append(wording.finding("path-not-found.project", place, name=text, notes=notes))
         return target
 
     base = None if written.base is None else located(written.base, file.toml("base"))

@@ -83,6 +83,7 @@ def build_command(
     copies = assets.plan(content, data["assets"], force)
     # The lock comes last, so that it never vouches for a bundle that was not written.
     files: dict[Path, Any] = {target: partial(_copy, file) for target, file in copies.items()}
+    files |= assets.git_settings(copies)
     files |= {schema: json_text(bundle_schema(content)), output: json_text(data)}
     replace_files(files if locked else files | {lock: lock_text(content)}, keep_backups=False)
     assets.remove_unused(copies)

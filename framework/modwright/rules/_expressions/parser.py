@@ -8,14 +8,16 @@ from functools import lru_cache
 from typing import Any
 
 from ..._diagnostics.findings import Fix
-from .spelling import respelt, spelling_of
+from .spelling import is_invisible, respelt, spelling_of
 from .tree import COMPARISONS, KEYWORDS, Expr, ExpressionError
 
 MAX_LENGTH = 500
 MAX_NESTING = 40
 
 _TOKEN = re.compile(
-    r"""[0-9][\w.]*|[^\W\d][\w.]*|'[^'\n]*'|"[^"\n]*"|===?|!==?|[<>]=|=[<>]|<>|&&|\|\||\*\*|//|[^ \t\r\n]"""
+    # Chinese is written without spaces, so its "and" and "or" end a word.
+    r"""[^\W且或](?:[^\W且或]|\.)*|'[^'\n]*'|"[^"\n]*"|"""
+    r"===?|!==?|[<>]=|=[<>]|<>|&&|\|\||\*\*|//|[^ \t\r\n]"
 )
 _NAME = re.compile(r"\w+(\.\w+)?")
 _FUNCTIONS = ("min", "max", "abs", "count")
@@ -98,6 +100,8 @@ class _Parser:
             return self.error("quote")
         if token.isspace():
             return self.error("space")
+        if is_invisible(token):
+            return self.error("invisible", code=f"U+{ord(token):04X}")
         meant = spelling_of(token)
         if meant != token:
             return self.error("spelling" if token.isascii() else "wide", name=token, meant=meant)

@@ -24,21 +24,22 @@ _SPELLINGS = {
     "//": "/",
     "?": "A if C else B",
     "≠": "!=",
-    "≥": ">=",
-    "≤": "<=",
+    **dict.fromkeys("≥≧⩾", ">="),
+    **dict.fromkeys("≤≦⩽", "<="),
     "×": "*",
     "÷": "/",
-    "−": "-",
+    **dict.fromkeys("−–—", "-"),
+    "。": ".",
     "、": ",",
     "【": "[",
     "】": "]",
-    **dict.fromkeys("‘’“”`", "'"),
+    **dict.fromkeys("‘’“”「」`", "'"),
     "且": "and",
     "或": "or",
 }
 # These may mean something else, or bind differently.
 _UNCERTAIN = ("is", "&", "|", "!", "?")
-_QUOTED = re.compile(r"""('[^'\n]*'|"[^"\n]*"|[‘“][^‘’“”'\n]*[’”])""")
+_QUOTED = re.compile(r"""('[^'\n]*'|"[^"\n]*"|[‘“「][^‘’“”「」'\n]*[’”」])""")
 _WORD_OR_SIGNS = re.compile(r"[A-Za-z0-9_.]+|[=!<>]+|&&|\|\||//|\S")
 
 
@@ -49,6 +50,11 @@ def spelling_of(token: str) -> str:
     if meant.lower() in KEYWORDS:
         return meant.lower()
     return meant if meant.isascii() else token
+
+
+def is_invisible(token: str) -> bool:
+    """Whether it is a mark such as the zero-width space, which comes with text copied from a web page."""
+    return len(token) == 1 and unicodedata.category(token) == "Cf"
 
 
 def respelt(text: str) -> str:
@@ -64,7 +70,9 @@ def respelt(text: str) -> str:
 
 
 def _narrow(character: str) -> str:
-    """Only full-width forms and spaces: `2²` is not 22."""
+    """Only full-width forms, spaces and invisible marks: `2²` is not 22."""
+    if is_invisible(character):
+        return ""
     is_wide = unicodedata.east_asian_width(character) == "F" or character.isspace()
     return unicodedata.normalize("NFKC", character) if is_wide else character
 

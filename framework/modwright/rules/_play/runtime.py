@@ -38,6 +38,15 @@ def _saved_form() -> TypeAdapter[_Saved]:
     return TypeAdapter(_Saved)
 
 
+def _read_state(state: object) -> _Saved:
+    if isinstance(state, str | bytes):
+        raise ValueError("`state` is the data that `state()` gave, not its text: pass it through json.loads")
+    version = state.get("format") if isinstance(state, Mapping) else None
+    if isinstance(version, int | float) and version > 1:
+        raise ValueError(f"this state has format {version}, so a newer Modwright saved it")
+    return _saved_form().validate_python(state)
+
+
 class Runtime:
     """The rules of what one player carries. Send it every event, and carry out the commands it returns.
 
@@ -65,7 +74,7 @@ class Runtime:
             for entry in loadout or ():
                 self.add(entry)
         else:
-            self._resume(_saved_form().validate_python(state), loadout)
+            self._resume(_read_state(state), loadout)
 
     @property
     def missing(self) -> tuple[str, ...]:
