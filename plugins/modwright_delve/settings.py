@@ -1,7 +1,5 @@
 """Delve's numbers, as content: the entry `base:rules`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Annotated, Literal
 

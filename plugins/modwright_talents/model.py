@@ -1,7 +1,5 @@
 """A talent, as a mod writes it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from operator import not_
 from typing import Annotated, Any, ClassVar, Literal, get_args
@@ -23,7 +21,7 @@ from modwright import (
     empty_table,
 )
 from modwright.rules import completes
-from modwright_treasures import keyed_sentences, suspected, tier_name
+from modwright_treasures import suspected, tier_name
 
 from .lines import judge, tree_line
 from .wording import messages
@@ -51,6 +49,8 @@ class Side(Model):
 
     def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
         """What its rule keys do."""
+        from modwright_treasures import keyed_sentences
+
         return keyed_sentences(self.effects, content, lang)
 
 
@@ -95,6 +95,8 @@ class Talent(Definition):
 
     def describe(self, entry: Entry[Any], content: Content, lang: str) -> list[str]:
         """What it gives. A fork's sides speak for it."""
+        from modwright_treasures import keyed_sentences
+
         sentences = keyed_sentences(self.effects, content, lang)
         if self.tier:
             sentences.append(messages.text("card.socket", tier=tier_name(self.tier)).render(lang))

@@ -1,7 +1,5 @@
 """A treasure, as a mod writes it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from operator import not_

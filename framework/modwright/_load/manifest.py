@@ -1,7 +1,5 @@
 """The models of `mod.toml` and of `[[patch]]`."""
 
-from __future__ import annotations
-
 import re
 from typing import Annotated, Any
 

@@ -33,7 +33,10 @@ _current: ContextVar[Call] = ContextVar("hook_call")
 def guarded(manager: pluggy.PluginManager, name: str, plugin: object) -> object:
     """A stand-in to register for a plugin. Its hooks note what they give, and report what they raise."""
     hooks = {}
+    # pluggy's look at one attribute is slow, and most of a plugin module's are imported classes.
     for attribute in dir(plugin):
+        if attribute.startswith("__") or isinstance(getattr(plugin, "__dict__", {}).get(attribute), type):
+            continue
         options = manager.parse_hookimpl_opts(plugin, attribute)
         if options is not None:
             function = getattr(plugin, attribute)
@@ -46,6 +49,9 @@ class _StandIn(SimpleNamespace):
     # pluggy tells plugins apart with `==`, and two without hooks would be equal.
     __eq__ = object.__eq__
     __hash__ = object.__hash__  # type: ignore[assignment]
+
+    def __dir__(self) -> list[str]:
+        return list(vars(self))
 
 
 def _guard(plugin: str, hook: str, function: Callable[..., Any]) -> Callable[..., Any]:

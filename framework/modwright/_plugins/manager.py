@@ -39,7 +39,7 @@ class PluginInfo:
     name: str
     _entry_point: EntryPoint | None = None
 
-    @property
+    @cached_property
     def package(self) -> str | None:
         """The installed distribution that provides it."""
         return self._entry_point.dist.name if self._entry_point and self._entry_point.dist else None

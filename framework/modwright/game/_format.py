@@ -1,33 +1,20 @@
 """A definition, as a game's developer writes it."""
 
-from __future__ import annotations
-
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
 from .._content.model import Many, Model
-from .._load.manifest import ID_PATTERN, MAX_ID_LENGTH
 from .._vocabulary.values import LARGEST_NUMBER
 from ..rules._expressions.tree import LARGEST_VALUE
+from ._header import GameHeader, Wording
 
-FORMAT = 1
 MAX_PERIODS = 12
 
 Whole = Annotated[int, Field(ge=-LARGEST_VALUE, le=LARGEST_VALUE)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_VALUE)]
 Range = Annotated[Many[Whole], Field(min_length=2, max_length=2)]
 Words = Annotated[Many[str], Field(min_length=1)]
-
-
-class Translated(Model):
-    """One text in each language. Either stands in for the other."""
-
-    en: str | None = None
-    zh_cn: str | None = Field(None, alias="zh-CN")
-
-
-Wording = str | Translated
 
 
 class Described(Model):
@@ -57,7 +44,6 @@ class Typed(Described):
     """Any text."""
     asset: Literal[True, False, "picture", "sound", "font"] = False
     """A file in the mod: a "picture", a "sound", a "font", or `true` for any of those."""
-    """A file inside the mod."""
     is_list: bool = Field(False, alias="list")
     """A list of such values."""
     default: Any = None
@@ -156,16 +142,9 @@ class RedLineTable(Model):
     """Fields of base's entries that another mod's patch may not change."""
 
 
-class GameFile(Model):
+class GameFile(GameHeader):
     """A game's words, content kinds and red lines."""
 
-    id: Annotated[str, Field(pattern=f"^{ID_PATTERN}$", max_length=MAX_ID_LENGTH)]
-    """What mods write as their `game`."""
-    name: Wording | None = None
-    format: Annotated[int, Field(ge=1)] = FORMAT
-    """The version of this file's format."""
-    plugins: Many[str] = ()
-    """The plugins whose kinds and words the game uses; "*" for all that are installed."""
     periods: dict[str, str | PeriodTable] = Field(default_factory=dict, max_length=MAX_PERIODS)
     """Each with the event that starts one, outermost first."""
     event: dict[str, EventTable] = Field(default_factory=dict)

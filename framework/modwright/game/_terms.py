@@ -10,14 +10,8 @@ from .._diagnostics.text import Text
 from .._load.manifest import BASE
 from .._vocabulary.terms import EffectKind, Event, Fact, PeriodKind, Resource, Stat, Term
 from .._vocabulary.values import LARGEST_NUMBER, ValueType
-from ._format import FactTable, GameFile, Renamable, Typed, Wording
-
-
-def as_text(wording: Wording) -> Text:
-    if isinstance(wording, str):
-        return Text(lambda lang: wording, None)
-    english, chinese = wording.en or "", wording.zh_cn or ""
-    return Text(lambda lang: (chinese or english) if lang == "zh-CN" else (english or chinese), None)
+from ._format import FactTable, GameFile, Renamable, Typed
+from ._header import Wording, as_text
 
 
 def optional_text(wording: Wording | None) -> Text | None:

@@ -1,7 +1,5 @@
 """Rules, counters and modifiers, as a mod writes them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from operator import not_
@@ -9,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, ConfigDict, Field
 
+from .._content.content import Content
+from .._content.entry import Entry
 from .._content.model import Definition, Many, Model, Repeated, Table, empty_table, freeze
+from .._vocabulary.terms import Vocabulary
 from .._vocabulary.values import LARGEST_NUMBER
 
 if TYPE_CHECKING:
-    from .._content.content import Content
-    from .._content.entry import Entry
     from .._load.link import EntryLinker
-    from .._vocabulary.terms import Vocabulary
     from ._expressions.ranges import Region
 
 MAX_RULE_PARTS = 32
@@ -139,7 +137,7 @@ class RuleSet:
     kind: str = ""
 
     @staticmethod
-    def of(entry: Entry[Ruled], content: Content) -> RuleSet:
+    def of(entry: Entry["Ruled"], content: Content) -> "RuleSet":
         """The rule set of an entry whose kind has rules."""
         every_resets = content.plugins.kinds[entry.kind].every_resets
         return replace(entry.value.rule_set(entry.id), kind=entry.kind, every_resets=every_resets)
@@ -176,12 +174,12 @@ class Ruled(Definition):
         """
         return {}
 
-    def implied_limit(self, rule: Rule, region: Region) -> Limit | None:
+    def implied_limit(self, rule: Rule, region: "Region") -> Limit | None:
         """For tighter bounds: a limit that follows from a rule's condition, as from `round == 1`."""
         return None
 
     @classmethod
-    def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
+    def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> "EntryLinker | None":
         from ._linking import rule_linker
 
         return rule_linker(vocabulary, has_settings)
