@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from modwright import EffectKind, Entry, Vocabulary
-from modwright.rules import COUNTER_EFFECTS, Limit, Region, Rule, TermChecker, domain, parse
+from modwright.rules import COUNTER_EFFECTS, Effect, Limit, Region, Rule, TermChecker, domain, parse
 
 from .model import Treasure
 
 MOST_CASES = 4096
+_ONLY_AMOUNT = {"amount"}
 
 
 class Payout(NamedTuple):
@@ -37,12 +38,18 @@ def payouts_of(entry: Entry[Treasure], index: int, region: Region, checker: Term
         if effect.effect in COUNTER_EFFECTS:
             continue
         kind = checker.vocabulary.effects[effect.effect]
-        others = tuple((name, _hashable(effect.args.get(name))) for name in kind.args if name != "amount")
+        others = _other_arguments(effect, kind)
         amount = effect.amount
         if isinstance(amount, str) or others:
             amount = checker.amounts(entry, rule, position, region)[1]
         found.append(Payout(rule.on, kind, others, amount, rule.every, shared, index, position, rule.limit))
     return found
+
+
+def _other_arguments(effect: Effect, kind: EffectKind) -> tuple[tuple[str, Any], ...]:
+    if kind.args.keys() <= _ONLY_AMOUNT:
+        return ()
+    return tuple((name, _hashable(effect.args.get(name))) for name in kind.args if name != "amount")
 
 
 def _hashable(value: Any) -> Any:

@@ -25,7 +25,7 @@ from .wording import messages
 class Verdict(NamedTuple):
     """On one item alone."""
 
-    findings: list[Finding]
+    findings: tuple[Finding, ...]
     estimates: Estimates | None = None
     """None if it is refused."""
     tiles: int = 0
@@ -95,9 +95,10 @@ class _ItemJudge:
                 )
             _check_unused(entry, payouts, findings, seeing)
         if entry.faults or (findings and any(finding.severity == "error" for finding in findings)):
-            return Verdict(findings)
+            return Verdict(tuple(findings))
         estimates = self.estimator.estimate(entry, regions, payouts, findings)
-        return Verdict(findings, estimates, tiles_shown(item, payouts, self.content) if seeing else 0)
+        tiles = tiles_shown(item, payouts, self.content) if seeing else 0
+        return Verdict(tuple(findings), estimates, tiles)
 
     def _check_constants(self, entry: Entry[Treasure]) -> bool:
         """Its parameters, counters and modifiers."""

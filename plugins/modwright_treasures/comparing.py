@@ -153,7 +153,10 @@ def _pays_as_much(a: list[Payout], b: list[Payout], vocabulary: Vocabulary, budg
 
 def ranges(payouts: list[Payout]) -> int:
     """How many ranges of values their conditions hold."""
-    return sum(len(spans) for payout in payouts for spans in payout.region.values())
+    count = 0
+    for payout in payouts:
+        count += sum(map(len, payout.region.values()))
+    return count
 
 
 def _as_written(payout: Payout) -> Hashable:

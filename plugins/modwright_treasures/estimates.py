@@ -66,7 +66,9 @@ class Estimator:
         low, high = (
             self._with_modifiers(entry, constants, counters) if item.modifiers else (constants, constants)
         )
-        return Estimates(Estimate([] if wastes_charges else least, low), Estimate(most, high))
+        at_least, at_most = Estimate([] if wastes_charges else least, low), Estimate(most, high)
+        # One object serves for both where it can, since a large set keeps thousands.
+        return Estimates(at_most if at_least == at_most else at_least, at_most)
 
     def _region(
         self, entry: Entry[Treasure], index: int, written: Region, counters: Ranges, findings: list[Finding]

@@ -7,7 +7,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
-from math import prod
+from itertools import chain
+from operator import attrgetter
 
 from modwright import Vocabulary
 from modwright.rules import Region, Spans, domain, union
@@ -19,6 +20,7 @@ from .indexes import Coverage, Ladder, grouped
 _FEW_RIVALS = 4
 _MOST_ANSWERS = 256
 _PRIME = 2**61 - 1
+_AMOUNT, _EVERY = attrgetter("amount"), attrgetter("every")
 _Position = tuple[dict[str, Coverage], Ladder, dict[int, int]]
 
 
@@ -28,8 +30,8 @@ class ChannelIndex:
     def __init__(self, payouts: Mapping[int, list[Payout]], vocabulary: Vocabulary) -> None:
         self.payouts, self.vocabulary = payouts, vocabulary
         self.hulls = {m: own[0].region if len(own) == 1 else self._hull(own) for m, own in payouts.items()}
-        self.amounts = Ladder((m, sum(p.amount for p in own)) for m, own in payouts.items())
-        self.paces = Ladder((m, min(p.every for p in own)) for m, own in payouts.items())
+        self.amounts = Ladder((m, sum(map(_AMOUNT, own))) for m, own in payouts.items())
+        self.paces = Ladder((m, min(map(_EVERY, own))) for m, own in payouts.items())
         self.facts = self._coverage(self.hulls)
         self._simple = all(len(own) == 1 for own in payouts.values())
         # Most items' first and last moments are the same few.
@@ -38,8 +40,8 @@ class ChannelIndex:
     def narrow(self, member: int, rivals: int) -> int:
         """The rivals that fire as widely, as often and for as much, taking each respect alone."""
         own, hull = self.payouts[member], self.hulls[member]
-        rivals &= self.amounts.at_least(max(p.amount for p in own))
-        rivals &= self.paces.below(min(p.every for p in own) + 1)
+        rivals &= self.amounts.at_least(max(map(_AMOUNT, own)))
+        rivals &= self.paces.below(min(map(_EVERY, own)) + 1)
         for fact, coverage in self.facts.items():
             rivals &= coverage.covering(hull[fact]) if fact in hull else coverage.unconstrained
         return rivals
@@ -56,9 +58,9 @@ class ChannelIndex:
             # To be no worse anywhere, a rival pays more over all moments together, or pays exactly alike.
             rivals &= by_total.at_least(total + 1) | by_signature[signature]
         for moment, pace in self._corners(own):
-            due = (p.amount for p in own if p.every <= pace and fires(p.region, moment))
-            needed = sum(due) if additive else 1
-            if (question := (*moment.values(), pace, needed)) not in self._answers:
+            needed = _due(own, moment, pace) if additive else 1
+            question = (*moment.values(), pace, needed)
+            if question not in self._answers:
                 if len(self._answers) == _MOST_ANSWERS:
                     self._answers.clear()
                 self._answers[question] = self._paying(moment, pace, needed, budget)
@@ -68,9 +70,14 @@ class ChannelIndex:
     def _hull(self, own: list[Payout]) -> Region:
         """For each fact, the values at which any of the rules fires."""
         facts = self.vocabulary.facts
-        shared = [fact for fact in own[0].region if fact in facts and all(fact in p.region for p in own)]
-        joined = {fact: union(span for payout in own for span in payout.region[fact]) for fact in shared}
-        return {fact: spans for fact, spans in joined.items() if spans != (domain(facts[fact]),)}
+        hull = {}
+        for fact in own[0].region:
+            each = [payout.region.get(fact) for payout in own]
+            if fact in facts and None not in each:
+                spans = union(chain.from_iterable(filter(None, each)))
+                if spans != (domain(facts[fact]),):
+                    hull[fact] = spans
+        return hull
 
     def _coverage(self, regions: Mapping[int, Region]) -> dict[str, Coverage]:
         tested = {fact for region in regions.values() for fact in region} & self.vocabulary.facts.keys()
@@ -88,11 +95,13 @@ class ChannelIndex:
         for member, own in self.payouts.items():
             total = signature = 0
             for payout in own:
-                box = [payout.region.get(fact, whole) for fact, whole in self._domains.items()]
-                total += payout.amount * prod(sum(high + 1 - low for low, high in spans) for spans in box)
-                signature += payout.amount * prod(
-                    _weight(3 + 2 * axis, spans) for axis, spans in enumerate(box)
-                )
+                moments = weight = payout.amount
+                for axis, (fact, whole) in enumerate(self._domains.items()):
+                    values, weighted = _measure(3 + 2 * axis, payout.region.get(fact, whole))
+                    moments *= values
+                    weight *= weighted
+                total += moments
+                signature += weight
             totals[member] = total, signature % _PRIME
         by_total = Ladder((member, total) for member, (total, _) in totals.items())
         return totals, by_total, grouped((member, signature) for member, (_, signature) in totals.items())
@@ -112,9 +121,12 @@ class ChannelIndex:
     def _corners(self, own: list[Payout]) -> Iterator[tuple[dict[str, int], int]]:
         """For each payout the first and the last moment at which it fires, with its pace."""
         for payout in own:
-            box = {fact: payout.region.get(fact, whole) for fact, whole in self._domains.items()}
-            for end in (0, -1):
-                yield {fact: spans[end][end] for fact, spans in box.items()}, payout.every
+            first, last = {}, {}
+            for fact, whole in self._domains.items():
+                spans = payout.region.get(fact, whole)
+                first[fact], last[fact] = spans[0][0], spans[-1][1]
+            yield first, payout.every
+            yield last, payout.every
 
     def _paying(self, moment: dict[str, int], pace: int, needed: int, budget: Budget) -> int:
         """The items that pay at least so much at one moment, at this pace or a faster one."""
@@ -132,6 +144,14 @@ class ChannelIndex:
         return by_sum.get(needed, 0)
 
 
+def _due(payouts: list[Payout], moment: dict[str, int], pace: int) -> int:
+    due = 0
+    for payout in payouts:
+        if payout.every <= pace and fires(payout.region, moment):
+            due += payout.amount
+    return due
+
+
 def fires(region: Region, moment: dict[str, int]) -> bool:
     for fact, spans in region.items():
         if fact not in moment:
@@ -144,9 +164,14 @@ def fires(region: Region, moment: dict[str, int]) -> bool:
     return True
 
 
-def _weight(base: int, spans: Spans) -> int:
-    """A multiple of the sum of `base ** value` over the values, however they are cut into spans."""
-    return sum(_power(base, high + 1) - _power(base, low) for low, high in spans)
+@lru_cache(_MOST_ANSWERS)
+def _measure(base: int, spans: Spans) -> tuple[int, int]:
+    """How many values there are, and a multiple of the sum of `base ** value`, however they are cut up."""
+    values = weight = 0
+    for low, high in spans:
+        values += high + 1 - low
+        weight += _power(base, high + 1) - _power(base, low)
+    return values, weight
 
 
 @lru_cache(_MOST_ANSWERS)

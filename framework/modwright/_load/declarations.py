@@ -31,9 +31,19 @@ class Declared:
     """An entry as its own mod wrote it."""
 
     mod: Mod
-    place: Place
     data: dict[str, Any]
-    imported: bool = False
+    within: Place
+    """The table of its kind in its file; the row, for an imported entry."""
+    name: str | None = None
+    """Its key in that table."""
+
+    @property
+    def imported(self) -> bool:
+        return self.name is None
+
+    @property
+    def place(self) -> Place:
+        return self.within if self.name is None else self.within.inside(self.name)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from .._content.mod import Mod
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
-from .._diagnostics.source import Place, SourceFile
+from .._diagnostics.source import SourceFile
 from .._plugins.manager import Plugins
 from .budget import for_entries
 from .declarations import Declarations, Declared, add_entries, unknown_kind
@@ -76,17 +76,16 @@ def _read_table(
         # A list is one entry in double brackets. Anything else is a key of an entry that has no header.
         if not isinstance(table[loose[0]], list):
             return {}
-    entries = {}
+    entries, within = {}, file.toml(kind)
     for name, data in table.items():
         if not isinstance(data, dict):
             continue
-        place = Place(file, (kind, name))
         if not ID.fullmatch(name) or len(name) > MAX_ID_LENGTH:
             key = "invalid-id.foreign" if ":" in name else "invalid-id"
-            findings.append(messages.finding(key, place.key(), name=name, kind=kind))
+            findings.append(messages.finding(key, within.inside(name).key(), name=name, kind=kind))
             if ":" in name:
                 continue
-        entries[f"{mod.id}:{name}"] = Declared(mod, place, data)
+        entries[f"{mod.id}:{name}"] = Declared(mod, data, within, name)
     return entries
 
 

@@ -109,5 +109,5 @@ class Importer:
                 files[file] = replace(file, mod=mod.id)
             position = entry.place.locate()
             at = Place(files[file], () if position else None, _position=position, _finder=entry.locate)
-            declared = {f"{mod.id}:{entry.id}": Declared(mod, at, entry.data, imported=True)}
+            declared = {f"{mod.id}:{entry.id}": Declared(mod, entry.data, at)}
             add_entries(result.by_kind.setdefault(entry.kind, {}), entry.kind, declared, result.findings)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from packaging.version import Version
 
@@ -23,10 +23,9 @@ from .sort import Graph, in_load_order
 from .versions import parse_version
 
 
-@dataclass
-class Ordered:
-    mods: list[tuple[Mod, ParsedMod]] = field(default_factory=list)
-    unreadable: set[str] = field(default_factory=set)
+class Ordered(NamedTuple):
+    mods: list[tuple[Mod, ParsedMod]]
+    unreadable: set[str]
     """Mods whose entries are not all known. That is reported already, so references to them are not."""
 
 
@@ -39,7 +38,7 @@ def order(
     mods: Mapping[str, ParsedMod], plugins: Plugins, chosen: Chosen, cache: Cache, findings: list[Finding]
 ) -> Ordered:
     """Dependencies first, ties by id."""
-    result = Ordered()
+    result = Ordered([], set())
     after: dict[str, dict[str, Place | None]] = {}
     for mod in mods.values():
         wrong_game = list(check_game(mod.manifest, mod.place, plugins)) if mod.manifest and mod.place else []
@@ -54,7 +53,7 @@ def order(
             result.unreadable.add(mod.id)
             continue
         findings += check_manifest(mod.id, mod.manifest, mod.place, mods, plugins)
-        result.unreadable |= {name for name in mod.manifest.depends if name not in mods}
+        result.unreadable.update(name for name in mod.manifest.depends if name not in mods)
         # Without its plugin, every use of the plugin's terms would be one more error.
         lacking = list(check_plugins(mod.manifest, mod.place, plugins))
         if lacking:

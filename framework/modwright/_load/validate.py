@@ -23,6 +23,8 @@ M = TypeVar("M", bound=Model)
 Locator = Callable[..., Place]
 
 MERGE_KEYS = ("extends", "renamed_from", "disable")
+# Each `frozenset()` would be one more object for the garbage collector to visit.
+_NO_FAULTS: frozenset[str] = frozenset()
 _EXPECTED = {
     **dict.fromkeys(("int_type", "int_from_float", "int_parsing"), "integer"),
     **dict.fromkeys(("tuple_type", "list_type"), "array"),
@@ -63,7 +65,7 @@ def read_entry(
 ) -> tuple[M, frozenset[str]]:
     """`read_model`, with the `Repeated` tables that this load has made so far."""
     try:
-        return model.__pydantic_validator__.validate_python(data, context=repeated), frozenset()
+        return model.__pydantic_validator__.validate_python(data, context=repeated), _NO_FAULTS
     except ValidationError as failure:
         errors = failure.errors(include_url=False)
     faults: set[str] = set()

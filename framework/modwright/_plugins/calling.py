@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from functools import wraps
 from types import SimpleNamespace
 from typing import Any
@@ -16,15 +15,15 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 
 
-@dataclass
 class Call:
     """One call of a hook."""
 
-    results: list[tuple[str, Any]] = field(default_factory=list)
-    """Each thing returned or yielded, with its plugin's name."""
-    failures: list[Finding] = field(default_factory=list)
-    givers: dict[int, tuple[str, Any]] = field(default_factory=dict)
-    """By a thing's identity. It holds the thing too, so that no other can take that identity."""
+    def __init__(self) -> None:
+        self.results: list[tuple[str, Any]] = []
+        """Each thing returned or yielded, with its plugin's name."""
+        self.failures: list[Finding] = []
+        self.givers: dict[int, tuple[str, Any]] = {}
+        """By a thing's identity. It holds the thing too, so that no other can take that identity."""
 
 
 _current: ContextVar[Call] = ContextVar("hook_call")

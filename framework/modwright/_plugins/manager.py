@@ -107,6 +107,7 @@ class Plugins:
         self.vocabulary: Vocabulary = seal(game_terms, added_terms, self._findings)
         self.kinds: Mapping[str, ContentKind] = self._claim("register_content_kinds", reserved=["patch"])
         self._loaders: Mapping[str, Loader] = self._claim("register_loaders")
+        self._start_faults = tuple(self._findings)
 
     def _with_game(self, game: Game | None, definition: object = None) -> Plugins:
         """The same plugins for another definition, or for none."""
@@ -115,6 +116,13 @@ class Plugins:
             vars(other).pop(cached, None)
         other._findings = list(self._import_faults)
         other._start(game, definition)
+        return other
+
+    def _for_game(self, game: Game) -> Plugins:
+        """Like `_with_game`, for a definition that adds nothing to what has been gathered."""
+        other = copy(self)
+        vars(other).pop("_with_tools", None)
+        other.game, other._findings, other._models = game, list(self._start_faults), {}
         return other
 
     def _with_bundled_words(self) -> Plugins:

@@ -22,9 +22,9 @@ _STRING = (
 )
 # As the parser's lexer sees it, in invalid text too: a quote within a bare word starts no string.
 _WORD_END = r".=,\[\]{} \t#\r\n"
-STRINGS_AND_COMMENTS = re.compile(
-    rf"""(?=["'#])(?:#[^\r\n]*+|(?<=[^{_WORD_END}"'])[^{_WORD_END}]++|{_STRING})"""
-)
+_QUOTE_IN_WORD = "|".join(rf"""{quote}(?<=[^{_WORD_END}"'].)[^{_WORD_END}]*+""" for quote in "\"'")
+# Each branch starts with a plain character, which lets `re` skip what lies between three times as fast.
+STRINGS_AND_COMMENTS = re.compile(rf"#[^\r\n]*+|{_QUOTE_IN_WORD}|{_STRING}")
 _BLANK = r"(?:\s++|#[^\n]*+)*+"
 _KEY = rf"{_BLANK}({_STRING}|[\w-]++)[ \t]*+(\.?)"
 _SCALAR = rf"{_STRING}|[^\s,\]}}#]++(?: \d\d:[^\s,\]}}#]++)?"

@@ -110,11 +110,11 @@ class Subject:
     @cached_property
     def others(self) -> list[Candidate]:
         """The mods that only load. A folder with none is no fault here: a set of accepted mods starts so."""
-        own = {real_path(found.path) for found in self.own}
+        own = {found.real_path for found in self.own}
         return [
             found
             for found in discover(self.request.mods if self.paths else (), self._cache)
-            if real_path(found.path) not in own
+            if found.real_path not in own
             and not any(finding.variant == "no-mod-found" for finding in found.findings)
         ]
 
@@ -136,9 +136,9 @@ class Subject:
     @cached_property
     def _roots(self) -> dict[str, bool]:
         base = self.request.base
-        beside = [mod_root(base) if isinstance(base, str) else bundled_mods() / BASE]
-        roots = {real_path(path): False for path in (*beside, *(Path(c.path) for c in self.others))}
-        return roots | {real_path(found.path): True for found in self.own}
+        roots = {real_path(mod_root(base) if isinstance(base, str) else bundled_mods() / BASE): False}
+        roots |= {found.real_path: False for found in self.others}
+        return roots | {found.real_path: True for found in self.own}
 
     def check(
         self,

@@ -23,7 +23,7 @@ def read_definition(file: SourceFile, data: dict[str, Any], plugins_for: Plugins
         raise Refusal(messages.finding("newer-format", file.toml("format"), known=FORMAT))
     if data.keys() <= GameHeader.model_fields.keys():
         _, game, plugins = _read(GameHeader, file, data, plugins_for)
-        return plugins._with_game(game)
+        return plugins._for_game(game)
     # Imported late: building the models of terms, kinds and red lines is a tenth of a small load.
     from ._declared import with_declared
     from ._format import GameFile

@@ -12,6 +12,7 @@ from ._expressions.intervals import Interval
 from ._expressions.parser import parse
 from ._expressions.ranges import Region, interval_of
 from ._expressions.tree import Expr, ExpressionError
+from ._expressions.types import number_type
 from ._models import Counter, Rule, ruled_kinds
 from ._wording import messages
 
@@ -36,9 +37,9 @@ class Names:
         if variable.op == "fact":
             return self._fact(variable).value_type
         if variable.op == "count":
-            return ValueType("number", int(name in self.tags), self.most_carried)
+            return number_type(int(name in self.tags), self.most_carried)
         if variable.op == "counter" and name in self.counters:
-            return ValueType("number", 0, self.counters[name].max)
+            return number_type(0, self.counters[name].max)
         if variable.op == "counter" and not self.counters:
             raise ExpressionError("unknown-term.no_counters", variable.start, variable.end, name=name)
         raise unknown(variable, variable.op, self.counters if variable.op == "counter" else ())

@@ -47,13 +47,15 @@ def _may_circle(content: Content) -> bool:
     starts = {period.starts for period in content.vocabulary.periods.values()}
     limits_last = not any(starts.intersection(kind.causes) for kind in effects.values())
 
-    def steps(entry: Entry[Ruled]) -> list[tuple[str, str]]:
+    causes = {name: kind.causes for name, kind in effects.items()}
+
+    def steps(entry: Entry[Ruled]) -> tuple[tuple[str, str], ...]:
         found = []
         for rule in entry.value.rules:
             for effect in () if rule.limit and limits_last else rule.do:
-                if effect.effect in effects:
-                    found += [(rule.on, event) for event in effects[effect.effect].causes]
-        return found
+                for event in causes.get(effect.effect, ()):
+                    found.append((rule.on, event))
+        return tuple(found)
 
     reach = _reach(set().union(*content.check_each("steps", ruled_entries(content), steps)))
     return any(event in ends for event, ends in reach.items())

@@ -51,6 +51,8 @@ class TermChecker(ConditionChecker):
         self._most_carried = most_carried(content)
         # By the rule's identity, which is safe while the content that holds the rules is there.
         self._sound: dict[int, Region] = content._shared.setdefault(TermChecker, {})
+        self._sound_effects: dict[tuple[int, str], Effect] = {}
+        """By identity and event: a load makes one object of all the effects that are written alike."""
 
     def entry(self, entry: Entry[Ruled]) -> bool:
         """Check all that `Ruled` gives an entry: its counters, modifiers and rules."""
@@ -93,7 +95,12 @@ class TermChecker(ConditionChecker):
             sound &= self.period(entry, (*path, "limit", "per"), rule.limit.per)
         names = self._names(entry, event or UNKNOWN_EVENT)
         for index, effect in enumerate(rule.do):
+            if (id(effect), rule.on) in self._sound_effects:
+                continue
+            reported = len(self.findings)
             sound &= self._effect(entry, (*path, "do", index), effect, names)
+            if sound and len(self.findings) == reported and _is_literal(effect):
+                self._sound_effects[id(effect), rule.on] = effect
         if isinstance(rule.when, str) and self._reads_damaged(entry, rule.when):
             return None
         region = self._when(entry, path, rule.when, names)
@@ -287,3 +294,8 @@ class TermChecker(ConditionChecker):
         if wanted.kind == "words" and value not in wanted.words:
             return self._report(unknown_word(entry.place(*path), str(value), wanted.words))
         return True
+
+
+def _is_literal(effect: Effect) -> bool:
+    """Whether it has no text, which might name its entry's counters or tags."""
+    return str not in map(type, (effect.__pydantic_extra__ or {}).values())

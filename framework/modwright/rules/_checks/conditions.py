@@ -17,9 +17,9 @@ from .._expressions.folding import folded
 from .._expressions.intervals import Interval
 from .._expressions.parser import parse
 from .._expressions.places import reported, within
-from .._expressions.ranges import Region, interval_of, overlap, region_of
-from .._expressions.reading import condition
-from .._expressions.tree import Expr, ExpressionError
+from .._expressions.ranges import Region, interval_of, overlap, region_of, region_of_comparison
+from .._expressions.reading import tree_of_test
+from .._expressions.tree import COMPARISONS, Expr, ExpressionError
 from .._expressions.types import Scope, check_condition, check_number
 from .._models import Condition
 from .._names import Names, unknown
@@ -33,7 +33,7 @@ class _Known(NamedTuple):
     """What was found out about a sound expression."""
 
     answer: Any
-    needs: list[Fact]
+    needs: tuple[Fact, ...]
     """The facts in it that only some events carry."""
 
 
@@ -42,6 +42,7 @@ class ConditionChecker(WordChecker):
         super().__init__(content, judge)
         # Large sets repeat the same few expressions, and bounds ask again what the check has asked.
         self._known: dict[object, _Known] = content._shared.setdefault(ConditionChecker, {})
+        self._sound_tests: dict[object, Region | None] = content._shared.setdefault(Condition, {})
 
     def _recall(self, key: object, names: Names) -> _Known | None:
         known = self._known.get(key)
@@ -49,22 +50,24 @@ class ConditionChecker(WordChecker):
 
     def _remember(self, key: object, tree: Expr, answer: object) -> _Known:
         facts = [self.vocabulary.facts[node.value] for node in tree.walk() if node.op == "fact"]
-        known = self._known[key] = _Known(answer, [fact for fact in facts if fact.on != "always"])
+        known = self._known[key] = _Known(answer, tuple(fact for fact in facts if fact.on != "always"))
         return known
 
     def _when(
         self, entry: Entry[Any], owner: KeyPath, when: str | Sequence[Condition], names: Names
     ) -> Region | None:
         """Where the `when` of a rule or modifier holds; None if nowhere, or if it has a fault."""
+        region: Region | None
         if isinstance(when, str):
             known = self._expression(entry, owner, when, names)
-        elif when:
-            known = self._listed(entry, owner, when, names)
+            if known is None:
+                return None
+            region = known.answer
         else:
-            return {}
-        if known is None:
-            return None
-        region: Region | None = known.answer
+            parts = self._listed(entry, owner, when, names)
+            if len(parts) < len(when):
+                return None
+            region = parts[0] if len(parts) == 1 else overlap(parts)
         if region is None:
             self._report(messages.finding("never-true", entry.blame((*owner, "when"))))
         return region
@@ -78,20 +81,18 @@ class ConditionChecker(WordChecker):
 
     def _listed(
         self, entry: Entry[Any], owner: KeyPath, tests: Sequence[Condition], names: Names
-    ) -> _Known | None:
-        """Each test is worked out alone, since large sets combine the same few in many ways."""
+    ) -> list[Region | None]:
+        """Where each sound test holds. Large sets combine the same few in many ways."""
+        facts, known = self.vocabulary.facts, self._sound_tests
         parts = []
         for index, test in enumerate(tests):
             key = test.fact, test.op, test.value if type(test.value) is int else repr(test.value)
-            known = self._recall(key, names)
-            tree = condition([test]) if known is None else None
-            if tree and self._test(entry, owner, index, test, names):
-                known = self._remember(key, tree, region_of(tree, names))
-            if known:
-                parts.append(known)
-        if len(parts) < len(tests):
-            return None
-        return parts[0] if len(parts) == 1 else _Known(overlap([part.answer for part in parts]), [])
+            if key not in known or not names.carries(facts[test.fact]):
+                if not self._test(entry, owner, index, test, names):
+                    continue
+                known[key] = _region_of_test(test, names)
+            parts.append(known[key])
+        return parts
 
     def _computed(
         self, entry: Entry[Any], path: KeyPath, text: str, names: Names, name: str, allowed: Interval
@@ -183,14 +184,20 @@ class ConditionChecker(WordChecker):
         return every(self._value(entry, (*at, i), path, fact, item) for i, item in enumerate(value)) and sound
 
     def _value(self, entry: Entry[Any], at: KeyPath, test: KeyPath, fact: Fact, value: Any) -> bool:
-        wanted = {int: "integer", bool: "boolean"}.get(fact.type, "string")  # type: ignore[arg-type]
         if type(value) is not (str if isinstance(fact.type, tuple) else fact.type):
+            wanted = {int: "integer", bool: "boolean"}.get(fact.type, "string")  # type: ignore[arg-type]
             place = entry.blame(at, (*test, "fact"), (*test, "op"))
             return self._report(wrong_type(place, fact.name, wanted, value))
         if isinstance(fact.type, tuple):
             return value in fact.type or self._report(unknown_word(entry.place(*at), str(value), fact.type))
         widest = (min(fact.low, -LARGEST_NUMBER), max(fact.high, LARGEST_NUMBER))
         return fact.type is not int or self.number(entry, at, value, "value", widest)
+
+
+def _region_of_test(test: Condition, names: Names) -> Region | None:
+    if type(test.value) is int and test.op in COMPARISONS:
+        return region_of_comparison(names.facts[test.fact], test.op, test.value)
+    return region_of(tree_of_test(test), names)
 
 
 def _with_settings(names: Names, mod: Mod) -> Scope:

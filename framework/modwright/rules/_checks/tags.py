@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import lru_cache
+from typing import TypeGuard
 
 from ..._content.content import Content
 from ..._content.entry import Entry
@@ -28,22 +29,29 @@ def check_tags(content: Content) -> Iterator[Finding]:
                 yield messages.finding("misspelt-tag", entry.place(*path), name=tag, meant=meant)
 
 
-def _counted(entry: Entry[Ruled]) -> list[tuple[KeyPath, str]]:
-    found = []
-    for path, text in _values(entry.value):
-        if isinstance(text, str) and "count" in text:
-            with suppress(ExpressionError):
-                found += [(path, node.value) for node in parse(text).walk() if node.op == "count"]
-    return found
-
-
-def _values(value: Ruled) -> Iterator[tuple[KeyPath, object]]:
-    """All that may be an expression."""
-    for index, rule in enumerate(value.rules):
-        yield ("rules", index, "when"), rule.when
+def _counted(entry: Entry[Ruled]) -> tuple[tuple[KeyPath, str], ...]:
+    texts: dict[KeyPath, str] = {}
+    for index, rule in enumerate(entry.value.rules):
+        if _may_count(rule.when):
+            texts["rules", index, "when"] = rule.when
         for position, effect in enumerate(rule.do):
-            for name, argument in effect.args.items():
-                yield ("rules", index, "do", position, name), argument
-    for index, modifier in enumerate(value.modifiers):
-        for key in ("when", "add", "percent"):
-            yield ("modifiers", index, key), getattr(modifier, key)
+            for name, argument in (effect.__pydantic_extra__ or {}).items():
+                if _may_count(argument):
+                    texts["rules", index, "do", position, name] = argument
+    for index, modifier in enumerate(entry.value.modifiers):
+        for key, value in (("when", modifier.when), ("add", modifier.add), ("percent", modifier.percent)):
+            if _may_count(value):
+                texts["modifiers", index, key] = value
+    return tuple((path, tag) for path, text in texts.items() for tag in _tags_in(text)) if texts else ()
+
+
+def _may_count(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and "count" in value
+
+
+@lru_cache(maxsize=1024)
+def _tags_in(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(node.value for node in parse(text).walk() if node.op == "count")
+    except ExpressionError:
+        return ()

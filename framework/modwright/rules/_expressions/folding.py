@@ -20,7 +20,11 @@ def folded(expr: Expr) -> Expr:
             return Expr("const", (), _result(expr.op, args), expr.start, expr.end)
         except (TypeError, ZeroDivisionError):
             pass  # Not well typed, which is for the check to say.
-    return expr._replace(args=args)
+    return _with_args(expr, args)
+
+
+def _with_args(expr: Expr, args: tuple[Expr, ...]) -> Expr:
+    return expr if args == expr.args else expr._replace(args=args)
 
 
 def _result(op: str, args: tuple[Expr, ...]) -> object:
@@ -38,4 +42,4 @@ def _folded_logic(expr: Expr, args: tuple[Expr, ...]) -> Expr:
         if part.op == "const" and part.value is deciding:
             return part
     left = tuple(part for part in args if part.op != "const") or args[:1]
-    return left[0] if len(left) == 1 else expr._replace(args=left)
+    return left[0] if len(left) == 1 else _with_args(expr, left)

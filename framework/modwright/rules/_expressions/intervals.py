@@ -61,7 +61,9 @@ def intersection(first: Spans, second: Spans) -> Spans:
     shared = []
     for first_low, first_high in first:
         for second_low, second_high in second:
-            low, high = max(first_low, second_low), min(first_high, second_high)
+            # Not `max` and `min`, which take twice as long in this, the innermost loop of a large load.
+            low = first_low if first_low > second_low else second_low
+            high = first_high if first_high < second_high else second_high
             if low <= high:
                 shared.append((low, high))
     return tuple(shared)

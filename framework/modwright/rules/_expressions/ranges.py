@@ -56,6 +56,15 @@ def region_of(condition: Expr, scope: Scope) -> Region | None:
     return region | {str(part.to_json()): _YES for part in unclear}
 
 
+def region_of_comparison(fact: Fact, op: str, value: int) -> Region | None:
+    """Where a fact that is a number compares so with a constant."""
+    everything = fact.low, fact.high
+    spans = satisfying(op, (value, value), everything)
+    if not spans:
+        return None
+    return {} if spans == (everything,) else {fact.name: spans}
+
+
 def overlap(regions: Sequence[Region | None]) -> Region | None:
     """Where all of some conditions hold, if each tests one variable."""
     shared: Region = {}
@@ -158,6 +167,10 @@ class _Analysis:
 
     def assume_comparison(self, test: Expr, op: str, region: Region) -> Region | None:
         left, right = test.args
+        if self.is_number_test(test):
+            self.steps += 1
+            possible = satisfying(op, (right.value, right.value), self.interval(left, region))
+            return self.narrowed(left, possible, region)
         left_values, right_values = self.values(left, right, region), self.values(right, left, region)
         if left_values is None or right_values is None:
             return region
@@ -195,24 +208,26 @@ class _Analysis:
     def narrowed(self, side: Expr, possible: Spans, region: Region) -> Region | None:
         if side.op not in VARIABLES:
             return region if possible else None
-        everything = (self.domain(side),)
-        left = intersection(region.get(side.key, everything), possible)
+        key, everything = side.key, (self.domain(side),)
+        left = intersection(region.get(key, everything), possible)
         if not left:
             return None
-        return region if left == everything else {**region, side.key: left}
+        return region if left == everything else {**region, key: left}
 
     def either(self, regions: Sequence[Region | None], condition: Expr) -> Region | None:
         """A region that covers them all."""
         possible = [region for region in regions if region is not None]
         if len(possible) < 2:
             return possible[0] if possible else None
+        shared = [key for key in possible[0] if all(key in region for region in possible)]
+        if not shared:
+            return {}
         variables = {node.key: node for node in condition.walk() if node.op in VARIABLES}
         joined = {}
-        for key in possible[0]:
-            if all(key in region for region in possible):
-                spans = union(span for region in possible for span in region[key])
-                if key not in variables or spans != (self.domain(variables[key]),):
-                    joined[key] = spans
+        for key in shared:
+            spans = union(span for region in possible for span in region[key])
+            if key not in variables or spans != (self.domain(variables[key]),):
+                joined[key] = spans
         return joined
 
     def domain(self, variable: Expr) -> Interval:

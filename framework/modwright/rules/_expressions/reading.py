@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .folding import folded
 from .parser import parse
@@ -18,7 +18,7 @@ def condition(when: str | Sequence[Condition]) -> Expr | None:
     if isinstance(when, str):
         tree = folded(parse(when))
         return None if tree.op == "const" and tree.value is True else tree
-    tests = tuple(_test(each.fact, each.op, each.value) for each in when)
+    tests = tuple(map(tree_of_test, when))
     if len(tests) > 1:
         return Expr("and", tests)
     return tests[0] if tests else None
@@ -29,6 +29,7 @@ def number(value: int | str) -> Expr:
     return folded(parse(value)) if isinstance(value, str) else Expr("const", value=value)
 
 
-def _test(fact: str, op: str, value: Any) -> Expr:
+def tree_of_test(test: Condition) -> Expr:
+    fact, op, value = test.fact, test.op, test.value
     sides = (Expr("fact", value=fact), Expr("list" if isinstance(value, tuple) else "const", value=value))
     return Expr(op, sides) if op in (*COMPARISONS, "in") else Expr("test", sides, op)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 
 from ..._diagnostics.text import LANGUAGES, Text, render
 from ..._vocabulary.values import ValueType
@@ -19,6 +20,12 @@ _TEXT = ValueType("string")
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%", "neg", "abs", "min", "max"})
 
 
+@lru_cache(maxsize=1024)
+def number_type(low: int, high: int) -> ValueType:
+    """A frozen type is slow to make, and a few ranges serve most expressions."""
+    return ValueType("number", low, high)
+
+
 def check_condition(expr: Expr, scope: Scope) -> None:
     """Raises ExpressionError unless it gives true or false."""
     found = type_of(expr, scope)
@@ -28,6 +35,8 @@ def check_condition(expr: Expr, scope: Scope) -> None:
 
 def check_number(expr: Expr, scope: Scope) -> Interval:
     """An interval that holds its value. Raises ExpressionError unless it gives a number."""
+    if expr.op == "const" and type(expr.value) is int:
+        return _exact(expr, (expr.value, expr.value))
     if expr.op not in _ARITHMETIC:
         found = type_of(expr, scope)
         if found.kind != "number" or found.is_list:
@@ -48,7 +57,7 @@ def type_of(expr: Expr, scope: Scope) -> ValueType:
     if op == "const":
         return _constant(expr)
     if op in _ARITHMETIC:
-        return ValueType("number", *check_number(expr, scope))
+        return number_type(*check_number(expr, scope))
     if op == "if":
         return _choice(expr, scope)
     if op == "list":
@@ -69,7 +78,7 @@ def type_of(expr: Expr, scope: Scope) -> ValueType:
 
 def _constant(expr: Expr) -> ValueType:
     if type(expr.value) is int:
-        return ValueType("number", *_exact(expr, (expr.value, expr.value)))
+        return number_type(*_exact(expr, (expr.value, expr.value)))
     return BOOL if type(expr.value) is bool else _TEXT
 
 
@@ -85,7 +94,7 @@ def _choice(expr: Expr, scope: Scope) -> ValueType:
     first, second = type_of(then, scope), type_of(otherwise, scope)
     _check_alike(then, first, otherwise, second)
     if first.kind == "number":
-        return ValueType("number", min(first.low, second.low), max(first.high, second.high))
+        return number_type(min(first.low, second.low), max(first.high, second.high))
     return BOOL if first.kind == "bool" else _TEXT
 
 
