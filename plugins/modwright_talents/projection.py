@@ -21,7 +21,7 @@ class Projection:
     stats: dict[str, int] = field(default_factory=dict)
     """The hero's base, plus the tree's health, plus the host's bonuses."""
     recorded: dict[str, int] = field(default_factory=dict)
-    """`hit`: bought, and not injected."""
+    """`hit`: bought, but not added to the stats."""
     loadout: tuple[str, ...] = ()
     """The full ids of the equipped treasures, in slot order."""
     talents: dict[str, dict[str, bool | int | dict[str, int]]] = field(default_factory=dict)

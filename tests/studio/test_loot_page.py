@@ -142,12 +142,13 @@ def test_where_it_drops_tells_namesakes_apart_and_forgets_a_uniques_quality(serv
     expect(page.locator("tbody tr").first).to_be_visible()
 
 
-@pytest.mark.parametrize("typed", ["1.5", "999999"])
+@pytest.mark.parametrize("typed", ["1.5", "999999", "3-", "12a"])
 def test_a_bad_number_is_named_as_its_control_is(serve, visit, typed):
     page = visit(serve(), "/loot")
-    control(page, "mf").fill(typed)
+    control(page, "mf").press_sequentially(typed)
     expect(page.get_by_role("alert")).to_contain_text("“Magic find %” needs a whole number")
-    control(page, "mf").fill("15")
+    expect(control(page, "mf")).to_have_attribute("aria-invalid", "true")
+    control(page, "mf").fill("１５")
     expect(page.locator("tbody tr").first).to_be_visible()
 
 

@@ -26,6 +26,14 @@ function offline() {
   throw new StudioError([{ severity: "error", message: t("offline") }]);
 }
 
+/** The server names a bad argument as the code does; the reader knows it by its control's label. */
+function underItsLabel(diagnostic) {
+  const [spelled, name] = (diagnostic.code === "refused" && /^`(?:\w+\.)*(\w+)`/.exec(diagnostic.message)) || [];
+  const label = name && document.querySelector(`label:has([name="${name}"]) > .label`)?.textContent;
+  if (!label || label === name) return diagnostic;
+  return { ...diagnostic, message: diagnostic.message.replace(spelled, `“${label}”`) };
+}
+
 async function respond(page, name, values = {}) {
   const headers = {
     "Content-Type": "application/json",
@@ -34,9 +42,9 @@ async function respond(page, name, values = {}) {
   };
   const options = { headers, method: "POST", body: JSON.stringify(values) };
   const response = await fetch(`/api/${page}/${name}?lang=${lang}`, options).catch(offline);
-  if (!response.ok)
-    throw new StudioError((await response.json().catch(offline)).diagnostics, response.status);
-  return response;
+  if (response.ok) return response;
+  const { diagnostics } = await response.json().catch(offline);
+  throw new StudioError(diagnostics.map(underItsLabel), response.status);
 }
 
 const answer = async (...request) => (await respond(...request)).json().catch(offline);

@@ -22,7 +22,7 @@ export function studyForm(choices, redraw, begin) {
       name,
       value: address.get(name),
       placeholder,
-      oninput: ({ target }) => address.set({ [name]: target.value }),
+      oninput: ({ target }) => address.set({ [name]: target.value.normalize("NFKC").trim() }),
     });
 
   function comparison() {

@@ -58,10 +58,11 @@ export function oddsPanel() {
   const choice = (name, options, usual) =>
     segmented(options, address.get(name, usual), set(name), t(`odds.${name}`));
   const typed = (name, more) => {
-    const oninput = ({ target }) => set(name)(target.value);
+    // Not of type "number", which reads a slip such as `3-` as a blank.
+    const oninput = ({ target }) => set(name)(target.value.normalize("NFKC").trim());
     return field(
       t(`odds.${name}`),
-      h("input", { type: "number", min: 0, value: address.get(name), oninput, ...more }),
+      h("input", { inputmode: "numeric", name, value: address.get(name), oninput, ...more }),
     );
   };
   const byDifficulty = checkbox(
@@ -95,7 +96,7 @@ export function oddsPanel() {
         ".three",
         typed("level"),
         typed("party_level"),
-        typed("multiplier", { step: "any", placeholder: "1" }),
+        typed("multiplier", { inputmode: "decimal", placeholder: "1" }),
       ),
       byDifficulty,
     ),

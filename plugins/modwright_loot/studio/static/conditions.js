@@ -75,15 +75,14 @@ export function conditionsBar(redraw) {
     return options.length > 0 && kept(name, options, make, (control) => (control.value = value));
   };
   const typed = (name, more) => {
-    const oninput = ({ target }) => target.validity.badInput || change(name, target.value);
-    const make = () => field(label(name), h("input", { type: "number", name, oninput, ...BOUNDS[name], ...more }));
-    return kept(
-      name,
-      more,
-      make,
-      (input) =>
-        input.validity.badInput || input.value === address.get(name) || (input.value = address.get(name)),
-    );
+    // Not of type "number", which hides a slip such as `3-`. A Chinese keyboard may give full-width digits.
+    const read = (input) => input.value.normalize("NFKC").trim();
+    const oninput = ({ target }) => change(name, read(target));
+    const make = () => field(label(name), h("input", { inputmode: "numeric", name, oninput, ...more }));
+    return kept(name, more, make, (input) => {
+      if (read(input) !== address.get(name)) input.value = address.get(name);
+      input.ariaInvalid = isBadNumber(name) ? "true" : null;
+    });
   };
   const tick = (name) => {
     const make = () =>
@@ -118,7 +117,7 @@ export function conditionsBar(redraw) {
           ],
       choice("players", PLAYERS, kill.players ?? "1"),
       choice("party", PLAYERS, kill.party ?? "1"),
-      counts && typed("mf", { placeholder: "0", step: 1 }),
+      counts && typed("mf", { placeholder: "0" }),
       counts &&
         choice(
           "quality",

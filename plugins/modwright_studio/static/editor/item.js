@@ -167,7 +167,10 @@ export function itemView(page, key) {
       owner,
       mod: draft.into,
     });
-    const body = h(".stack", h("p", rich(hint)), files.map(fileView));
+    // The first file's lines may fill the dialog, so all the names come before them.
+    const quoted = files.map(({ name }) => `\`${name}\``);
+    const names = h("p", rich(t("edit.files_changed", { files: quoted.join(", ") })));
+    const body = h(".stack", h("p", rich(hint)), names, files.map(fileView));
     if (!(await confirm(title, body, t("edit.delete"), "danger"))) return;
     const result = await call("save", request);
     drafts.drop(key);

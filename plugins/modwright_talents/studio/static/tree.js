@@ -6,8 +6,8 @@ const ROW = 72;
 const NODE_HEIGHT = 62;
 const LANE_HEAD = 26;
 const LANE_FOOT = 3;
-const NARROWEST_COLUMN = 200;
-const GAP = 0.08;
+const NARROWEST_COLUMN = 170;
+const GAP = 0.05;
 const MOST_PIPS = 6;
 
 /** Gives each node its `top`. One sits level with its prerequisite in the lane if it can. */

@@ -166,9 +166,8 @@ export function trial(page, subject) {
     const seed = {
       inputmode: "numeric",
       name: "seed",
-      min: 0,
       value: address.get("seed", "1"),
-      onchange: ({ target }) => restart({ seed: target.value }),
+      onchange: ({ target }) => restart({ seed: target.value.normalize("NFKC").trim() }),
     };
     fill(
       settings,
