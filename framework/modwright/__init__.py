@@ -11,7 +11,8 @@ from ._content.mod import Mod
 from ._diagnostics.findings import Diagnostic, Finding, Fix, LoadError, ModwrightError, Note, Refusal
 from ._diagnostics.messages import Messages
 from ._diagnostics.source import Place, SourceFile
-from ._diagnostics.text import Text, render, system_language
+from ._diagnostics.text import Text, render
+from ._embedding.language import system_language
 from ._load.discover import bundled_mods
 from ._load.files import ModPath
 from ._plugins.manager import Plugins
@@ -45,15 +46,16 @@ from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeC
 
 if TYPE_CHECKING:
     from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
-    from ._content.schema import model_schema, schemas
+    from ._embedding.loading import load
+    from ._embedding.reloader import Reloader
+    from ._embedding.workspace import Workspace
     from ._load.history import Write
-    from ._load.pipeline import Snapshot, load
-    from ._load.reloader import Reloader
+    from ._load.pipeline import Snapshot
     from ._load.settings import Setting
-    from ._load.workspace import Workspace
     from ._mods.change import ModChange
     from ._mods.listing import ListedMod, ModListing
     from ._mods.mod_list import ModList
+    from ._schemas.making import model_schema, schemas
     from .game._allowance import Allowance, allowance
     from .rules._models import RuleSet
     from .rules._play.engine import Engine, EngineState
@@ -65,11 +67,12 @@ if TYPE_CHECKING:
 # Imported on first use: pydantic and the loader alone would double the start of a command that loads no mods.
 _HOMES = {
     "._content.model": ("Asset", "Definition", "Many", "Model", "Ref", "Table", "empty_table"),
+    "._embedding.loading": ("load",),
+    "._embedding.reloader": ("Reloader",),
+    "._embedding.workspace": ("Workspace",),
     "._load.history": ("Write",),
-    "._load.pipeline": ("Snapshot", "load"),
-    "._load.reloader": ("Reloader",),
+    "._load.pipeline": ("Snapshot",),
     "._load.settings": ("Setting",),
-    "._load.workspace": ("Workspace",),
     "._mods.change": ("ModChange",),
     "._mods.listing": ("ListedMod", "ModListing"),
     "._mods.mod_list": ("ModList",),
@@ -78,7 +81,7 @@ _HOMES = {
     ".rules._play.engine": ("Engine", "EngineState"),
     ".rules._play.handlers": ("EffectError",),
     ".rules._play.params": ("Params",),
-    "._content.schema": ("model_schema", "schemas"),
+    "._schemas.making": ("model_schema", "schemas"),
     ".rules._play.runtime": ("Runtime",),
     ".rules._trace": ("TraceLine",),
 }

@@ -77,18 +77,6 @@ class Content:
         self.limits: Mapping[str, int] = game.limits if game else {}
         self.choices: Mapping[str, tuple[str, ...]] = game.choices if game else {}
 
-    def _finish(
-        self,
-        lang: str,
-        diagnostics: Sequence[Diagnostic],
-        allowed: Sequence[Diagnostic],
-        skipped: Sequence[str],
-        mod_names: Mapping[str, str],
-    ) -> Content:
-        self.lang, self.diagnostics, self.allowed = lang, tuple(diagnostics), tuple(allowed)
-        self.skipped, self.mod_names = tuple(sorted(skipped)), MappingProxyType(mod_names)
-        return self
-
     @property
     def kinds(self) -> tuple[str, ...]:
         """The content kinds of the loaded plugins."""

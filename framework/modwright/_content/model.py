@@ -97,14 +97,6 @@ class Model(BaseModel):
         """Whole sentences that say what it does. Players get them where `desc` is missing or outdated."""
         return []
 
-    @classmethod
-    def __get_pydantic_json_schema__(cls, core_schema: Any, handler: Any) -> Any:
-        from .schema import describe_fields
-
-        schema = handler(core_schema)
-        describe_fields(cls, handler.resolve_ref_schema(schema))
-        return schema
-
 
 class Repeated(Model):
     """A small table that large sets write thousands of times.

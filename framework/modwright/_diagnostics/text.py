@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import json
-import locale
-import os
-import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -63,18 +60,3 @@ def as_toml(value: object) -> str:
 def message_language(tag: str) -> str:
     """The language of ours that serves a tag such as `zh_CN.UTF-8`."""
     return "zh-CN" if tag.lower().startswith(("zh", "chinese")) else "en"
-
-
-def system_language() -> str:
-    """The user's language tag: `MODWRIGHT_LANG`, else the system's."""
-    for variable in ("MODWRIGHT_LANG", "LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
-        value = os.environ.get(variable)
-        if value:
-            return value.split(":")[0].split(".")[0].replace("_", "-")
-    if sys.platform == "win32":
-        import ctypes
-
-        tag = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
-    else:
-        tag = locale.getlocale()[0]
-    return (tag or "en").replace("_", "-")

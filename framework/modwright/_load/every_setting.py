@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -15,14 +15,13 @@ from .._diagnostics.findings import Finding, Note
 from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml
 from .cache import Cache
+from .copies import Mods
 from .manifest import SETTING
-from .parse import ParsedMod
 from .settings import Chosen
 
 MAX_COMBINATIONS = 256
 MAX_ENTRY_CHECKS = 100_000
 
-Mods = Mapping[str, ParsedMod]
 Attempt = Callable[[Mods, Chosen], tuple[Content, list[Finding]]]
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from .._diagnostics.findings import Refusal
-from .._load.mod_list import LIST_FORMAT, Choices, parse_choices
+from .._embedding.choices import LIST_FORMAT, Choices, parse_choices
 from .._toml.spans import KeyPath
 from ..files import TomlEdits, TomlFile, backup_path, write_atomic
 from ..files._toml_values import spell, spell_key

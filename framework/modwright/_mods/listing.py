@@ -8,13 +8,14 @@ from typing import Any, Literal
 
 from .._content.content import Content
 from .._diagnostics.findings import Diagnostic, LoadError
+from .._embedding.choices import Choices, without_list_folder
+from .._embedding.loading import Changes, snapshot_of
 from .._load.cache import Cache
 from .._load.copies import Copies
 from .._load.discover import Candidate
 from .._load.manifest import BASE
-from .._load.mod_list import Choices, without_list_folder
 from .._load.parse import ParsedMod, parse_mod
-from .._load.pipeline import Arguments, run_stages
+from .._load.pipeline import Arguments
 from .._load.settings import Setting, Value, chosen_values
 from .wording import wording
 
@@ -99,7 +100,7 @@ def listing_of(
     found_base = arguments.find_base(cache)
 
     def load(choices: Choices) -> Content:
-        snapshot = run_stages(found, found_base, replace(arguments, mod_list=choices), {}, cache)
+        snapshot = snapshot_of(list(found), found_base, arguments, Changes(choices), cache)
         if not (snapshot.content and snapshot.ok):
             raise LoadError(snapshot.diagnostics)
         return snapshot.content

@@ -10,10 +10,10 @@ from typing import Any
 
 from .._diagnostics.findings import LoadError, Refusal
 from .._diagnostics.text import Text, as_toml
+from .._embedding.choices import Choices, read_choices
 from .._load.cache import Cache
 from .._load.discover import Candidate, StrPath, discover
 from .._load.manifest import BASE
-from .._load.mod_list import Choices, read_choices
 from .._load.parse import parse_mod
 from .._load.pipeline import Arguments
 from .._load.settings import Setting, Value

@@ -13,14 +13,14 @@ import click
 from .._content.content import Content
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
-from .._diagnostics.text import system_language
+from .._embedding.language import system_language
 from .._load.discover import StrPath, bundled_mods, discover
 from .._plugins.manager import Plugins
 from ..files import find_project, recover_saves
 from ..files._project import shortest
 
 if TYPE_CHECKING:
-    from .._load.workspace import Workspace
+    from .._embedding.workspace import Workspace
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -120,7 +120,7 @@ class LoadRequest:
         options: Mapping[str, Any] | None = None,
     ) -> Content:
         """Load `--mods` and any further paths. A LoadError that escapes a command is printed, with exit 1."""
-        from .._load.pipeline import load
+        from .._embedding.loading import load
 
         paths = [*self.mods, *more]
         if (
@@ -144,7 +144,7 @@ class LoadRequest:
 
     def workspace(self) -> Workspace:
         """What `load` loads, for a command that loads it again and again."""
-        from .._load.workspace import Workspace
+        from .._embedding.workspace import Workspace
 
         self._recover_saves(self.mods)
         return Workspace(

@@ -118,7 +118,7 @@ def schema_command(
     name: str | None, output: Path | None, force: bool, output_format: str, request: LoadRequest
 ) -> None:
     """Print a JSON Schema (content, mod, locale…), or write them all to a folder for your editor."""
-    from .._content.schema import schemas
+    from .._schemas.making import schemas
 
     content = without_project_mods(request).load()
     made = schemas(content)

@@ -11,12 +11,13 @@ from typing import Literal
 from .._content.content import Content
 from .._content.mod import Mod
 from .._diagnostics.findings import Diagnostic, LoadError, diagnose
+from .._embedding.loading import Changes, load_found
 from .._load.cache import Cache
 from .._load.discover import MANIFEST, Candidate, bundled_mods, discover, real_path
 from .._load.manifest import BASE
 from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
-from .._load.pipeline import Arguments, load_found, sort_out
+from .._load.pipeline import Arguments, sort_out
 from ._options import LoadRequest, language, shared_state
 from ._trust import untrusted
 from ._updates import downgrades, on_their_causes
@@ -148,16 +149,12 @@ class Subject:
         unsaved: Mapping[Path, str] | None = None,
     ) -> Report:
         def load(mods: list[Candidate]) -> Content | LoadError:
+            request, needs_mods = self.request, on_error == "raise"
             arguments = Arguments(
-                on_error,
-                self.request.base,
-                self.request.plugins(),
-                language(),
-                mod_list=self.request.mod_list,
-                needs_mods=on_error == "raise",
+                on_error, request.base, request.plugins(), language(), needs_mods=needs_mods
             )
             try:
-                return load_found(mods, arguments, unsaved, self._cache)
+                return load_found(mods, arguments, Changes(request.mod_list, overrides=unsaved), self._cache)
             except LoadError as error:
                 return error
 

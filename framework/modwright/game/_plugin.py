@@ -19,7 +19,7 @@ def register_messages() -> Messages:
 
 @hookimpl
 def register_schemas(content: Content) -> dict[str, dict[str, Any]]:
-    from .._content.schema import model_schema
+    from .._schemas.making import model_schema
     from ._format import GameFile
 
     return {"game": {**model_schema(GameFile, content), "title": "Modwright game definition"}}

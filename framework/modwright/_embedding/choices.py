@@ -12,12 +12,12 @@ from typing import Any
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
+from .._load.copies import Copies
+from .._load.discover import Candidate, StrPath, is_content_name, real_path
+from .._load.files import unreadable
+from .._load.manifest import BASE
+from .._load.validate import unknown_key, wrong_type
 from .._toml.reading import parse, read_toml
-from .copies import Copies
-from .discover import Candidate, StrPath, is_content_name, real_path
-from .files import unreadable
-from .manifest import BASE
-from .validate import unknown_key, wrong_type
 
 LIST_FORMAT = 1
 MAX_LIST_BYTES = 2**20

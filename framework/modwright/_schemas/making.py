@@ -2,11 +2,6 @@
 
 from __future__ import annotations
 
-import ast
-import inspect
-import sys
-from functools import cache
-from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
@@ -18,9 +13,10 @@ from .._load.manifest import ID_PATTERN, MOD_TEXTS, SETTING, Manifest, Patch
 from .._load.shape import Shape, shape_of
 from .._vocabulary.terms import COUNTER_EFFECTS, EffectKind
 from .._vocabulary.values import ValueType
+from .docstrings import describe_fields
 
 if TYPE_CHECKING:
-    from .content import Content
+    from .._content.content import Content
 
 # The newest draft that taplo, and so Even Better TOML, understands.
 _DRAFT = "http://json-schema.org/draft-07/schema#"
@@ -45,36 +41,13 @@ class _ForToml(GenerateJsonSchema):
         empty = schema.get("default") in (None, (), {})
         return self.generate_inner(schema["schema"]) if empty else super().default_schema(schema)
 
+    def model_schema(self, schema: Any) -> Any:
+        made = super().model_schema(schema)
+        describe_fields(schema["cls"], made)
+        return made
+
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
-
-
-def describe_fields(model: type[BaseModel], schema: dict[str, Any]) -> None:
-    """Copy each field's docstring into its schema. Pydantic's option for this would slow every start-up."""
-    for owner in model.__mro__:
-        if owner is BaseModel or not issubclass(owner, BaseModel):
-            continue
-        for name, text in _field_docstrings(owner.__module__).get(owner.__name__, {}).items():
-            key = (model.model_fields[name].alias or name) if name in model.model_fields else name
-            schema.get("properties", {}).get(key, {}).setdefault("description", text)
-
-
-@cache
-def _field_docstrings(module: str) -> dict[str, dict[str, str]]:
-    """By class and field. Asking for each class's source would parse its whole module each time."""
-    try:
-        tree = ast.parse(inspect.getsource(sys.modules[module]))
-    except (KeyError, OSError, TypeError, SyntaxError):
-        return {}
-    found: dict[str, dict[str, str]] = {}
-    for owner in ast.walk(tree):
-        if not isinstance(owner, ast.ClassDef):
-            continue
-        for node, after in pairwise(owner.body):
-            match node, after:
-                case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(value=ast.Constant(value=str(text))):
-                    found.setdefault(owner.name, {})[name] = inspect.cleandoc(text)
-    return found
 
 
 def schemas(content: Content, *, from_plugins: bool = True) -> dict[str, dict[str, Any]]:

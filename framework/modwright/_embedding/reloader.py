@@ -10,8 +10,8 @@ from pathlib import Path
 
 from .._content.content import Content
 from .._diagnostics.findings import LoadError
-from .files import CLOCK_TICK_NS
-from .pipeline import Snapshot
+from .._load.files import CLOCK_TICK_NS
+from .._load.pipeline import Snapshot
 from .workspace import Workspace
 
 

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+from .._load.cache import Cache
+from .._load.discover import Candidate, StrPath, discover
+from .._load.files import stamps_below
+from .._load.pipeline import Arguments, Snapshot
+from .._load.settings import Chosen
 from .._plugins.manager import Plugins
-from .cache import Cache
-from .discover import Candidate, StrPath, discover
-from .files import stamps_below
-from .pipeline import Arguments, Snapshot, run_stages
-from .settings import Chosen
+from .loading import Changes, snapshot_of
 
 
 class Workspace:
@@ -37,8 +38,9 @@ class Workspace:
     ) -> None:
         self._paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         plugins = list(plugins) if isinstance(plugins, Iterator) else plugins
-        self._arguments = Arguments(on_error, base, plugins, lang, options, overlay, settings, mod_list)
+        self._arguments = Arguments(on_error, base, plugins, lang, options)
         self._texts = {Path(path).resolve(): text for path, text in (overrides or {}).items()}
+        self._changes = Changes(mod_list, settings, self._texts, overlay)
         self._cache = Cache()
         self._found: tuple[list[Candidate], list[Candidate] | None] | None = None
 
@@ -59,7 +61,7 @@ class Workspace:
             if rescan or self._found is None:
                 self._found = discover(self._paths, self._cache), self._arguments.find_base(self._cache)
             mods, base = self._found
-            return run_stages(mods, base, self._arguments, self._texts, self._cache)
+            return snapshot_of(mods, base, self._arguments, self._changes, self._cache)
 
     def _files(self) -> Iterator[Path]:
         """Every file that a refresh may read."""
@@ -69,5 +71,5 @@ class Workspace:
                 yield from (mod.root.disk.joinpath(*parts) for parts in stamps_below(mod.root))
             else:
                 yield (mod.root and mod.root.archive) or Path(mod.path)
-        if isinstance(self._arguments.mod_list, str | os.PathLike):
-            yield Path(self._arguments.mod_list)
+        if isinstance(self._changes.mod_list, str | os.PathLike):
+            yield Path(self._changes.mod_list)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .discover import MANIFEST, Candidate
-from .files import is_clutter, with_texts
-from .parse import ParsedMod
+from .._load.discover import MANIFEST, Candidate
+from .._load.files import is_clutter, with_texts
+from .._load.parse import ParsedMod
 
 OVERLAY = "modwright_overlay"
 
