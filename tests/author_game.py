@@ -1,6 +1,6 @@
 """A small game with no Python, for the tests of the author's commands."""
 
-from kit import tidy, write_mod
+from kit import tidy, write_defined_base
 
 DEFINITION = tidy("""
     id = "kiln"
@@ -75,4 +75,4 @@ TOOLS = tidy("""
 
 def write_game(folder, definition=DEFINITION, content="[pot.jug]\nsize = 2\n", version="1.0.0"):
     """Returns the folder of its base."""
-    return write_mod(folder, "base", content, 'definition = "game.toml"', {"game.toml": definition}, version)
+    return write_defined_base(folder, definition, content, version)

@@ -152,3 +152,8 @@ def pack_folder(folder, target):
     texts = {path: content.decode() for path, content in tree(folder).items()}
     target.write_bytes(pack(compile_files(texts), trailer=b"\0signed"))
     return target
+
+
+def patch(id, operation, kind="drop_rule"):
+    """A patch to an entry of the mod `marsh`."""
+    return f'[[patch]]\nkind = "{kind}"\nid = "marsh:{id}"\n{operation}\n'

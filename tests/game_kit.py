@@ -1,7 +1,7 @@
 """A small made-up game, for tests of definitions and rules."""
 
 import modwright
-from kit import diagnostics, tidy, write_mod
+from kit import diagnostics, tidy, write_defined_base
 
 DEFINITION = tidy("""
     id = "tide"
@@ -69,8 +69,7 @@ FACTS = {"hp": 40, "is_boss": False, "card_type": "attack", "card": "base:strike
 
 def write_base(folder, content="", more="", definition=DEFINITION):
     """A base whose definition is `definition`, then `more`."""
-    files = {"game.toml": definition + tidy(more)}
-    return write_mod(folder, "base", CARDS + tidy(content), 'definition = "game.toml"', files)
+    return write_defined_base(folder, definition + tidy(more), CARDS + tidy(content))
 
 
 def load_game(folder, content="", more="", mods=(), **options):

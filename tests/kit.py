@@ -98,3 +98,8 @@ def plugin(name="acme", **hooks):
 
 def with_plugins(*extra):
     return ["treasures", "talents", "delve", *extra]
+
+
+def write_defined_base(folder, definition, content="", version="1.0.0"):
+    """Make `folder/base`, whose game is `definition`."""
+    return write_mod(folder, "base", content, 'definition = "game.toml"', {"game.toml": definition}, version)

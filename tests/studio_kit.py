@@ -83,3 +83,11 @@ class Running:
     def refusal(self, function, /, **arguments):
         """The messages with which a call is refused."""
         return " ".join(d["message"] for d in self.call(function, status=422, **arguments)["diagnostics"])
+
+
+def control(scope, name):
+    return scope.locator(f'[name="{name}"]')
+
+
+def press(scope, name):
+    scope.get_by_role("button", name=name, exact=True).click()

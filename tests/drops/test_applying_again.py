@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import modwright
-from drops_support import tree, unpack, writable_copy
+from drops_support import patch, tree, unpack, writable_copy
 from kit import cli, cli_json, write_mod
 from modwright_drops import Editor
 from modwright_drops.reapply import write_back
@@ -16,10 +16,6 @@ from modwright_drops.reapply import write_back
 
 def rule(rate=10000, item=5001, source=103, name="candle"):
     return f"[drop_rule.{name}]\nsource = {source}\nitem = {item}\nrates = [{rate}, 0, 0, 0, 0]\n"
-
-
-def patch(id, operation, kind="drop_rule"):
-    return f'[[patch]]\nkind = "{kind}"\nid = "marsh:{id}"\n{operation}\n'
 
 
 def own_list(name, item):

@@ -1,14 +1,10 @@
 import pytest
 
 import modwright
-from drops_support import DIRECT, refusal_of, table_text, write_table
+from drops_support import DIRECT, patch, refusal_of, table_text, write_table
 from kit import write_mod
 from modwright_drops import Change, Filter, Kill, drop_table
 from modwright_drops.reapply import write_back
-
-
-def patch(id, operation, kind="drop_rule"):
-    return f'[[patch]]\nkind = "{kind}"\nid = "marsh:{id}"\n{operation}\n'
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from modwright_drops.sample import copy_sample
 from studio_kit import Running
 
 PATIENCE_MS = 20_000
@@ -20,6 +21,12 @@ def serve():
     yield start
     for running in started:
         running.stop()
+
+
+@pytest.fixture
+def export(tmp_path):
+    """A copy of the sample drop files."""
+    return copy_sample(tmp_path / "marsh")
 
 
 @pytest.fixture(scope="module")

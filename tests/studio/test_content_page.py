@@ -8,7 +8,7 @@ import pytest
 import modwright
 from game_kit import write_base
 from kit import cli, tidy, write_mod
-from studio_kit import expect
+from studio_kit import control, expect
 
 GEAR = """
     [kind.gear.fields]
@@ -45,10 +45,6 @@ FAN = tidy("""
     do = [{ effect = "gain_block", amount = "min(2 * self.streak, 8) + count('fire')" }]
 """)
 COAL = '[relic.coal]\nname = "Coal"\ntags = ["fire"]\nprice = 40\n'
-
-
-def control(page, name):
-    return page.locator(f'[name="{name}"]')
 
 
 def save(page, files):

@@ -8,17 +8,12 @@ import pytest
 
 from drops_support import pack_folder, tree
 from kit import cli, cli_json
-from modwright_drops import Editor, copy_sample
+from modwright_drops import Editor
 from modwright_drops.studio.line_ends import with_line_ends
 
 TABLE = "etc/independent_drop.etc"
 SCRAPS = "etc/independentdrop/1_scraps.etc"
 FIRST = {"indexes": [0]}
-
-
-@pytest.fixture
-def export(tmp_path):
-    return copy_sample(tmp_path / "marsh")
 
 
 def revision(running):

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 
 from kit import write_mod
-from studio_kit import expect
+from studio_kit import control, expect, press
 
 RULES = """\
 [item.ruby]
@@ -41,14 +41,6 @@ def file(tmp_path):
 @pytest.fixture
 def page(serve, visit, file):
     return visit(serve(mods=file.parent.parent), "/drops?tab=rules&entry=drop_rule/ogres:gem")
-
-
-def control(page, name):
-    return page.locator(f'[name="{name}"]')
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def choose(page, id):

@@ -5,27 +5,14 @@ import pytest
 from drops_support import pack_folder, tree, unpack, writable_copy, write
 from kit import cli_json
 from modwright_drops import Editor, Filter, copy_sample
-from studio_kit import expect
+from studio_kit import control, expect, press
 
 TABLE = "etc/independent_drop.etc"
-
-
-@pytest.fixture
-def export(tmp_path):
-    return copy_sample(tmp_path / "marsh")
-
-
-def control(scope, name):
-    return scope.locator(f"[name={name}]")
 
 
 def enter(field, text):
     field.fill(text)
     field.press("Tab")
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 def open_tab(page, name):

@@ -10,15 +10,10 @@ import pytest
 
 from drops_support import KEY, compile_files, encipher, pack_folder, path_hash, tree
 from modwright.files import edit_lock
-from modwright_drops import Editor, copy_sample
+from modwright_drops import Editor
 
 TABLE = "etc/independent_drop.etc"
 FILES, FILE_BYTES = 1_000_000, 560
-
-
-@pytest.fixture
-def export(tmp_path):
-    return copy_sample(tmp_path / "marsh")
 
 
 def edited(running):

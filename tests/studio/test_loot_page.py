@@ -5,7 +5,7 @@ import pytest
 
 from d2_tables import SAMPLE, treasure_class, with_queen
 from kit import write_mod
-from studio_kit import expect
+from studio_kit import control, expect
 
 CAVE = """
     [item.ruby]
@@ -19,10 +19,6 @@ CAVE = """
     no_drop = 2
     entries = [{ item = "ruby", weight = 1 }, { class = "junk", weight = 1 }]
 """
-
-
-def control(page, name):
-    return page.locator(f"[name={name}]")
 
 
 def cells(page, text):

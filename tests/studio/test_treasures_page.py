@@ -6,11 +6,7 @@ import modwright
 from kit import cli, tidy, write_mod
 from modwright_delve import Adventure, on_trial, tile_name
 from modwright_studio.editing.terms import form_terms
-from studio_kit import expect
-
-
-def control(page, name):
-    return page.locator(f'[name="{name}"]')
+from studio_kit import control, expect
 
 
 def test_create_an_item_hit_a_red_line_fix_it_and_save(serve, visit, tmp_path):
