@@ -169,9 +169,8 @@ class AdventureScreen:
                 yield plain(f"    {label}")
         for talent, effects in game.state.projection.talents.items():
             if (node := content.get("talent", talent)) and node.kind == "fork":
-                uses = [
-                    str(left) for key in effects if (left := kit.charges(talent, rule_key=key)) is not None
-                ]
+                charges = [kit.charges(talent, rule_key=key) for key in effects]
+                uses = [str(left) for left in charges if left is not None]
                 yield plain(
                     f"    {name_of(content, game.state.projection, talent)}"
                     + (f" ({'/'.join(uses)})" if uses else "")

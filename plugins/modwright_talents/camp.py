@@ -132,7 +132,8 @@ class Camp:
     def slots(self) -> tuple[str, ...]:
         """The tier of each slot that the tree has opened, lowest first."""
         lit = (name for name in self.profile.tree_nodes for _ in range(self._level(name)))
-        return tuple(sorted((tier for name in lit if (tier := self._nodes[name].tier)), key=TIERS.index))
+        tiers = [self._nodes[name].tier for name in lit]
+        return tuple(sorted(filter(None, tiers), key=TIERS.index))
 
     @property
     def loadout(self) -> tuple[str | None, ...]:

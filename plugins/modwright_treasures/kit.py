@@ -113,7 +113,8 @@ class Kit:
         self._content, self._host = content, host
         saved = None if state is None else _SAVED.validate_python(state)
         ids = [current(item) if saved else content.find("treasure", item).id for item in loadout]
-        self._items: dict[str, Treasure] = {i: item for i in ids if (item := content.get("treasure", i))}
+        found = {name: content.get("treasure", name) for name in ids}
+        self._items: dict[str, Treasure] = {name: item for name, item in found.items() if item}
         self.missing = tuple(item for item in ids if item not in self._items)
         own = [RuleSet.of(content.entries("treasure")[name], content) for name in self._items]
         rule_sets = [*own, *others]
