@@ -153,7 +153,7 @@ class _Writer:
 
     def other(self, symbol: Symbol) -> None:
         content, name = self.content, symbol.name
-        is_reserved = symbol.table == "kind" and name not in content.plugins.kinds
+        is_reserved = symbol.table == "kind" and self.file.role != "game" and name not in content.kinds
         self.card.title(name, "" if is_reserved else self.words(f"tables.{symbol.table}"))
         if symbol.table == "kind":
             kind = content.plugins.kinds.get(name)

@@ -166,6 +166,8 @@ def test_a_new_plugin_for_a_game_of_ones_own(here, monkeypatch):
     assert 'add "tips" to `plugins`' in cli("new", "tips", "--template=plugin").stdout
     installed = install(Path("tips"), here / "site")
     assert "2 passed" in installed.python("-m", "pytest", "-q", cwd="tips").stdout
+    # Its workflow has no game.
+    installed.modwright("check", "tips/example_mod", "--strict", "--no-config")
     definition = Path("base/game.toml")
     definition.write_text('plugins = ["tips"]\n' + definition.read_text("utf-8"), "utf-8")
     installed.modwright("check", "tips/example_mod", "--strict")
