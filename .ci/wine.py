@@ -17,6 +17,8 @@ WHEELS = HOME / "wheels"
 LINKER = "x86_64-w64-mingw32-ld"
 # Pip judges markers by this machine, so what only Windows needs is named too.
 WINDOWS_ONLY = ["colorama", "pefile", "pywin32-ctypes"]
+# No test builds the manual's site, and jieba has no wheel.
+SITE_TOOLS = ("jieba", "mkdocs")
 
 
 def find(program: str) -> str:
@@ -74,12 +76,19 @@ def install() -> None:
     elif stamp.read_text("utf-8") == text:
         return
     project = tomllib.loads(text)
-    tools = project["dependency-groups"]["dev"]
+    tools = [tool for tool in project["dependency-groups"]["dev"] if not tool.startswith(SITE_TOOLS)]
     needed = [*project["project"]["dependencies"], *tools, *WINDOWS_ONLY]
     download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", WHEELS]
     windows = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
     subprocess.run([*download, *windows, *needed], check=True)
-    offline = ["--quiet", "--no-compile", "--no-index", "--find-links", f"Z:{WHEELS}"]
+    offline = [
+        "--quiet",
+        "--no-compile",
+        "--no-warn-script-location",
+        "--no-index",
+        "--find-links",
+        f"Z:{WHEELS}",
+    ]
     if python("-m", "ensurepip") or python("-m", "pip", "install", *offline, "--editable", ".", *tools):
         sys.exit("Windows' pip could not install the project.")
     stamp.write_text(text, "utf-8")
