@@ -159,6 +159,16 @@ def test_output_survives_any_console(encoding):
     assert json.loads(run(*show, "--format", "json", PYTHONIOENCODING=encoding).stdout)["name"] == "天眼"
 
 
+@pytest.mark.parametrize("command", ["check", "check --format json", "vocab"])
+def test_a_reader_that_leaves_early_ends_it_quietly(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    line = [sys.executable, "-m", "modwright", *command.split()]
+    done = subprocess.run(line, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
 def test_check_imports_nothing_heavy():
     imported = run("-X", "importtime", "-m", "modwright", "check", MODS / "lantern_pack").stderr.decode()
     modules = {line.rpartition("|")[2].strip().partition(".")[0] for line in imported.splitlines()}

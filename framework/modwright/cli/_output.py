@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import errno
 import logging
 import os
 import re
@@ -45,10 +46,22 @@ def echo(text: str, *, err: bool = False) -> None:
     text = re.sub(r"(?m)^(\s*)::", r"\1\\::", text) if "::" in text else text
     stream = sys.stderr if err else sys.stdout
     if stream.isatty() or _encoding(stream) in _WITH_CHINESE:
-        click.echo(text, err=err)
+        _write(text, err=err)
     else:
         # Windows gives a file or a pipe the system's code page, and a Western one would lose the text.
-        click.echo(click.unstyle(text).encode(errors="backslashreplace"), err=err)
+        _write(click.unstyle(text).encode(errors="backslashreplace"), err=err)
+
+
+def _write(data: str | bytes, *, err: bool = False, nl: bool = True) -> None:
+    try:
+        click.echo(data, err=err, nl=nl)
+    except OSError as error:
+        # Windows says "invalid argument" when the reader has gone, as `more` does on Q.
+        if sys.platform == "win32" and error.errno == errno.EINVAL:
+            # Python would fail again as it exits, on what it has not yet written.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), (sys.stderr if err else sys.stdout).fileno())
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
+        raise
 
 
 def _encoding(stream: TextIO) -> str:
@@ -86,7 +99,7 @@ def print_json(data: object) -> None:
     text = json_text(data, ensure_ascii=not utf8, default=lambda value: render(value, language()))
     text = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)
     # CI runners obey `##[` anywhere in a line.
-    click.echo(text.replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso["))
+    _write(text.replace("##[", "\\u0023#[").replace("##vso[", "\\u0023#vso["))
 
 
 def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:
@@ -95,10 +108,10 @@ def print_csv(header: Sequence[object], rows: Iterable[Row]) -> None:
     cells = ([cell if isinstance(cell, int | float | None) else inert(cell) for cell in row] for row in rows)
     text = csv_text(list(map(inert, header)), cells)
     if text.isascii() or sys.stdout.isatty() or _encoding(sys.stdout) == "utf-8":
-        click.echo(text, nl=False)
+        _write(text, nl=False)
     else:
         # Where the system's code page is another, a spreadsheet knows UTF-8 only by its byte order mark.
-        click.echo(text.encode("utf-8-sig", errors="backslashreplace"), nl=False)
+        _write(text.encode("utf-8-sig", errors="backslashreplace"), nl=False)
 
 
 def width(text: str) -> int:
