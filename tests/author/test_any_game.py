@@ -42,6 +42,14 @@ def test_a_new_game_works_as_it_is(here, monkeypatch, lang):
     assert tomllib.loads(Path("mods/a/mod.toml").read_text("utf-8"))["game"] == "my_game"
 
 
+def test_a_new_game_plays_a_chinese_mod_into_a_western_pipe(here, monkeypatch):
+    cli("new", "--game", "arena")
+    write_mod(here / "arena/mods", "m", patch("base:bandage", 'set = { name = "绷带" }', kind="charm"))
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    played = subprocess.check_output([sys.executable, "arena/host.py"], text=True)
+    assert r"\u7ef7\u5e26: heal" in played and played.endswith("You win.\n")
+
+
 NO_EFFECTS = red_line("no-effects", 'forbid = ["money", "wares"]')
 HARD_FIELDS = """
 weight = { range = [-50, 900] }

@@ -90,6 +90,14 @@ def test_a_journey_can_be_won_and_lost(monkeypatch, capsys, lang, won, lost):
     assert endings == {won, lost}
 
 
+def test_the_program_plays_in_chinese_into_a_western_pipe(monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    command = [sys.executable, CARAVAN / "play.py", "--lang", "zh-CN", "--seed", "1"]
+    played = subprocess.run(command, input=b"Q\n", capture_output=True)
+    assert (played.returncode, played.stderr) == (0, b"")
+    assert rb"\u" in played.stdout
+
+
 def test_the_program_skips_a_broken_mod_and_forgives_typing(tmp_path):
     broken = write_mod(tmp_path, "broken", '[card.x]\ntype = "spell"\ncost = 1')
     loud = write_mod(tmp_path, "loud", patch("base:slash", 'set = { name = "A\\u001b[2Jb" }', "card"))

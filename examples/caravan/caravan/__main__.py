@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,6 +21,9 @@ HOME = Path(sys.executable).parent if IS_FROZEN else Path(__file__).parent.paren
 
 
 def main(words: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows, a file or a pipe has the system's code page, which may lack a name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args(words)
     mods = arguments.mods
     if IS_FROZEN and not mods and (HOME / "mods").is_dir():
