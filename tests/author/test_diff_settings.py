@@ -30,3 +30,14 @@ def test_the_reference_tells_of_them(tmp_path):
     mod = release(tmp_path, "1.0.0", 2, 3)
     cli("docs", "-o", tmp_path / "out", "--base", write_base(tmp_path), "--mods", mod)
     assert "`setting.bonus`" in (tmp_path / "out/rules.md").read_text("utf-8")
+
+
+def test_a_fault_is_told_once_however_many_settings_there_are(tmp_path):
+    setting = "setting.level = { range = [1, 3], default = 2 }"
+    old = write_mod(tmp_path / "old", "m", "[card.jab]\nextends = 'strike'", setting)
+    new = write_mod(tmp_path / "new", "m", "#", setting)
+    report = cli_json("diff", old, new, "--base", write_base(tmp_path), status=1)
+    assert sorted(found["code"] for found in report["diagnostics"]) == [
+        "breaking-change",
+        "version-not-raised",
+    ]

@@ -59,12 +59,25 @@ def diff_command(old: str, new: str, strict: bool, output_format: str, request: 
         _print_bounds(raised)
     extra: dict[str, object] = {"breaking": bool(breaking), "changes": list(map(_as_json, differences))}
     extra["bounds"] = [bound._asdict() for bound in raised]
-    faults = diagnose(comparison.findings, language()) + _errors(after)
+    faults = _once_each(diagnose(comparison.findings, language())) + _errors(after)
     ok = print_diagnostics(faults, output_format, strict=strict, extra=extra)
     if output_format == "text":
-        verdict = "diff_breaks" if breaking else "diff_safe" if differences else "diff_same"
+        verdict = "diff_breaks" if breaking else _verdict_without_breaks(before, after, differences)
         say(messages.text(verdict, count=len(differences), breaking=breaking), fg="green" if ok else "red")
     raise click.exceptions.Exit(0 if ok else 1)
+
+
+def _once_each(faults: list[Diagnostic]) -> list[Diagnostic]:
+    """Each value of a setting is a load of its own, which finds the same faults again."""
+    return list({(each.file, each.line, each.message): each for each in faults}.values())
+
+
+def _verdict_without_breaks(before: Checked, after: Checked, differences: list[Difference]) -> str:
+    if not differences:
+        return "diff_same"
+    old, new = (release.content.mods.get("base") for release in (before, after))
+    # Red lines judge a mod together with base, so nearly any change to base can put one over a line.
+    return "diff_safe_base" if old and new and old.sha256 != new.sha256 else "diff_safe"
 
 
 def _releases(request: LoadRequest, old: str, new: str) -> tuple[Checked, Checked]:

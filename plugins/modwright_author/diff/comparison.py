@@ -15,7 +15,8 @@ from modwright.files import as_toml
 
 from ..wording import messages
 from .change import Change, from_to
-from .play import changed_sentences, lost_words
+from .definition import Losses
+from .play import changed_sentences
 
 _MANIFEST_TABLES = (
     "depends",
@@ -102,15 +103,13 @@ class Comparison:
         old, new = self.old.game, self.new.game
         if not (old and new) or old.data == new.data:
             return
+        losses = Losses(self.old, self.new, old, new)
+        before = losses.old_data()
         details = []
-        for key in {**old.data, **new.data}:
-            details += [Change(key, text) for text in _by_path(key, old.data.get(key), new.data.get(key))]
-        findings = list(lost_words(self.old, self.new))
-        if old.id != new.id:
-            findings.append(messages.finding("breaking-change.game", new.file.toml("id"), name=old.id))
-        self._record(
-            Difference("game", new.id, render(new.name, self.new.lang), "changed", details), *findings
-        )
+        for key in {**before, **new.data}:
+            details += [Change(key, text) for text in _by_path(key, before.get(key), new.data.get(key))]
+        name = render(new.name, self.new.lang)
+        self._record(Difference("game", new.id, name, "changed", details), *losses.findings())
 
     def _compare_kind(self, kind: str) -> None:
         olds, news = self.old.entries(kind), self.new.entries(kind)

@@ -1,18 +1,15 @@
-"""What a release changes in play: what its entries do, the game's words, and the bounds."""
+"""What a release changes in play: what its entries do, and the bounds."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from modwright import Content, Entry, Finding, Text
+from modwright import Content, Entry, Text
 from modwright.rules import bounds
 
 from ..wording import messages
 from .change import from_to
-
-_TERMS = {"events": "event", "facts": "fact", "effects": "effect", "stats": "stat", "periods": "period"}
 
 
 class RaisedBound(NamedTuple):
@@ -31,21 +28,6 @@ def changed_sentences(old: Entry[Any], before: Content, new: Entry[Any], after: 
     lost = [sentence for sentence in was if sentence not in now]
     gained = [sentence for sentence in now if sentence not in was]
     return [from_to(messages.text("labels.effect"), *pair) for pair in zip_longest(lost, gained)]
-
-
-def lost_words(old: Content, new: Content) -> Iterator[Finding]:
-    """The terms that mods may use in the old release of a game, and not in the new."""
-    place = new.game.file.whole() if new.game else None
-    for table, noun in _TERMS.items():
-        known = [
-            *getattr(old.vocabulary, table),
-            *(name for of, name in old.vocabulary.renames if of == table),
-        ]
-        for name in known:
-            if name not in getattr(new.vocabulary, table) and (table, name) not in new.vocabulary.renames:
-                yield messages.finding(
-                    "breaking-change.term", place, noun=messages.text(f"nouns.{noun}"), name=name
-                )
 
 
 def raised_bounds(old: Content, new: Content) -> list[RaisedBound]:
