@@ -31,6 +31,9 @@ inputs:
   test:
     description: Run the mods' scenarios.
     default: "true"
+  balance:
+    description: Have bots play what the mods can affect, and fail if they upset the game's balance.
+    default: "false"
   sarif:
     description: Also write the findings to this file, as SARIF.
     default: ""
@@ -85,6 +88,7 @@ runs:
         IGNORE_ALLOW: ${{ inputs.ignore-allow }}
         LOCK: ${{ inputs.lock }}
         TEST: ${{ inputs.test }}
+        BALANCE: ${{ inputs.balance }}
         SARIF: ${{ inputs.sarif }}
         MODWRIGHT_LANG: ${{ inputs.lang }}
       run: |
@@ -107,3 +111,4 @@ runs:
         fi
         modwright "${check[@]}" --format github "${load[@]}"
         case "$TEST" in false | False | FALSE) ;; *) modwright test --format github "${load[@]}" ;; esac
+        case "$BALANCE" in true | True | TRUE) modwright balance check "${load[@]}" ;; esac

@@ -1,12 +1,15 @@
-"""The balance lab: its solvers against published win rates, its speed, and the base game's own check."""
+"""The balance lab: its solvers against published win rates, its speed, and what a check costs."""
 
 from __future__ import annotations
 
 import math
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from harness import Result, timings
 from minesweeper import Method, deal, play_classic, play_with_sets
@@ -15,13 +18,20 @@ from modwright_balance import Lab, check, compare, tune
 EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES = 40_000
 PUBLISHED = {8: 81.6, 9: 91.4}
+RARE_ITEM = """
+[treasure.survey_kite]
+tier = "rare"
+unlock = { keystones = 60 }
+params = { dig_range_bonus = 1 }
+rules = [{ on = "board_installed", do = [{ effect = "mine_count_preview" }] }]
+"""
 
 
 def run() -> Iterator[Result]:
     yield from outside_check()
     yield from bitboards()
     yield from speed()
-    yield from fairness()
+    yield from checking()
 
 
 def outside_check() -> Iterator[Result]:
@@ -58,7 +68,7 @@ def speed() -> Iterator[Result]:
         with Lab(workers=workers) as lab:
             reports[workers] = compare(lab, ids=["incense_stick"], seeds=1000).to_data()
 
-    seconds = timings(lambda: measure(1), lambda: measure(2), repeat=3)
+    seconds = timings(lambda: measure(1), lambda: measure(2), repeat=2)
     if reports[1] != reports[2]:
         raise RuntimeError("one worker and two disagree")
     yield Result("Delve adventures, one worker", 2000 / seconds[0], "/s")
@@ -70,15 +80,45 @@ def speed() -> Iterator[Result]:
     yield Result("evaluations in one bisection", data["evaluations"], "", at_most=budget)
 
 
-def fairness() -> Iterator[Result]:
+def checking() -> Iterator[Result]:
+    """Each check is timed once, since the full one takes minutes. Its count of games never varies."""
+    compass = EXAMPLES / "pocket_compass"
+    full = timed_check(compass, full=True)
+    yield Result("balance check --full, all cores", full.seconds, "s")
+    yield Result("games in it", full.games, "")
+    yield Result("the default bot's win rate", full.gates[0]["figures"]["rate"]["value"] / 10, "%", 70, 30)
+    yield Result(
+        "gates that base fails or warns on", full.count("fail") + full.count("warning"), "", at_most=0
+    )
+    with TemporaryDirectory() as folder:
+        Path(folder, "mod.toml").write_text('id = "kite"\nversion = "1.0.0"', "utf-8")
+        Path(folder, "items.toml").write_text(RARE_ITEM, "utf-8")
+        mods = (
+            ("a common item", compass, {"at_most": 0}),
+            ("a rare item", Path(folder), {"at_most": 0}),
+            ("an overpowered item", EXAMPLES / "golden_hourglass", {"at_least": 1}),
+        )
+        for name, mod, failures in mods:
+            quick = timed_check(mod)
+            yield Result(f"check of {name} against --full: time", quick.seconds / full.seconds, at_most=0.25)
+            yield Result(f"check of {name} against --full: games", quick.games / full.games, at_most=0.25)
+            yield Result(f"gates that {name} fails", quick.count("fail"), "", **failures)
+
+
+@dataclass
+class Checked:
+    seconds: float
+    games: int
+    gates: list[dict[str, Any]]
+
+    def count(self, status: str) -> int:
+        return sum(gate["status"] == status for gate in self.gates)
+
+
+def timed_check(mod: Path, full: bool = False) -> Checked:
+    """In a new lab, so that loading and starting the workers count, and no run is reused."""
+    done: list[int] = []
     started = time.perf_counter()
-    with Lab() as lab:
-        gates = check(lab).to_data()["gates"]
-    yield Result("balance check of base, all cores", time.perf_counter() - started, "s")
-    yield Result("the default bot's win rate", gates[0]["figures"]["rate"]["value"] / 10, "%", 70, 30)
-    flawed = sum(gate["status"] in ("fail", "warning") for gate in gates)
-    yield Result("gates that base fails or warns on", flawed, "", at_most=0)
-    for mod, bounds in (("golden_hourglass", {"at_least": 1}), ("pocket_compass", {"at_most": 0})):
-        with Lab(EXAMPLES / mod) as lab:
-            gates = check(lab, only=["tiers", "playtest"]).to_data()["gates"]
-        yield Result(f"item gates that {mod} fails", sum(g["status"] == "fail" for g in gates), "", **bounds)
+    with Lab(mod, progress=lambda games, _: done.append(games)) as lab:
+        gates = check(lab, full=full).to_data()["gates"]
+    return Checked(time.perf_counter() - started, done[-1], gates)

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import TypeVar
 
 from modwright import Refusal
 
 from .lab import Lab, StrPath, as_paths
-from .methods.intervals import Estimate, paired_wins, wilson
+from .methods.intervals import Estimate, Z, paired_wins, wilson
+from .methods.sequential import LEAST_FOR_WINS, looks
 from .policy import Played, Policy
 from .protocol import Axis, Game, Option, Setup
 from .running.variant import Source, Variant, patch_text
@@ -24,6 +26,7 @@ class Sample:
     """The runs of one bench, in the order of their seeds."""
 
     played: Sequence[Played]
+    z: Fraction = Z
 
     @cached_property
     def wins(self) -> list[int]:
@@ -31,7 +34,7 @@ class Sample:
 
     @property
     def rate(self) -> Estimate:
-        return wilson(sum(self.wins), len(self.wins))
+        return wilson(sum(self.wins), len(self.wins), self.z)
 
     @property
     def fields(self) -> list[str]:
@@ -42,7 +45,7 @@ class Sample:
 
     def over(self, other: Sample) -> Estimate:
         """The change in win rate from another sample on the same seeds."""
-        return paired_wins(self.wins, other.wins)
+        return paired_wins(self.wins, other.wins, self.z)
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,10 @@ class Bench:
     setup: Setup = field(default_factory=Setup)
     policy: Policy | None = None
     """Plays in place of the bot."""
+    sequential: bool = False
+    """Whether `looks` offers to stop before the last seed."""
+    z: Fraction = Z
+    """How wide its samples' intervals are."""
 
     @classmethod
     def of(cls, lab: Lab, seeds: int, pool: str, bot: str | None, options: Sequence[str] = ()) -> Bench:
@@ -82,6 +89,11 @@ class Bench:
             bot=setup.bot or game.bots[0],
             skill=setup.skill or (1000,) * len(game.skills),
         )
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two benches only if each seed must play alike on both."""
+        return self.variant.identity(self.player), self.player
 
     def label(self, word: str) -> Words:
         return WIN_RATE if word == "won" else self.game.label(word)
@@ -131,6 +143,12 @@ class Bench:
     def sized(self, seeds: int) -> Bench:
         return replace(self, seeds=max(1, seeds))
 
+    def looks(self, least: int = LEAST_FOR_WINS) -> list[Bench]:
+        """This bench on more and more of its seeds. A comparison may stop at the first that settles it."""
+        if not self.sequential:
+            return [self]
+        return [replace(self, seeds=seeds, z=z, sequential=False) for seeds, z in looks(self.seeds, least)]
+
     def scenarios(self) -> dict[str, Bench]:
         found = {}
         for scenario in self.game.scenarios:
@@ -152,7 +170,7 @@ class Bench:
     def measure(self, benches: Iterable[Bench]) -> list[Sample]:
         """Play several benches on this one's seeds, together, so that every worker has work."""
         trials = [(bench.variant, bench.player, bench.policy) for bench in benches]
-        return list(map(Sample, self.lab._play(trials, self.seeds, self.pool)))
+        return [Sample(played, self.z) for played in self.lab._play(trials, self.seeds, self.pool)]
 
     def measure_rows(self, rows: Mapping[Key, Sequence[Bench]]) -> dict[Key, list[Sample]]:
         samples = iter(self.measure(bench for row in rows.values() for bench in row))

@@ -163,9 +163,11 @@ class Game(ABC):
     skills: Sequence[str] = ()
     options: Sequence[Option] = ()
     kinds: Sequence[str] = ()
-    """The kinds of content that it reads, so that `compare` can name changes to others. Empty means all."""
+    """The kinds of content that it reads. Changes to others are named, and not played. Empty means all."""
+    reads_settings: bool = True
+    """False if mods' settings reach it only through the entries that they change."""
     isolated: bool = False
-    """True if an option's entry affects only the runs that take it, so that the others can be reused."""
+    """True if an option's entry affects only the runs that take it, so that the others need no replay."""
     difficulty: Axis | None = None
     """The default axis, with its range."""
     scenarios: Sequence[Scenario] = (Scenario("standard"),)

@@ -61,6 +61,12 @@ def test_inputs_reach_the_commands(here, run_action):
     assert run_action(1, path="c", strict="true", **{"trust-allow": "true", "ignore-allow": "true"})
 
 
+def test_the_balance_check_runs_when_asked_for(here, run_action):
+    write_mod(here, "cheap", patch("base:trial_pick", 'set = { "unlock.keystones" = 9 }'))
+    assert "Not played" in run_action(0, path="cheap", balance="true")
+    assert "Not played" not in run_action(0, path="cheap")
+
+
 def test_the_workflow_of_a_new_mod_trusts_its_author(here, run_action):
     cli("new", "a")
     write_mod(here, "a", manifest='[allow]\nunused-translation = "soon"', files=STALE_LOCALE)

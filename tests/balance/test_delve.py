@@ -243,11 +243,19 @@ def test_a_legal_but_overpowered_mod_fails_the_check(few_items):
 
 def test_a_harmless_mod_passes_the_check(few_items):
     mod = EXAMPLES / "pocket_compass"
-    gates = cli_json("balance", "check", "--mods", mod, *few_items, "--only", "playtest")["gates"]
+    gates = cli_json("balance", "check", "--mods", mod, *few_items, "--only", "playtest", "--full")["gates"]
     assert {gate["gate"] for gate in gates} == {"tiers", "playtest"}
     watched = {gate["figures"].get("name") for gate in gates}
     assert watched == {None, "item-reliance", "reserve-farming", "blind-guesses"}
     assert gates[0]["status"] == "pass"
+
+
+def test_sky_eye_dominates_the_rare_tier_and_a_modest_rare_item_is_not_blamed(tmp_path):
+    content = '[treasure.kite]\ntier = "rare"\nunlock = { keystones = 60 }\nparams = { dig_range_bonus = 1 }'
+    mod = write_mod(tmp_path, "pack", content)
+    gates = cli_json("balance", "check", mod, "--only", "tiers", "--strict", "--workers", 1)["gates"]
+    assert [gate["status"] for gate in gates] == ["not-played", "not-played", "inherited"]
+    assert gates[-1]["figures"]["dominant"] == "base:sky_eye"
 
 
 def test_the_playtest_warnings_catch_a_crutch_and_a_flood_of_ap(few_items, tmp_path):

@@ -212,7 +212,7 @@ def test_equilibrium_of_a_solved_game():
 def test_joint_gate():
     floors = gate.floors_from({"a": 1000, "b": 10, "c": 0})
     assert floors == {"a": 800, "b": 8, "c": 0}
-    assert gate.margins({"a": 1000, "b": 6, "c": 2}, floors) == {"a": 250, "b": -250, "c": 2000}
+    assert list(map(gate.margin, (1000, 6, 2), floors.values())) == [250, -250, 2000]
     assert gate.passes(floors, floors) and not gate.passes({**floors, "b": 7}, floors)
 
 

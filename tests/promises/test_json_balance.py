@@ -61,12 +61,16 @@ def test_explore():
 def test_check(tmp_path):
     uneven = patch_mod(tmp_path, "charm", "low_guard", "health", 20)
     strong = write_mod(tmp_path, "pack", "[charm.axe]\nattack = 5")
+    tweak = patch_mod(tmp_path, "charm", "ribbon", "health", 3, name="ribbon")
     runs = (
         balance("check --audit --seeds 16", uneven, status=1),
         balance("check --only tiers --seeds 64", strong, status=1),
+        balance("check --full --seeds 16", uneven, status=1),
+        balance("check --only playability --seeds 16", tweak),
     )
     audit = ["selection.discrimination", "selection.stands_for", "comparability.vectors"]
-    maps = ["gates[].figures.wins", "gates[].figures.wins.*", *(f"audit.{path}" for path in audit)]
+    figures = ["wins", "wins.*", "seeds_by_option"]
+    maps = [*(f"gates[].figures.{path}" for path in figures), *(f"audit.{path}" for path in audit)]
     pin_json("balance check", *runs, maps=maps)
 
 

@@ -140,11 +140,16 @@ def _limits(context: click.Context, parameter: click.Parameter, given: tuple[str
     callback=_limits,
     help="Warn when this playtest figure is higher, such as item-reliance=25. Repeatable.",
 )
+@click.option(
+    "--full",
+    is_flag=True,
+    help="Play every gate on every seed, and count faults that the mods did not cause.",
+)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--audit", is_flag=True, help="Also measure how far the playability gate can be trusted.")
 @study_command(checking.check)
 def check() -> None:
     """Does the game still pass its gates?
 
-    Exits with 1 if one fails. All of them together take minutes.
+    Exits with 1 if one fails. It plays only what the mods can affect, and only until a verdict is settled.
     """

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
-from .intervals import MARGIN, Estimate, mean_interval, paired_wins, per_mille
+from .intervals import MARGIN, Estimate, Z, mean_interval, paired_wins, per_mille
 
 Wins = Sequence[int]
 """1 or 0 for each seed."""
@@ -13,8 +14,17 @@ Wins = Sequence[int]
 
 def dominates(first: Sequence[Wins], second: Sequence[Wins], margin: int = MARGIN) -> bool:
     """Given each one's wins by scenario: surely better in one scenario, and surely no worse in any."""
-    lows = [paired_wins(a, b).low for a, b in zip(first, second, strict=True)]
-    return min(lows) >= -margin and max(lows) > 0
+    return bool(dominance(first, second, margin, Z))
+
+
+def dominance(first: Sequence[Wins], second: Sequence[Wins], margin: int, z: Fraction) -> bool | None:
+    """True if the first surely dominates, False if it surely does not, and None if these seeds can't tell."""
+    leads = [paired_wins(a, b, z) for a, b in zip(first, second, strict=True)]
+    if all(lead.low >= -margin for lead in leads) and any(lead.low > 0 for lead in leads):
+        return True
+    if any(lead.high < -margin for lead in leads) or all(lead.high <= 0 for lead in leads):
+        return False
+    return None
 
 
 def dominators(rivals: Mapping[str, Sequence[Wins]], margin: int = MARGIN) -> dict[str, list[str]]:
@@ -26,8 +36,11 @@ def dominators(rivals: Mapping[str, Sequence[Wins]], margin: int = MARGIN) -> di
 
 def dominance_free(beaten_by: Collection[Sequence[str]]) -> int:
     """Given each choice's dominators: 0 if one alone has none, and 1000 if none has any."""
-    undominated = sum(not others for others in beaten_by)
-    return per_mille(max(0, undominated - 1), len(beaten_by) - 1)
+    return undominated_share(sum(not others for others in beaten_by), len(beaten_by))
+
+
+def undominated_share(undominated: int, choices: int) -> int:
+    return per_mille(max(0, undominated - 1), choices - 1)
 
 
 def dominates_on_paper(first: Mapping[str, int], second: Mapping[str, int]) -> bool:
@@ -36,9 +49,10 @@ def dominates_on_paper(first: Mapping[str, int], second: Mapping[str, int]) -> b
     return bool(first and second) and min(leads) >= 0 and max(leads) > 0
 
 
-def interaction(both: Wins, first: Wins, second: Wins, neither: Wins) -> Estimate:
+def interaction(both: Wins, first: Wins, second: Wins, neither: Wins, z: Fraction = Z) -> Estimate:
     """What two choices give together beyond the sum of what each gives alone."""
-    return mean_interval([ab - a - b + n for ab, a, b, n in zip(both, first, second, neither, strict=True)])
+    contrasts = [ab - a - b + n for ab, a, b, n in zip(both, first, second, neither, strict=True)]
+    return mean_interval(contrasts, z=z)
 
 
 def minimax(rates: Mapping[str, Sequence[int]]) -> str:

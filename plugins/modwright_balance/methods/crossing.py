@@ -10,6 +10,8 @@ from typing import NamedTuple
 from .intervals import Estimate
 
 COARSE_POINTS = 9
+TRANSITION = (100, 900)
+"""The win rates between which a game is neither a sure loss nor a sure win."""
 
 
 def even_points(low: int, high: int, count: int) -> list[int]:
@@ -100,9 +102,11 @@ class Response:
         return Span(last, first, clipped) if self.rising else Span(first, last, clipped)
 
     def phase(self) -> Phase:
-        scan = even_points(self.low, self.high, COARSE_POINTS)
-        crossing = self.cross(500, scan)
-        return Phase(None if crossing is None else crossing + self.harder, self.band(100, 900, scan))
+        crossing = self.cross(500, even_points(self.low, self.high, COARSE_POINTS))
+        return Phase(None if crossing is None else crossing + self.harder, self.transition())
+
+    def transition(self) -> Span:
+        return self.band(*TRANSITION, even_points(self.low, self.high, COARSE_POINTS))
 
 
 def resolution(estimate: Callable[[int], Estimate], answer: int, target: int, within: Span) -> Span:

@@ -10,13 +10,17 @@ Vector = Mapping[str, int]
 FLOOR_SHARE = 800
 
 
+def floor_from(reference: int, share: int = FLOOR_SHARE) -> int:
+    return reference * share // 1000
+
+
 def floors_from(reference: Vector, share: int = FLOOR_SHARE) -> dict[str, int]:
-    return {name: value * share // 1000 for name, value in reference.items()}
+    return {name: floor_from(value, share) for name, value in reference.items()}
 
 
-def margins(values: Vector, floors: Vector) -> dict[str, int]:
-    """How far above its floor each component is. The least flips first."""
-    return {name: per_mille(values[name] - floor, max(floor, 1)) for name, floor in floors.items()}
+def margin(value: int, floor: int) -> int:
+    """How far above its floor a component is. The least flips first."""
+    return per_mille(value - floor, max(floor, 1))
 
 
 def passes(values: Vector, floors: Vector) -> bool:

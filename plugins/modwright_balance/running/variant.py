@@ -69,16 +69,35 @@ class Variant:
         own = self.options.get(option.id)
         return own is None or repr(own.definition) != repr(option.definition)
 
+    def same_game(self, other: Variant) -> bool:
+        """Whether a run that takes no option plays alike in both."""
+        return self._common == other._common
+
+    def unread_changes(self, other: Variant) -> list[str]:
+        """The kinds that differ in another variant, and that the game never reads."""
+        unread = (kind for kind in self.content.kinds if not self._reads(kind))
+        return [kind for kind in unread if self.content.all(kind) != other.content.all(kind)]
+
+    def _reads(self, kind: str) -> bool:
+        return not self.game.kinds or kind in self.game.kinds
+
     @cached_property
     def _common(self) -> str:
-        content = self.content
-        if not self.game.isolated:
-            return content.fingerprint
-        data = content.to_data()
-        for kind, entry_id in {option.entry for option in self.game.options}:
-            del data[kind][entry_id]
-        whole = [data, dict(content.ranges), dict(content.limits), dict(content.choices)]
-        return sha256(json.dumps(whole, sort_keys=True).encode()).hexdigest()
+        """All that any run may read. Order counts, since a game may draw from its entries in turn."""
+        content, game = self.content, self.game
+        own = {option.entry for option in game.options} if game.isolated else set()
+        entries = [
+            (kind, entry_id, value, content.entries(kind)[entry_id].imported)
+            for kind, values in content.to_data().items()
+            for entry_id, value in values.items()
+            if self._reads(kind) and (kind, entry_id) not in own
+        ]
+        whole: list[object] = [entries, dict(content.ranges), dict(content.limits), dict(content.choices)]
+        if content.game:
+            whole.append(dict(content.game.data))
+        if game.reads_settings:
+            whole += [(mod.id, dict(mod.setting_values)) for mod in content.mods.values() if mod.settings]
+        return sha256(json.dumps(whole).encode()).hexdigest()
 
 
 def _chosen(games: Sequence[Game], name: str | None) -> Game:

@@ -14,12 +14,12 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cache
 
+from ..gates.vector import Playability
 from ..methods import gate, metrics
 from ..reports.figures import columns, listed, percent
 from ..reports.report import Part, Section
 from ..wording import messages
 from . import choices
-from .playability import Playability
 
 TOLERANCES = (25, 50, 100, 200)
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from itertools import combinations
+from itertools import chain, combinations
 
 from ..bench import Bench, Key
-from ..methods.contest import Wins, interaction
-from ..methods.intervals import Estimate, per_mille
+from ..methods.contest import Wins, dominance, interaction
+from ..methods.intervals import Estimate, per_mille, saturated
+from ..methods.sequential import LEAST_FOR_MEANS
 
 MAX_PAIRS = 24
 Pair = tuple[str, str]
@@ -41,20 +42,67 @@ def _wins(bench: Bench, rows: Mapping[Key, Sequence[Bench]]) -> dict[Key, list[W
     return {key: [sample.wins for sample in row] for key, row in bench.measure_rows(rows).items()}
 
 
-def pair_wins(bench: Bench, names: Sequence[str], most: int = MAX_PAIRS) -> dict[Pair, list[Wins]]:
-    """For each pair that can be taken together, the wins with both, with each alone, and with neither.
+class Race:
+    """Options set against each other. Each is played only while a comparison of it is unsettled."""
 
-    If there are too many pairs, it takes a sample that depends only on their ids.
-    """
-    pairs = [pair for pair in combinations(sorted(names), 2) if _fit(bench, *pair)]
-    pairs = sorted(sorted(pairs, key=lambda pair: sha256(" ".join(pair).encode()).digest())[:most])
-    return _wins(
-        bench, {(a, b): [bench.taking(a, b), bench.taking(a), bench.taking(b), bench] for a, b in pairs}
-    )
+    def __init__(self, bench: Bench, margin: int) -> None:
+        self.bench, self.margin = bench, margin
+        self.wins: dict[str, list[Wins]] = {}
+        """By scenario, on as many seeds as the option has needed."""
+
+    def seeds(self, name: str) -> int:
+        return len(self.wins[name][0])
+
+    def rate(self, name: str) -> int:
+        """In the first scenario."""
+        return per_mille(sum(self.wins[name][0]), self.seeds(name))
+
+    def is_saturated(self, names: Collection[str]) -> bool:
+        played = (self._play(look, names) for look in self.bench.looks())
+        return all(saturated(*chain(*wins.values())) for wins in played)
+
+    def dominates_all(self, name: str, rivals: Iterable[str]) -> bool:
+        return all(self._verdicts([(name, rival) for rival in rivals if rival != name]))
+
+    def is_dominated(self, name: str, rivals: Iterable[str]) -> bool:
+        return any(self._verdicts([(rival, name) for rival in rivals if rival != name]))
+
+    def _verdicts(self, pairs: Sequence[Pair]) -> Iterator[bool]:
+        """Whether each pair's first dominates its second. The soonest settled come first."""
+        for look in self.bench.looks():
+            wins = self._play(look, dict.fromkeys(chain(*pairs)))
+            found = {(a, b): dominance(wins[a], wins[b], self.margin, look.z) for a, b in pairs}
+            yield from (verdict for verdict in found.values() if verdict is not None)
+            pairs = [pair for pair in pairs if found[pair] is None]
+        yield from (False for _ in pairs)
+
+    def _play(self, look: Bench, names: Collection[str]) -> dict[str, list[Wins]]:
+        wins = wins_by_scenario(look, names)
+        self.wins |= {n: wins[n] for n in names if n not in self.wins or self.seeds(n) < look.seeds}
+        return wins
 
 
-def interactions(wins: dict[Pair, list[Wins]], seeds: int) -> dict[Pair, Estimate]:
-    return {pair: interaction(*(side[:seeds] for side in four)) for pair, four in wins.items()}
+def pairs(bench: Bench, names: Sequence[str], most: int = MAX_PAIRS) -> list[Pair]:
+    """Those that can be taken together. If there are too many, a sample that depends only on their ids."""
+    found = [pair for pair in combinations(sorted(names), 2) if _fit(bench, *pair)]
+    return sorted(sorted(found, key=lambda pair: sha256(" ".join(pair).encode()).digest())[:most])
+
+
+def corners(bench: Bench, pair: Pair) -> list[Bench]:
+    """With both, with each alone, and with neither."""
+    first, second = pair
+    return [bench.taking(first, second), bench.taking(first), bench.taking(second), bench]
+
+
+def interactions(bench: Bench, chosen: Sequence[Pair], margin: int) -> dict[Pair, Estimate]:
+    """What each pair gives beyond the sum of its parts. It is settled once within the margin, or beyond."""
+    found = {}
+    for look in bench.looks(LEAST_FOR_MEANS):
+        wins = _wins(look, {pair: corners(look, pair) for pair in chosen})
+        for pair, (both, first, second, neither) in wins.items():
+            found[pair] = interaction(both, first, second, neither, look.z)
+        chosen = [p for p in chosen if not (found[p].beyond(margin) or found[p].within(-margin, margin))]
+    return found
 
 
 def emergence(found: dict[Pair, Estimate], margin: int) -> int:

@@ -11,13 +11,12 @@ from ..bench import Bench, Sample
 from ..lab import Lab, StrPath
 from ..methods.intervals import MARGIN, block_range, differences, mean_interval, saturated, verdict
 from ..methods.metrics import AGGREGATORS, NORMALISERS, mean, pipeline
+from ..methods.sequential import LEAST_FOR_MEANS
 from ..protocol import Option
 from ..reports.charts import Changes
 from ..reports.figures import between, change_interval, columns, margin_text, percent, points, thousandths
 from ..reports.report import Part, Report, Section, gathered, report
 from ..wording import messages, require_known, require_list
-
-TRUSTED_MEAN_SEEDS = 64
 
 
 class _Pair(NamedTuple):
@@ -72,16 +71,9 @@ def compare(
         {name: _metric(bench, name, measured, aggregate, normalise) for name in metrics}
     )
     data = {"against": list(old.variant.content.mods), "margin": margin, "comparisons": found}
-    unread = _unread_changes(bench, old)
+    unread = bench.variant.unread_changes(old.variant)
     data |= {"removed": removed, "kinds_not_measured": unread, "metrics": tables}
     return report("compare", bench, data, [_summary(found, removed, unread, margin), *sections])
-
-
-def _unread_changes(new: Bench, old: Bench) -> list[str]:
-    """The kinds that differ between the sides, and that the game never reads."""
-    after, before = new.variant.content, old.variant.content
-    unread = (kind for kind in after.kinds if kind not in (new.game.kinds or after.kinds))
-    return [kind for kind in unread if after.all(kind) != before.all(kind)]
 
 
 def _pairs(new: Bench, old: Bench, chosen: Sequence[Option], everything: bool) -> Iterator[_Pair]:
@@ -171,8 +163,8 @@ def _metric(
         rows.append([pair.label, show(change, True), thousandths(paired.value, True), spread])
     constant = len({value for side in values for value in side}) == 1
     notes = [messages.text("constant_field")] if constant else []
-    if bench.seeds < TRUSTED_MEAN_SEEDS:
-        notes.append(messages.text("few_seeds", least=TRUSTED_MEAN_SEEDS))
+    if bench.seeds < LEAST_FOR_MEANS:
+        notes.append(messages.text("few_seeds", least=LEAST_FOR_MEANS))
     how = {"aggregate": aggregate, "normalise": normalise}
     title = messages.text("section.metric", name=bench.label(name), **how)
     header = columns("subject", "metric_change", "mean_change", "interval")

@@ -139,7 +139,7 @@ def _options(bench: Bench, margin: int) -> Part:
 
 
 def _pairs(bench: Bench, most: int, margin: int) -> Part:
-    found = choices.interactions(choices.pair_wins(bench, choices.tiered(bench), most), bench.seeds)
+    found = choices.interactions(bench, choices.pairs(bench, choices.tiered(bench), most), margin)
     share = choices.emergence(found, margin)
     drawn = [(" + ".join(bench.variant.options[n].name for n in pair), one) for pair, one in found.items()]
     rows = [[name, points(one.value), change_interval(one)] for name, one in drawn if one.beyond(margin)]

@@ -37,6 +37,7 @@ class Delve(Game):
     skills = SKILLS
     actions = ACTIONS
     kinds = ("delve", "fork_group", "talent", "treasure")
+    reads_settings = False
     isolated = True
     difficulty = replace(_number("enemy_hp_percent"), low=20, high=180)
     watches = (
@@ -113,20 +114,10 @@ class Delve(Game):
 
 
 def _scenarios(content: Content) -> list[Scenario]:
-    """Many short battles and one long one reward different items. Each is about as hard as the standard."""
+    """The game as it is, and one long battle that is about as hard."""
     settings = settings_of(content)
-
-    def one_level(name: str, battles: int, **percents: int) -> Scenario:
-        scaled = {path: getattr(settings, path) * percent // 100 for path, percent in percents.items()}
-        values = {
-            "levels": 1,
-            "battles": battles,
-            **{path: min(max(v, 1), 100_000) for path, v in scaled.items()},
-        }
-        return Scenario(name, values=tuple((_number(path), value) for path, value in values.items()))
-
-    return [
-        Scenario("standard"),
-        one_level("gauntlet", 15, enemy_hp=64, enemy_strike=200, flag_percent=200),
-        one_level("siege", 1, enemy_hp=230, enemy_strike=67, rage_rounds=200),
-    ]
+    siege = {"levels": 1, "battles": 1}
+    for path, percent in {"enemy_hp": 230, "enemy_strike": 67, "rage_rounds": 200}.items():
+        siege[path] = min(max(getattr(settings, path) * percent // 100, 1), 100_000)
+    values = tuple((_number(path), value) for path, value in siege.items())
+    return [Scenario("standard"), Scenario("siege", values=values)]

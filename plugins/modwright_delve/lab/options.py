@@ -96,7 +96,7 @@ def _talent(content: Content, node_id: str) -> Option:
     if not node.effects:
         forge = node.opens == "forge"
         use = {"unused": () if forge else (node.opens or node.kind,), "measurable": forge}
-    definition = (node_id, dict(node.effects), node.cap, node.opens, node.tier)
+    definition = (node_id, node.kind, dict(node.effects), node.cap, node.opens, node.tier)
     return Option(
         node_id, content.text("talent", node_id), entry=("talent", node_id), definition=definition, **use
     )
