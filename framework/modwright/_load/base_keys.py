@@ -9,8 +9,6 @@ from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.suggest import certain
 from .._plugins.manager import KERNEL, Plugins
-from .._plugins.registry import BaseKeys
-from .._vocabulary.terms import Vocabulary
 from .validate import unknown_key
 
 TABLES = ("limits", "ranges", "choices")
@@ -18,9 +16,8 @@ TABLES = ("limits", "ranges", "choices")
 
 def check_base_keys(base: Mod, plugins: Plugins) -> Iterator[Finding]:
     declared = dict(plugins._call("register_base_keys", vocabulary=plugins.vocabulary))
-    sources = [_keys_of_terms(plugins.vocabulary), *declared.values()]
     for table in TABLES:
-        valid = sorted({key for source in sources for key in getattr(source, table)})
+        valid = sorted({key for source in declared.values() for key in getattr(source, table)})
         for key in getattr(base.manifest, table):
             if key in valid:
                 continue
@@ -40,17 +37,3 @@ def _silent_plugins(plugins: Plugins, declaring: Collection[str]) -> list[str]:
     """Declaring is optional for an outside plugin, and one that was left out cannot be asked."""
     outside = [name for name, info in plugins.loaded.items() if info.package != KERNEL]
     return [name for name in outside if name not in declaring] + sorted(plugins._left_out)
-
-
-def _keys_of_terms(vocabulary: Vocabulary) -> BaseKeys:
-    """What the rules read: the range of each number of an effect, the keys of its table, and event counts."""
-    limits = [f"per_{period}.{event}" for period in vocabulary.periods for event in vocabulary.events]
-    ranges = ["every", "value"]
-    choices = []
-    for name, effect in vocabulary.effects.items():
-        if "amount" in effect.args or effect.used_in != ("do",):
-            ranges.append(name)
-        ranges += [f"{name}.{argument}" for argument in effect.args if argument != "amount"]
-        if effect.value == "percent_table":
-            choices.append(name)
-    return BaseKeys(limits, ranges, choices)

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from functools import wraps
+from inspect import isroutine
 from types import SimpleNamespace
 from typing import Any
 
@@ -31,10 +32,10 @@ _current: ContextVar[Call] = ContextVar("hook_call")
 
 def guarded(manager: pluggy.PluginManager, name: str, plugin: object) -> object:
     """A stand-in to register for a plugin. Its hooks note what they give, and report what they raise."""
-    hooks = {}
-    # pluggy's look at one attribute is slow, and most of a plugin module's are imported classes.
+    hooks, own = {}, getattr(plugin, "__dict__", {})
     for attribute in dir(plugin):
-        if attribute.startswith("__") or isinstance(getattr(plugin, "__dict__", {}).get(attribute), type):
+        # pluggy's look at one attribute is slow, and most of a plugin module's are not functions.
+        if attribute.startswith("__") or (attribute in own and not isroutine(own[attribute])):
             continue
         options = manager.parse_hookimpl_opts(plugin, attribute)
         if options is not None:
