@@ -19,9 +19,6 @@ from ._plugins.manager import Plugins
 from ._plugins.registry import (
     BaseKeys,
     ContentKind,
-    Imported,
-    ImportedEntry,
-    ImportRequest,
     Loader,
     Subcommand,
     lazy_exports,
@@ -55,6 +52,7 @@ if TYPE_CHECKING:
     from ._mods.change import ModChange
     from ._mods.listing import ListedMod, ModListing
     from ._mods.mod_list import ModList
+    from ._plugins.imported import Imported, ImportedEntry, ImportRequest
     from ._schemas.making import model_schema, schemas
     from .game._allowance import Allowance, allowance
     from .rules._models import RuleSet
@@ -76,6 +74,7 @@ _HOMES = {
     "._mods.change": ("ModChange",),
     "._mods.listing": ("ListedMod", "ModListing"),
     "._mods.mod_list": ("ModList",),
+    "._plugins.imported": ("Imported", "ImportedEntry", "ImportRequest"),
     ".game._allowance": ("Allowance", "allowance"),
     ".rules._models": ("RuleSet",),
     ".rules._play.engine": ("Engine", "EngineState"),

@@ -48,3 +48,14 @@ def test_no_source_tunes_the_garbage_collector():
     tuning = [str(file) for file in files if TUNING.search(file.read_text("utf-8"))]
     assert len(files) > 100
     assert tuning == []
+
+
+def test_a_small_check_imports_only_what_it_uses():
+    # Each of these is a part of the start-up time that benchmarks/check.py holds.
+    unused = ["game._format", "rules._text", "_load.patch", "_load.imports", "files._journal", "_schemas"]
+    program = "import sys, modwright.cli\ntry: modwright.cli.main()\nfinally: print(*sys.modules)"
+    lantern = modwright.bundled_mods() / "lantern_pack"
+    command = [sys.executable, "-c", program, "check", "--no-config", str(lantern)]
+    imported = subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.split()
+    assert "modwright._load.merge" in imported
+    assert [name for name in unused if f"modwright.{name}" in imported] == []

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
@@ -23,8 +22,8 @@ if TYPE_CHECKING:
     from .._load.declarations import Declarations
     from .._load.files import ModPath
     from .._load.translate import Translations
+    from .._plugins.imported import Imported
     from .._plugins.manager import Plugins
-    from .._plugins.registry import Imported
     from .model import Definition
 
 _UNCHECKED = object()
@@ -255,6 +254,7 @@ class Content:
     def fingerprint(self) -> str:
         """A SHA-256 of the merged content, the game's limits and the settings, the same on every machine."""
         import hashlib
+        import json
 
         data = self.to_data()
         imported = {kind: [e.id for e in self._entries[kind].values() if e.imported] for kind in data}

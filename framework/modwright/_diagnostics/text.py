@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -54,7 +53,11 @@ def as_toml(value: object) -> str:
         return "{ " + ", ".join(pairs) + " }" if value else "{}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(map(as_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
+    if not isinstance(value, str | bool):
+        return str(value)
+    import json
+
+    return json.dumps(value, ensure_ascii=False)
 
 
 def message_language(tag: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._content.mod import Mod
 from .._content.model import Asset, Ref
@@ -15,12 +15,14 @@ from .._diagnostics.messages import messages
 from .._diagnostics.source import Place
 from .._diagnostics.suggest import certain
 from .._plugins.manager import Plugins
-from .._plugins.registry import Imported
 from .assets import find_asset, split, why_unusable
 from .budget import for_copies
 from .cache import Cache
 from .manifest import BASE, ID
 from .order import Ordered
+
+if TYPE_CHECKING:
+    from .._plugins.imported import Imported
 
 Lookup = tuple[str | Asset, str, str, str | None]
 """A kind or a type of asset, a reference as written, the mod that wrote it, and what it led to."""
@@ -48,6 +50,8 @@ class Declared:
 
 @dataclass
 class Declarations:
+    """What the stages of one pass share."""
+
     plugins: Plugins
     ordered: Ordered
     cache: Cache

@@ -13,7 +13,6 @@ from .._diagnostics.source import SourceFile
 from .._plugins.manager import Plugins
 from .budget import for_entries
 from .declarations import Declarations, Declared, add_entries, unknown_kind
-from .imports import Importer
 from .manifest import BASE, ID, MAX_ID_LENGTH
 from .validate import invalid_id, wrong_type
 
@@ -26,7 +25,10 @@ class _FileEntries(NamedTuple):
 def declare(declarations: Declarations, options: Mapping[str, Any], quiet_base: bool) -> None:
     """With `quiet_base`, base's tables of unknown kinds are ignored: their plugin was left out."""
     plugins, findings = declarations.plugins, declarations.findings
-    importer = Importer(declarations, options)
+    if any(mod.manifest.imports for mod in declarations.mods.values()):
+        from .imports import Importer
+
+        importer = Importer(declarations, options)
     budget = for_entries(findings)
     for mod, parsed in declarations.ordered.mods:
         own: dict[str, dict[str, Declared]] = {}

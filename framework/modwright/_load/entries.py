@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from .._content.entry import Entry
 from .._content.model import Definition
@@ -11,9 +12,12 @@ from .._plugins.calling import failure
 from .declarations import Declarations
 from .link import EntryLinker, Linker, link, link_references
 from .merge import Inputs, Merged, Merger
-from .operations import collect
 from .shape import shape_of
 from .validate import read_entry
+
+if TYPE_CHECKING:
+    from .operations import Operation
+    from .selecting import Selector
 
 _MOST_REPEATED = 20_000
 ByKind = dict[str, dict[str, Entry[Any]]]
@@ -31,8 +35,13 @@ class Entries:
         self.sound: ByKind = {kind: {} for kind in plugins.kinds}
         self.damaged: ByKind = {kind: {} for kind in plugins.kinds}
         self.disabled: ByKind = {kind: {} for kind in plugins.kinds}
-        self._operations, selectors = collect(declarations)
-        self._unmatched = dict.fromkeys(selectors)
+        self._operations: Mapping[tuple[str, str], Sequence[Operation]] = {}
+        self._unmatched: dict[Selector, None] = {}
+        if any(parsed.patches for _, parsed in declarations.ordered.mods):
+            from .operations import collect
+
+            self._operations, selectors = collect(declarations)
+            self._unmatched = dict.fromkeys(selectors)
         models = {kind: plugins.model(kind) for kind, declared in declarations.entries.items() if declared}
         for kind, model in models.items():
             try:

@@ -11,7 +11,8 @@ from .._diagnostics.findings import Finding, Refusal, errors_among
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
 from .._plugins.calling import failure
-from .._plugins.registry import Imported, ImportRequest, resolve
+from .._plugins.imported import Imported, ImportRequest
+from .._plugins.registry import resolve
 from .declarations import Declarations, Declared, add_entries, unknown_kind
 from .files import backslash_notes, has_unmarked_names, leaves_root, stamps_below
 from .manifest import Import

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .._content.model import Definition, Ref
 from .._diagnostics.findings import Note, Refusal
@@ -14,12 +14,13 @@ from .._diagnostics.source import Place
 from .budget import Charge, size
 from .declarations import Declarations, Declared, Lookup
 from .history import History, Write
-from .operations import Operation
-from .patch import Patcher
-from .paths import Steps
-from .selecting import Selector
 from .shape import shape_of
 from .validate import MERGE_KEYS, wrong_type
+
+if TYPE_CHECKING:
+    from .operations import Operation
+    from .paths import Steps
+    from .selecting import Selector
 
 MAX_EXTENDS_DEPTH = 2000
 _MERGE_KEYS = frozenset(MERGE_KEYS)
@@ -37,6 +38,8 @@ class Inputs:
 
 @dataclass(slots=True, eq=False)
 class Merged:
+    """An entry's final table, before validation."""
+
     declared: Declared
     data: dict[str, Any]
     history: History | None = None
@@ -205,6 +208,8 @@ class Merger:
         return True
 
     def _patch(self, entry_id: str, merged: Merged, operations: Sequence[Operation]) -> None:
+        from .patch import Patcher
+
         history, inherited = merged.full_history(), merged.steps
         switched: Operation | None = None
         applied = []

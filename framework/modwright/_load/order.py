@@ -15,7 +15,7 @@ from .._plugins.manager import Plugins
 from .assets import named_files
 from .cache import Cache
 from .game import check_game
-from .manifest import BASE, Manifest
+from .manifest import BASE
 from .parse import ParsedMod
 from .requirements import check_manifest, check_plugins
 from .settings import Chosen, chosen_values
@@ -41,26 +41,10 @@ def order(
     result = Ordered([], set())
     after: dict[str, dict[str, Place | None]] = {}
     for mod in mods.values():
-        wrong_game = list(check_game(mod.manifest, mod.place, plugins)) if mod.manifest and mod.place else []
-        if wrong_game:
-            findings += wrong_game
-            result.unreadable.add(mod.id)
-            continue
-        findings += mod.findings
-        if mod.incomplete:
-            result.unreadable.add(mod.id)
-        if not (mod.manifest and mod.place):
-            result.unreadable.add(mod.id)
-            continue
-        findings += check_manifest(mod.id, mod.manifest, mod.place, mods, plugins)
-        result.unreadable.update(name for name in mod.manifest.depends if name not in mods)
-        # Without its plugin, every use of the plugin's terms would be one more error.
-        lacking = list(check_plugins(mod.manifest, mod.place, plugins))
-        if lacking:
-            findings += lacking
-            result.unreadable.add(mod.id)
+        if _can_load(mod, mods, plugins, findings, result.unreadable):
+            after[mod.id] = _declared(mod)
         else:
-            after[mod.id] = _declared(mod, mod.manifest, mod.place)
+            result.unreadable.add(mod.id)
     graph = {name: {d: place for d, place in after[name].items() if d in after} for name in sorted(after)}
     # Being loaded after a mod that asked for it is no choice of one's own, and so no dependency.
     imposed = _impose(graph, mods)
@@ -96,6 +80,32 @@ def order(
     return result
 
 
+def _can_load(
+    mod: ParsedMod,
+    mods: Mapping[str, ParsedMod],
+    plugins: Plugins,
+    findings: list[Finding],
+    unreadable: set[str],
+) -> bool:
+    """Report what is wrong with a mod's files and manifest, and say whether its entries can still be read."""
+    if not (mod.manifest and mod.place):
+        findings += mod.findings
+        return False
+    wrong_game = list(check_game(mod.manifest, mod.place, plugins))
+    if wrong_game:
+        findings += wrong_game
+        return False
+    findings += mod.findings
+    findings += check_manifest(mod.id, mod.manifest, mod.place, mods, plugins)
+    if mod.incomplete:
+        unreadable.add(mod.id)
+    unreadable.update(name for name in mod.manifest.depends if name not in mods)
+    # Without its plugin, every use of the plugin's terms would be one more error.
+    lacking = list(check_plugins(mod.manifest, mod.place, plugins))
+    findings += lacking
+    return not lacking
+
+
 def _impose(graph: Graph, mods: Mapping[str, ParsedMod]) -> set[tuple[str, str]]:
     """Add the steps that `load_before` asks for. Returns them, each as the later mod and the earlier."""
     imposed = set()
@@ -109,7 +119,9 @@ def _impose(graph: Graph, mods: Mapping[str, ParsedMod]) -> set[tuple[str, str]]
     return imposed
 
 
-def _declared(mod: ParsedMod, manifest: Manifest, place: Place) -> dict[str, Place | None]:
+def _declared(mod: ParsedMod) -> dict[str, Place | None]:
+    manifest, place = mod.manifest, mod.place
+    assert manifest and place
     after: dict[str, Place | None] = {BASE: None}
     after |= {patch.if_mod: at.inside("if_mod") for at, patch in mod.patches if patch.if_mod}
     after |= {name: place.inside("optional", name).key() for name in manifest.optional}

@@ -171,28 +171,13 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
     definition = _read_definition(mod, root)
     for parts, path in files:
         name = parts[-1].lower()
-        if path == definition:
+        is_nested = any(parts[:depth] in nested for depth in range(len(parts)))
+        if path == definition or (is_nested and name != MANIFEST):
             continue
-        if name == MANIFEST:
-            if len(parts) > 1:
-                mod.findings.append(
-                    messages.finding("nested-mod", SourceFile(str(path)).whole(), outer=mod.id)
-                )
-        elif any(parts[:depth] in nested for depth in range(len(parts))):
-            continue
-        elif is_hidden_txt(name):
-            mod.findings.append(
-                messages.finding("ignored-file", SourceFile(str(path)).whole(), name=path.name)
-            )
-        elif (
-            len(parts) == 2
-            and parts[0].lower() in _MISNAMED_LOCALE_FOLDERS
-            and re.fullmatch(_LANGUAGE_FILE, name)
-        ):
-            mod.findings.append(
-                messages.finding("ignored-file.locale", SourceFile(str(path)).whole(), name=parts[0])
-            )
-        elif is_content_name(name):
+        ignored = _why_ignored(mod, path, parts)
+        if ignored:
+            mod.findings.append(ignored)
+        elif is_content_name(name) and name != MANIFEST:
             file, data = _read(mod, path)
             if data is None:
                 continue
@@ -201,6 +186,22 @@ def _read_files(mod: ParsedMod, root: ModPath) -> None:
             else:
                 _take_patches(mod, file, data.get("patch", []))
                 mod.documents.append((file, {key: value for key, value in data.items() if key != "patch"}))
+
+
+def _why_ignored(mod: ParsedMod, path: ModPath, parts: Parts) -> Finding | None:
+    """For a file that its author probably meant to be read."""
+    name, whole = path.name.lower(), SourceFile(str(path)).whole()
+    if name == MANIFEST and len(parts) > 1:
+        return messages.finding("nested-mod", whole, outer=mod.id)
+    if is_hidden_txt(name):
+        return messages.finding("ignored-file", whole, name=path.name)
+    if (
+        len(parts) == 2
+        and parts[0].lower() in _MISNAMED_LOCALE_FOLDERS
+        and re.fullmatch(_LANGUAGE_FILE, name)
+    ):
+        return messages.finding("ignored-file.locale", whole, name=parts[0])
+    return None
 
 
 def _read_definition(mod: ParsedMod, root: ModPath) -> ModPath | None:

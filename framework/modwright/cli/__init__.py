@@ -10,11 +10,11 @@ from ._report import print_diagnostics
 from ._trust import strict_options, untrusted
 
 if TYPE_CHECKING:
+    from ._checked import Checked, check_mods
     from ._fix import apply_fixes
-    from ._subject import Checked, check_mods
 
 # They bring the loader, which not every command needs.
-__getattr__ = lazy_exports(__name__, {"._fix": ("apply_fixes",), "._subject": ("Checked", "check_mods")})
+__getattr__ = lazy_exports(__name__, {"._fix": ("apply_fixes",), "._checked": ("Checked", "check_mods")})
 
 __all__ = [
     "Checked",

@@ -7,9 +7,9 @@ import click
 from .._content.content import Content
 from ..rules._bounds.search import Bound, bounds
 from ..rules._wording import messages
+from ._checked import check_mods
 from ._options import LoadRequest, format_option, load_options
 from ._output import print_json, print_table, say
-from ._subject import check_mods
 
 
 @click.command("bounds")

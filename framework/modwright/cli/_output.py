@@ -16,7 +16,6 @@ import click
 
 from .._diagnostics.text import Text, render
 from ..files._csv import Row, csv_text, tabulated
-from ._json import json_text
 from ._options import language
 
 _CONTROLS = "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]"
@@ -95,6 +94,8 @@ def saying_notices() -> Iterator[None]:
 
 def print_json(data: object) -> None:
     """Print JSON that reads the same whatever the console's encoding."""
+    from ._json import json_text
+
     utf8 = _encoding(sys.stdout) == "utf-8"
     text = json_text(data, ensure_ascii=not utf8, default=lambda value: render(value, language()))
     text = re.sub("[\x7f-\x9f]", lambda match: f"\\u{ord(match[0]):04x}", text)

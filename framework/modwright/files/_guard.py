@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .._diagnostics.findings import Refusal
 from ._disk import StrPath, real, require_writable
-from ._journal import recover_beside
+from ._recovery import recover_beside
 from ._wording import wording
 
 

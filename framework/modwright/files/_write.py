@@ -19,8 +19,9 @@ from ._disk import (
     sibling,
     stage,
 )
-from ._journal import Save, recover_before_writing, stamp
+from ._journal import Save, stamp
 from ._lock import edit_lock
+from ._recovery import recover_before_writing
 
 
 def write_atomic(path: StrPath, data: Data, *, verify: Callable[[Path], object] | None = None) -> None:

@@ -24,16 +24,8 @@ from ._wording import messages
 Table = dict[str, Any]
 
 
-def rule_linker(vocabulary: Vocabulary, has_settings: bool) -> EntryLinker | None:
-    """None if there are no renamed terms, no references in the terms, and no settings."""
-    words = [name for name, fact in vocabulary.facts.items() if fact.ref]
-    for name, kind in vocabulary.effects.items():
-        if any(wanted.kind in ("ref", "asset") for wanted in kind.arg_types.values()):
-            words.append(name)
-    words += [old for _, old in vocabulary.renames]
-    words += ["setting"] if has_settings else []
-    if not words:
-        return None
+def rule_linker(vocabulary: Vocabulary, words: list[str]) -> EntryLinker:
+    """`words` are those that call for linking."""
     mentions = re.compile("|".join(re.escape(word.rpartition(":")[2]) + r"\b" for word in words))
 
     def link(data: Table, linker: Linker) -> Table:

@@ -180,9 +180,21 @@ class Ruled(Definition):
 
     @classmethod
     def _linker(cls, vocabulary: Vocabulary, has_settings: bool) -> "EntryLinker | None":
+        words = _words_to_link(vocabulary) + (["setting"] if has_settings else [])
+        if not words:
+            return None
         from ._linking import rule_linker
 
-        return rule_linker(vocabulary, has_settings)
+        return rule_linker(vocabulary, words)
+
+
+def _words_to_link(vocabulary: Vocabulary) -> list[str]:
+    """The terms that take references, and the old names of terms."""
+    words = [name for name, fact in vocabulary.facts.items() if fact.ref]
+    for name, kind in vocabulary.effects.items():
+        if any(wanted.kind in ("ref", "asset") for wanted in kind.arg_types.values()):
+            words.append(name)
+    return words + [old for _, old in vocabulary.renames]
 
 
 def ruled_kinds(content: Content) -> list[str]:

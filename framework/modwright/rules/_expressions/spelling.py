@@ -39,8 +39,8 @@ _SPELLINGS = {
 }
 # These may mean something else, or bind differently.
 _UNCERTAIN = ("is", "&", "|", "!", "?")
-_QUOTED = re.compile(r"""('[^'\n]*'|"[^"\n]*"|[‘“「][^‘’“”「」'\n]*[’”」])""")
-_WORD_OR_SIGNS = re.compile(r"[A-Za-z0-9_.]+|[=!<>]+|&&|\|\||//|\S")
+_QUOTED = r"""('[^'\n]*'|"[^"\n]*"|[‘“「][^‘’“”「」'\n]*[’”」])"""
+_WORD_OR_SIGNS = r"[A-Za-z0-9_.]+|[=!<>]+|&&|\|\||//|\S"
 
 
 def spelling_of(token: str) -> str:
@@ -59,11 +59,11 @@ def is_invisible(token: str) -> bool:
 
 def respelt(text: str) -> str:
     """The text with each spelling fixed that is certain. Quoted words stay as they are."""
-    parts = _QUOTED.split(text)
+    parts = re.split(_QUOTED, text)
     for index, part in enumerate(parts):
         if index % 2 == 0:
             narrow = "".join(map(_narrow, part))
-            parts[index] = _WORD_OR_SIGNS.sub(_fixed, narrow)
+            parts[index] = re.sub(_WORD_OR_SIGNS, _fixed, narrow)
         elif not part[0].isascii():
             parts[index] = f"'{part[1:-1]}'"
     return "".join(parts)
