@@ -219,3 +219,25 @@ def test_no_text_reaches_eval_exec_or_compile():
         node.func.id for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
     }
     assert called & {"eval", "exec", "compile"} == set()
+
+
+def test_a_test_that_was_sound_on_one_event_is_judged_again_on_another(tmp_path):
+    when = 'when = [{ fact = "card_type", op = "==", value = "skill" }]'
+    rules = [does(event, "gain_energy", 1, when) for event in ("card_played", "turn_start")]
+    found = only(check_game(tmp_path, relic("x", *rules)))
+    assert (found.code, found.place.path[2:4]) == ("fact-not-carried", ("rules", 1))
+
+
+def test_an_effect_that_was_sound_in_one_entry_is_judged_again_in_another(tmp_path):
+    rule = does("card_played", "gain_energy", "1 + self.streak")
+    found = only(check_game(tmp_path, relic("a", rule, body=COUNTER) + relic("b", rule)))
+    assert (found.code, found.place.path[1]) == ("unknown-term", "b")
+
+
+def test_a_faulty_effect_is_reported_wherever_it_is_repeated(tmp_path):
+    rule = does("card_played", "gain_energy", 99)
+    found = check_game(tmp_path, relic("a", rule) + relic("b", rule))
+    assert [(each.code, each.place.path[1]) for each in found] == [
+        ("out-of-range", "a"),
+        ("out-of-range", "b"),
+    ]
