@@ -121,4 +121,9 @@ def main(args: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        import colorama
+
+        # Until it is asked to obey them, a console shows the codes for colours and clearing as text.
+        colorama.just_fix_windows_console()
     root(args, prog_name="modwright")
