@@ -80,9 +80,12 @@ class Terminal:
         if not self._typed:
             parts = list(parts)
             self._draw(parts)
-            while self._watcher and not _key_is_waiting(_WATCH_SECONDS):
-                self._look(parts)
-            self._read()
+            try:
+                while self._watcher and not _key_is_waiting(_WATCH_SECONDS):
+                    self._look(parts)
+                self._read()
+            except (KeyboardInterrupt, EOFError):
+                raise Quit from None
             self._look(parts)
         key = self._typed.pop(0)
         return _KEYS.get(key) or _KEYS.get(key.lower(), key.lower())
@@ -98,10 +101,7 @@ class Terminal:
             self._draw(parts)
 
     def _read(self) -> None:
-        try:
-            text = _typed_text()
-        except (KeyboardInterrupt, EOFError):
-            raise Quit from None
+        text = _typed_text()
         if not text:
             raise Quit
         # Fast typing arrives several keys at a time.

@@ -52,6 +52,14 @@ def test_a_career_stays_in_its_adventure(watch):
     assert "Vigour" not in before and "Round 3" in after and "Vigour" in after
 
 
+def test_ctrl_c_while_it_waits_leaves_as_q_does(tmp_path, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(terminal, "_key_is_waiting", interrupt)
+    assert cli("play", "--watch", "--profile", tmp_path / "p.json", status=0).stderr == ""
+
+
 def test_a_mod_that_the_list_switches_off_is_not_played(tmp_path):
     flags = ("--mods", write_mod(tmp_path, "mine", flask(1)), "--mod-list", tmp_path / "list.toml")
     cli("play", "--equip", "flask", *flags, input="q")
