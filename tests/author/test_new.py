@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -72,11 +73,14 @@ def test_the_workflow_names_the_commit_that_was_installed(here, monkeypatch):
     assert "uses: org/fork@abc123\n" in Path("a/.github/workflows/check.yml").read_text("utf-8")
 
 
+BY_RULE = pytest.mark.skipif(os.name == "nt", reason="on Windows, taplo reads only `#:schema` lines")
+
+
 @pytest.mark.parametrize(
     ("name", "text"),
     [
         ("treasures.toml", '[treasure.x]\ntier = "epic"\nunlock = {}'),
-        ("more/new_file.toml", '[treasure.x]\ntier = "epic"\nunlock = {}'),
+        pytest.param("more/new_file.toml", '[treasure.x]\ntier = "epic"\nunlock = {}', marks=BY_RULE),
         ("mod.toml", "dependz = 1"),
         ("locale/zh-CN.toml", 'nmae = "x"'),
         ("tests/treasures.toml", "loadot = []"),
@@ -179,7 +183,7 @@ def test_a_new_plugin_for_a_game_of_ones_own(here, monkeypatch):
         ("base/game.toml", "[evnt.x]"),
         ("base/mod.toml", "dependz = 1"),
         ("base/tests/charms.toml", "loadot = []"),
-        ("mods/a/new.toml", '[charm.x]\nrarity = "epic"'),
+        pytest.param("mods/a/new.toml", '[charm.x]\nrarity = "epic"', marks=BY_RULE),
     ],
 )
 def test_taplo_finds_mistakes_in_a_new_game(here, program, name, text):

@@ -55,7 +55,7 @@ def test_the_bundled_mods(tmp_path, project):
         assert_only_real_faults_are_found(tool, root, files)
 
 
-@pytest.mark.parametrize("flags", [[], ["--base", REPOSITORY / "examples/caravan/base"]], ids=str)
+@pytest.mark.parametrize("flags", [[], ["--game"], ["--base", REPOSITORY / "examples/caravan/base"]], ids=str)
 def test_the_scaffolds(tmp_path, flags):
     folder = tmp_path / "fresh"
     cli("new", folder, *flags)
