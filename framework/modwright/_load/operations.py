@@ -51,7 +51,9 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
                 continue
             targets = _targets(declarations, mod, place, patch, selectors)
             if patch.id is None and not budget.spend(mod, len(targets), place.inside("where")):
-                selectors.pop(place, None)
+                # The mod fails, so none of its patches is worth the time, or a warning that it is idle.
+                own.clear()
+                declarations.ordered.unreadable.add(mod.id)
                 break
             for target in targets:
                 own.setdefault((patch.kind, target), []).append((place, patch))
