@@ -102,10 +102,10 @@ def _describe(entry: Entry[Treasure], estimate: Estimate, family: Hashable, voca
 
 
 class TooMuch(Exception):
-    """Comparing would take too long or too much memory. `shares` says how much is due to each mod."""
+    """Comparing would take too long or too much memory. `mods` are those that add the most."""
 
-    def __init__(self, shares: Counter[str]) -> None:
-        self.shares = shares
+    def __init__(self, mods: list[str]) -> None:
+        self.mods = mods
 
 
 class Budget:
@@ -118,7 +118,7 @@ class Budget:
         self._spent[self.payer] += steps
         self._left -= steps
         if self._left < 0:
-            raise TooMuch(self._spent)
+            raise TooMuch([mod for mod, _ in self._spent.most_common(1)])
 
 
 def no_worse(a: Item, b: Item, vocabulary: Vocabulary, budget: Budget) -> bool:

@@ -65,8 +65,8 @@ def _judge_tiers(items: list[Item], content: Content, contending: list[Item]) ->
         try:
             yield from _judge(own, content, contending)
         except TooMuch as excess:
-            ((mod, _),) = excess.shares.most_common(1)
-            yield messages.finding("limit-exceeded.comparing", content.mods[mod].place, tier=tier)
+            for mod in excess.mods:
+                yield messages.finding("limit-exceeded.comparing", content.mods[mod].place, tier=tier)
 
 
 def _judge(items: list[Item], content: Content, contending: list[Item]) -> list[Finding]:
@@ -94,11 +94,22 @@ def _pair(finding: Finding) -> tuple[object, object]:
 
 def _check_size(items: list[Item]) -> None:
     """The indexes hold a bit for each item and each range of values in any item's conditions."""
+    counts = Counter(item.entry.mod.id for item in items)
     shares: Counter[str] = Counter()
-    for item in items:
+    # Of mods with equal shares, the later is named first.
+    for item in reversed(items):
         shares[item.entry.mod.id] += sum(map(ranges, item.channels.values())) or 1
-    if len(items) * shares.total() > MAX_INDEX_BITS:
-        raise TooMuch(shares)
+    # All that must go are named at once, or skipping them would take a whole load for each.
+    heaviest = []
+    items_left, ranges_left = len(items), shares.total()
+    for mod, share in shares.most_common():
+        if items_left * ranges_left <= MAX_INDEX_BITS:
+            break
+        heaviest.append(mod)
+        items_left -= counts[mod]
+        ranges_left -= share
+    if heaviest:
+        raise TooMuch(heaviest)
 
 
 class _Field:

@@ -116,3 +116,9 @@ def test_roll_names_every_missing_table_at_once(tmp_path):
     shutil.copytree(SAMPLES / "excel", tmp_path / "excel", ignore=shutil.ignore_patterns("Rare*", "Skills*"))
     said = cli("d2", "roll", "--tables", tmp_path / "excel", "--monster", "queen", status=1).stderr
     assert all(f"{name}.txt" in said for name in ("Skills", "RarePrefix", "RareSuffix"))
+
+
+def test_far_too_many_drops_are_refused_before_any_is_rolled(monkeypatch):
+    monkeypatch.delattr("modwright_diablo2.kill.Kill.drops")
+    asked = ("d2", "roll", "--sample", "--monster", "queen", "--kills", 100_000, "--format", "json")
+    assert "more than 50000 items" in cli(*asked, status=1).output

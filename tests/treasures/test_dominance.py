@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import modwright
-from kit import codes, diagnostics, item, only, patch, rule, rules, write_mod
+from kit import codes, diagnostics, item, only, patch, plugin, rule, rules, write_mod
 from modwright_treasures import dominance
 
 
@@ -148,6 +148,22 @@ def test_a_tier_too_large_to_compare_is_refused_and_the_heaviest_mod_is_blamed(t
     write_mod(tmp_path, "light", item("x", rules(ap("round == 8"))))
     assert [d.mod for d in diagnostics(tmp_path) if d.code == "limit-exceeded"] == ["heavy"]
     assert modwright.load([tmp_path], on_error="skip").skipped == ("heavy",)
+
+
+def test_all_the_mods_past_the_limit_are_named_at_once_and_skipped_without_a_load_each(tmp_path, monkeypatch):
+    # Each item holds one range, so five make 25.
+    monkeypatch.setattr(dominance, "MAX_INDEX_BITS", 25)
+    base = write_mod(tmp_path, "base")
+    for n in range(9):
+        write_mod(tmp_path / "mods", f"m{n}", item("x", rules(ap(f"round == {n + 3}"))))
+    sizes = []
+    counter = plugin(check_content=lambda content: sizes.append(len(content.mods)) or ())
+    options = {"base": base, "plugins": ["treasures", counter]}
+    refused = [d.mod for d in diagnostics(tmp_path / "mods", **options) if d.code == "limit-exceeded"]
+    assert refused == ["m5", "m6", "m7", "m8"]
+    sizes.clear()
+    assert modwright.load([tmp_path / "mods"], on_error="skip", **options).skipped == tuple(refused)
+    assert [size for size in sizes if size > 2] == [10, 6]
 
 
 TESTS = {"==": operator.eq, "!=": operator.ne, "<=": operator.le, ">": operator.gt}

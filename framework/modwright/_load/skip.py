@@ -137,6 +137,9 @@ class Skipper:
 
     def _take_back(self, mod: ParsedMod) -> bool:
         """Load a mod that clashed, if it no longer does."""
+        # A set at a limit is the slowest to load, and may have turned hundreds of mods away.
+        if any(error.code == "limit-exceeded" for error in self._clashing[mod]):
+            return False
         freed, _ = self._copies.choose((self._broken | self._clashing).keys() - {mod})
         if freed.get(mod.id) is not mod or not mod.manifest or not mod.place:
             return False

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ..items.totals import Wearer
 
 _MOST_DESCRIBED = 50_000
+_FEW_KILLS = 1000
 
 
 def wearer_options(command: Command) -> Command:
@@ -74,6 +75,9 @@ def roll(
             yield number + 1, [each for each in haul if quality in ("any", each.quality.word)]
 
     if output_format == "json":
+        # Rolling up to the limit takes half a minute, so a request that is well past it is told at once.
+        if kills > _FEW_KILLS and kills * _mean_drops(kill, quality) > 1.1 * _MOST_DESCRIBED:
+            raise Refusal(messages.text("too_many_drops", limit=_MOST_DESCRIBED))
         drops = []
         with progress(messages.text("rolling"), kills) as advance:
             for number, haul in hauls():
@@ -98,6 +102,10 @@ def roll(
         shown += len(haul)
     if not shown:
         say(messages.text("nothing_dropped" if quality == "any" else "none_of_quality"))
+
+
+def _mean_drops(kill: Kill, quality: str) -> float:
+    return sum(row.expected for row in kill.odds(quality=quality))
 
 
 def _key(world: World, dropped: Item) -> str:
