@@ -1,5 +1,7 @@
 """`diff` of two releases of a game: it breaks mods if one that loads on the first fails on the second."""
 
+import shutil
+
 import pytest
 
 import modwright
@@ -95,3 +97,25 @@ def test_a_renamed_term_is_one_change_and_keeps_its_budget(here):
         'effect.gain.renamed_from added: ["earn"]',
         'red_line.thrift.budget.effect: "earn" → "gain"',
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("every = [1, 999]", "every = [1, 99]", ["ranges.every"]),
+        ('"attack", "armor"]', '"attack", "armor", "luck"]', []),
+        (
+            '"gold", "heal", "keystone", "attack", "armor"]',
+            '"gold", "heal", "keystone"]',
+            ["choices.reward_weight_mult"],
+        ),
+    ],
+)
+def test_the_limits_in_bases_manifest_count_too(here, old, new, named):
+    before, after = (shutil.copytree(modwright.bundled_mods() / "base", here / name) for name in "ab")
+    manifest = (before / "mod.toml").read_text("utf-8")
+    assert old in manifest
+    (after / "mod.toml").write_text(manifest.replace(old, new), "utf-8")
+    report = cli_json("diff", before, after, status=len(named))
+    errors = [found for found in report["diagnostics"] if found["severity"] == "error"]
+    assert [found["message"].split("`")[1] for found in errors] == named

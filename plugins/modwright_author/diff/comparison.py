@@ -15,7 +15,7 @@ from modwright.files import as_toml
 
 from ..wording import messages
 from .change import Change, from_to
-from .definition import Losses
+from .definition import Losses, narrowed_in_manifest
 from .play import changed_sentences
 
 _MANIFEST_TABLES = (
@@ -93,7 +93,10 @@ class Comparison:
             for name in sorted({*tables[0], *tables[1]})
             if tables[0].get(name) != tables[1].get(name)
         )
-        findings = self.new.plugins.gather("check_release", old=old, new=new)
+        findings = [
+            *narrowed_in_manifest(old, new),
+            *self.new.plugins.gather("check_release", old=old, new=new),
+        ]
         if details or findings:
             self._record(
                 Difference("mod", new.id, new.manifest.name or new.id, "changed", details), *findings

@@ -1,11 +1,11 @@
-"""What a release of a game's definition takes away from the mods that were written for the last."""
+"""What a release of a game takes away from the mods that were written for the last."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from modwright import Content, Finding, Game, Place, ValueType
+from modwright import Content, Finding, Game, Mod, Place, ValueType
 from modwright.files import as_toml
 from modwright.rules import argument_types, ruled_kinds
 
@@ -117,6 +117,23 @@ class Losses:
             is_only_renamed = line in before.values()
             if not is_only_renamed and (code not in before or _is_stricter(line, before[code])):
                 yield self._finding("red_line", ("red_line", code), name=code)
+
+
+def narrowed_in_manifest(old: Mod, new: Mod) -> Iterator[Finding]:
+    """Base's `[ranges]` and `[choices]` limit a plugin's kinds, as a definition's types limit its own."""
+
+    def finding(table: str, key: str, was: Sequence[object], now: Sequence[object]) -> Finding:
+        values = {"name": f"{table}.{key}", "old": as_toml(list(was)), "new": as_toml(list(now))}
+        return messages.finding("breaking-change.narrowed", new.place.inside(table, key), **values)
+
+    for key, ends in new.manifest.ranges.items():
+        old_ends = old.manifest.ranges.get(key, ends)
+        if ends[0] > old_ends[0] or ends[-1] < old_ends[-1]:
+            yield finding("ranges", key, old_ends, ends)
+    for key, words in new.manifest.choices.items():
+        old_words = old.manifest.choices.get(key, words)
+        if not set(old_words) <= set(words):
+            yield finding("choices", key, old_words, words)
 
 
 def _holds_all(new: ValueType, old: ValueType) -> bool:
