@@ -65,3 +65,32 @@ def test_a_new_mod_is_noticed_and_a_broken_start_raises(reloader, tmp_path):
     assert "late" in reloader.poll().content.mods
     with pytest.raises(modwright.LoadError):
         modwright.Reloader(modwright.Workspace(tmp_path / "absent"))
+
+
+@pytest.mark.parametrize(
+    ("edit", "playing"),
+    [
+        (lambda menu: menu.enable("rival"), ["beat", "rival"]),
+        (lambda menu: menu.disable("beat"), []),
+        (lambda menu: menu.remove("beat"), []),
+    ],
+)
+def test_a_players_choice_is_taken_even_if_it_leaves_another_mod_out(tmp_path, edit, playing):
+    mods, base, choices = tmp_path / "mods", write_base(tmp_path), tmp_path / "list.toml"
+    write_mod(mods, "beat", drum(1))
+    write_mod(mods, "rival")
+    write_mod(mods, "fan", manifest="depends.beat = '*'\nconflicts.rival = '*'")
+    menu = modwright.ModList(choices, [mods], base=base)
+    menu.disable("rival")
+    reloader = modwright.Reloader(modwright.Workspace(mods, base=base, mod_list=choices, on_error="skip"))
+    assert "fan" in reloader.content.mods
+    edit(menu)
+    assert reloader.poll().ok and list(reloader.content.mods) == ["base", *playing]
+
+
+def test_a_players_choice_does_not_let_a_broken_edit_through(reloader, tmp_path):
+    old = reloader.content
+    write_mod(tmp_path / "mods", "beat", "[relic")
+    assert not reloader.poll().ok
+    write_mod(tmp_path / "mods", "late")
+    assert not reloader.poll().ok and reloader.content is old

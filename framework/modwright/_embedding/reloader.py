@@ -31,6 +31,8 @@ class Reloader:
         if not (snapshot.ok and snapshot.content):
             raise LoadError(snapshot.diagnostics, snapshot.allowed)
         self.content = snapshot.content
+        self._is_edited = False
+        """Whether a mod of `content` has been edited since that was loaded."""
 
     def poll(self) -> Snapshot | None:
         """Load again if a file has changed since the last call, and else return None.
@@ -40,16 +42,27 @@ class Reloader:
         """
         # Before the load, so that a save during it is noticed by the next call.
         earlier, self._files = self._files, _Files(self._workspace._files())
-        if self._files.stamps == earlier.stamps and not earlier.was_rewritten():
+        changed = self._files.changed_since(earlier)
+        if not changed:
             return None
+        # A player who switches, adds or removes a mod gets what a restart would give, skipped mods and all.
+        self._is_edited |= _is_any_in_a_mod(changed, self.content)
         snapshot = self._workspace.refresh()
-        if snapshot.ok and snapshot.content and not _breaks_a_mod(self.content, snapshot.content):
-            self.content = snapshot.content
+        new = snapshot.content
+        if snapshot.ok and new and not (self._is_edited and _breaks_a_mod(self.content, new)):
+            self.content, self._is_edited = new, False
             return snapshot
         if any(found.code == "unreadable" for found in snapshot.diagnostics):
             # An editor may let go of a file without changing it.
             self._files.stamps.clear()
         return Snapshot(snapshot.content, snapshot.diagnostics, snapshot.allowed, ok=False)
+
+
+def _is_any_in_a_mod(paths: Iterable[Path], content: Content) -> bool:
+    """Whether a path belongs to one of the content's folders or zips that is still there."""
+    roots = {mod.root.disk or mod.root.archive for mod in content.mods.values()}
+    touched = {each for path in paths for each in (path, *path.parents) if each in roots}
+    return any(root.exists() for root in touched)
 
 
 def _breaks_a_mod(old: Content, new: Content) -> bool:
@@ -77,9 +90,11 @@ class _Files:
                 if abs(time.time_ns() - status.st_mtime_ns) < CLOCK_TICK_NS:
                     self._recent[path] = _checksum(path)
 
-    def was_rewritten(self) -> bool:
-        """A file that was written just then can be written again before the clock moves on."""
-        return any(_checksum(path) != checksum for path, checksum in self._recent.items())
+    def changed_since(self, earlier: _Files) -> set[Path]:
+        """The files that are new, gone or different."""
+        changed = {path for path, _ in self.stamps.items() ^ earlier.stamps.items()}
+        # A file that was written just then can be written again before the clock moves on.
+        return changed | {path for path, checksum in earlier._recent.items() if _checksum(path) != checksum}
 
 
 def _checksum(path: Path) -> int | None:
