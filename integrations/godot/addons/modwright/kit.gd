@@ -10,6 +10,7 @@ signal commanded(command: Dictionary)
 ## Time to draw [member overlay] again.
 signal overlay_changed
 ## An event or a stat had an unknown name, or a fact was missing or of the wrong type.
+## If nothing is connected, the debugger gets a warning.
 signal failed(error: ModwrightError)
 
 const Cascade := preload("rules/cascade.gd")
@@ -261,6 +262,8 @@ func _has_failed() -> bool:
 	if fault:
 		error = fault
 		failed.emit(fault)
+		if failed.get_connections().is_empty():
+			push_warning("Modwright: %s" % fault)
 	return fault != null
 
 

@@ -8,6 +8,7 @@ extends RefCounted
 ## Each command, in order. A listener may emit further events: that stops at 16 deep or 2,000 events.
 signal commanded(command: Dictionary)
 ## An event or a stat had an unknown name, or a fact was missing or of the wrong type.
+## If nothing is connected, the debugger gets a warning.
 signal failed(error: ModwrightError)
 
 const Carried := preload("rules/carried.gd")
@@ -177,6 +178,8 @@ func _use(machine: Machine) -> void:
 func _fail() -> void:
 	error = _scope.take_fault()
 	failed.emit(error)
+	if failed.get_connections().is_empty():
+		push_warning("Modwright: %s" % error)
 
 
 func _deliver(commands: Array[Dictionary], apply: Callable) -> void:
