@@ -81,7 +81,9 @@ def play(
     if watch and (record or recording):
         raise click.UsageError("A recording needs content that stays the same, which --watch changes.")
     reloader = Reloader(request.workspace()) if watch else None
-    content = reloader.content if reloader else request.load()
+    # A broken mod must not lock a player out, but an author who is trying one wants to be stopped.
+    is_player = request.mod_list is not None and not (equip or talent or recording)
+    content = reloader.content if reloader else request.load(on_error="skip" if is_player else "raise")
     settings_of(content)
     if recording:
         _replay(recording, content, trace, output_format)
@@ -184,6 +186,8 @@ class _Session:
         screen = CampScreen(self.terminal, camp, file.save)
         notices = [messages.text("welcome")] if file.is_new else list(file.notices)
         owners = {name.partition(":")[0] for name in (*profile.tree_nodes, *profile.unlocked)}
+        if self.content.skipped:
+            notices.append(messages.text("mods_skipped", names=self.content.skipped))
         if absent := sorted(owners - set(self.content.mods)):
             notices.append(messages.text("mods_absent", names=absent))
         missing = {*camp.missing, *(game.kit.missing if game else ())}

@@ -147,3 +147,11 @@ def test_mistakes_on_the_command_line(play):
     assert "`a`, `b`" in play("", "--talent", "wealth_path=c", status=1)
     assert "no-game" in cli("play", "--no-base", status=1).stderr
     assert "Late Lantern" in play("", "--mods", REPOSITORY / "mods/lantern_pack", "--equip", "late_lantern")
+
+
+def test_a_broken_mod_stops_its_author_but_not_a_player_with_a_mod_list(play, tmp_path):
+    broken = "--mods", write_mod(tmp_path, "cracked", "[treasure")
+    mod_list = "--mod-list", tmp_path / "list.toml"
+    assert "Skipped because of errors: `cracked`" in play("q", *broken, *mod_list)
+    assert "syntax-error" in play("q", *broken, status=1)
+    assert "syntax-error" in play("q", *broken, *mod_list, "--equip", "sky_eye", status=1)
