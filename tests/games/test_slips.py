@@ -1,7 +1,10 @@
 """Ordinary mistakes, in a definition or a rule, get a message that names the cause."""
 
+import traceback
+
 import pytest
 
+import modwright
 from game_kit import DEFINITION, check_game, does, relic, write_base
 from kit import cli, diagnostics, item, marked, only, rule, rules, write_mod
 
@@ -101,3 +104,30 @@ def test_a_rule_of_the_wrong_shape_hides_no_fault_of_its_siblings(tmp_path):
 def test_nor_does_it_in_a_treasure(tmp_path):
     treasure = item("x", rules('{ on = "round_start", do = 5 }', rule("hazard_hti", "grant_ap 1")))
     assert sorted(map(marked, diagnostics(write_mod(tmp_path, "a", treasure)))) == ['"hazard_hti"', "5"]
+
+
+@pytest.mark.parametrize(
+    ("more", "advice"),
+    [
+        ("[event.tide]\nat_most = 10", "{ turn = 1 }"),
+        ("[effect.pay]\nargs = ['amount']", "{ amount = { range = [1, 10] } }"),
+        ("[effect.pay]\nargs = { amount = [1, 50] }", "`range`"),
+        ("[kind.ship]\nfields = ['price']", "{ price = { range = [0, 500] } }"),
+    ],
+)
+def test_a_value_in_place_of_a_table_is_shown_the_table(tmp_path, more, advice):
+    assert advice in only(check_game(tmp_path, more=more)).help
+
+
+def test_a_kind_that_the_definition_lacks(tmp_path):
+    assert "game's definition" in only(check_game(tmp_path, "[charm.bandage]")).help
+
+
+def test_a_traceback_ends_with_the_help(tmp_path):
+    base, mod = write_base(tmp_path), write_mod(tmp_path, "bank", relic("vault"))
+    with pytest.raises(modwright.Refusal) as refused:
+        modwright.Runtime(modwright.load([mod], base=base), ["vault"])
+    assert "Did you mean `bank:vault`?" in traceback.format_exception(refused.value)[-1]
+    with pytest.raises(modwright.LoadError) as failed:
+        modwright.load([write_mod(tmp_path, "typo", "[relc.x]")], base=base)
+    assert "Did you mean `relic`?" in traceback.format_exception(failed.value)[-1]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 from typing import Any, Literal, NamedTuple
 
@@ -103,6 +104,10 @@ class LoadError(ModwrightError):
     def __str__(self) -> str:
         return "\n".join(str(d) for d in self.diagnostics if d.severity == "error")
 
+    @cached_property
+    def __notes__(self) -> list[str]:  # type: ignore[override]
+        return _first_help(self.diagnostics)
+
 
 class Refusal(ModwrightError):
     """A request that cannot be met, for a reason its user can fix. The command line exits with 1."""
@@ -133,6 +138,15 @@ class Refusal(ModwrightError):
 
     def __str__(self) -> str:
         return self.render()
+
+    @cached_property
+    def __notes__(self) -> list[str]:  # type: ignore[override]
+        return _first_help(self.diagnostics())
+
+
+def _first_help(diagnostics: Iterable[Diagnostic]) -> list[str]:
+    """Python prints an exception's notes below its traceback, where a game's developer reads them."""
+    return [found.help for found in diagnostics if found.severity == "error" and found.help][:1]
 
 
 def errors_among(findings: Iterable[Finding]) -> list[Finding]:

@@ -185,9 +185,11 @@ def unknown_kind(
     near = kinds if taken is None else [*kinds, "patch"]
     sure = certain(name, near)
     fix = Fix(sure) if sure and sure not in (taken or ()) else None
-    return messages.finding(
-        "unknown-kind" if kinds else "unknown-kind.none", place, name=name, valid=kinds, near=near, fix=fix
-    )
+    if plugins.game and "kind" in plugins.game.data:
+        key = "unknown-kind.game"
+    else:
+        key = "unknown-kind" if kinds else "unknown-kind.none"
+    return messages.finding(key, place, name=name, valid=kinds, near=near, fix=fix)
 
 
 def add_entries(

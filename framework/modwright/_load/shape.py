@@ -27,8 +27,12 @@ class Shape:
     ref: Ref | Asset | None = None
     """On a string, or on a free table's keys."""
     has_refs: bool = False
+    may_be_empty: bool = False
+    """Whether "" refers to nothing, as it does where that is the default."""
     choices: tuple[Any, ...] = ()
     """Of a `Literal`."""
+    example: Any = None
+    """A value to show to one who wrote another type: the first of the field's `examples`."""
     adapters: dict[str, TypeAdapter[Any]] = field(default_factory=dict)
     """Of a model: validators of single fields, made when a faulty entry needs them."""
 
@@ -40,7 +44,7 @@ class Shape:
 
     def qualify(self, data: Any, place: Place, resolve: Resolver) -> Any:
         """A copy of the data with every reference as a full id."""
-        if not self.has_refs:
+        if not self.has_refs or (self.may_be_empty and data == ""):
             return data
         if isinstance(data, str):
             return resolve(self.ref, data, place) if self.ref and not self.element else data
@@ -65,7 +69,8 @@ class Shape:
     def references(self, data: Any, path: KeyPath = ()) -> Iterator[tuple[Ref | Asset, str, KeyPath]]:
         """Every reference in the data. One that is a key ends its own path."""
         if isinstance(data, str) and self.ref and not self.element:
-            yield self.ref, data, path
+            if data or not self.may_be_empty:
+                yield self.ref, data, path
         elif isinstance(data, list) and self.child(0).has_refs:
             for index, item in enumerate(data):
                 yield from self.child(0).references(item, (*path, index))
@@ -144,5 +149,8 @@ def _model_shape(model: type[BaseModel], open_models: dict[type, Shape]) -> Shap
         default = None if info.is_required() else info.get_default(call_default_factory=True)
         if default is not None:
             shape.defaults[key] = to_jsonable_python(default, by_alias=True, exclude_none=True)
+        shape.fields[key].may_be_empty = default == ""
+        if info.examples:
+            shape.fields[key].example = info.examples[0]
     shape.has_refs = any(child.has_refs for child in shape.fields.values())
     return shape

@@ -155,9 +155,13 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: 
     if kind in _EXPECTED:
         wanted = list(dict.fromkeys(_EXPECTED[error["type"]] for error in errors))
         keys = list((shape.element or shape).fields) if wanted == ["array"] else list(shape.fields)
-        if keys and not isinstance(value, dict | list):
+        # One who wrote a table knows its keys, and has only the brackets wrong.
+        has_tables = isinstance(value, dict) or (isinstance(value, list) and dict in map(type, value))
+        if keys and not has_tables:
             example = "[{ key = value }]" if wanted == ["array"] else "{ key = value }"
             return needs_keys(place, name, "array" if wanted == ["array"] else "table", value, example, keys)
+        if shape.example is not None:
+            return _mistyped("wrong-type", place, name, wanted, value, example=as_toml(shape.example))
         return wrong_type(place, name, wanted, value)
     if kind in _BOUNDS:
         variant, bound, offset = _BOUNDS[kind]

@@ -133,6 +133,9 @@ def _check_type(review: Review, path: KeyPath, typed: Typed) -> bool:
         review.known((*path, "labels", word), word, "choice", valid, on_key=True)
     if typed.default is not None:
         _check_default(review, (*path, "default"), typed)
+    # Rules pass entries on to the game, so only a field may name none.
+    if typed.ref and typed.default == "" and path[0] != "kind":
+        review.report("empty_ref", (*path, "default"))
     return True
 
 

@@ -44,7 +44,11 @@ class FieldTest:
         self.ids: list[tuple[str, str, Expr]] = []
         """The kind and full id of each entry that it names, with its node."""
 
+        optional_kinds = {each.ref for each in (types or {}).values() if each.default == ""}
+
         def noted(kind: str, name: str, node: Expr) -> str:
+            if not name and kind in optional_kinds:
+                return name
             self.ids.append((kind, resolve(kind, name, node), node))
             return self.ids[-1][1]
 

@@ -47,8 +47,8 @@ class Typed(Described):
     is_list: bool = Field(False, alias="list")
     """A list of such values."""
     default: Any = None
-    """With one, it may be left out."""
-    labels: dict[str, Wording] = Field(default_factory=dict)
+    """With one, it may be left out. For a field that is a `ref` or an `asset`, "" means none."""
+    labels: dict[str, Wording] = Field(default_factory=dict, examples=[{"rare": "Rare"}])
     """What players call each word, or `true` and `false`."""
 
 
@@ -69,7 +69,7 @@ class PeriodTable(Renamable):
 class EventTable(Renamable):
     """A moment that the game announces."""
 
-    at_most: dict[str, Count] = Field(default_factory=dict)
+    at_most: dict[str, Count] = Field(default_factory=dict, examples=[{"turn": 1}])
     """How often the game sends it of its own accord, by period. One that only effects cause has 0."""
 
 
@@ -78,7 +78,7 @@ class EffectTable(Renamable):
 
     category: str | None = None
     """What red lines judge; the effect's own name, if left out."""
-    args: dict[str, Typed] = Field(default_factory=dict)
+    args: dict[str, Typed] = Field(default_factory=dict, examples=[{"amount": {"range": [1, 10]}}])
     """Its arguments. Bounds and budgets count the one called `amount`."""
     causes: Many[str] = ()
     """The events that the game may send, once each, when it carries the effect out."""
@@ -104,7 +104,7 @@ class KindTable(Described):
     """The most that a player holds at once, no two the same."""
     every_resets: str | None = None
     """The period by which `every` counts start again; never, if left out."""
-    fields: dict[str, Typed] = Field(default_factory=dict)
+    fields: dict[str, Typed] = Field(default_factory=dict, examples=[{"price": {"range": [0, 500]}}])
 
 
 class BudgetTable(Model):
@@ -145,7 +145,9 @@ class RedLineTable(Model):
 class GameFile(GameHeader):
     """A game's words, content kinds and red lines."""
 
-    periods: dict[str, str | PeriodTable] = Field(default_factory=dict, max_length=MAX_PERIODS)
+    periods: dict[str, str | PeriodTable] = Field(
+        default_factory=dict, max_length=MAX_PERIODS, examples=[{"turn": "turn_start"}]
+    )
     """Each with the event that starts one, outermost first."""
     event: dict[str, EventTable] = Field(default_factory=dict)
     fact: dict[str, FactTable] = Field(default_factory=dict)

@@ -177,7 +177,7 @@ def _default_ids(table: GameFile, file: SourceFile) -> Iterator[tuple[str, str, 
     for name, kind in table.kind.items():
         typed |= {("kind", name, "fields", key): each for key, each in kind.fields.items()}
     for path, each in typed.items():
-        if each.ref and each.default is not None:
+        if each.ref and each.default:
             for entry_id in each.default if each.is_list else [each.default]:
                 yield each.ref, entry_id, file.toml(*path, "default")
 

@@ -35,7 +35,7 @@ def value_type(typed: Typed) -> ValueType:
     kind: Any = "number" if key == "range" else key
     low, high = typed.range or (0, LARGEST_NUMBER)
     default = freeze(typed.default)
-    if (typed.ref and default is not None) or (typed.asset and default):
+    if default and (typed.ref or typed.asset):
         default = tuple(map(full_id, default)) if typed.is_list else full_id(default)
     return ValueType(
         kind,
