@@ -240,4 +240,4 @@ def test_diff_of_two_definitions_names_what_mods_lose(here):
 def test_diff_sees_a_kind_that_is_gone(here):
     old = write_game(here / "old", DEFINITION + "[kind.glaze]", "[glaze.blue]")
     report = cli_json("diff", old, write_game(here / "new", content="#", version="2.0.0"), status=1)
-    assert "`base:blue` is gone" in report["diagnostics"][0]["message"]
+    assert [found["message"].split("`")[1] for found in report["diagnostics"]] == ["kind.glaze", "base:blue"]

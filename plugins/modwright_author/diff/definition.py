@@ -123,8 +123,10 @@ def narrowed_in_manifest(old: Mod, new: Mod) -> Iterator[Finding]:
     """Base's `[ranges]` and `[choices]` limit a plugin's kinds, as a definition's types limit its own."""
 
     def finding(table: str, key: str, was: Sequence[object], now: Sequence[object]) -> Finding:
-        values = {"name": f"{table}.{key}", "old": as_toml(list(was)), "new": as_toml(list(now))}
-        return messages.finding("breaking-change.narrowed", new.place.inside(table, key), **values)
+        place, before, after = new.place.inside(table, key), as_toml(list(was)), as_toml(list(now))
+        return messages.finding(
+            "breaking-change.narrowed", place, name=f"{table}.{key}", old=before, new=after
+        )
 
     for key, ends in new.manifest.ranges.items():
         old_ends = old.manifest.ranges.get(key, ends)
