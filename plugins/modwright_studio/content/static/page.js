@@ -56,7 +56,7 @@ function card(item, { page, ...options }) {
   const shown = ([name, type]) => {
     const value = item.value[name];
     const word = (each) => type.words?.find(([one]) => one === each)?.[1] ?? each;
-    const plain = value != null && ["number", "bool", "words", "ref"].includes(type.kind);
+    const plain = (value ?? "") !== "" && ["number", "bool", "words", "ref"].includes(type.kind);
     return plain && badge(`${type.label ?? name}: ${[value].flat().map(word).join(", ")}`);
   };
   const badges = Object.entries(page.catalogue.fields).map(shown).filter(Boolean);
