@@ -119,3 +119,12 @@ def test_the_limits_in_bases_manifest_count_too(here, old, new, named):
     report = cli_json("diff", before, after, status=len(named))
     errors = [found for found in report["diagnostics"] if found["severity"] == "error"]
     assert [found["message"].split("`")[1] for found in errors] == named
+
+
+def test_a_mod_that_already_uses_the_new_release_is_no_obstacle(here):
+    before, after = releases(here, "[0, 500]", "[10, 900]")
+    write_mod(here / "mods", "ahead", "[tool.t]\nprice = 900")
+    write_mod(here / "mods", "behind", "[tool.t]\nprice = 0")
+    report = cli_json("diff", before, after, "--mods", here / "mods", status=1)
+    assert [change["kind"] for change in report["changes"]] == ["mod", "game"]
+    assert [found["mod"] for found in report["diagnostics"]] == ["base", "behind"]

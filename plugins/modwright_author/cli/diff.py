@@ -81,18 +81,25 @@ def _verdict_without_breaks(before: Checked, after: Checked, differences: list[D
 
 
 def _releases(request: LoadRequest, old: str, new: str) -> tuple[Checked, Checked]:
-    """Both releases, without those of `--mods` that the new one breaks."""
-    before = _release(request, old)
+    """Both releases, without those of `--mods` that load with only one of them."""
+    before, after = _release(request, old), _release(request, new)
+    # A mod that already uses what the new release adds has nothing to lose by it.
+    ahead = set(before.content.skipped) & _beside(after)
+    if ahead:
+        before, after = _release(request, old, ahead), _release(request, new, ahead)
     if _errors(before):
         raise LoadError(before.diagnostics)
-    after = _release(request, new)
     if not _errors(after):
         return before, after
-    beside = before.content.mods.keys() - {mod.id for mod in before.mods}
     broken = set(after.content.skipped)
-    if not (after.mods and broken and broken <= beside):
+    if not (after.mods and broken and broken <= _beside(before)):
         raise LoadError(after.diagnostics)
-    return _release(request, old, broken), after
+    return _release(request, old, ahead | broken), after
+
+
+def _beside(release: Checked) -> set[str]:
+    """The mods that loaded with a release, and are no part of it."""
+    return release.content.mods.keys() - {mod.id for mod in release.mods}
 
 
 def _release(request: LoadRequest, path: str, without: Collection[str] = ()) -> Checked:
