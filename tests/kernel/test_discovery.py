@@ -131,7 +131,8 @@ def test_links_within_the_mod_and_pipes_do_not_hang_it(tmp_path):
     mod = write_mod(tmp_path, "pack", files={"source.txt": ITEM})
     (mod / "items.toml").symlink_to("source.txt")
     (mod / "loop").symlink_to(".")
-    os.mkfifo(mod / "pipe.toml")
+    if os.name == "posix":
+        os.mkfifo(mod / "pipe.toml")
     assert modwright.load([mod]).get("treasure", "pack:lamp")
 
 
