@@ -13,6 +13,9 @@ inputs:
   base:
     description: The game's own mod, in place of the bundled base.
     default: ""
+  previous:
+    description: The mod or folder of mods in `path` as it was before. Updates that break saves then fail.
+    default: ""
   trust-config:
     description: Take base and mods from the checkout's modwright.toml. For your own mods only.
     default: "false"
@@ -35,7 +38,7 @@ inputs:
     description: Have bots play what the mods can affect, and fail if they upset the game's balance.
     default: "false"
   sarif:
-    description: Also write the findings to this file, as SARIF.
+    description: Also write the findings of the check to this file, as SARIF.
     default: ""
   plugins:
     description: Plugins to install, one pip requirement a line. They run as trusted code.
@@ -82,6 +85,7 @@ runs:
         PATHS: ${{ inputs.path }}
         MODS: ${{ inputs.mods }}
         BASE: ${{ inputs.base }}
+        PREVIOUS: ${{ inputs.previous }}
         TRUST_CONFIG: ${{ inputs.trust-config }}
         STRICT: ${{ inputs.strict }}
         TRUST_ALLOW: ${{ inputs.trust-allow }}
@@ -98,17 +102,20 @@ runs:
         [ -z "$BASE" ] || load+=("--base=$BASE")
         while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("--mods=$line"); done <<< "$MODS"
         load+=(--)
-        while IFS=$' \t\r' read -r line; do [ -z "$line" ] || load+=("$line"); done <<< "${PATHS:-.}"
+        paths=()
+        while IFS=$' \t\r' read -r line; do [ -z "$line" ] || paths+=("$line"); done <<< "${PATHS:-.}"
         check=(check)
-        case "$STRICT" in true | True | TRUE) check+=(--strict) ;; esac
+        diff=(diff)
+        case "$STRICT" in true | True | TRUE) check+=(--strict); diff+=(--strict) ;; esac
         case "$TRUST_ALLOW" in true | True | TRUE) check+=(--trust-allow) ;; *) check+=(--no-trust-allow) ;; esac
         case "$IGNORE_ALLOW" in true | True | TRUE) check+=(--ignore-allow) ;; esac
         [ -z "$LOCK" ] || check+=("--lock=$LOCK")
         if [ -n "$SARIF" ]; then
           mkdir -p -- "$(dirname -- "$SARIF")"
           rm -f -- "$SARIF" # The checkout may hold a link of that name.
-          modwright "${check[@]}" --format sarif "${load[@]}" > "$SARIF" || true
+          modwright "${check[@]}" --format sarif "${load[@]}" "${paths[@]}" > "$SARIF" || true
         fi
-        modwright "${check[@]}" --format github "${load[@]}"
-        case "$TEST" in false | False | FALSE) ;; *) modwright test --format github "${load[@]}" ;; esac
-        case "$BALANCE" in true | True | TRUE) modwright balance check "${load[@]}" ;; esac
+        modwright "${check[@]}" --format github "${load[@]}" "${paths[@]}"
+        [ -z "$PREVIOUS" ] || modwright "${diff[@]}" --format github "${load[@]}" "$PREVIOUS" "${paths[@]}"
+        case "$TEST" in false | False | FALSE) ;; *) modwright test --format github "${load[@]}" "${paths[@]}" ;; esac
+        case "$BALANCE" in true | True | TRUE) modwright balance check "${load[@]}" "${paths[@]}" ;; esac

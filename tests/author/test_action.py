@@ -122,3 +122,39 @@ def test_the_inputs_of_a_new_mods_workflow_check_it_against_its_own_game(here, r
     scenario = here / "tests/content.toml"
     scenario.write_text(scenario.read_text("utf-8").replace("amount = 1", "amount = 2"), "utf-8")
     assert "title=scenario-failed" in run_action(1, **inputs)[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "version", "code"),
+    [
+        (LAMP, "1.0.0", None),
+        (LAMP + "# A remark.", "1.0.1", None),
+        (LAMP + "# A remark.", "1.0.0", "version-not-raised"),
+        (LAMP, "0.9.0", "version-not-raised"),
+        ("", "2.0.0", "breaking-change"),
+    ],
+)
+def test_an_update_is_compared_with_the_previous_mods(here, run_action, content, version, code):
+    write_mod(here / ".accepted/mods", "a", LAMP, version="1.0.0")
+    write_mod(here / "mods", "a", content, version=version)
+    write_mod(here / "mods", "newcomer")
+    lines = run_action(int(bool(code)), path="mods", previous=".accepted/mods", strict="true")
+    assert re.findall(r"title=([\w-]+)", "".join(lines)) == [code] * bool(code)
+
+
+def test_there_may_be_no_previous_mods_but_none_may_vanish(here, run_action):
+    (here / ".accepted").mkdir()
+    write_mod(here / "mods", "first", LAMP)
+    assert run_action(0, path="mods", previous=".accepted", strict="true") == []
+    write_mod(here / ".accepted", "gone")
+    assert "title=breaking-change" in run_action(1, path="mods", previous=".accepted")[0]
+
+
+def test_taking_an_accepted_mods_id_shows_on_a_job_that_passes(here, run_action, monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    write_mod(here / "mods", "a", LAMP)
+    write_mod(here / "incoming", "a", version="9")
+    (notice,) = run_action(0, path="incoming", mods="mods", strict="true")
+    assert notice.startswith("::notice file=incoming/a/mod.toml,line=1,")
+    summary = (here / "summary.md").read_text("utf-8")
+    assert "Warnings: 0" in summary and "`a` 9 takes the place of mods/a" in summary

@@ -10,6 +10,7 @@ import threading
 import pytest
 
 from author_kit import LAMP, STALE_LOCALE, TOO_WIDE
+from game_kit import write_base
 from kit import cli, cli_json, patch, write_mod
 
 
@@ -154,3 +155,14 @@ def test_no_mod_passes_if_it_may_have_broken_an_accepted_one(here):
     write_mod(here / "accepted", "user", '[treasure.x]\nextends = "dep:lamp"', '[depends]\ndep = "*"')
     write_mod(here, "dep", version="2")
     assert verdicts("dep", "--mods", "accepted") == {"dep": False}
+
+
+def test_a_games_folder_is_not_mistaken_for_its_mods(here):
+    write_base(here)
+    (here / "modwright.toml").write_text('base = "base"', "utf-8")
+    write_mod(here / "mods", "broken", "[card.x]")
+    assert "only base was checked" in cli("check").stderr
+
+
+def test_show_invents_no_description(here):
+    assert cli_json("show", "card", "strike", "--base", write_base(here)).get("desc") is None

@@ -12,11 +12,12 @@ from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
 from .._load.cache import Cache
 from ._options import LoadRequest, format_option, is_default, language, load_options
+from ._other_settings import with_other_settings
 from ._output import inert, say
 from ._report import print_diagnostics
 from ._subject import Report, Subject, mod_root
 from ._trust import strict_options
-from ._updates import version_of
+from ._updates import replacements
 from ._wording import wording
 
 if TYPE_CHECKING:
@@ -76,7 +77,7 @@ def check_command(
             from ._fix import fix_mods
 
             report, fixes = fix_mods(subject, report, dry_run)
-        report = subject.with_knock_ons(report)
+        report = with_other_settings(subject, subject.with_knock_ons(report))
         if ignore_allow:
             report = replace(report, diagnostics=report.diagnostics + report.allowed, allowed=[])
         if output_format == "json":
@@ -90,7 +91,9 @@ def check_command(
         aside = output_format != "text"
         for change in fixes:
             say(inert(wording.text("would_fix" if dry_run else "fixed", **asdict(change))), err=aside)
-        ok = print_diagnostics(report.diagnostics, output_format, strict=strict)
+        # Nobody reads the log of a job that passed.
+        notices = replacements(subject) if output_format == "github" else []
+        ok = print_diagnostics(report.diagnostics + notices, output_format, strict=strict)
         _summarise(subject, report, ok, offer_fix=not fix, err=aside)
         return ok
 
@@ -119,10 +122,8 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
     if isinstance(subject.request.base, str) and is_default("base"):
         # The file may have come with the mods, and base decides what passes.
         say(inert(wording.text("project_base", base=subject.request.base)), err=True)
-    for mod in subject.listed if subject.replaced else ():
-        if old := subject.replaced.get(mod.id):
-            versions = {"new": version_of(mod), "old": version_of(old)}
-            say(inert(wording.text("replaced", name=mod.id, path=old.path, **versions)), err=err)
+    for note in replacements(subject):
+        say(inert(note.message), err=err)
     if report.content and report.content.off:
         say(inert(wording.text("off", mods=report.content.off, path=subject.request.mod_list)), err=err)
     counts = {
@@ -145,5 +146,5 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
         code = (errors or diagnostics)[0].code
         verdict = messages.text("check_failed", errors=len(errors), warnings=warnings, code=code)
     say(verdict, err=err, fg="green" if ok else "red")
-    if not subject.sources:
+    if not subject.paths and not subject.request.mods:
         say(wording.text("only_base"), err=True)

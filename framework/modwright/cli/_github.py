@@ -49,4 +49,5 @@ def _annotation(diagnostic: Diagnostic, workspace: Workspace) -> str:
         f"{key}={str(value).translate(_IN_PROPERTY)}" for key, value in properties.items() if value
     )
     message = "\n".join(map(inert, lines)).translate(_IN_MESSAGE)
-    return f"::{diagnostic.severity} {listed}::{message}"
+    level = "notice" if diagnostic.severity == "note" else diagnostic.severity
+    return f"::{level} {listed}::{message}"

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from .._content.content import Content
-from .._content.descriptions import is_outdated, made_text
+from .._content.descriptions import is_outdated, is_written, made_text
 from .._content.entry import Entry
 from .._diagnostics.findings import Refusal
 from .._diagnostics.messages import messages
@@ -52,6 +52,8 @@ def show_command(kind: str, entry_id: str, output_format: str, request: LoadRequ
     content = request.load()
     entry = content.find(kind, entry_id)
     data = _translated(content, kind, entry.id, entry.as_written(), "")
+    if not is_written(entry, "desc") and data.get("desc") == entry.id.partition(":")[2]:
+        del data["desc"]  # The id only stands in for a text that the entry lacks.
     other_texts = _other_texts(content, entry)
     if output_format == "json":
         print_json(data | other_texts)

@@ -16,13 +16,14 @@ _MOST_BYTES = 2**20 - 4096
 
 def append_summary(path: Path, diagnostics: Sequence[Diagnostic], workspace: Workspace) -> None:
     errors = [found for found in diagnostics if found.severity == "error"]
-    warnings = [found for found in diagnostics if found.severity != "error"]
+    warnings = [found for found in diagnostics if found.severity == "warning"]
+    notices = [found for found in diagnostics if found.severity == "note"]
     heading = inert(wording.text("summary", errors=len(errors), warnings=len(warnings)))
     with path.open("ab") as summary:
         # In a code block nothing is markup, and no line of an entry can end it: each starts with our text.
         summary.write(f"### {heading}\n\n```text\n".encode())
         left = len(diagnostics)
-        for diagnostic in errors + warnings:
+        for diagnostic in errors + notices + warnings:
             entry = _entry(diagnostic, workspace).encode(errors="backslashreplace")
             if summary.tell() + len(entry) > _MOST_BYTES:
                 break
@@ -37,6 +38,9 @@ def _entry(diagnostic: Diagnostic, workspace: Workspace) -> str:
     lines = [f"{diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}"]
     if diagnostic.file:
         lines.append(f"  --> {workspace.locate(diagnostic.file).label(diagnostic)}")
+    for note in diagnostic.notes:
+        where = f" ({workspace.locate(note.file).label(note)})" if note.file else ""
+        lines.append(f"  - {note.message}{where}")
     if diagnostic.help:
         lines.append(f"  = {diagnostic.help}")
     return "".join(f"{inert(line)}\n" for line in lines)

@@ -26,7 +26,8 @@ def print_diagnostics(
 
     `err` sends text to stderr. `extra` adds keys to the JSON.
     """
-    ok = not any(strict or diagnostic.severity == "error" for diagnostic in diagnostics)
+    failing = ("error", "warning") if strict else ("error",)
+    ok = not any(diagnostic.severity in failing for diagnostic in diagnostics)
     if output_format == "json":
         print_json(
             {"ok": ok, "diagnostics": [diagnostic.to_json() for diagnostic in diagnostics], **(extra or {})}

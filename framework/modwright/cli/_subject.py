@@ -18,6 +18,7 @@ from .._load.manifest import BASE
 from .._load.order import age
 from .._load.parse import ParsedMod, parse_mod
 from .._load.pipeline import Arguments, sort_out
+from .._load.settings import Chosen
 from ._options import LoadRequest, language, shared_state
 from ._trust import untrusted
 from ._updates import downgrades, on_their_causes
@@ -110,6 +111,7 @@ class Subject:
         lock: Path | None = None,
         on_error: Literal["raise", "skip"] = "raise",
         unsaved: Mapping[Path, str] | None = None,
+        settings: Chosen | None = None,
     ) -> Report:
         def load(mods: list[Candidate]) -> Content | LoadError:
             request, needs_mods = self.request, on_error == "raise"
@@ -117,7 +119,7 @@ class Subject:
                 on_error, request.base, request.plugins(), language(), needs_mods=needs_mods
             )
             try:
-                return load_found(mods, arguments, Changes(request.mod_list, overrides=unsaved), self._cache)
+                return load_found(mods, arguments, Changes(request.mod_list, settings, unsaved), self._cache)
             except LoadError as error:
                 return error
 

@@ -36,6 +36,18 @@ def downgrades(subject: Subject) -> Iterator[Finding]:
             )
 
 
+def replacements(subject: Subject) -> list[Diagnostic]:
+    """A note for each mod that takes another's place. Only a person can tell whether its author may."""
+    notes = []
+    for mod in subject.listed if subject.replaced else ():
+        if old := subject.replaced.get(mod.id):
+            versions = {"new": version_of(mod), "old": version_of(old)}
+            text = wording.text("replaced", name=mod.id, path=old.path, **versions)
+            file = mod.place.file.path if mod.place else mod.path
+            notes.append(Diagnostic("update", "note", mod.id, file, 1, None, text.render(language())))
+    return notes
+
+
 def on_their_causes(
     subject: Subject, faults: list[Diagnostic], load: Callable[[list[Candidate]], Content | LoadError]
 ) -> list[Diagnostic]:
