@@ -68,8 +68,8 @@ def _faults(file: ModFile) -> list[Diagnostic]:
 
 
 def _fixed(file: ModFile, text: str, faults: list[Diagnostic]) -> str:
-    if not file.outline.is_valid:
-        return text
+    if not file.outline.is_valid and text == file.document.text:
+        faults = [found for found in faults if found.code == "syntax-error"]
     return apply_fixes(TomlFile(file.document.path, None, text), faults).text
 
 

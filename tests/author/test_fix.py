@@ -5,6 +5,7 @@ import zipfile
 import pytest
 
 from author_kit import LAMP, TOO_WIDE
+from game_kit import write_base
 from kit import cli, cli_json, patch, tidy, write_mod
 
 FAULTY = tidy("""
@@ -144,3 +145,49 @@ def test_what_would_be_left_is_not_offered(here):
     write_mod(here, "dep", FAULTY)
     write_mod(here, "a", patch("reserve_jar", 'set = { "unlcok.keystones" = 5, "unlock.keystones" = 6 }'))
     assert "--fix" not in cli("check", "a", "--mods", "dep", status=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("name ＝ “灯，（亮）！”　＃ 备注：“好”", 'name = "灯，（亮）！" # 备注：“好”'),
+        ('name＝"你好， “世界”！"', 'name="你好， “世界”！"'),
+        ('name = "灯”', 'name = "灯"'),
+        ("name = ”灯“\u200b", 'name = "灯"'),
+        ("tags = 【‘a’，「b」、“c”】", """tags = ['a',"b","c"]"""),
+        ("counters。n = ｛ max = １２ ｝", "counters.n = { max = 12 }"),
+        ('desc ＝ """一，\n“二”。"""', 'desc = """一，\n“二”。"""'),
+    ],
+)
+def test_chinese_punctuation_is_retyped_but_not_within_text(here, typed, meant):
+    def saved(line):
+        text = f"[relic.x]\n{line}\n"
+        return text.replace("\n", "\r\n").encode("utf-8-sig")
+
+    mod = write_mod(here, "a", files={"宝物.toml": saved(typed)})
+    base = write_base(here)
+    assert "--fix can fix" in cli("check", "a", "--base", base, status=1).stdout
+    cli("check", "a", "--base", base, "--fix")
+    assert (mod / "宝物.toml").read_bytes() == saved(meant)
+
+
+@pytest.mark.parametrize(
+    "line", ["name = “他说“好”的”", "name = “灯", "tier：“fine”", "x = 2²", "名称 = “灯”"]
+)
+def test_punctuation_is_left_where_retyping_gives_no_toml(here, line):
+    mod = write_mod(here, "a", f"[treasure.x]\n{line}\n")
+    assert cli_json("check", "a", "--fix", status=1)["fixed"] == []
+    assert line in (mod / "items.toml").read_text("utf-8")
+
+
+def test_a_manifest_is_retyped_and_the_faults_behind_it_are_fixed(here):
+    mod = write_mod(here, "a", LAMP.replace("tier =", "teir ＝"))
+    (mod / "mod.toml").write_text("id = “a”\nversion = “1.0”\n", "utf-8")
+    cli("check", "a", "--fix")
+    assert (mod / "items.toml").read_text("utf-8") == LAMP
+
+
+@pytest.mark.parametrize("piece", ['"a”\\', '\\"""x"\n', "【"])
+def test_a_long_run_of_loose_marks_is_given_up_at_once(here, piece):
+    write_mod(here, "a", "x = ，" + piece * 200_000)
+    assert cli_json("check", "a", "--fix", status=1)["fixed"] == []

@@ -186,3 +186,9 @@ def test_a_reload_follows_the_settings(tmp_path):
     assert amounts(workspace.refresh().content) == [2]
     write_mod(tmp_path, "pack", GIVES + relic("y", does("turn_start", "gain_energy")), MANIFEST)
     assert only(workspace.refresh().diagnostics).code == "energy"
+
+
+def test_an_undeclared_mod_is_one_error_in_a_mod_with_settings(tmp_path):
+    other = write_mod(tmp_path, "other", "[card.x]\ncost = 1")
+    pack = write_mod(tmp_path, "pack", patch("other:x", "set = { cost = 2 }", "card"), MANIFEST)
+    assert only(check_game(tmp_path, mods=[other, pack])).code == "undeclared-dependency"

@@ -119,6 +119,7 @@ FIXABLE = [
     '[card.a]\ncost = "1"  # one\n',
     '[relic.a]\nrarity = "Rare"\n',
     '[relic.a]\ntags = "sea"\n',
+    "[relic.a]\r\nname ＝ “潮，汐”\r\n",
     relic("a", does("struck", "gain_block")),
     patch("base:shell", 'set = { "rules.0.wehn" = "hp > 1" }', "relic"),
 ]

@@ -103,7 +103,7 @@ def test_any_legal_entry_gets_whole_sentences_in_both_languages(tmp_path, seed):
 
 
 def near_idiom(pick):
-    """A streak, a duration or a charge, or a near miss of one. Small choices make many read alike."""
+    """A streak, duration, charge or single use, or a near miss. Small choices make many read alike."""
     block = {"effect": "gain_block", "amount": 4}
     if pick.random() < 0.1:
         return {"rules": [{"on": "hurt", "every": pick.choice([1, 2, 3]), "do": [block]}]}
@@ -117,6 +117,11 @@ def near_idiom(pick):
 
     limit = {"count": 1, "per": "turn"}
     counter = {"max": pick.choice([2, 3]), **rarely(start=1, resets="fight")}
+    if pick.random() < 0.2:
+        test = pick.choice(["self.a == 0", "self.a < 1", "self.a < 2"])
+        marking = change(("set", 1), ("add", 1), ("set", 0))
+        rule = {"on": "hurt", "when": test, "do": [block, marking], **rarely(limit=limit, every=2)}
+        return {"counters": {"a": counter | rarely(decays="turn")}, "rules": [rule]}
     if pick.random() < 0.5:
         first = {"on": "hurt", "do": [change(("add", 1), ("add", 1), ("add", 2))], **rarely(limit=limit)}
         test = pick.choice(["self.a >= 2", "self.a > 1", "self.a == 2", "self.a >= 3", "self.a > 0"])
@@ -154,5 +159,6 @@ def test_entries_that_read_alike_play_alike(tmp_path):
         "for this turn and the next",
         "at the start of the next turn",
         "spend 2",
+        "Only once",
     ):
         assert any(words in text and len(written) > 1 for text, written in shapes.items()), words

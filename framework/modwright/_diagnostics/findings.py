@@ -77,6 +77,11 @@ class Diagnostic:
     place: Place | None = field(default=None, repr=False, compare=False)
     _fix: Fix | None = field(default=None, repr=False, compare=False)
 
+    @property
+    def _may_be_fixable(self) -> bool:
+        """Whether a syntax error is only mistyped punctuation shows when that is retyped."""
+        return self._fix is not None or self.code == "syntax-error"
+
     def to_json(self) -> dict[str, Any]:
         """The form that `--format json` prints."""
         where = ("mod", "file", "line", "column", "end_column", "message")

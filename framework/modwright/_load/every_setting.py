@@ -11,7 +11,7 @@ from typing import Any
 
 from .._content.content import Content
 from .._content.mod import Mod
-from .._diagnostics.findings import Finding, Note
+from .._diagnostics.findings import Finding, Note, errors_among
 from .._diagnostics.messages import messages
 from .._diagnostics.text import as_toml
 from .cache import Cache
@@ -33,13 +33,18 @@ def with_every_setting(
     if not any(mod.settings for mod in content.mods.values()):
         return content, findings
     known = set(map(_identity, findings))
+    # Without the unrelated mods, one mistake can go by another name.
+    mistaken = {
+        _spot(finding) for finding in errors_among(findings) if finding.code == "undeclared-dependency"
+    }
     switchable: set[object] = set()
     for owners, names in _groups(content).items():
         some = {name: mods[name] for name in names}
         key = ("every setting", content.plugins, *some.values())
         found, everywhere = cache.recall(key, partial(_judge, some, owners, attempt))
         for finding in found:
-            if _identity(finding) not in known and finding.code != "never-true":
+            is_told = _identity(finding) in known or _spot(finding) in mistaken
+            if not is_told and finding.code != "never-true":
                 known.add(_identity(finding))
                 findings.append(finding)
         # Switching a rule off is what a setting is for.
@@ -109,5 +114,8 @@ def _note(chosen: Chosen) -> Note:
 
 def _identity(finding: Finding) -> object:
     """The same for one fault under any values, whatever numbers its message shows."""
-    place = finding.place
-    return finding.variant, finding.severity, place and (place.file, place.path)
+    return finding.variant, finding.severity, _spot(finding)
+
+
+def _spot(finding: Finding) -> object:
+    return finding.place and (finding.place.file, finding.place.path)

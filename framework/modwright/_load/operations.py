@@ -38,6 +38,7 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
     findings = declarations.findings
     operations: dict[tuple[str, str], list[Operation]] = {}
     selectors: dict[Place, Selector] = {}
+    spoilt: set[Place] = set()
     budget = for_where_tests(findings)
     for mod, parsed in declarations.ordered.mods:
         own: dict[tuple[str, str], list[tuple[Place, Patch]]] = {}
@@ -55,6 +56,9 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
                 own.clear()
                 declarations.ordered.unreadable.add(mod.id)
                 break
+            # With no sound operation, its `where` is never tried, and must not be said to match nothing.
+            if patch.id is None and not any(_operations(mod, place, patch, [])):
+                spoilt.add(place)
             for target in targets:
                 own.setdefault((patch.kind, target), []).append((place, patch))
         for key, patches in own.items():
@@ -63,7 +67,7 @@ def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Oper
             ordered, faults = declarations.cache.recall((mod, places), read)
             operations.setdefault(key, []).extend(ordered)
             findings += faults
-    return operations, list(selectors.values())
+    return operations, [where for place, where in selectors.items() if place not in spoilt]
 
 
 def _targets(

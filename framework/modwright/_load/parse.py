@@ -10,6 +10,7 @@ from typing import Any
 from .._diagnostics.findings import Finding, Refusal
 from .._diagnostics.messages import messages
 from .._diagnostics.source import Place, SourceFile
+from .._diagnostics.suggest import nearest
 from .._toml.reading import MAX_FILE_BYTES, decode, parse, too_large
 from .cache import Cache
 from .discover import MANIFEST, Candidate, is_content_name, is_hidden_txt
@@ -236,7 +237,9 @@ def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:
         if not isinstance(table, dict):
             mod.findings.append(wrong_type(place, "patch", "table", table))
             continue
-        patch, faults = read_model(Patch, table, place.inside, mod.findings)
+        found: list[Finding] = []
+        patch, faults = read_model(Patch, table, place.inside, found)
+        mod.findings += map(_as_field_to_set, found)
         if not faults & {"id", "where"} and (patch.id is None) == (patch.where is None):
             key = "missing-key.patch" if patch.id is None else "invalid-value.id_and_where"
             mod.findings.append(messages.finding(key, place if patch.id is None else place.inside("where")))
@@ -245,3 +248,11 @@ def _take_patches(mod: ParsedMod, file: SourceFile, tables: object) -> None:
             mod.patches.append((place, patch))
         if not faults and not patch.model_fields_set - {"kind", "id", "where", "condition", "if_mod"}:
             mod.findings.append(messages.finding("patch-no-effect.empty", place))
+
+
+def _as_field_to_set(finding: Finding) -> Finding:
+    """A key of a patch that is like none of its own is most likely a field of the entry."""
+    name = str((finding.message.values or {}).get("name"))
+    if finding.variant != "unknown-key" or nearest(name, finding._near):
+        return finding
+    return messages.finding("unknown-key.patch", finding.place, name=name, valid=list(finding._near))

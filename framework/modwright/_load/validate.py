@@ -150,6 +150,8 @@ def _finding(path: KeyPath, errors: list[ErrorDetails], locate: Locator, shape: 
     name += f".{path[-1]}" if path and isinstance(path[-1], int) else ""
     place = locate(*path)
     if kind == "missing":
+        if shape.fields:
+            return messages.finding("missing-key.table", place, name=name, valid=list(shape.fields))
         key = "missing-key.choice" if shape.choices else "missing-key"
         return messages.finding(key, place, name=name, valid=shape.choices)
     if kind in _EXPECTED:
@@ -189,8 +191,11 @@ def wrong_type(place: Place, name: str, expected: str | list[str], value: object
     wanted = [expected] if isinstance(expected, str) else expected
     if wanted == ["array"] and isinstance(value, dict) and not place._is_inline():
         return needs_double_brackets(place, name)
-    if isinstance(value, float) and name.endswith("_mult"):
+    is_percent = name == "percent" or name.endswith("_mult") or name.startswith("multiply.")
+    if isinstance(value, float) and is_percent:
         return _mistyped("wrong-type.percent", place, name, wanted, value)
+    if name == "on" and isinstance(value, list) and wanted == ["string"]:
+        return _mistyped("wrong-type.events", place, name, wanted, value)
     fix = _fix_for(wanted[0], value) if len(wanted) == 1 else None
     if fix:
         return _mistyped("wrong-type.fix", place, name, wanted, value, fixed=as_toml(fix.value), fix=fix)

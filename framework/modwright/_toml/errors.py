@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import re
-import unicodedata
 from itertools import islice
 
 from .._diagnostics.findings import Finding
 from .._diagnostics.messages import messages
 from .._diagnostics.source import SourceFile
+from .punctuation import meant_by
 from .spans import STRINGS_AND_COMMENTS
 
 _MOST_LINES = 20
 _BARE_VALUES = ("true", "false", "inf", "nan")
-_CURLY = dict(zip("“”‘’【】「」、。", '""\'\'[]"",.', strict=True))
 _CAUSES = {
     "carriage return": "line_end",
     "duplicate key": "duplicate",
@@ -74,7 +73,7 @@ def _typing_mistake(file: SourceFile, number: int, line: str) -> Finding | None:
         place = file.at(number, column)
         if not char.isprintable():
             return messages.finding("syntax-error.invisible", place, code=f"U+{ord(char):04X}")
-        wanted = _CURLY.get(char) or unicodedata.normalize("NFKC", char)
+        wanted = meant_by(char)
         if wanted.isascii():
             return messages.finding("syntax-error.punctuation", place, found=char, wanted=wanted)
     if not foreign:

@@ -130,7 +130,7 @@ def _summarise(subject: Subject, report: Report, ok: bool, offer_fix: bool, err:
         "allowed": len(report.allowed),
         "hidden": report.hidden,
     }
-    if offer_fix and any(found._fix for found in diagnostics):
+    if offer_fix and any(found._may_be_fixable for found in diagnostics):
         from ._fix import count_fixable
 
         counts["fixable"] = count_fixable(subject, report)

@@ -13,12 +13,15 @@ from .._diagnostics.source import SourceFile
 from .._diagnostics.suggest import certain
 from .._diagnostics.text import as_toml
 from .._load.discover import bundled_mods
+from .._toml.punctuation import retyped
+from .._toml.reading import read_toml
 from .._toml.spans import KeyPath
 from ..files import TomlEdits, TomlFile
 from ._options import language
 from ._subject import Report, Subject
 
 _MOST_PASSES = 10
+_SYNTAX = "syntax-error"
 # Their fixes are certain though they may differ from the old text by more than a slip.
 _REWRITTEN = ("renamed-term", "invalid-expression")
 
@@ -49,6 +52,8 @@ class _Draft:
         before = self.file
         if before.text.replace("\r\n", "\n") != source.text:
             return False  # Saved again since it was loaded.
+        if any(fault.code == _SYNTAX for fault in faults):
+            return self._retype(source)
         planned = list(_plan(before, faults))
         keys = {path: new for _, path, on_key, new in planned if on_key}
         values = {path: new for _, path, on_key, new in planned if not on_key}
@@ -62,10 +67,24 @@ class _Draft:
             self.fixes.append(Change(fault.code, source.path, fault.line, old or "", new or ""))
         return bool(planned)
 
+    def _retype(self, source: SourceFile) -> bool:
+        """Full-width punctuation is a certain fix only if the whole file can then be read."""
+        text = retyped(self.file.text)
+        try:
+            read_toml(text.encode(), source.path)
+        except Refusal:
+            return False
+        lines = zip(self.file.text.split("\n"), text.split("\n"), strict=True)
+        for number, (old, new) in enumerate(lines, 1):
+            if old != new:
+                self.fixes.append(Change(_SYNTAX, source.path, number, old.strip(), new.strip()))
+        self.file = replace(self.file, text=text)
+        return True
+
 
 def apply_fixes(file: TomlFile, diagnostics: Iterable[Diagnostic]) -> TomlFile:
     """The file with the certain fixes of some faults that were found in it, as `check --fix` makes them."""
-    faults = [found for found in diagnostics if found._fix and found.place]
+    faults = [found for found in diagnostics if found._may_be_fixable and found.place]
     draft = _Draft(file)
     if faults and faults[0].place:
         draft.fix(faults[0].place.file, faults)
@@ -109,17 +128,14 @@ def _drafts(subject: Subject, report: Report) -> dict[Path, _Draft]:
 def _fix_once(subject: Subject, report: Report, drafts: dict[Path, _Draft]) -> bool:
     by_file: dict[SourceFile, list[Diagnostic]] = {}
     for found in report.diagnostics:
-        if found._fix and found.place and found.file and subject.owns(found.file):
+        if found._may_be_fixable and found.place and found.file and subject.owns(found.file):
             by_file.setdefault(found.place.file, []).append(found)
     bundled = None if isinstance(subject.request.base, str) else (bundled_mods() / "base").resolve()
     progress = False
     for file, faults in by_file.items():
         if not file.disk or bundled in file.disk.resolve().parents:
             continue
-        try:
-            draft = drafts.get(file.disk) or _Draft(TomlFile.open(file.disk))
-        except Refusal:
-            continue  # Saved again since it was loaded.
+        draft = drafts.get(file.disk) or _Draft(TomlFile._unchecked(file.disk))
         if draft.fix(file, faults):
             drafts[file.disk], progress = draft, True
     return progress

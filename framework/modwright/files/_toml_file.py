@@ -39,9 +39,15 @@ class TomlFile:
     @classmethod
     def open(cls, path: StrPath) -> TomlFile:
         """Read a file, or start an empty one if there is none. Raises Refusal if it is not TOML."""
-        saved = _read(Path(path))
-        read_toml(saved or b"", Path(path).as_posix())
-        return cls(Path(path), saved, _text(saved))
+        file = cls._unchecked(Path(path))
+        read_toml(file.saved or b"", Path(path).as_posix())
+        return file
+
+    @classmethod
+    def _unchecked(cls, path: Path) -> TomlFile:
+        """Also one that is not TOML, whose text is to be mended first."""
+        saved = _read(path)
+        return cls(path, saved, _text(saved))
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -161,5 +167,5 @@ def _is_crlf(data: bytes) -> bool:
 
 
 def _text(data: bytes | None) -> str:
-    text = (data or b"").decode("utf-8-sig").lstrip("\ufeff")
+    text = (data or b"").decode("utf-8-sig", errors="replace").lstrip("\ufeff")
     return text.replace("\r\n", "\n") if _is_crlf(data or b"") else text

@@ -21,6 +21,12 @@ _TOKEN = re.compile(
 )
 _NAME = re.compile(r"\w+(\.\w+)?")
 _FUNCTIONS = ("min", "max", "abs", "count")
+# What people look for, and the message that says how it is done here.
+_MISSED_FUNCTIONS = {
+    **dict.fromkeys(("random", "rand", "randint", "chance"), "random"),
+    **dict.fromkeys(("has", "has_tag", "has_item", "equipped"), "has"),
+}
+_AFTER_A_VALUE = ("", ")", ",", "*", "/", "and", "or", "if", "else", *COMPARISONS)
 
 # How tightly each operator binds.
 _CHOICE, _OR, _AND, _NOT, _COMPARISON, _SUM, _PRODUCT, _SIGN = range(8)
@@ -122,6 +128,8 @@ class _Parser:
                 left = self.comparisons(left, start)
             else:
                 op = self.advance()
+                if op == "%" and self.token in _AFTER_A_VALUE:
+                    raise ExpressionError("invalid-expression.percent", self.last_end - 1, self.last_end)
                 right = self.expression(binding + 1)
                 earlier = left.args if left.op == op and op in ("and", "or") else (left,)
                 left = Expr(op, (*earlier, right), None, start, self.last_end)
@@ -204,8 +212,9 @@ class _Parser:
         if self.token != "(":
             return fact
         if token not in _FUNCTIONS:
-            key = "invalid-expression.function"
-            raise ExpressionError(key, fact.start, fact.end, name=token, near=_FUNCTIONS)
+            missed = _MISSED_FUNCTIONS.get(token)
+            key = f"invalid-expression.{missed or 'function'}"
+            raise ExpressionError(key, fact.start, fact.end, name=token, near=() if missed else _FUNCTIONS)
         return self.call(token, start)
 
     def call(self, function: str, start: int) -> Expr:

@@ -1,4 +1,4 @@
-"""The common uses of counters, folded into what they mean: streaks, durations and charges.
+"""The common uses of counters, folded into what they mean: streaks, durations, charges and single uses.
 
 A fold is made only where the shorter form behaves exactly like what was written.
 """
@@ -38,6 +38,8 @@ class Line:
     priority: int
     cost: tuple[str, int] | None = None
     """A counter, and how much of it a firing needs and spends."""
+    is_once: bool = False
+    """Whether it fires only once in the whole game."""
 
 
 @dataclass
@@ -58,7 +60,8 @@ def outline(rule_set: RuleSet, vocabulary: Vocabulary) -> Outline:
     for name, counter in rule_set.counters.items():
         # With no charges left a rule stalls while its counter runs on, which no idiom describes.
         is_plain = counter.start == 0 and not rule_set.charges
-        if not (is_plain and (folder.fold_streak(name, counter) or folder.fold_duration(name, counter))):
+        folds = (folder.fold_streak, folder.fold_duration, folder.fold_single_use)
+        if not (is_plain and any(fold(name, counter) for fold in folds)):
             told.counters[name] = counter
     for line in told.lines:
         folder.fold_cost(line)
@@ -136,6 +139,22 @@ class _Folder:
         self.told.lines = [line for line in self.told.lines if line not in readers]
         return True
 
+    def fold_single_use(self, name: str, counter: Counter) -> bool:
+        """A rule needs a counter at 0 and raises it, and nothing ever lowers it."""
+        users = [line for line in self.told.lines if self._line_uses(line, name)]
+        if counter.resets or counter.decays or len(users) != 1 or self._modifiers_using(name):
+            return False
+        (line,) = users
+        tests = [test for test in line.tests if _reads(test, name)]
+        is_unused = [_counter_test(test, name) in (("==", 0), ("<", 1), ("<=", 0)) for test in tests]
+        rest = self._without(line, name, [("set_counter", 1), ("add_counter", 1)])
+        if is_unused != [True] or not rest or line.every > 1 or counter.max < 1:
+            return False
+        line.tests = [test for test in line.tests if test is not tests[0]]
+        # Every limit allows one firing.
+        line.effects, line.limit, line.is_once = rest, None, True
+        return True
+
     def fold_cost(self, line: Line) -> None:
         """A rule that needs N of a counter and takes N away spends them."""
         if line.every > 1:
@@ -205,7 +224,7 @@ class _Folder:
 
 
 def _is_bare(line: Line) -> bool:
-    return line.every == 1 and line.limit is None
+    return line.every == 1 and line.limit is None and not line.is_once
 
 
 def _holds_while_running(modifier: Modifier, name: str) -> bool:

@@ -18,16 +18,17 @@ def opening(phrases: Phrases, line: Line) -> str:
     words = phrases.words
     template = words.event(line.on)
     event, tests = _event(words, template, line.tests)
+    limit = words.say("rule.only_once") if line.is_once else line.limit and _limit(words, line.limit)
     if line.every > 1:
         text = _counted(phrases, line, event, tests, is_moment(template))
     else:
         if not is_moment(template):
-            text = words.say("rule.when" if line.limit else "rule.whenever", event=event)
+            text = words.say("rule.when" if limit else "rule.whenever", event=event)
         else:
-            text = _any_one(words, event) if line.limit else event
+            text = _any_one(words, event) if limit else event
         if tests:
             text = words.say("rule.if", opening=text, test=phrases.all_of(tests))
-    return words.say("rule.limited", limit=_limit(words, line.limit), opening=text) if line.limit else text
+    return words.say("rule.limited", limit=limit, opening=text) if limit else text
 
 
 def _event(words: Words, template: str, tests: list[Expr]) -> tuple[str, list[Expr]]:

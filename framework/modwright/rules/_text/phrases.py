@@ -14,6 +14,7 @@ from .words import Words, spoken
 OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _COMPARISON_KEYS = {"==": "is", "!=": "is_not", "<": "below", "<=": "at_most", ">": "above", ">=": "at_least"}
+_ENDS = {">": ("low", 1), ">=": ("low", 0), "<": ("high", -1), "<=": ("high", 0)}
 _OPERATOR_KEYS = {"+": "plus", "-": "minus", "*": "times", "/": "over", "%": "remainder"}
 # Only so simple a subject is sure to be followed by the clause's main verb.
 _PLAIN_START = re.compile(r"((?:you|it|this|(?:the|your|this) [\w']+) (?:is|are)) (?!not\b|.*\b(?:and|or)\b)")
@@ -157,9 +158,28 @@ class Phrases:
         word, links = self._links(expr, truth)
         depth = self._depth(expr, truth)
         # A comma shows one level of grouping; more take brackets.
-        if depth == 2:
-            return self.words.joined(f"comma_{word}", [self.clause(*link) for link in links])
-        return self.words.joined(word, [self._part(*link) for link in links])
+        say_link = self.clause if depth == 2 else self._part
+        parts = []
+        while links:
+            span = self._span(*links[:2]) if word == "and" and len(links) > 1 else None
+            parts.append(span or say_link(*links[0]))
+            links = links[2 if span else 1 :]
+        return self.words.joined(f"comma_{word}" if depth == 2 else word, parts)
+
+    def _span(self, *links: tuple[Expr, bool]) -> str | None:
+        """Both ends of one fact as one clause. Named twice, a roll would read as two rolls."""
+        facts, ends = {}, {}
+        for test, truth in links:
+            if not truth or test.op not in _ENDS:
+                return None
+            left, operator, right = comparison(test)
+            if left.op != "fact" or right.op != "const":
+                return None
+            end, step = _ENDS[operator]
+            facts[left.value], ends[end] = left, right.value + step
+        if len(facts) > 1 or len(ends) < 2 or ends["low"] >= ends["high"]:
+            return None
+        return self.say("clause.from_to", left=self.noun(left), **ends)
 
     def _switch(self, variable: Expr, truth: bool) -> str:
         label = self.words.label(truth, self.scope(variable))
