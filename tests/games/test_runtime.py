@@ -1,3 +1,4 @@
+import copy
 import json
 
 import pytest
@@ -207,6 +208,16 @@ def test_a_saved_state_follows_renames_and_keeps_an_absent_mods_counters(tmp_pat
 def test_a_damaged_state_is_a_value_error(tmp_path, state, cause):
     with pytest.raises(ValueError, match=cause):
         Runtime(load_game(tmp_path), [], state=state)
+
+
+def test_a_deep_copy_goes_on_separately(start):
+    run = start(FAN)
+    attack = {"card_type": "attack"}
+    assert amounts(run, "card_played", **attack) + amounts(run, "card_played", **attack) == []
+    ahead = copy.deepcopy({"player": run})["player"]
+    assert amounts(ahead, "card_played", **attack) == [7]
+    assert (run.counters("fan"), ahead.counters("fan")) == ({"streak": 2}, {"streak": 3})
+    assert amounts(run, "card_played", **attack) == [7]
 
 
 def test_a_state_of_format_1_resumes(tmp_path):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from ..._content.content import Content
 from ..._diagnostics.findings import Refusal
@@ -44,7 +44,11 @@ def _read_state(state: object) -> _Saved:
     version = state.get("format") if isinstance(state, Mapping) else None
     if isinstance(version, int | float) and version > 1:
         raise ValueError(f"this state has format {version}, so a newer Modwright saved it")
-    return _saved_form().validate_python(state)
+    try:
+        return _saved_form().validate_python(state)
+    except ValidationError as error:
+        where = ".".join(map(str, ("state", *error.errors()[0]["loc"])))
+        raise ValueError(f"this is not what `state()` gave: `{where}` is missing or damaged") from error
 
 
 class Runtime:
@@ -149,6 +153,10 @@ class Runtime:
         lines = self.trace
         Runtime.__init__(self, content, state=self.state())
         self.trace = lines
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Runtime:
+        """A runtime that goes on separately, as for a bot that looks ahead. It shares the content."""
+        return Runtime(self._content, state=self.state(), trace=self.trace is not None)
 
     def _deliverer(self, kind: EffectKind, source: str, charges_key: str) -> Deliver:
         machine, effect, resources = self._machine, kind.name, self._content.vocabulary.resources
