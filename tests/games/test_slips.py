@@ -131,3 +131,8 @@ def test_a_traceback_ends_with_the_help(tmp_path):
     with pytest.raises(modwright.LoadError) as failed:
         modwright.load([write_mod(tmp_path, "typo", "[relc.x]")], base=base)
     assert "Did you mean `relic`?" in traceback.format_exception(failed.value)[-1]
+
+
+def test_a_call_for_chance_is_told_of_rolled_facts(tmp_path):
+    (found,) = check_game(tmp_path, relic("x", does("turn_start", "gain_energy", 1, 'when = "random() < 3"')))
+    assert "rolled fact" in found.help

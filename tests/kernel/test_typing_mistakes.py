@@ -27,7 +27,6 @@ DO = 'on = "round_end"\ndo = [{ effect = "grant_ap", amount = 1 }]'
         (f'[treasure.x]\ntier = "fine"\n[[treasure.x.rules]]\n{DO}', "`keystones`, `requires`"),
         (item("x", "[[treasure.x.rules]]\n" + DO.replace('"round_end"', '["a", "b"]')), "a rule for each"),
         (item("x", f'[[treasure.x.rules]]\n{DO}\nwhen = "hp_percent < 50%"'), "hp * 20 / 100"),
-        (item("x", f'[[treasure.x.rules]]\n{DO}\nwhen = "random() < 3"'), "rolled fact"),
         (item("x", f'[[treasure.x.rules]]\n{DO}\nwhen = "has(1)"'), "count('fire') > 0"),
         (patch("晨操令", "disable = true"), '"base:morning_order"'),
         (patch("Morning Order", "disable = true"), '"base:morning_order"'),

@@ -144,7 +144,7 @@ class ConditionChecker(WordChecker):
                 and entry.blame(path, (*path[:2], "on")) == event
             ):
                 return reported(error, event, "")
-        if error.key in ("unknown-term", "invalid-expression.function"):
+        if error.key in ("unknown-term", "invalid-expression.function", "invalid-expression.random"):
             refuse = self._made_up(str(error.values["name"]), error.values["near"], "fact")  # type: ignore[arg-type]
             if refuse:
                 return refuse(within(place, text, error.start, error.end))
