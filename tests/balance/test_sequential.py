@@ -72,7 +72,7 @@ def exact_miss(plan, chances, holds):
 @pytest.mark.parametrize("truth", [30, 100, 300, 500, 700, 900])
 def test_a_win_rate_is_missed_no_more_often_than_stated(seeds, truth):
     miss = exact_miss(looks(seeds), [truth / 1000], lambda *counts: wilson(*counts).holds(truth))
-    assert 10 < 1000 * miss <= ERROR_RATE + 2
+    assert 10 < 1000 * miss <= ERROR_RATE
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_win_rate_is_missed_no_more_often_than_stated(seeds, truth):
 def test_a_paired_change_is_missed_no_more_often_than_stated(gained, lost):
     chances, truth = [gained / 1000, lost / 1000], gained - lost
     miss = exact_miss(looks(250), chances, lambda *counts: bonett_price(*counts).holds(truth))
-    assert 5 < 1000 * miss <= ERROR_RATE + 2
+    assert 5 < 1000 * miss <= ERROR_RATE
 
 
 def test_the_same_looks_at_an_ordinary_interval_would_miss_far_more_often():
