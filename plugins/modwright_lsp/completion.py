@@ -55,7 +55,8 @@ class Choice(NamedTuple):
 
 def complete(file: ModFile, offset: int) -> types.CompletionList:
     text = file.document.text
-    marked = Outline(text[:offset] + _CURSOR + text[offset:], file.outline.is_valid)
+    focus = offset if file.role == "content" else None
+    marked = Outline(text[:offset] + _CURSOR + text[offset:], file.outline.is_valid, focus)
     token = next((each for each in marked.tokens if each.start <= offset < each.end), None)
     if token is None:
         return types.CompletionList(is_incomplete=False, items=[])

@@ -88,7 +88,9 @@ class ModFile:
         own = text if ":" in text else f"{self.mod_id}:{text}"
         if not self.outline.is_valid and own in self.defined_here(kind):
             return own
-        if self.mod is None:
+        # A half-typed id is common, and the loader would search every entry for what was meant.
+        is_known = any(self.entry(kind, self.content.current_id(kind, each)) for each in (own, text))
+        if self.mod is None or not is_known:
             return None
         full_id, _ = self.content.check_reference(kind, text, SourceFile("", mod=self.mod_id).whole())
         return full_id if self.entry(kind, full_id) else None

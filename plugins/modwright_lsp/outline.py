@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from modwright import Refusal
@@ -31,7 +31,10 @@ _BARE_KEY = re.compile(r"""[^\s=.,\[\]{}"'#]++""")
 _BARE_VALUE = re.compile(r"""[^\s=,\[\]{}"'#]++(?: \d\d:[^\s,\]}#]++)?""")
 _HEADER_OR_PAIR = re.compile(r"""\[\[?[^\W\d][\w-]*+[.\]]|[\w."'-]++[ \t]*+=""")
 _PAIR = re.compile(r"[\w.-]++[ \t]*+=")
-_PLAIN_PAIR = re.compile(r"""([\w-]++) = (?:"([^"\\\n]++)"|([0-9]{1,18}+)(?=[\n,]| [\]}]))""")
+_FLAT = r"""[^\n"'#\[\]{}]++|(?!"{3})"(?:[^"\\\n]++|\\.)*+"|(?!'{3})'[^'\n]*+'"""
+_NESTED = reduce(lambda inner, _: rf"{_FLAT}|\[(?:{inner})*+\]|\{{(?:{inner})*+\}}", range(4), _FLAT)
+# Lines that are no header, and close every quote and bracket that they open.
+_WHOLE_LINES = re.compile(rf"(?:\s*+(?!\[)(?:{_NESTED})*+(?:#[^\n]*+)?\n)*+")
 _CHARACTER = re.compile(r"\\[ \t]*\n\s*|\\(?:x[\da-f]{2}|u[\da-f]{4}|U[\da-f]{8}|.)|.", re.DOTALL | re.I)
 
 
@@ -65,8 +68,9 @@ class Token:
 class Outline:
     """The text is read when first asked for: a completion needs only that of the text with its cursor."""
 
-    def __init__(self, text: str, is_valid: bool) -> None:
-        self._text, self.is_valid = text, is_valid
+    def __init__(self, text: str, is_valid: bool, focus: int | None = None) -> None:
+        """With a `focus`, the entries that lie away from that offset may have only their headers read."""
+        self._text, self.is_valid, self._focus = text, is_valid, focus
 
     @classmethod
     def of(cls, text: str) -> Outline:
@@ -74,7 +78,17 @@ class Outline:
 
     @cached_property
     def _read(self) -> _Reader:
-        return _Reader(self._text, self.is_valid)
+        skimmed = _Reader(self._text, self.is_valid, self._focus)
+        if self._focus is None:
+            return skimmed
+        # An entry may go on under several headers, and which entry it is shows only now.
+        path = next((token.path for token in skimmed.tokens if token.start <= self._focus < token.end), ())
+        return _Reader(self._text, self.is_valid, self._focus, path[:2])
+
+    @property
+    def whole(self) -> Outline:
+        """Without a focus."""
+        return self if self._focus is None else Outline(self._text, self.is_valid)
 
     @property
     def tokens(self) -> list[Token]:
@@ -89,8 +103,8 @@ class Outline:
 
 
 class _Reader:
-    def __init__(self, text: str, is_valid: bool) -> None:
-        self.is_valid = is_valid
+    def __init__(self, text: str, is_valid: bool, focus: int | None, entry: KeyPath = ()) -> None:
+        self.is_valid, self._focus, self._entry = is_valid, focus, entry
         self.tokens: list[Token] = []
         self.tree: Tree = {}
         self._text, self._at = text, 0
@@ -107,11 +121,21 @@ class _Reader:
     def _read_document(self) -> None:
         table: KeyPath = ()
         while self._skip(_BLANK):
-            if self._text[self._at] == "[":
+            is_header = self._text[self._at] == "["
+            if is_header:
                 table = self._read_header()
             else:
                 self._read_pair(table)
             self._skip(_REST_OF_LINE)
+            if is_header and len(table) >= 2 and table[:2] != self._entry:
+                self._skip_lines_out_of_focus()
+
+    def _skip_lines_out_of_focus(self) -> None:
+        if self._focus is not None:
+            start = self._at
+            self._skip(_WHOLE_LINES)
+            if start <= self._focus < self._at:
+                self._at = start
 
     def _read_header(self) -> KeyPath:
         is_array = self._text.startswith("[[", self._at)
@@ -140,23 +164,10 @@ class _Reader:
         return path
 
     def _read_pair(self, table: KeyPath) -> None:
-        plain = _PLAIN_PAIR.match(self._text, self._at)
-        if plain and len(table) < _MOST_STEPS:
-            self._take_plain_pair(table, plain)
-            return
         path = self._read_keys(table)
         if path != table and self._skip(_SPACES) == "=":
             self._at += 1
             self._read_value(path)
-
-    def _take_plain_pair(self, table: KeyPath, match: re.Match[str]) -> None:
-        """Most pairs are a word and a string or number, and one match reads them three times as fast."""
-        key, string, number = match.groups()
-        path = (*table, key)
-        value = Token(path, string, *match.span(2), '"') if string else Token(path, number, *match.span(3))
-        self.tokens += Token(path, key, *match.span(1), is_key=True), value
-        self._table(table)[key] = string or int(number)
-        self._at = match.end()
 
     def _read_value(self, path: KeyPath) -> None:
         opener = self._skip(_SPACES)

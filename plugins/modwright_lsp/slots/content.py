@@ -162,7 +162,7 @@ def known_tags(file: ModFile) -> list[str]:
     for kind in file.ruled_kinds:
         for entry in file.content.entries(kind).values():
             tags.update(entry.value.tags)
-    for token in file.outline.tokens:
+    for token in file.outline.whole.tokens:
         if token.path[2:3] == ("tags",) and len(token.path) == 4 and token.quote:
             tags.add(token.text)
     return sorted(tags - {""})
