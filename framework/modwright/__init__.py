@@ -42,7 +42,7 @@ from .hookspecs import hookimpl, hookspec
 from .rules._host import Board, Category, Command, Facts, Firing, Host, RuntimeCommand, Tile
 
 if TYPE_CHECKING:
-    from ._content.model import Asset, Definition, Many, Model, Ref, Table, empty_table
+    from ._content.model import Asset, Definition, Many, Model, Ref, Repeated, Table, empty_table
     from ._embedding.loading import load
     from ._embedding.reloader import Reloader
     from ._embedding.workspace import Workspace
@@ -64,7 +64,7 @@ if TYPE_CHECKING:
 
 # Imported on first use: pydantic and the loader alone would double the start of a command that loads no mods.
 _HOMES = {
-    "._content.model": ("Asset", "Definition", "Many", "Model", "Ref", "Table", "empty_table"),
+    "._content.model": ("Asset", "Definition", "Many", "Model", "Ref", "Repeated", "Table", "empty_table"),
     "._embedding.loading": ("load",),
     "._embedding.reloader": ("Reloader",),
     "._embedding.workspace": ("Workspace",),
@@ -136,6 +136,7 @@ __all__ = [
     "Ref",
     "Refusal",
     "Reloader",
+    "Repeated",
     "Resource",
     "RuleSet",
     "Runtime",

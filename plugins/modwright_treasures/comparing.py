@@ -12,6 +12,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 from modwright import Content, Entry, Vocabulary
 
@@ -87,7 +89,8 @@ def _describe(entry: Entry[Treasure], estimate: Estimate, family: Hashable, voca
     channels: dict[Channel, list[Payout]] = {}
     numbers: dict[Hashable, int] = {}
     for payout in merged(estimate.payouts):
-        channels.setdefault((payout.event, payout.kind.name, payout.other_args), []).append(payout)
+        channel = _one_of_each((payout.event, payout.kind.name, payout.other_args))
+        channels.setdefault(channel, []).append(payout)
         if payout.kind.spatial and payout.event == "item_used":
             numbers["width"], numbers["height"] = window(treasure, vocabulary) or (_UNLIMITED, _UNLIMITED)
     if estimate.payouts:
@@ -98,7 +101,13 @@ def _describe(entry: Entry[Treasure], estimate: Estimate, family: Hashable, voca
     numbers.update(estimate.constants.items())
     needs = treasure.unlock.requires
     counters = [needs.get(name, 0) for name in UNLOCK_COUNTERS] if needs else [0] * len(UNLOCK_COUNTERS)
-    return Item(entry, channels, numbers, (treasure.unlock.keystones or 0, *counters), family)
+    return Item(entry, channels, numbers, _one_of_each((treasure.unlock.keystones or 0, *counters)), family)
+
+
+@lru_cache(maxsize=1024)
+def _one_of_each(values: tuple[Any, ...]) -> tuple[Any, ...]:
+    """An equal tuple. Thousands of copies would bring on more passes of the garbage collector."""
+    return values
 
 
 class TooMuch(Exception):

@@ -15,6 +15,7 @@ from .real_ranges import Ranges, RealRanges
 from .wording import messages
 
 Key = tuple[Hashable, ...]
+_NO_CONSTANTS: dict[Key, int] = {}
 
 
 class Estimate(NamedTuple):
@@ -60,9 +61,7 @@ class Estimator:
             wastes_charges |= bool(item.charges) and len(sure) < len(possible)
             least += sure
             most += possible
-        constants: dict[Key, int] = {}
-        if item.params:
-            constants |= strengths(item.params, self._vocabulary)
+        constants = strengths(item.params, self._vocabulary) if item.params else _NO_CONSTANTS
         low, high = (
             self._with_modifiers(entry, constants, counters) if item.modifiers else (constants, constants)
         )

@@ -15,6 +15,7 @@ from modwright import (
     Finding,
     Model,
     Place,
+    Repeated,
     RuleSet,
     Table,
     Text,
@@ -48,7 +49,7 @@ DIRECTIONS: dict[str, str] = {
 }
 
 
-class Unlock(Model):
+class Unlock(Repeated):
     """How a player gets the item: `keystones` or `requires`."""
 
     keystones: int | None = None

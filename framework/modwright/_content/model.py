@@ -99,9 +99,9 @@ class Model(BaseModel):
 
 
 class Repeated(Model):
-    """A small table that large sets write thousands of times.
+    """A small table that many entries write alike. A load makes one object for all that are equal.
 
-    One load makes one object for all that are equal, which spares the garbage collector a fifth of them.
+    That spares the garbage collector a fifth of a large set's objects.
     """
 
     @model_validator(mode="wrap")

@@ -27,6 +27,7 @@ from .._wording import messages
 from .words import Judge, WordChecker, every
 
 _MOST_VALUES = 100
+_MOST_TESTS_KEPT = 1024
 
 
 class _Known(NamedTuple):
@@ -90,6 +91,8 @@ class ConditionChecker(WordChecker):
             if key not in known or not names.carries(facts[test.fact]):
                 if not self._test(entry, owner, index, test, names):
                     continue
+                if len(known) == _MOST_TESTS_KEPT:
+                    known.clear()
                 known[key] = _region_of_test(test, names)
             parts.append(known[key])
         return parts
