@@ -59,3 +59,17 @@ def test_days_are_named_as_people_do_in_chinese(tmp_path):
     sets = does("card_played", "set_counter", 1).replace("amount", 'counter = "left", amount')
     content = load_game(tmp_path, relic("x", sets, body=body), more)
     assert "直到明天开始" in content.text("relic", "x", "desc", "zh-CN")
+
+
+@pytest.mark.parametrize("other", ["a", "z"])
+@pytest.mark.parametrize(
+    ("change", "text"),
+    [
+        ('set = { desc = "Pay 2." }', "Pay 2. (cost is now 4)"),
+        ('set = { desc = "Pay 3." }\nadd = { cost = 1 }', "Pay 3. (cost is now 5)"),
+    ],
+)
+def test_an_unrelated_mods_change_is_noted_in_either_order(tmp_path, other, change, text):
+    changes = {"m": change, other: "add = { cost = 2 }"}
+    mods = [write_mod(tmp_path, name, patch("plain", each, "card")) for name, each in changes.items()]
+    assert load_game(tmp_path, CARDS, mods=mods).text("card", "plain", "desc") == text

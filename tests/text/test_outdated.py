@@ -4,6 +4,7 @@ import tomllib
 
 import pytest
 
+import modwright
 from kit import cli, cli_json, patch, write_mod
 from modwright.rules import made_text
 from text_kit import load_base, texts, write_base
@@ -71,10 +72,10 @@ def test_a_patch_that_rewrites_the_desc_is_trusted(tmp_path, keys):
     assert texts(load(tmp_path, change(f"set = {{ {keys} }}")), "shield") == ("Three.", "Three.")
 
 
-def test_the_later_of_two_mods_decides(tmp_path):
+def test_a_rewording_does_not_hide_an_unrelated_mods_change(tmp_path):
     reworded = change('set = { desc = "Reworded." }')
     assert texts(load(tmp_path / "a", reworded, change(THREE)), "shield") == MADE
-    assert texts(load(tmp_path / "b", change(THREE), reworded), "shield")[0] == "Reworded."
+    assert texts(load(tmp_path / "b", change(THREE), reworded), "shield") == MADE
 
 
 @pytest.mark.parametrize(
@@ -119,3 +120,64 @@ def test_show_gives_both(tmp_path):
     printed = cli(*words).stdout
     assert '# outdated_desc = "Pain gives 1 Block."' in printed
     assert tomllib.loads(printed)["relic"]["base:shield"]["desc"] == MADE[0]
+
+
+def card(folder, *mods, **options):
+    """The shield's English text. Each mod is its id, content and manifest."""
+    paths = [write_mod(folder, *mod) for mod in mods]
+    return modwright.load(paths, base=write_base(folder, SHIELD), **options).text("relic", "shield", "desc")
+
+
+ONE_MORE = 'add = { "rules.0.do.0.amount" = 1 }'
+TWO = change('set = { desc = "Two.", "rules.0.do.0.amount" = 2 }')
+
+
+@pytest.mark.parametrize("other", ["a", "z"])
+def test_a_desc_does_not_cover_what_an_unrelated_mod_adds(tmp_path, other):
+    own = "m", change('set = { desc = "Two." }\n' + ONE_MORE)
+    assert card(tmp_path, own, (other, change(ONE_MORE))) == MADE[0]
+
+
+def test_it_covers_what_a_dependency_adds_and_what_it_overwrites(tmp_path):
+    first = "a", change(ONE_MORE)
+    dependent = "m", change('set = { desc = "Three." }\n' + ONE_MORE), 'depends.a = "*"'
+    assert card(tmp_path / "1", first, dependent) == "Three."
+    assert card(tmp_path / "2", first, ("m", TWO)) == "Two."
+
+
+@pytest.mark.parametrize(("hard", "text"), [(False, "Two."), (True, MADE[0])])
+def test_a_desc_does_not_cover_its_own_mods_patch_under_a_setting(tmp_path, hard, text):
+    mod = (
+        "m",
+        TWO + change('if = "setting.hard"\n' + THREE),
+        "setting.hard = { bool = true, default = false }",
+    )
+    assert card(tmp_path, mod, settings={"m": {"hard": hard}}) == text
+
+
+def test_it_does_when_both_stand_under_the_setting(tmp_path):
+    patches = [change(f'if = "setting.hard"\n{each}') for each in (THREE, 'set = { desc = "Three." }')]
+    mod = "m", "".join(patches), "setting.hard = { bool = true, default = true }"
+    assert card(tmp_path, mod) == "Three."
+
+
+def test_a_desc_does_not_cover_its_own_mods_patch_to_many(tmp_path):
+    to_all = f'[[patch]]\nkind = "relic"\nwhere = "true"\n{ONE_MORE}'
+    assert card(tmp_path, ("m", TWO + to_all)) == MADE[0]
+
+
+@pytest.mark.parametrize("other", ["a", "z"])
+def test_an_heirs_desc_does_not_cover_a_patch_to_its_parent(tmp_path, other):
+    heir = write_mod(tmp_path, "m", '[relic.heir]\nextends = "shield"\ndesc = "Also 1."')
+    content = load_base(tmp_path, SHIELD, heir, write_mod(tmp_path, other, change(THREE)))
+    assert texts(content, "m:heir") == MADE
+
+
+@pytest.mark.parametrize(
+    ("translator", "manifest", "text"),
+    [("a", "", "Two."), ("z", "", "Two."), ("a", 'depends.m = "*"', "译文")],
+)
+def test_only_a_translator_who_knows_a_patch_translates_its_desc(tmp_path, translator, manifest, text):
+    files = {"locale/zh-CN.toml": 'relic."base:shield".desc = "译文"'}
+    mods = write_mod(tmp_path, "m", TWO), write_mod(tmp_path, translator, "", manifest, files)
+    assert texts(load_base(tmp_path, SHIELD, *mods), "shield")[1] == text

@@ -178,10 +178,11 @@ class Content:
         entry = self._of_kind(kind).get(self.current_id(kind, entry_id))
         if entry is None:
             return entry_id
-        written = None if is_outdated(entry, field) else self._written_text(entry, field, lang or self.lang)
+        lang = lang or self.lang
+        written = None if is_outdated(self, entry, field) else self._written_text(entry, field, lang)
         if written is not None:
             fields = self.plugins.kinds[kind].fields if field == "desc" else None
-            return with_fields(written, entry, fields, lang or self.lang) if fields else written
+            return with_fields(written, self, entry, fields, lang) if fields else written
         return made_text(self, kind, entry.id, lang, field) or entry.id.partition(":")[2]
 
     def _written_text(self, entry: Entry[Any], field: str, lang: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .._diagnostics.text import message_language
@@ -37,38 +38,49 @@ def is_written(entry: Entry[Any], field: str) -> bool:
     return bool(data)
 
 
-def is_outdated(entry: Entry[Any], field: str) -> bool:
-    """Whether a patch, `extends` or a setting has changed the entry since this `desc` was written."""
+def is_outdated(content: Content, entry: Entry[Any], field: str) -> bool:
+    """Whether a patch, `extends` or a setting has made the entry other than this `desc`'s author saw it."""
     if entry._merged.is_changed_by_setting:
         return field == "desc"
     table = _described(entry, field) if entry.patched else None
     if table is None:
         return False
     history = entry._merged.full_history().at(tuple(field.split(".")[:-1]))
-    written = desc_write(entry, field)
-    # A mod that patches both has kept them in step, whichever line it wrote first.
-    in_step = written.mod if written.place._is_patch() else None
-    return any(_has_changed(history.child(key), written.order, in_step) for key in table.behaviour_keys)
+    is_known = known_to_author(content, entry, field)
+    return any(_has_changed(history.child(key), is_known) for key in table.behaviour_keys)
 
 
-def desc_write(entry: Entry[Any], field: str) -> Write:
-    """The step at which this `desc` was written."""
+def known_to_author(content: Content, entry: Entry[Any], field: str) -> Callable[[Write], bool]:
+    """A test of whether whoever wrote this `desc` could count on a write."""
     whole = entry._merged.full_history()
     # With no `desc` there may still be translations of one, made for the entry as its own mod has it.
-    history = whole.at(tuple(field.split("."))) if is_written(entry, field) else whole
-    return history.writes[-1]
+    desc = (whole.at(tuple(field.split("."))) if is_written(entry, field) else whole).writes[-1]
+    author = content.mods[desc.mod]
+
+    def is_known(write: Write) -> bool:
+        # One text cannot fit both sides of an `if`, and a `where` is not aimed at this entry.
+        if not set(write.conditions) <= set(desc.conditions):
+            return False
+        # A mod that patches both has kept them in step, whichever line it wrote first.
+        if write.mod == desc.mod and write.place._is_patch() and desc.place._is_patch():
+            return True
+        # An unrelated mod may load first by its id alone.
+        return write.order <= desc.order and author.builds_on(content.mods[write.mod])
+
+    return is_known
 
 
-def _has_changed(history: History, since: tuple[int, int], in_step: str | None) -> bool:
-    before = None
+def _has_changed(history: History, is_known: Callable[[Write], bool]) -> bool:
+    before, is_changed = None, False
     for write in history.writes:
         if write.operation == "extend":
             continue  # The keys that it laid over the table have writes of their own.
-        is_in_step = write.mod == in_step and write.place._is_patch()
-        if write.order > since and write.value != before and not is_in_step:
-            return True
+        if not is_known(write):
+            is_changed |= write.value != before
+        elif write._replaces:
+            is_changed = False
         before = write.value
-    return any(_has_changed(part, since, in_step) for part in history.parts.values())
+    return is_changed or any(_has_changed(part, is_known) for part in history.parts.values())
 
 
 def _described(entry: Entry[Any], field: str) -> Model | None:

@@ -10,16 +10,20 @@ from typing import TYPE_CHECKING, Any
 from .._diagnostics.messages import messages
 from .._diagnostics.text import render
 from .._vocabulary.values import ValueType
-from .descriptions import desc_write
+from .descriptions import known_to_author
 
 if TYPE_CHECKING:
+    from .content import Content
     from .entry import Entry
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NUMBER = re.compile(r"[0-9]+")
+_UNKNOWN = object()
 
 
-def with_fields(text: str, entry: Entry[Any], fields: Mapping[str, ValueType], lang: str) -> str:
+def with_fields(
+    text: str, content: Content, entry: Entry[Any], fields: Mapping[str, ValueType], lang: str
+) -> str:
     """The text with each `{field}` filled in, and a note on each number in it that has since changed."""
     numbers = {}
     for name, wanted in fields.items():
@@ -28,9 +32,13 @@ def with_fields(text: str, entry: Entry[Any], fields: Mapping[str, ValueType], l
     stated = _NUMBER.findall(text)
     changes = []
     for name, value in numbers.items() if entry.patched else ():
-        old = _value_described(entry, name, fields[name].default)
+        old = _value_described(content, entry, name, fields[name].default)
+        if old is _UNKNOWN:
+            is_stale = bool(stated) and type(value) is int and str(abs(value)) not in stated
+        else:
+            is_stale = type(old) is int and old != value and str(abs(old)) in stated
         # A note, since the number in the text may be about something else and cannot be replaced.
-        if type(old) is int and old != value and str(abs(old)) in stated and f"{{{name}}}" not in text:
+        if is_stale and f"{{{name}}}" not in text:
             noun = render(fields[name].text or name.replace("_", " "), lang)
             changes.append(messages.text("field_now", name=noun, value=value).render(lang))
     text = _PLACEHOLDER.sub(lambda found: str(numbers.get(found[1], found[0])), text)
@@ -41,12 +49,16 @@ def with_fields(text: str, entry: Entry[Any], fields: Mapping[str, ValueType], l
     return messages.text("field_changed", text=UserString(text), changes=UserString(joined)).render(lang)
 
 
-def _value_described(entry: Entry[Any], name: str, default: object) -> object:
-    """What a field held when the `desc` was written."""
-    written = desc_write(entry, "desc")
-    value = None
+def _value_described(content: Content, entry: Entry[Any], name: str, default: object) -> object:
+    """What the author of the `desc` took a field to hold. Unknown if they scaled or added to a surprise."""
+    is_known = known_to_author(content, entry, "desc")
+    value: object = None
+    is_surprise = False
     for write in entry._merged.full_history().child(name).writes:
-        is_in_step = write.mod == written.mod and write.place._is_patch() and written.place._is_patch()
-        if write.order <= written.order or is_in_step:
-            value = write.value
+        if not is_known(write):
+            is_surprise = True
+        elif write._replaces or not is_surprise:
+            value, is_surprise = write.value, False
+        else:
+            value = _UNKNOWN
     return default if value is None else value

@@ -25,6 +25,8 @@ class Write:
     """The field afterwards; None once it is gone."""
     order: tuple[int, int]
     """The writing mod's place in the load order, then the step's in the entry's merge."""
+    conditions: tuple[str, ...] = ()
+    """The `if` and the `where` of its patch."""
 
     @property
     def mod(self) -> str:
@@ -34,8 +36,13 @@ class Write:
     def _inside(self, step: str | int) -> Write:
         value = child_value(self.value, step)
         if value is None:
-            return Write("unset", self.place, None, self.order)
-        return Write(self.operation, self.place.inside(step), value, self.order)
+            return Write("unset", self.place, None, self.order, self.conditions)
+        return Write(self.operation, self.place.inside(step), value, self.order, self.conditions)
+
+    @property
+    def _replaces(self) -> bool:
+        """Whether the value afterwards owes nothing to the one before."""
+        return self.operation in _REPLACING
 
 
 def child_value(data: Any, step: str | int) -> Any:

@@ -31,6 +31,8 @@ class Operation:
     place: Place
     mod: Mod
     where: Selector | None = None
+    conditions: tuple[str, ...] = ()
+    """The `if` and the `where` of its patch, as written."""
 
 
 def collect(declarations: Declarations) -> tuple[dict[tuple[str, str], list[Operation]], list[Selector]]:
@@ -105,9 +107,10 @@ def _in_order(
     for place, patch in patches:
         turns[place.file] += 1
         tie = repr(patch) if len(patches) > 1 else ""
+        conditions = tuple(text for text in (patch.condition, patch.where) if text)
         for operation in _operations(mod, place, patch, findings):
-            if patch.id is None:
-                operation = replace(operation, where=selectors[place])
+            if conditions:
+                operation = replace(operation, where=selectors.get(place), conditions=conditions)
             keyed.append(((turns[place.file], _ORDER.index(operation.name), tie), operation))
     setters: dict[Steps, Operation] = {}
     enclosing: dict[Steps, Operation] = {}

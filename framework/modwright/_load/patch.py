@@ -132,7 +132,8 @@ class Patcher:
         raise self._refusal("selector", near=near, valid=near[:12] or "-", **values)
 
     def _write(self, value: Any, operation: str | None = None) -> Write:
-        return Write(operation or self.operation.name, self.operation.place, value, self.order)
+        name = operation or self.operation.name
+        return Write(name, self.operation.place, value, self.order, self.operation.conditions)
 
     def _qualified(self, shape: Shape) -> Any:
         return shape.qualify(self.operation.value, self.operation.place, self.declarations.resolve)
@@ -151,7 +152,7 @@ class Patcher:
         added = self._qualified(shape)
         place = self.operation.place
         parts: dict[str | int, History] = {
-            len(old) + i: History((Write("set", place.inside(i), v, self.order),))
+            len(old) + i: History((Write("set", place.inside(i), v, self.order, self.operation.conditions),))
             for i, v in enumerate(added)
         }
         new = old + added

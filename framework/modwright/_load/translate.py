@@ -43,7 +43,7 @@ def read_translations(
             for key, text in in_file.items():
                 kind, entry_id, field = key
                 entry = entries[kind].get(entry_id)
-                if entry is None or not entry.patched or not _outdated(entry, field, mod):
+                if entry is None or not entry.patched or not _outdated(entry, field, mod, declarations.mods):
                     texts[key] = text
     return translations
 
@@ -90,10 +90,10 @@ def _read_file(declarations: Declarations, file: SourceFile, document: dict[str,
     return texts
 
 
-def _outdated(entry: Entry[Any], field: str, translator: Mod) -> bool:
-    """Whether a later mod has rewritten the text, so that this translates what is no longer there."""
+def _outdated(entry: Entry[Any], field: str, translator: Mod, mods: Mapping[str, Mod]) -> bool:
+    """Whether a mod unknown to the translator has rewritten the text, so that this translates the old one."""
     writes = entry._merged.full_history().at(tuple(field.split("."))).writes
-    return bool(writes) and writes[-1].order[0] > translator.rank
+    return bool(writes) and not translator.builds_on(mods[writes[-1].mod])
 
 
 def _entry(declarations: Declarations, kind: str, name: str, place: Place) -> str | None:

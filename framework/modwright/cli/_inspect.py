@@ -73,7 +73,7 @@ def show_command(kind: str, entry_id: str, output_format: str, request: LoadRequ
 def _other_texts(content: Content, entry: Entry[Any]) -> dict[str, str]:
     """Beside the `desc` that players get: the made one, and a hand-written one that it has replaced."""
     texts = {"made_desc": made_text(content, entry.kind, entry.id)}
-    if is_outdated(entry, "desc"):
+    if is_outdated(content, entry, "desc"):
         texts["outdated_desc"] = content._written_text(entry, "desc", content.lang) or ""
     return {key: text for key, text in texts.items() if text}
 
