@@ -14,7 +14,7 @@ from .coverage import check_coverage
 from .dominance import check_dominance
 from .estimates import Estimates, Estimator
 from .loops import check_ap_loop, check_endless_refreshes
-from .model import SLOT_TIERS, Treasure
+from .model import SLOT_TIERS, STAT_PARAMS, Treasure
 from .real_ranges import RealRanges
 from .terms import UNLOCK_COUNTERS
 from .vision import check_vision, tiles_shown
@@ -114,6 +114,10 @@ class _ItemJudge:
             if stat and stat.category == Category.VISION:
                 place = entry.place("modifiers", index, "stat")
                 checker.findings.append(messages.finding("vision-unlimited.constant", place, name=stat.name))
+            # In play the parameter's range caps a modifier too, so the card would promise too much.
+            if modifier.stat in STAT_PARAMS and isinstance(modifier.add, int) and modifier.add > 0:
+                path = ("modifiers", index, "add")
+                sound &= checker.number(entry, path, modifier.add, STAT_PARAMS[modifier.stat])
         return sound
 
     def _check_limits(self, entry: Entry[Treasure], payouts: list[Payout], seeing: bool) -> None:

@@ -254,7 +254,7 @@ def test_a_bonus_lasts_two_rounds_and_survives_a_save():
 
 def test_a_modifier_shares_the_range_of_its_parameter():
     assert (
-        equipped("params = { dig_range_bonus = 3 }\n" + modifier('stat = "dig_range", add = 9')).dig_range
+        equipped("params = { dig_range_bonus = 3 }\n" + modifier('stat = "dig_range", add = 4')).dig_range
         == 5
     )
 
@@ -279,3 +279,13 @@ def test_an_active_item_with_a_limit_is_greyed_out_once_it_is_reached():
 
 def test_an_item_that_only_counts_does_nothing(tmp_path):
     assert judged(tmp_path, body(COUNTS, counters=N)) == ["no-effect"]
+
+
+@pytest.mark.parametrize(("stat", "most"), [("dig_range", 4), ("glimmer_tiles", 40), ("shop_refreshes", 9)])
+def test_a_modifier_may_not_promise_more_than_play_gives(tmp_path, stat, most):
+    def found(amount):
+        text = item("x", modifier(f'stat = "{stat}", add = {amount}'), tier="rare")
+        return codes(write_mod(tmp_path / str(amount), "m", text))
+
+    assert "out-of-range" not in found(most)
+    assert found(most + 1) == ["out-of-range"]
