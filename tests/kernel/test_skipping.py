@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import modwright
-from kit import patch, write_mod
+from kit import patch, write_defined_base, write_mod
 
 PLUGINS = modwright.Plugins(["loot"])
 BASE = '[item.rag]\n[treasure_class.pile]\nentries = [{ item = "rag" }, { item = "gem" }]\n[item.gem]\n'
@@ -119,3 +119,31 @@ def test_skipping_gives_the_same_content_as_never_having_had_the_broken_mods(tmp
     for name in without.skipped:
         with pytest.raises(modwright.LoadError):
             modwright.load([*kept, tmp_path / "mods" / name], base=tmp_path / "game/base", plugins=PLUGINS)
+
+
+@pytest.mark.parametrize("user", ["a", "z"])
+def test_a_mod_that_needs_the_older_copy_loads_when_the_newer_clashes(tmp_path, skip, user):
+    content = skip(
+        write_mod(tmp_path / "old", "lib"),
+        write_mod(tmp_path / "new", "lib", manifest='conflicts.other = "*"', version="2.0.0"),
+        write_mod(tmp_path, "other"),
+        write_mod(tmp_path, user, manifest='depends.lib = "^1"'),
+    )
+    assert {name: mod.version for name, mod in content.mods.items()} == dict.fromkeys(
+        ["base", "lib", "other", user], "1.0.0"
+    )
+
+
+def test_a_mod_that_is_over_a_count_by_itself_costs_no_other_its_place(tmp_path):
+    definition = 'id = "g"\nkind.card = {}\nred_line.few = { count = { at_most = 3 }, reason = "Few." }'
+    base = write_defined_base(tmp_path / "game", definition)
+    mods = [
+        write_mod(tmp_path, "a", "[card.own]"),
+        write_mod(tmp_path, "big", "".join(f"[card.c{number}]\n" for number in range(5))),
+        write_mod(tmp_path, "d", "[card.own]"),
+        write_mod(tmp_path, "c", manifest='conflicts.big = "*"'),
+        write_mod(tmp_path, "e", manifest='conflicts.d = "*"'),
+    ]
+    healthy = modwright.load([mod for mod in mods if mod.name != "big"], base=base, on_error="skip")
+    assert list(healthy.mods) == ["base", "a", "c", "d"]
+    assert list(modwright.load(mods, base=base, on_error="skip").mods) == list(healthy.mods)

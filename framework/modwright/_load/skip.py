@@ -33,6 +33,7 @@ class Skipper:
         self._copies, self._attempt = copies, attempt
         self._broken: Faults = {}
         self._clashing: Faults = {}
+        self._judged_with: dict[ParsedMod, Mods] = {}
 
     def run(self) -> None:
         while True:
@@ -49,6 +50,7 @@ class Skipper:
                 self._clashing.clear()
             else:
                 self._clashing |= self._first_to_yield(faults)
+        self._reopen_verdicts()
         taken_back = True
         while taken_back:
             taken_back = False
@@ -64,6 +66,14 @@ class Skipper:
             if all(error.mod != mod.id for error in errors):
                 reasons.append(messages.finding("dependency-skipped.cause", mod.place, mod=mod.id))
         return reasons
+
+    def _reopen_verdicts(self) -> None:
+        """A mod that failed with one copy of a dependency gets another turn if another copy has loaded."""
+        for mod, needed in self._judged_with.items():
+            others = {name: copy for name, copy in needed.items() if copy is not mod}
+            if any(self.mods.get(name, copy) is not copy for name, copy in others.items()):
+                del self._broken[mod]
+                self._clashing[mod] = []
 
     def _faults(self) -> Faults:
         """The errors of each mod, in load order. Empty if base or a plugin is at fault."""
@@ -101,7 +111,7 @@ class Skipper:
                 if doomed.isdisjoint(needed):
                     if not self._fails_with(needed, errors):
                         continue
-                    broken[mod] = errors
+                    broken[mod], self._judged_with[mod] = errors, needed
             doomed.add(mod.id)
         return broken
 
@@ -116,10 +126,11 @@ class Skipper:
         return needed
 
     def _fails_with(self, needed: Mods, errors: list[Finding]) -> bool:
-        # A circle of dependencies is no one mod's fault.
-        causes = {(error.variant, error.place) for error in errors if error.variant != "cycle.mods"}
+        # A circle of dependencies is no one mod's fault. Places are not compared, because which entry is
+        # one too many, say, depends on the other mods.
+        causes = {(error.variant, error.mod) for error in errors if error.variant != "cycle.mods"}
         again = errors_among(self._attempt(needed)[1]) if causes else []
-        return any((error.variant, error.place) in causes for error in again)
+        return any((error.variant, error.mod) in causes for error in again)
 
     def _first_to_yield(self, faults: Faults) -> Faults:
         """Of mods that clash with others, those whose errors do not involve an earlier one among them."""
