@@ -16,7 +16,12 @@ from .world import CLASS_TABLES, World
 
 def assumptions(world: World, sources: Sequence[Source], killer: Killer) -> list[Text]:
     """Conditions that bear on these sources and cannot be evaluated, and columns without a known rule."""
-    return [*_conditions(world, sources), *_columns(world), *_terror(world, sources, killer)]
+    return [
+        *_conditions(world, sources),
+        *_columns(world),
+        *_options(world, sources),
+        *_terror(world, sources, killer),
+    ]
 
 
 def _conditions(world: World, sources: Sequence[Source]) -> Iterator[Text]:
@@ -66,6 +71,20 @@ def _columns(world: World) -> Iterator[Text]:
     ]
     if names:
         yield messages.text("assumed_blank", names=names)
+
+
+def _options(world: World, sources: Sequence[Source]) -> Iterator[Text]:
+    """Such as `cu=1024` after an entry's name."""
+    written = [
+        (world.classes.rows[node], f"{slot.name},{option}")
+        for node, slots in world.classes.slots.items()
+        for slot in slots
+        if slot.options
+        for option in slot.unmodelled
+    ]
+    reached = _rows_reached(world, {source.treasure_class for source in sources}) if written else set()
+    if names := list(dict.fromkeys(text for row, text in written if row in reached)):
+        yield messages.text("assumed_no_options", names=some_of(names))
 
 
 def _terror(world: World, sources: Sequence[Source], killer: Killer) -> Iterator[Text]:

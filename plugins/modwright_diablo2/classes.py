@@ -9,7 +9,7 @@ from modwright import Place
 from modwright_loot import ClassNode, Factors
 
 from .bases import Base, Bases
-from .table import Row, as_code, as_number
+from .table import Row, as_code, as_number, is_number
 from .tables import Tables
 
 ITEM_CAP = 6
@@ -48,6 +48,18 @@ class Slot(NamedTuple):
     @property
     def mul(self) -> int:
         return _mul(self.options)
+
+    @property
+    def unmodelled(self) -> list[str]:
+        """The options that the odds leave out. Except on gold, `mul` may choose a unique or set item."""
+        if self.target is None:
+            return []
+        is_gold = isinstance(self.target, ItemEntry) and self.target.base.is_a("gold")
+        return [
+            option
+            for option in self.options
+            if not (is_gold and option.startswith("mul=") and is_number(option.removeprefix("mul=")))
+        ]
 
 
 def _mul(options: Sequence[str]) -> int:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from modwright import Refusal
+from modwright import Refusal, Text
 
 from .assumptions import assumptions
 from .inquiry import Floats
@@ -16,6 +16,7 @@ from .item_names import Selection
 from .kill import counted_quality
 from .likeness import Pair, doubtful
 from .moves import InquirySide, Items, Moves, Side, find_moves
+from .seasons import ladder_rows
 from .source import Killer, Source
 from .sources import every_source, keys_of
 from .survey import SURVEYED, Numbers, Survey
@@ -45,6 +46,7 @@ class Diff:
             sources = _side_of(pairs, side)
             world.require_sound(dict.fromkeys(each.treasure_class for each in sources))
             assumed += assumptions(world, sources, scope.killer)
+        assumed += _not_compared(old, new, scope.killer)
         self.assumptions = list({text.render(): text for text in assumed}.values())
         self._groups, self._owners, self._moved, self._figures = _joined(self._compare(pairs, advance))
         self.sources: Counter[Source] = Counter()
@@ -138,6 +140,14 @@ class Diff:
             "sources": [source.as_dict() | {"total": count} for source, count in self.sources.most_common()],
             "rows": list(islice(self._rows(self._largest(top)), top)),
         }
+
+
+def _not_compared(old: World, new: World, killer: Killer) -> Iterator[Text]:
+    """Other kinds of game in which the odds may have moved, so that "no odds moved" misleads nobody."""
+    if killer.terror_level is None and (old.has_terror_classes or new.has_terror_classes):
+        yield messages.text("assumed_no_terror")
+    if ladder_rows(old.tables) != ladder_rows(new.tables):
+        yield messages.text("assumed_one_season")
 
 
 def _joined(parts: list[Moves]) -> Moves:

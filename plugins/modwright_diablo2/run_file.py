@@ -10,9 +10,9 @@ from modwright.files import read_model, read_toml
 
 from .farming import Run, Step
 from .kill import Kill
-from .source import MAX_LEVEL, MAX_PLAYERS, Killer
+from .source import DIFFICULTIES, KINDS, MAX_LEVEL, MAX_PLAYERS, Killer
 from .sources import one_source
-from .wording import messages
+from .wording import messages, own_word
 from .world import World
 
 MOST_STEPS = 500
@@ -48,8 +48,8 @@ class _Shared(Model):
 
     @field_validator("difficulty", "kind", mode="before", check_fields=False)
     @classmethod
-    def _in_any_case(cls, word: object) -> object:
-        return word.strip().lower() if isinstance(word, str) else word
+    def _as_typed(cls, word: object) -> object:
+        return own_word(word, (*DIFFICULTIES, *KINDS)) if isinstance(word, str) else word
 
 
 class _Kill(_Shared):

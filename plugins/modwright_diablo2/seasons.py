@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from modwright import Refusal
 
 from .table import Row
+from .tables import Tables
 from .wording import messages
 
 # The column that marks a row as ladder-only in 1.13c, by table.
@@ -33,3 +34,15 @@ class Season:
         if self.is_ladder:
             return self.number is None or self.number >= first
         return last > 0 and (self.number is None or self.number > last)
+
+
+def ladder_rows(tables: Tables) -> set[tuple[object, ...]]:
+    """Each class, unique and set item that some games lack, with the cells that say which."""
+    rows: set[tuple[object, ...]] = set()
+    for name in ("TreasureClassEx", "UniqueItems", "SetItems"):
+        for row in tables[name]:
+            is_ladder_only = name in _LADDER_ONLY and row.flag(_LADDER_ONLY[name])
+            first = row.number("firstLadderSeason")
+            if is_ladder_only or first > 0:
+                rows.add((name, row.cells[0], is_ladder_only, first, row.number("lastLadderSeason")))
+    return rows

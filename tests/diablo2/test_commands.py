@@ -289,3 +289,17 @@ def test_a_filter_that_leaves_no_row_does_not_say_that_nothing_drops(command):
 
 def test_an_area_needs_no_article(real):
     assert real.kill("hellbovine", area="Secret Cow Level").about()["area"] == "Act 1 - Moo Moo Farm"
+
+
+def test_the_words_of_chinese_output_can_be_typed(tmp_path):
+    def odds(difficulty, kind, quality):
+        run = tmp_path / "run.toml"
+        kill = f'[[kill]]\nmonster = "wrecker"\narea = "Salt Marsh"\nkind = "{kind}"'
+        run.write_text(f'difficulty = "{difficulty}"\nminutes = 1\n{kill}', encoding="utf-8")
+        flags = ["--monster", "wrecker", "--area", "Salt Marsh", "--difficulty", difficulty, "--kind", kind]
+        return [
+            cli("d2", *command, "--sample", "--quality", quality).stdout
+            for command in (["odds", *flags], ["farm", run])
+        ]
+
+    assert odds("地狱", "精英", "暗金") == odds("hell", "champion", "unique")

@@ -176,3 +176,12 @@ def test_a_unique_that_only_a_class_can_name(tmp_path, cells, drops):
     with_queen(tmp_path, root)
     edit(tmp_path, "UniqueItems", "Widow's Thimble", enabled=0, firstLadderSeason=2, **cells)
     assert chances(tmp_path, quality="unique") == ({"Widow's Thimble": 0.25} if drops else {})
+
+
+@pytest.mark.parametrize("entry", ["r02,cu=1024", "rin,mul=3"])
+def test_an_entrys_option_that_is_left_out_is_named_with_the_odds_that_it_bears_on(tmp_path, entry):
+    folder = with_queen(tmp_path, treasure_class("Root", (f'"{entry}"', 1), ('"gld,mul=512"', 1)))
+    game = Game.open([SAMPLE, folder])
+    said = [text.render("en") for text in game.kill("queen").assumptions()]
+    assert said == [f"The odds leave out what follows the comma in `{entry}`."]
+    assert game.kill("mudcrab").assumptions() == []

@@ -174,3 +174,19 @@ def test_false_in_quotes_switches_zones_off(tables):
     zones_file(tables, json.dumps({"desecrated_zones": [OLD_LAYOUT | {"enabled_hell": "false"}]}))
     with pytest.raises(Refusal, match="desecratedzones"):
         rolls(tables, "wrecker", 99)
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "cells", "flags"),
+    [
+        ("MonStats", "wrecker", {"TreasureClassDesecrated(H)": "Runes High"}, ["--terror", "80"]),
+        ("TreasureClassEx", "Trinkets", {"firstLadderSeason": 2}, ["--no-ladder"]),
+        ("UniqueItems", "Last Ember", {"ladder": 1}, ["--no-ladder"]),
+    ],
+)
+def test_a_diff_names_the_flag_that_shows_a_change_to_other_games(tmp_path, table, row, cells, flags):
+    edit(tmp_path, table, row, **cells)
+    report = cli_json("d2", "diff", SAMPLE, tmp_path)
+    assert report["total"] == 0
+    assert [flags[0] in text for text in report["assumptions"]] == [True]
+    assert cli_json("d2", "diff", SAMPLE, tmp_path, *flags)["total"] > 0

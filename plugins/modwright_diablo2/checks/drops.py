@@ -10,7 +10,7 @@ from modwright_loot import ClassNode, class_faults
 from ..classes import ENTRY_COLUMNS, ITEM_CAP, NAME_COLUMN, Classes, Slot
 from ..item_names import rune_letters
 from ..strings import folded
-from ..table import Row, is_number
+from ..table import Row
 from ..wording import messages
 from ..world import World
 
@@ -79,10 +79,9 @@ def _ignored_cells(classes: Classes, node: ClassNode, row: Row) -> Iterator[Find
         if slot.weight <= 0:
             prob = f"Prob{slot.number}"
             yield messages.finding("d2-ignored-cells.no_weight", row.place(prob), name=slot.name, column=prob)
-        for option in slot.options:
-            if not option.startswith("mul=") or not is_number(option.removeprefix("mul=")):
-                item = f"Item{slot.number}"
-                yield messages.finding("d2-ignored-cells.option", row.place(item), option=option, column=item)
+        for option in slot.unmodelled:
+            item = f"Item{slot.number}"
+            yield messages.finding("d2-ignored-cells.option", row.place(item), option=option, column=item)
     blank = f"Item{len(slots) + 1}"
     for number in range(len(slots) + 2, ENTRY_COLUMNS + 1):
         if name := row.text(item := f"Item{number}"):

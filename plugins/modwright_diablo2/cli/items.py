@@ -18,10 +18,10 @@ from modwright.cli import format_option, print_json, progress, say
 from ..game import Game
 from ..items.quality import Quality
 from ..items.traits import CLASSES
-from ..kill import QUALITIES, Kill
+from ..kill import Kill
 from ..wording import messages
 from ..world import World
-from .options import QUALITY, Command, game_options, kill_options, seed_option
+from .options import ITEM_QUALITY, QUALITY, Command, game_options, kill_options, seed_option
 from .views import heading
 
 if TYPE_CHECKING:
@@ -124,7 +124,7 @@ def item() -> None:
 @game_options
 @click.option(
     "--quality",
-    type=click.Choice(QUALITIES[1:], case_sensitive=False),
+    type=ITEM_QUALITY,
     help="Its quality.  [default: its plainest]",
 )
 @click.option("--level", type=click.IntRange(1, 127), default=99, show_default=True, help="The item level.")

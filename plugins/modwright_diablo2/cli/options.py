@@ -1,7 +1,7 @@
 """The flags that the `d2` commands share."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,14 +17,27 @@ from ..kill import QUALITIES
 from ..seasons import Season
 from ..source import CHEST_KINDS, DIFFICULTIES, KINDS, MAX_LEVEL, MAX_PLAYERS, Killer
 from ..strings import Strings
-from ..wording import messages
+from ..wording import messages, own_word
 from .views import assumed, warn_of_faults
 
 Command = Callable[..., None]
 
-DIFFICULTY = click.Choice(DIFFICULTIES, case_sensitive=False)
-KIND = click.Choice([*KINDS, "boss"], case_sensitive=False)
-QUALITY = click.Choice(QUALITIES, case_sensitive=False)
+
+class Words(click.Choice[str]):
+    """A choice that also takes the `shown` words as Chinese output spells them. See `own_word`."""
+
+    def __init__(self, choices: Sequence[str], shown: Sequence[str], key: str = "word_{}") -> None:
+        super().__init__(choices, case_sensitive=False)
+        self._shown, self._key = shown, key
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return super().convert(own_word(value, self._shown, self._key), param, ctx)
+
+
+DIFFICULTY = Words(DIFFICULTIES, DIFFICULTIES)
+KIND = Words([*KINDS, "boss"], KINDS)
+QUALITY = Words(QUALITIES, QUALITIES[1:], "quality.{}")
+ITEM_QUALITY = Words(QUALITIES[1:], QUALITIES[1:], "quality.{}")
 MAGIC_FIND = click.IntRange(-1000, 100_000)
 
 terror_option = click.option(
