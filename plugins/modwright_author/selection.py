@@ -24,6 +24,7 @@ _BACKUP = re.compile(r".*(\.bak(\.\d+)?|\.orig|\.old|\.rej|\.sw[op]|\.tmp|~|#)")
 _PRODUCT = re.compile(r"dist/.*|.*\.(zip|lock)")
 _SECRET = re.compile(
     r"(.*/)?(id_(rsa|dsa|ecdsa|ed25519)[^/]*|(credentials?|secrets?|tokens?)(\.(json|ya?ml|ini))?)"
+    r"|(.*/)?licen[cs]e[-_. ]?keys?[^/]*|(readme|notice)[^/]*(private|secret)[^/]*"
     r"|.*\.(pem|key|ppk|p12|pfx|jks|keystore|kdbx|env)"
 )
 
@@ -61,7 +62,7 @@ def select_files(mod: Mod) -> Selection:
 
 class _Rules:
     def __init__(self, mod: Mod, files: dict[str, ModPath]) -> None:
-        self.mod = mod
+        self.mod, self.files = mod, files
         self.names = [name.lower() for name in files]
         self.patterns = [_plain(pattern) for pattern in mod.manifest.include]
         self.included = _spec(self.patterns)
@@ -89,7 +90,7 @@ class _Rules:
             return "product" if _PRODUCT.fullmatch(plain) else None
         if self.git and self.git.ignores(name):
             return "ignored"
-        if self._is_part(plain):
+        if self._is_part(plain) and not self._is_stray_in_tests(name):
             return None
         return "product" if _PRODUCT.fullmatch(plain) else "other"
 
@@ -102,6 +103,16 @@ class _Rules:
             return True
         is_imported = any(not folder or name.startswith(f"{folder}/") for folder in self.imports)
         return is_imported and not _PRODUCT.fullmatch(name)
+
+    def _is_stray_in_tests(self, name: str) -> bool:
+        """No check reads the TOML in `tests/`, so it could be anything: a tool's access token, say."""
+        if not (name.lower().startswith("tests/") and name.lower().endswith(".toml")):
+            return False
+        try:
+            _, table = read_toml(self.files[name].read_bytes(), name)
+        except Refusal:
+            return True
+        return bool(table) and "scenario" not in table
 
     def idle_patterns(self) -> Iterator[Finding]:
         for index, pattern in enumerate(self.patterns):

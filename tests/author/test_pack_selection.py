@@ -130,3 +130,10 @@ def test_a_gitignore_in_another_encoding_publishes_nothing(here, encoding, line)
     ignore = "*.log\r\n草稿.png\r\n".encode(encoding)
     mod = write_mod(here, "a", files={".gitignore": ignore, "assets/草稿.png": ""})
     assert refused() == ("private-file", (mod / ".gitignore").resolve().as_posix(), line)
+
+
+def test_a_file_is_not_published_for_its_folder_or_the_start_of_its_name(here):
+    files = dict.fromkeys(["license_key.txt", "README-private.md", "LICENSE-MIT"], "")
+    files |= {"tests/server.toml": 'token = "abc"', "tests/login.toml": "token = abc"}
+    write_mod(here, "a", files=files | {"tests/lamp.toml": "[scenario.lit]"})
+    assert packed() == {"LICENSE-MIT", "tests/lamp.toml"}
