@@ -1,6 +1,7 @@
 """The player's list, and the calls and commands that edit it."""
 
 import shutil
+import tomllib
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,7 +9,7 @@ import pytest
 
 import modwright
 from game_kit import write_base
-from kit import REPOSITORY, cli, cli_json, codes, only, write_mod
+from kit import REPOSITORY, cli, cli_json, codes, only, tidy, write_mod
 from modwright import LoadError, ModList, Refusal
 
 SETTINGS = """
@@ -267,3 +268,42 @@ def test_a_mods_own_name_and_description_are_translated(tmp_path, lang, shown):
 
 def test_a_translated_name_must_be_text(tmp_path):
     assert codes(write_mod(tmp_path, "swords", files={"locale/fr.toml": "name = 3"})) == ["wrong-type"]
+
+
+def test_notes_use_the_names_that_a_player_sees(tmp_path):
+    mods = tmp_path / "mods"
+    chinese = {"locale/zh-CN.toml": f"name = '宝石'\n{CHINESE}"}
+    write_mod(mods, "gems", manifest=f'name = "Shiny Gems"\n{tidy(SETTINGS)}', files=chinese)
+    write_mod(mods, "rings", manifest='name = "Rings"\ndepends.gems = "*"')
+    base = write_base(tmp_path)
+
+    def menu(lang):
+        return ModList(tmp_path / "list.toml", [mods], base=base, lang=lang)
+
+    def notes(change, lang="en"):
+        return [note.render(lang) for note in change.notes]
+
+    assert notes(menu("zh-CN").set("gems", "mood", "grim"), "zh-CN") == ["`宝石` 的 `气氛` 现在是 阴郁。"]
+    assert notes(menu("en").disable("gems")) == [
+        "`Shiny Gems` is off.",
+        "`Rings` is skipped because it needs `Shiny Gems`, which is off.",
+    ]
+    assert notes(menu("en").remove("rings")) == ["`Rings` is removed.", "rings is kept as .removed/rings."]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        b"[mod.gone]\nenabled = false\nsettings = {\n  luck = 2,\n  mood = 'grim',\n}\noops\n",
+        "[mod.gone]\r\nenabled = false\r\nsettings = { luck = 2, mood = 'grim' }\r\n".encode("utf-16"),
+    ],
+    ids=["a table over several lines", "written by PowerShell"],
+)
+def test_repairing_a_list_keeps_every_sound_choice(tmp_path, saved):
+    file = tmp_path / "list.toml"
+    file.write_bytes(saved)
+    ModList(file, [write_mod(tmp_path, "other")], base=write_base(tmp_path)).disable("other")
+    assert tomllib.loads(file.read_text(encoding="utf-8"))["mod"] == {
+        "gone": {"enabled": False, "settings": {"luck": 2, "mood": "grim"}},
+        "other": {"enabled": False},
+    }

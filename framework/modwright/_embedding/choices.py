@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from codecs import BOM_UTF16_LE
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -22,6 +23,8 @@ from .._toml.reading import parse, read_toml
 LIST_FORMAT = 1
 MAX_LIST_BYTES = 2**20
 _HEADER = re.compile(r"\s*\[|[^=#]*\]")
+# An inline table may run over several lines, up to the next header.
+_LINE = re.compile(r"[^\r\n{#]*\{[^\[\]{}]*\}[^\r\n]*|[^\r\n]+")
 
 
 @dataclass
@@ -66,7 +69,9 @@ def parse_choices(path: Path, saved: bytes) -> Choices:
         faults += refusal.findings
         choices.is_damaged, root = True, file.whole()
         if len(saved) <= MAX_LIST_BYTES:
-            choices.data = _salvage(saved.decode("utf-8-sig", "replace"))
+            # PowerShell's `>` writes UTF-16, and the repair must not drop every choice.
+            encoding = "utf-16" if saved.startswith(BOM_UTF16_LE) else "utf-8-sig"
+            choices.data = _salvage(saved.decode(encoding, "replace"))
     _take(choices, root, faults)
     choices.findings += map(_as_warning, faults)
     return choices
@@ -81,7 +86,7 @@ def _salvage(text: str) -> dict[str, Any]:
     """Read each line alone, under its header, so that a damaged line costs only its own choice."""
     data: dict[str, Any] = {}
     table: dict[str, Any] | None = data
-    for line in text.splitlines():
+    for line in _LINE.findall(text):
         if _HEADER.match(line):
             # What stands under a damaged header must not pass for the previous mod's.
             table = _table_under(data, _read_alone(line))

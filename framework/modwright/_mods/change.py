@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .._diagnostics.text import Text
+from .folders import REMOVED
 from .listing import ModListing, State
 from .wording import wording
 
@@ -49,22 +50,32 @@ def change_between(
         old, new = (listing.mods[name].state if name in listing.mods else None for listing in (before, after))
         if old != new:
             changes[name] = old, new
-    states = [_state_note(after, name, name in subjects) for name in dict.fromkeys([*subjects, *changes])]
-    kept = [wording.text("kept", old=old.as_posix(), new=new.as_posix()) for old, new in moved.items()]
+    told = dict.fromkeys([*subjects, *changes])
+    states = [_state_note(before, after, name, name in subjects) for name in told]
+    kept = [wording.text("kept", old=shown(old), new=shown(new)) for old, new in moved.items()]
     return ModChange(after, changes, moved, (*notes, *states, *_new_warnings(before, after), *kept))
 
 
-def _state_note(listing: ModListing, name: str, is_subject: bool) -> Text:
-    mod = listing.mods.get(name)
+def shown(path: Path) -> str:
+    """A path for a note. Where the game is installed means nothing to a player in its menu."""
+    if not path.is_absolute():
+        return path.as_posix()
+    return f"{REMOVED}/{path.name}" if path.parent.name == REMOVED else path.name
+
+
+def _state_note(before: ModListing, after: ModListing, mod_id: str, is_subject: bool) -> Text:
+    mod = after.mods.get(mod_id)
     if mod is None:
-        return wording.text("now.removed", name=name)
+        return wording.text("now.removed", name=before.mods[mod_id].name)
     if mod.state != "skipped":
-        return wording.text(f"{'now' if is_subject else 'also'}.{mod.state}", name=name)
-    reasons = sorted(mod.diagnostics, key=lambda found: found.code != "dependency-skipped")
-    reasons.sort(key=lambda found: found.severity != "error")
-    if reasons and reasons[0].code == "dependency-skipped":
-        return wording.text("sentence", text=reasons[0].message)
-    return wording.text("now.skipped", name=name, reason=reasons[0].message if reasons else "")
+        return wording.text(f"{'now' if is_subject else 'also'}.{mod.state}", name=mod.name)
+    errors = [found for found in mod.diagnostics if found.severity == "error"]
+    needed = [after.mods[other] for other in mod.depends if other in after.mods]
+    absent = [other for other in needed if other.state != "on"]
+    if absent and not errors:
+        return wording.text(f"needs.{absent[0].state}", name=mod.name, other=absent[0].name)
+    reasons = errors or mod.diagnostics
+    return wording.text("now.skipped", name=mod.name, reason=reasons[0].message if reasons else "")
 
 
 def _new_warnings(before: ModListing, after: ModListing) -> Iterator[Text]:
@@ -75,4 +86,4 @@ def _new_warnings(before: ModListing, after: ModListing) -> Iterator[Text]:
     for mod in after.mods.values():
         for found in mod.diagnostics:
             if mod.state == "on" and (mod.id, found.message) not in known:
-                yield wording.text("warning", name=mod.id, text=found.message)
+                yield wording.text("warning", name=mod.name, text=found.message)

@@ -64,16 +64,17 @@ def _setting_json(setting: Setting, value: Value, lang: str) -> dict[str, Any]:
         "desc": setting.text("desc", lang),
         "type": kind,
         "range": [setting.type.low, setting.type.high] if kind == "number" else None,
-        "choices": [{"value": word, "label": _label(setting, word, lang)} for word in words],
+        "choices": [{"value": word, "label": value_label(setting, word, lang)} for word in words],
         "default": setting.default,
         "value": value,
     }
 
 
-def _label(setting: Setting, value: Value, lang: str) -> str:
+def value_label(setting: Setting, value: Value, lang: str) -> str:
+    """A setting's value as a player reads it."""
     if isinstance(value, bool):
         return wording.text("state.on" if value else "state.off").render(lang)
-    return setting.text(f"labels.{value}", lang)
+    return setting.text(f"labels.{value}", lang) if isinstance(value, str) else str(value)
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from .._plugins.manager import Plugins
 from .._toml.spans import KeyPath
 from ..files import edit_lock
 from ..files._disk import real
-from .change import ModChange, change_between
+from .change import ModChange, change_between, shown
 from .folders import Download, folders_of_mods, free_path, holder, moving, plan_removal
 from .list_file import ListEdit
-from .listing import ListedMod, ModListing, listing_of
+from .listing import ListedMod, ModListing, listing_of, value_label
 from .wording import wording
 
 _SWITCH_WORDS = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -88,8 +88,9 @@ class ModList:
                 key = "no_setting" if listed.settings else "no_settings"
                 raise Refusal(wording.text(key, mod=listed.id, name=setting, valid=list(listed.settings)))
             chosen = None if value is None else _typed(declared, value, self._arguments.lang)
-            shown = as_toml(declared.default if chosen is None else chosen)
-            note = wording.text("set", mod=listed.id, name=setting, value=shown)
+            lang = self._arguments.lang
+            label = value_label(declared, declared.default if chosen is None else chosen, lang)
+            note = wording.text("set", mod=listed.name, name=declared.text("name", lang), value=label)
             subjects = [] if listed.state == "on" else [listed.id]
             return self._write(survey, {at: chosen}, subjects, dry_run, note)
 
@@ -216,5 +217,5 @@ def _require_no_errors(listing: ModListing, names: Collection[str]) -> None:
 
 
 def _added(old: ListedMod | None, new: ListedMod, target: Path) -> Text:
-    values = {"name": new.id, "version": new.version, "path": target.as_posix()}
+    values = {"name": new.name, "version": new.version, "path": shown(target)}
     return wording.text("replaced", old=old.version, **values) if old else wording.text("added", **values)
