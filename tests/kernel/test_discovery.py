@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 import modwright
-from kit import codes, diagnostics, item, only, write_mod
+from kit import cli_json, codes, diagnostics, item, only, write_mod
 
 ITEM = item("lamp", 'name = "灯"\nparams = { dig_range_bonus = 2 }', "rare")
 MANIFEST = 'id = "pack"\nversion = "1.0.0"\n'
@@ -199,3 +199,21 @@ def test_a_game_with_no_mods_installed_starts(tmp_path):
     assert modwright.Workspace(tmp_path / "mods").refresh().ok
     with pytest.raises(modwright.LoadError, match="path-not-found"):
         modwright.load([tmp_path / "mdos"])
+
+
+@pytest.mark.parametrize("name", ["loose.toml", "loose.toml.txt", "pack/loose.toml"])
+@pytest.mark.parametrize("text", ["[item.gem]", "[[patch]]", "[item.gem"])
+def test_check_names_content_that_lies_beside_the_mods(tmp_path, name, text):
+    write_mod(tmp_path / "pack", "a")
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    (found,) = cli_json("check", tmp_path, "--strict", status=1)["diagnostics"]
+    assert (found["code"], found["file"]) == ("ignored-file", (tmp_path / name).as_posix())
+
+
+def test_other_toml_beside_the_mods_is_no_fault(tmp_path):
+    mod = write_mod(tmp_path / "mods", "a")
+    files = {"mods/site.toml": "[build]", "mods/list.toml": "[mod.a]", "outside.toml": "[item.gem]"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    for path in (mod, mod.parent):
+        assert cli_json("check", path, "--strict")["diagnostics"] == []

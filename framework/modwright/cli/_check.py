@@ -15,6 +15,7 @@ from ._options import LoadRequest, format_option, is_default, language, load_opt
 from ._other_settings import with_other_settings
 from ._output import inert, say
 from ._report import print_diagnostics
+from ._strays import with_strays
 from ._subject import Report, Subject, mod_root
 from ._trust import strict_options
 from ._updates import replacements
@@ -78,6 +79,7 @@ def check_command(
 
             report, fixes = fix_mods(subject, report, dry_run)
         report = with_other_settings(subject, subject.with_knock_ons(report))
+        report = with_strays(subject, report)
         if ignore_allow:
             report = replace(report, diagnostics=report.diagnostics + report.allowed, allowed=[])
         if output_format == "json":
