@@ -59,7 +59,7 @@ def known_to_author(content: Content, entry: Entry[Any], field: str) -> Callable
 
     def is_known(write: Write) -> bool:
         # One text cannot fit both sides of an `if`, and a `where` is not aimed at this entry.
-        if not set(write.conditions) <= set(desc.conditions):
+        if not set(write._conditions) <= set(desc._conditions):
             return False
         # A mod that patches both has kept them in step, whichever line it wrote first.
         if write.mod == desc.mod and write.place._is_patch() and desc.place._is_patch():

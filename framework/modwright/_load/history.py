@@ -25,7 +25,7 @@ class Write:
     """The field afterwards; None once it is gone."""
     order: tuple[int, int]
     """The writing mod's place in the load order, then the step's in the entry's merge."""
-    conditions: tuple[str, ...] = ()
+    _conditions: tuple[str, ...] = ()
     """The `if` and the `where` of its patch."""
 
     @property
@@ -36,8 +36,8 @@ class Write:
     def _inside(self, step: str | int) -> Write:
         value = child_value(self.value, step)
         if value is None:
-            return Write("unset", self.place, None, self.order, self.conditions)
-        return Write(self.operation, self.place.inside(step), value, self.order, self.conditions)
+            return Write("unset", self.place, None, self.order, self._conditions)
+        return Write(self.operation, self.place.inside(step), value, self.order, self._conditions)
 
     @property
     def _replaces(self) -> bool:
