@@ -190,3 +190,10 @@ def test_taplo_finds_mistakes_in_a_new_game(here, program, name, text):
     cli("new", "--game", "a")
     cli("new", "a/mods/a", "--base", "a/base")
     assert_taplo_finds(program, here / "a", name, text)
+
+
+def test_a_mod_can_be_started_with_only_the_games_plugins(here):
+    flags = ["--plugin", "delve", "--plugin", "treasures", "--plugin", "talents"]
+    cli("new", "lamp", *flags)
+    assert json.loads((here / "lamp/.schemas/scenario.schema.json").read_bytes())["definitions"]["Step"]
+    cli("test", "lamp", *flags)

@@ -15,6 +15,7 @@ import importlib_resources
 from modwright import Content, Refusal, load, schemas
 from modwright.files import guard_inside, recover_saves, replace_files
 
+from ..scenarios.schema import scenario_schema
 from ..wording import messages
 from .template import Template
 
@@ -85,6 +86,8 @@ def game_schemas(files: Mapping[str, str]) -> dict[str, str]:
 
 def editor_schemas(content: Content, *more: str) -> dict[str, str]:
     made = schemas(content)
+    if "scenario" not in made:  # `--plugin` has left this plugin out, and its hook with it.
+        made = {**made, "scenario": scenario_schema(content)}
     return {
         f".schemas/{name}.schema.json": json.dumps(made[name], indent=2, ensure_ascii=False) + "\n"
         for name in (*_EDITOR_SCHEMAS, *more)
