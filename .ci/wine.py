@@ -32,7 +32,7 @@ def wine(*command: object) -> int:
         "WINEDEBUG": "-all",
         # Wine 8's C library lacks functions that NumPy calls; conda-forge's Python brings Microsoft's.
         "WINEDLLOVERRIDES": "ucrtbase=n,b;winedbg.exe=d",
-        "WINEPATH": f"Z:{PYTHON};Z:{PYTHON / 'Scripts'}",
+        "WINEPATH": ";".join(f"Z:{PYTHON / folder}" for folder in (".", "Library/bin", "Scripts")),
         "LC_ALL": "C.UTF-8",
         # Bytecode holds its source's path, which Linux would not find.
         "PYTHONPYCACHEPREFIX": f"Z:{HOME / 'bytecode'}",
