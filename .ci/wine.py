@@ -17,8 +17,9 @@ WHEELS = HOME / "wheels"
 LINKER = "x86_64-w64-mingw32-ld"
 # Pip judges markers by this machine, so what only Windows needs is named too.
 WINDOWS_ONLY = ["colorama", "pefile", "pywin32-ctypes"]
-# No test builds the manual's site, and jieba has no wheel.
-SITE_TOOLS = ("jieba", "mkdocs")
+# No test builds the manual's site, and jieba has no wheel. Dask waits for the clock to read the same
+# five times, which Wine's never does.
+LEFT_OUT = ("jieba", "mkdocs", "distributed")
 
 
 def find(program: str) -> str:
@@ -76,7 +77,7 @@ def install() -> None:
     elif stamp.read_text("utf-8") == text:
         return
     project = tomllib.loads(text)
-    tools = [tool for tool in project["dependency-groups"]["dev"] if not tool.startswith(SITE_TOOLS)]
+    tools = [tool for tool in project["dependency-groups"]["dev"] if not tool.startswith(LEFT_OUT)]
     needed = [*project["project"]["dependencies"], *tools, *WINDOWS_ONLY]
     download = [sys.executable, "-m", "pip", "download", "--quiet", "--dest", WHEELS]
     windows = ["--platform", "win_amd64", "--python-version", "3.11", "--only-binary", ":all:"]
