@@ -2,13 +2,13 @@
 
 Spending, digging and flagging cost 1 AP, and using an item costs none. An item's rules that can fire on one
 action are added up, with a computed amount at its highest. A condition or a counter is no limit, since it can
-go on holding. Hazards and correct flags are as few as a board's hazards, so rules on those never loop.
+go on holding. Hazards and correct flags are as few as a board's hazards, so AP paid on those never loops.
 
 `charges`, or a rule's `limit`, do not count as a limit when:
 
 - actions refill them as fast as they are spent;
-- they come back each round, and allow a firing for each of a round's own AP or pay all that a round may be
-  granted;
+- they come back each round, or as fast over a long battle, and allow a firing for each of a round's own AP or
+  pay all that a round may be granted;
 - they are limits for a battle or longer that add up to more firings than an item could have charges.
 """
 
@@ -54,11 +54,12 @@ def check_ap_loop(
     repeatable = [payout for payout in payouts if _is_repeatable(payout, content)]
     if not any("ap" in payout.kind.writes for payout in repeatable):
         return
-    refills = [payout for payout in payouts if payout.event in _EACH_ROUND and "charge" in payout.kind.writes]
+    refills = [p for p in payouts if "charge" in p.kind.writes and not _is_repeatable(p, content)]
+    refills = [payout for payout in refills if _firings_in_a_round(payout, content)]
     lasting = _lasting([p for p in (*repeatable, *refills) if {"ap", "charge"} & {*p.kind.writes}], content)
-    each_round = [payout for payout in lasting if payout.event in _EACH_ROUND]
-    each_action = [payout for payout in lasting if payout.event not in _EACH_ROUND]
-    refilled = sum((Fraction(payout.amount, payout.every) for payout in each_round), Fraction(0))
+    each_round = [payout for payout in lasting if not _is_repeatable(payout, content)]
+    each_action = [payout for payout in lasting if _is_repeatable(payout, content)]
+    refilled = sum((p.amount * _firings_in_a_round(p, content) for p in each_round), Fraction(0))
     refilled = min(refilled, Fraction(charges.count if charges else 0))
     too_much = _too_much_in_a_round(each_action, refilled, round_ap, content)
     spare = refilled / too_much if too_much else Fraction(0)
@@ -78,6 +79,16 @@ def _is_repeatable(payout: Payout, content: Content) -> bool:
     """Whether a player's own actions set it off. Correct flags are as few as a board's hazards."""
     is_action = bool(content.vocabulary.events[payout.event].ap_cost) or payout.event == "item_used"
     return is_action and payout.region.get("flag_correct") != ((1, 1),)
+
+
+def _firings_in_a_round(payout: Payout, content: Content) -> Fraction:
+    """The mean over a long battle, for an event that a player cannot repeat at will."""
+    if payout.event in _EACH_ROUND:
+        return Fraction(1, payout.every)
+    rounds = content.limits.get("per_battle.round_start")
+    events = content.limits.get(f"per_battle.{payout.event}", 0)
+    firings = Fraction(events, rounds * payout.every) if rounds else Fraction(0)
+    return min(firings, Fraction(payout.limit.count)) if payout.limit else firings
 
 
 def _looping(payouts: list[Payout], flow: _Flow, content: Content) -> list[Payout] | None:

@@ -21,6 +21,7 @@ from modwright import Category, EffectKind, Resource
 ONCE = 'charges = { count = 1, per = "battle" }\n'
 SEE = rule("item_used", "reveal_tiles")
 USE = rules(SEE)
+REFUND = rule("ap_spent", "grant_ap 1")
 
 
 def charges(count):
@@ -130,6 +131,17 @@ CASES = [
         "ap-loop",
         ONCE + rules(rule("item_used", "grant_ap 3"), rule("ap_spent", "grant_charge 1", every=3)),
         ONCE + rules(rule("item_used", "grant_ap 3"), rule("ap_spent", "grant_charge 1", every=4)),
+    ),
+    # A round has 4 AP. A long battle has 20 rounds, 32 flags and 10 hazards hit.
+    (
+        "ap-loop",
+        charges(20) + rules(REFUND, rule("flag_placed", "grant_charge 3", when=["flag_correct == true"])),
+        charges(20) + rules(REFUND, rule("flag_placed", "grant_charge 2", when=["flag_correct == true"])),
+    ),
+    (
+        "ap-loop",
+        charges(20) + rules(REFUND, rule("hazard_hit", "grant_charge 8")),
+        charges(20) + rules(REFUND, rule("hazard_hit", "grant_charge 7")),
     ),
 ]
 
