@@ -112,6 +112,10 @@ class LoadRequest:
         """The chosen plugins."""
         return installed_plugins() if self.plugin_names is None else Plugins(self.plugin_names)
 
+    def _plugins_for_load(self) -> Plugins | None:
+        """None leaves it to the game, which may need few of those that are installed."""
+        return self.plugins() if self.plugin_names is not None or "plugins" in shared_state() else None
+
     def load(
         self,
         more: Iterable[StrPath] = (),

@@ -116,7 +116,7 @@ class Subject:
         def load(mods: list[Candidate]) -> Content | LoadError:
             request, needs_mods = self.request, on_error == "raise"
             arguments = Arguments(
-                on_error, request.base, request.plugins(), language(), needs_mods=needs_mods
+                on_error, request.base, request._plugins_for_load(), language(), needs_mods=needs_mods
             )
             try:
                 return load_found(mods, arguments, Changes(request.mod_list, settings, unsaved), self._cache)

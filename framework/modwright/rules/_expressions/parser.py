@@ -40,7 +40,8 @@ _BINDING = {
 }
 
 
-@lru_cache(maxsize=4096)
+# Small, since the garbage collector visits every node that is kept.
+@lru_cache(maxsize=512)
 def parse(text: str) -> Expr:
     """The tree of an expression. Raises ExpressionError, which is a ValueError."""
     if len(text) > MAX_LENGTH:
