@@ -22,11 +22,12 @@ def card_texts(content: Content, data: Json) -> Json:
     languages = sorted({*LANGUAGES, *content.translations})
     for kind, name, field, table in _descs(data):
         follows_fields = "desc" in table and table["desc"] != content.text(kind, name, field, _NO_LANGUAGE)
-        if not (follows_fields or made_text(content, kind, name, "en", field)):
+        english = made_text(content, kind, name, "en", field)
+        if not (follows_fields or english):
             continue
         for lang in languages:
             card = {"shown": content.text(kind, name, field, lang)}
-            card["made"] = made_text(content, kind, name, lang, field)
+            card["made"] = english if lang == "en" else made_text(content, kind, name, lang, field)
             translated = content.translations.get(lang, {}).get((kind, name, field))
             written = card["shown"] if card["shown"] != card["made"] else translated or table.get("desc")
             # An entry with no text of its own has its id for one.

@@ -25,6 +25,7 @@ class Messages:
         self._package = source if isinstance(source, str) else None
         self._tables = dict(source) if isinstance(source, Mapping) else {}
         self._demanded: dict[str, tuple[str, set[str]]] = {}
+        self._worded: dict[object, str] = {}
 
     def text(self, key: str, /, **values: object) -> Text:
         """A string of the `[text]` table, to be rendered in the reader's language."""
@@ -93,6 +94,12 @@ class Messages:
         return self._demanded[key]
 
     def _wording(self, lang: str, *paths: tuple[str, ...]) -> str:
+        # Card text asks for the same few phrases thousands of times.
+        if (lang, paths) not in self._worded:
+            self._worded[lang, paths] = self._first_found(lang, paths)
+        return self._worded[lang, paths]
+
+    def _first_found(self, lang: str, paths: tuple[tuple[str, ...], ...]) -> str:
         for catalogue in (self, messages):
             for path in paths:
                 found = catalogue._find(lang, path) or catalogue._find("en", path)
