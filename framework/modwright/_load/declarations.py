@@ -93,8 +93,7 @@ class Declarations:
         writer = self.mods[str(place.file.mod)]
         if isinstance(ref, Asset):
             return self._resolve_asset(ref, text, place, writer)
-        found = self._look_up(ref.kind, text, writer.id)
-        self.lookups.append((ref.kind, text, writer.id, found))
+        found = self.find(ref.kind, text, writer.id)
         if found is None and not ref.required:
             return text
         owner, colon, _ = text.partition(":")
@@ -106,6 +105,12 @@ class Declarations:
             if owner in self.mods:
                 self._undeclared("undeclared-dependency", place, text, owner)
         return found or text
+
+    def find(self, kind: str, text: str, writer: str) -> str | None:
+        """The entry that a text would mean in a mod, if there is one. Nothing is reported."""
+        found = self._look_up(kind, text, writer)
+        self.lookups.append((kind, text, writer, found))
+        return found
 
     def _resolve_asset(self, asset: Asset, text: str, place: Place, writer: Mod) -> str:
         found = find_asset(self.mods, asset, text, writer.id)

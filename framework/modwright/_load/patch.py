@@ -55,7 +55,10 @@ class Patcher:
             return self._keep(data, history, [index for index in range(len(data)) if index != step])
         else:
             self._spend(_breadth(old, part) * (len(self.operation.value) if name == "remove" else 1))
-            new, part = getattr(self, f"_{name}")(old, part, inner)
+            if name == "remove":
+                new, part = self._remove(old, part, inner, self._kind_at(data, str(step), shape))
+            else:
+                new, part = getattr(self, f"_{name}")(old, part, inner)
         if part is unchanged:
             return data, history
         data = data.copy()
@@ -113,9 +116,14 @@ class Patcher:
             present, sought = bare(present), selector.value
         else:
             sought = wanted
-        count = present.count(sought)
+        chosen = [index for index, text in enumerate(present) if text == sought] or [
+            index
+            for index, item in enumerate(data)
+            if self._holds_entry(item, history.child(index), element, key, selector.value)
+        ]
+        count = len(chosen)
         if count == 1:
-            return present.index(sought)
+            return chosen[0]
         values: dict[str, Any] = {"key": key, "name": selector.value, "count": count}
         if count:
             raise self._refusal("many", **values)
@@ -130,6 +138,24 @@ class Patcher:
                 raise self._refusal("removed", other=write.mod, notes=[note], **values)
         near = [text for text in present if text]
         raise self._refusal("selector", near=near, valid=near[:12] or "-", **values)
+
+    def _kind_at(self, table: object, key: str, shape: Shape) -> str:
+        return shape.kind_at(table, key, self.declarations.plugins.vocabulary)
+
+    def _holds_entry(self, table: object, history: History, shape: Shape, key: str, text: object) -> bool:
+        kind = self._kind_at(table, key, shape)
+        return bool(kind) and self._is_same_entry(kind, text, child_value(table, key), history.child(key))
+
+    def _is_same_entry(self, kind: str, text: object, held: object, history: History) -> bool:
+        """Whether the patch's text and a value name one entry, whatever their prefixes and renames."""
+        if not (isinstance(text, str) and isinstance(held, str) and history.writes):
+            return False
+        find = self.declarations.find
+        entry_id = find(kind, held, history.writes[-1].mod)
+        if entry_id is None:
+            return False
+        owner = entry_id.partition(":")[0]
+        return entry_id == (find(kind, text, self.operation.mod.id) or find(kind, text, owner))
 
     def _write(self, value: Any, operation: str | None = None) -> Write:
         name = operation or self.operation.name
@@ -158,19 +184,38 @@ class Patcher:
         new = old + added
         return new, History((*history.writes, self._write(new)), {**history.parts, **parts})
 
-    def _remove(self, old: Any, history: History, shape: Shape) -> Node:
+    def _remove(self, old: Any, history: History, shape: Shape, kind: str) -> Node:
+        """`kind` is that of the entries in a list of ids."""
         old = self._list([] if old is None else old)
-        patterns, defaults = self._qualified(shape), shape.child(0).defaults
+        element = shape.child(0)
+        patterns, defaults = self._qualified(shape), element.defaults
+        has_written_ids = bool(element.kind_named or (kind and not shape.has_refs))
+
+        def is_match(pattern: Any, index: int) -> bool:
+            item = old[index]
+            if has_written_ids:
+                pattern = self._spelt_as(item, history.child(index), element, kind, pattern)
+            return _matches(pattern, item, defaults)
+
         # If another mod took it out first, the author got what they asked for.
         earlier = [write.value for write in history.writes if isinstance(write.value, list)]
         for pattern in patterns:
-            if any(_matches(pattern, item, defaults) for item in old):
+            if any(is_match(pattern, index) for index in range(len(old))):
                 continue
             self._spend(len(old) + sum(map(len, earlier)))
             if not any(_matches(pattern, item, defaults) for version in earlier for item in version):
                 self._warn("patch-no-effect", value=as_toml(pattern))
-        kept = [i for i, item in enumerate(old) if not any(_matches(p, item, defaults) for p in patterns)]
+        kept = [index for index in range(len(old)) if not any(is_match(each, index) for each in patterns)]
         return (old, history) if len(kept) == len(old) else self._keep(old, history, kept)
+
+    def _spelt_as(self, item: Any, history: History, shape: Shape, kind: str, pattern: Any) -> Any:
+        """The pattern, with the item's spelling of each entry that both name."""
+        if not isinstance(pattern, dict):
+            return item if self._is_same_entry(kind, pattern, item, history) else pattern
+        return {
+            key: item[key] if self._holds_entry(item, history, shape, key, value) else value
+            for key, value in pattern.items()
+        }
 
     def _keep(self, old: list[Any], history: History, kept: list[int]) -> Node:
         for index in sorted(set(range(len(old))).difference(kept)):

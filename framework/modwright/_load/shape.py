@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from .._content.model import Asset, Ref
 from .._diagnostics.source import Place
 from .._toml.spans import KeyPath
+from .._vocabulary.terms import Vocabulary
 
 Resolver = Callable[[Ref | Asset, str, Place], str]
 
@@ -27,6 +28,8 @@ class Shape:
     ref: Ref | Asset | None = None
     """On a string, or on a free table's keys."""
     has_refs: bool = False
+    kind_named: Callable[[Mapping[str, Any], str, Vocabulary], str] | None = None
+    """Of a table in which one key decides whether another is a reference. Such ids stay as written."""
     may_be_empty: bool = False
     """Whether "" refers to nothing, as it does where that is the default."""
     choices: tuple[Any, ...] = ()
@@ -41,6 +44,13 @@ class Shape:
 
     def at(self, path: KeyPath) -> Shape:
         return self.child(path[0]).at(path[1:]) if path else self
+
+    def kind_at(self, table: object, key: str, vocabulary: Vocabulary) -> str:
+        """The kind of entry that a key of this table names. Empty if it names none."""
+        ref = self.child(key).ref
+        if isinstance(ref, Ref):
+            return ref.kind
+        return self.kind_named(table, key, vocabulary) if self.kind_named and isinstance(table, dict) else ""
 
     def qualify(self, data: Any, place: Place, resolve: Resolver) -> Any:
         """A copy of the data with every reference as a full id."""
@@ -142,7 +152,7 @@ def _shape(annotation: Any, marks: tuple[Any, ...], open_models: dict[type, Shap
 
 def _model_shape(model: type[BaseModel], open_models: dict[type, Shape]) -> Shape:
     # A model that contains itself is assumed to hold references until that is known.
-    shape = open_models[model] = Shape(has_refs=True)
+    shape = open_models[model] = Shape(has_refs=True, kind_named=getattr(model, "_kind_named", None))
     for name, info in model.model_fields.items():
         key = info.alias or name
         shape.fields[key] = _shape(info.annotation, tuple(info.metadata), open_models)

@@ -39,6 +39,12 @@ class Condition(Repeated):
     value: Annotated[Any, AfterValidator(freeze)]
     """What to compare with; an array for `in`."""
 
+    @classmethod
+    def _kind_named(cls, table: Mapping[str, Any], key: str, vocabulary: Vocabulary) -> str:
+        name = str(table.get("fact"))
+        fact = vocabulary.facts.get(vocabulary.renames.get(("facts", name), name))
+        return fact.ref if fact and key == "value" else ""
+
 
 When = str | Annotated[Many[Condition], Field(max_length=MAX_RULE_PARTS)]
 
@@ -59,6 +65,12 @@ class Effect(Repeated):
     def amount(self) -> Any:
         """Its `amount`, a number or an expression; 1 for an effect that takes none."""
         return (self.__pydantic_extra__ or {}).get("amount", 1)
+
+    @classmethod
+    def _kind_named(cls, table: Mapping[str, Any], key: str, vocabulary: Vocabulary) -> str:
+        name = str(table.get("effect"))
+        effect = vocabulary.effects.get(vocabulary.renames.get(("effects", name), name))
+        return effect.arg_types[key].ref if effect and key in effect.arg_types else ""
 
 
 class Limit(Repeated):
