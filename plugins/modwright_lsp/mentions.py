@@ -10,7 +10,7 @@ from modwright.files import parse_path
 from modwright.rules import COUNTER_EFFECTS, ExpressionError, compared_ids, parse
 
 from .modfile import ModFile
-from .outline import Token
+from .outline import Token, text_at
 from .slots import key_slot, scenario, value_slot
 from .spots import Spot, in_patch_operation, patch_target, spot_at, step_within
 from .symbols import TERM_TABLES, Scope, Slot, Symbol
@@ -101,6 +101,10 @@ def _named(
     file: ModFile, slot: Slot, token: Token, first: int, last: int, spot: Spot | None = None
 ) -> Iterator[Mention]:
     text = token.text[first:last]
+    kind, _, rest = text.partition("/")
+    if file.role == "scenario" and rest and kind in slot.kinds:
+        # `KIND/ID` tells apart two kinds that share an id.
+        slot, text, first = Slot("entry", kinds=(kind,)), rest, last - len(rest)
     symbol = symbol_named(file, slot, text)
     if symbol:
         yield Mention(symbol, token, first, last, slot.declares, spot, slot.notes.get(text, ""))
@@ -118,7 +122,19 @@ def _in_patch_path(file: ModFile, token: Token) -> Iterator[Mention]:
         for word, slot, place in words:
             start = token.text.index(word, end)
             end = start + len(word)
-            yield from _named(file, slot, token, start, end, place)
+            named = list(_named(file, slot, token, start, end, place))
+            yield from named or _selected(file, slot, token, start, end, place)
+
+
+def _selected(
+    file: ModFile, slot: Slot, token: Token, first: int, last: int, spot: Spot
+) -> Iterator[Mention]:
+    """In a selector, a bare id may be another mod's. The element that it picks tells whose."""
+    held = text_at(spot.data, *spot.path)
+    is_picked = held.partition(":")[2] == token.text[first:last]
+    for kind in slot.kinds:
+        if is_picked and file.entry(kind, held):
+            yield Mention(Symbol("entry", held, kind), token, first, last, spot=spot)
 
 
 def _in_expression(file: ModFile, scope: Scope, token: Token) -> Iterator[Mention]:

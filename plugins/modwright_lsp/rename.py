@@ -35,7 +35,7 @@ def require_renamable(file: ModFile, mention: Mention | None) -> Mention:
 
 def rename(session: Session, file: ModFile, symbol: Symbol, wanted: str) -> dict[Document, str]:
     """The new text of each file that changes. Raises Refusal."""
-    kind = symbol.owner
+    file, kind = session.with_every_mod(file), symbol.owner
     owner, _, old = symbol.name.partition(":")
     new = wanted.strip().removeprefix(f"{owner}:")
     if new == old:

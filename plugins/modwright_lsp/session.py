@@ -97,6 +97,14 @@ class Session:
             document, document.outline, role, manifest, project, self.lang, beside if is_alone else dict
         )
 
+    def with_every_mod(self, file: ModFile) -> ModFile:
+        """The file in a project that also has the mods which the player's list switches off."""
+        if not file.content.off:
+            return file
+        project = self._start(replace(file.project.sources, mod_list=None))
+        project.refresh()
+        return replace(file, project=project)
+
     def files_with(self, project: Project, words: list[str]) -> Iterator[ModFile]:
         """The project's files on disk whose text holds any of some words."""
         for mod in project.content.mods.values():

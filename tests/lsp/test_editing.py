@@ -49,6 +49,45 @@ def test_rename_updates_references_translations_and_scenarios(editor, game):
     cli("test", mine, "--mods", reef, "--base", game.root / "base")
 
 
+def test_rename_follows_an_id_that_a_scenario_gives_with_its_kind(editor, game):
+    text = tidy("""
+        [scenario.both]
+        loadout = ["relic/shell", "charm/shell"]
+        expect.counters = { "relic/base:shell" = { cracks = 0 } }
+    """)
+    editor.type(game.new, "[charm.shell]\n")
+    scenario = game.mine.parent / "tests" / "a.toml"
+    editor.type(scenario, text)
+    texts = editor.rename(editor.point(game.base, "relic.sh‸ell"), "conch")
+    assert texts[scenario] == text.replace("relic/shell", "relic/conch").replace("base:shell", "base:conch")
+
+
+@pytest.mark.parametrize(
+    "operation",
+    [
+        'set = { "rules.0.do[card=coral].effect" = "add_card" }',
+        'set = { "rules.0.do[card=reef:coral].card" = "strike" }',
+        'remove = { "rules.0.do" = [{ card = "reef:coral" }] }',
+    ],
+)
+def test_rename_follows_the_ids_by_which_a_patch_picks_an_effect(editor, game, operation):
+    effects = '{ effect = "add_card", card = "coral" }, { effect = "gain_block", amount = 1 }'
+    editor.type(game.reef, "[card.coral]\ncost = 2\n" + relic("net", f'on = "hit", do = [{effects}]'))
+    text = f'[[patch]]\nkind = "relic"\nid = "reef:net"\n{operation}\n'
+    editor.type(game.mine, text)
+    texts = editor.rename(editor.point(game.reef, "card.co‸ral"), "kelp")
+    assert texts[game.mine] == text.replace("coral", "kelp")
+
+
+def test_rename_reaches_a_mod_that_the_players_list_switches_off(editor, game):
+    project = game.root / "modwright.toml"
+    project.write_text(project.read_text("utf-8") + 'mod_list = "list.toml"\n', "utf-8")
+    (game.root / "list.toml").write_text("mod.mine.enabled = false\n", "utf-8")
+    game.mine.write_bytes(b'[card.own]\nextends = "reef:coral"\n')
+    texts = editor.rename(editor.point(game.reef, "card.co‸ral"), "kelp")
+    assert texts[game.mine] == '[card.own]\nextends = "reef:kelp"\n'
+
+
 def test_renaming_back_swaps_the_earlier_name(editor, game):
     at = editor.type(game.mine, '[card.‸b]\nrenamed_from = ["z", "a"]\ncost = 1\n')
     assert editor.rename(at, "a") == {game.mine: '[card.a]\nrenamed_from = ["z", "b"]\ncost = 1\n'}

@@ -121,6 +121,10 @@ def _effect_value(file: ModFile, effect: Spot, key: str) -> Slot:
     if name in COUNTER_EFFECTS and key == "counter":
         return Slot("counter", keys_at(effect.data, "counters"), counter_owner(effect))
     wanted = vocabulary.effects[name].arg_types.get(key) if name in vocabulary.effects else None
+    if not name:
+        # A selector, or a table to remove, may give an argument without its effect.
+        possible = [each.arg_types[key] for each in vocabulary.effects.values() if key in each.arg_types]
+        wanted = possible[0] if len({each.ref for each in possible}) == 1 and possible[0].ref else None
     if wanted and (wanted.kind != "number" or wanted.is_list):
         return typed_slot(wanted, file.lang)
     return Slot(scope=rule_scope(file, effect)) if wanted or key == "amount" else Slot()

@@ -58,7 +58,8 @@ def carried(file: ModFile) -> Slot:
 
 
 def _counters(file: ModFile, name: str) -> Slot | None:
-    for kind in file.ruled_kinds:
+    given_kind, _, name = name.rpartition("/")
+    for kind in [given_kind] if given_kind in file.ruled_kinds else file.ruled_kinds:
         full_id = file.resolve(kind, name)
         entry = file.content.entries(kind).get(full_id or "")
         if entry:
