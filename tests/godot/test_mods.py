@@ -1,6 +1,7 @@
 """Players' mods at start-up, in real Godot."""
 
 import os
+import zipfile
 
 import pytest
 
@@ -70,6 +71,20 @@ def test_any_change_or_damage_builds_again(player):
             report([mods.was_reused, mods.bundle.entry("tool", "one:a").get("price")])
     """)
     assert changes == [[False, 5], [True, 5], *[[False, 6]] * 4, [False, None]]
+
+
+def test_a_large_zip_that_is_replaced_by_one_of_the_same_size_and_time_builds_again(player):
+    for price in (5, 6):
+        with zipfile.ZipFile(player.mods / "one.zip", "w") as archive:
+            archive.writestr("mod.toml", 'id = "one"\nversion = "1.0.0"')
+            archive.writestr("items.toml", f'[tool.a]\nprice = {price}\nicon = "base:icons/pear.png"')
+            archive.writestr("theme.ogg", bytes(2 << 20))
+        os.utime(player.mods / "one.zip", (1e9, 1e9))
+        assert player.play("""
+            var mods := ModwrightMods.new()
+            await mods.load_mods()
+            report(mods.bundle.entry("tool", "one:a").get("price"))
+        """) == [price]
 
 
 def test_without_the_program_it_loads_the_built_in_bundle_and_says_so(player):

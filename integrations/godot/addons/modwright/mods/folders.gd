@@ -2,7 +2,7 @@
 extends RefCounted
 ## Listing, comparing and copying whole folders, on disk or inside the game's pack.
 
-## Larger files are compared by size and time, since reading them would slow every start.
+## Larger files are compared by size, time and their end, since reading them whole would slow every start.
 const LARGEST_HASHED := 1 << 20
 const MOST_ENTRIES := 50000
 
@@ -35,7 +35,12 @@ static func file_stamp(path: String) -> String:
 		return "none"
 	if file.get_length() <= LARGEST_HASHED:
 		return FileAccess.get_sha256(path)
-	return "%d@%d" % [file.get_length(), FileAccess.get_modified_time(path)]
+	# A zip ends with the checksums of its files, which differ even where a copy keeps size and time.
+	file.seek_end(-LARGEST_HASHED)
+	var hashing := HashingContext.new()
+	hashing.start(HashingContext.HASH_SHA256)
+	hashing.update(file.get_buffer(LARGEST_HASHED))
+	return "%d@%d %s" % [file.get_length(), FileAccess.get_modified_time(path), hashing.finish().hex_encode()]
 
 
 ## Makes `target` hold the files of `source` and no others.
