@@ -66,6 +66,8 @@ def make_python() -> None:
     library = PYTHON / "bcryptprimitives.dll"
     subprocess.run([find(LINKER), "-shared", "-e", "0", "-o", library, exports], check=True)
     wine("winecfg", "-v", "win10")
+    # A frozen program looks for the C library in the system's folder.
+    shutil.copy(PYTHON / "ucrtbase.dll", HOME / "prefix/drive_c/windows/system32")
 
 
 def install() -> None:
