@@ -47,7 +47,7 @@ def test_it_writes_only_what_differs_and_keeps_what_it_replaces(out):
     assert contents(out) == contents(SAMPLE) | {f"{name}.bak": b"by hand" for name in EDITED}
 
 
-@pytest.mark.parametrize(("step", "error"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
+@pytest.mark.parametrize(("step", "error"), [("fsync", errno.ENOSPC), ("replace", errno.EIO)])
 def test_a_failure_at_any_step_changes_nothing(out, monkeypatch, step, error):
     before, real = contents(out), getattr(os, step)
     # Three tables, each flushed and renamed once.
