@@ -73,3 +73,9 @@ def test_an_unrelated_mods_change_is_noted_in_either_order(tmp_path, other, chan
     changes = {"m": change, other: "add = { cost = 2 }"}
     mods = [write_mod(tmp_path, name, patch("plain", each, "card")) for name, each in changes.items()]
     assert load_game(tmp_path, CARDS, mods=mods).text("card", "plain", "desc") == text
+
+
+def test_an_entry_that_is_renamed_still_names_its_tag(tmp_path):
+    tag = '[tag.daylight]\nname = "Daylight"\nrenamed_from = ["sun"]\n'
+    lamp = relic("lamp", does("turn_start", "gain_block"), body='tags = ["sun"]')
+    assert "Daylight" in load_game(tmp_path, tag + lamp, "[kind.tag]").text("relic", "lamp", "desc")

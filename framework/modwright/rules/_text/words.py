@@ -140,7 +140,8 @@ class Words:
 
     def tag(self, tag: str) -> str:
         """A game names its tags, in every language, by having a kind `tag` with an entry for each."""
-        for entry_id in self.content.entries("tag"):
+        # An entry that is renamed goes on naming its tag.
+        for entry_id in (*self.content.entries("tag"), *self.content.renames("tag")):
             if entry_id.partition(":")[2] == tag:
                 return self.content.text("tag", entry_id, lang=self.lang)
         return self.say("unworded.noun", name=spoken(tag))
