@@ -389,6 +389,21 @@ def test_a_new_item_with_a_base_items_id_leaves_what_the_mod_says_of_that_item(s
     assert loaded(mod, "mine:owl") == owl
 
 
+def test_a_new_item_with_a_base_items_id_leaves_the_scenarios_about_that_item(serve, tmp_path):
+    scenario = tidy("""
+        [scenario.once]
+        desc = "incense_stick works once"
+        loadout = ["incense_stick"]
+        board = ["@ . * .", ". . . *"]
+        steps = ["dig b1", { do = "use incense_stick c1", expect = { charges = { "incense_stick" = 0 } } }]
+    """)
+    mod = write_mod(tmp_path, "mine", files={"tests/a.toml": scenario})
+    value = {"rules": [REFRESH], "tier": "rare", "unlock": {"keystones": 5}}
+    serve(mods=mod).call("treasures/save", draft={"new_id": "incense_stick", "into": "mine", "value": value})
+    assert text(mod / "tests/a.toml") == re.sub("incense_stick(?! works)", "base:incense_stick", scenario)
+    cli("test", mod)
+
+
 def test_deleting_an_item_does_not_hand_its_children_to_bases_namesake(serve, tmp_path):
     written = FLASK.replace("jar", "sky_eye") + '[treasure.urn]\nextends = "sky_eye"\ntier = "legendary"\n'
     mod = write_mod(tmp_path, "mine", written)

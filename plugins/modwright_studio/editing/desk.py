@@ -157,7 +157,7 @@ class Desk:
         )
         ordered = {key: wanted[key] for key in keys_of(self._model) if key in wanted} | wanted
         if has_namesake(self.everything, self.mod, self.kind, name):
-            spell_out(files, self.mod, self.kind, name)
+            spell_out(files, self.everything, self.mod, self.kind, name)
         files.put(path, (self.kind, name), ordered)
 
     def _edit_own_table(self, files: TomlEdits, wanted: Data) -> Data:
