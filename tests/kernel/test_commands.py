@@ -159,6 +159,12 @@ def test_output_survives_any_console(encoding):
     assert json.loads(run(*show, "--format", "json", PYTHONIOENCODING=encoding).stdout)["name"] == "天眼"
 
 
+@pytest.mark.parametrize("command", ["", "check", "mods list"])
+def test_help_keeps_its_chinese_in_a_western_pipe(command):
+    asked = run("-m", "modwright", *command.split(), "--help", "--lang", "zh-CN", PYTHONIOENCODING="cp1252")
+    assert asked.stdout.decode().startswith("用法")
+
+
 @pytest.mark.parametrize("command", ["check", "check --format json", "vocab"])
 def test_a_reader_that_leaves_early_ends_it_quietly(command):
     reader, writer = os.pipe()

@@ -9,12 +9,13 @@ from __future__ import annotations
 import copy
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 import click
 
 from .._diagnostics.text import message_language
 from ._options import installed_plugins, language
-from ._output import width
+from ._output import echo, width
 
 _OPENING, _CLOSING = "([（“", "，。；：、）”？];) "
 
@@ -117,6 +118,18 @@ class Formatter(click.HelpFormatter):
 
 class TranslatingContext(click.Context):
     formatter_class = Formatter
+
+    def __init__(self, command: click.Command, *args: Any, **options: Any) -> None:
+        super().__init__(command, *args, **options)
+        if help_option := command.get_help_option(self):
+            help_option.callback = _print_help
+
+
+def _print_help(ctx: click.Context, _: click.Parameter, asked: bool) -> None:
+    """Click's own printing would lose Chinese in a file or a pipe with a Western code page."""
+    if asked and not ctx.resilient_parsing:
+        echo(ctx.get_help())
+        ctx.exit()
 
 
 def translated(command: click.Command) -> click.Command:
