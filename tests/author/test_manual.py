@@ -51,8 +51,8 @@ def test_the_examples_print_what_the_page_shows(here, page):
 
 
 def test_the_workflow_and_the_hook_configuration_are_valid(here, program):
-    checking, hooks, scanning = (text for language, text in blocks("ci.md") if language == "yaml")
-    for workflow in (checking, scanning):
+    checking, reviewing, hooks, scanning = (text for language, text in blocks("ci.md") if language == "yaml")
+    for workflow in (checking, reviewing, scanning):
         subprocess.run([program("actionlint"), "-"], input=workflow, text=True, check=True)
     offered = {hook["id"] for hook in yaml.safe_load((REPOSITORY / ".pre-commit-hooks.yaml").read_bytes())}
     assert {hook["id"] for hook in yaml.safe_load(hooks)["repos"][0]["hooks"]} == offered
@@ -64,6 +64,8 @@ def test_the_examples_of_the_hooks_make_a_working_plugin(here, monkeypatch, asse
     exec(source, vars(owl))
     installed = modwright.Plugins([*modwright.Plugins().loaded, owl])
     monkeypatch.setattr("modwright.cli._options.Plugins", lambda: installed)
+    # Left to itself, `check` looks the game's plugins up among the entry points.
+    monkeypatch.setattr("modwright.cli.LoadRequest._plugins_for_load", lambda request: installed)
     imports = '[[import]]\nloader = "owl-perches"\npath = "perches.txt"'
     for folder, height in (("old", 3), ("new", 2), ("bad", 4)):
         oak = f'[perch.oak]\nheight = {height}\nguards = ["sky_eye"]'
